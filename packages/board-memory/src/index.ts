@@ -1,0 +1,124 @@
+import {
+  type Author,
+  type Board,
+  BoardError,
+  type Comment,
+  type Document,
+  type Task,
+} from "@joan-agents/core";
+
+/** The options of `memoryBoard`. */
+export interface MemoryBoardOptions {
+  /** By default To Do, Analyse and Development. */
+  columns?: string[];
+}
+
+interface Card {
+  task: Task;
+  /** By idempotency key, oldest first. */
+  comments: Map<string, Comment>;
+  documents: Map<string, Document>;
+}
+
+const owner: Author = { id: "owner", name: "owner", bot: false, trusted: true };
+const named = (name: string): { id: string; name: string } => ({ id: name, name });
+
+/** A board that lives in this process. It hands out copies, as a real tracker would. */
+export function memoryBoard(options: MemoryBoardOptions = {}): Board {
+  const columns = new Set(options.columns ?? ["To Do", "Analyse", "Development"]);
+  const tags = new Set<string>();
+  const cards = new Map<string, Card>();
+
+  // No two times are equal, so an edit is always clearly before or after an approval.
+  let lastTime = 0;
+  function now(): string {
+    lastTime = Math.max(lastTime + 1, Date.now());
+    return new Date(lastTime).toISOString();
+  }
+
+  function card(id: string): Card {
+    const found = cards.get(id);
+    if (!found) throw new BoardError("not-found", `There is no task ${id}.`);
+    return found;
+  }
+
+  return {
+    limits: { commentLength: 65_536, descriptionLength: 2 ** 21 },
+
+    async describe() {
+      return { columns: [...columns].map(named), tags: [...tags].map(named) };
+    },
+    async create(missing) {
+      for (const name of missing.columns) columns.add(name);
+      for (const name of missing.tags) tags.add(name);
+    },
+
+    async *listTasks(query) {
+      for (const { task } of cards.values()) {
+        const inColumn = query.columns?.some(({ name }) => name === task.column) ?? true;
+        const hasTag = !query.tag || task.tags.includes(query.tag.name);
+        if (inColumn && hasTag) yield structuredClone(task);
+      }
+    },
+    async getTask(id) {
+      return structuredClone(cards.get(id)?.task);
+    },
+    async createTask(draft) {
+      const id = String(cards.size + 1);
+      const task: Task = {
+        id,
+        key: `#${id}`,
+        title: draft.title,
+        description: draft.description,
+        column: draft.column.name,
+        tags: draft.tags?.map(({ name }) => name) ?? [],
+        priority: draft.priority ?? "none",
+        createdAt: now(),
+        closed: false,
+      };
+      cards.set(id, { task, comments: new Map(), documents: new Map() });
+      return structuredClone(task);
+    },
+    async editTask(id, text) {
+      const { task } = card(id);
+      task.title = text.title ?? task.title;
+      task.description = text.description ?? task.description;
+    },
+    async moveTask(id, column) {
+      card(id).task.column = column.name;
+    },
+    async addTag(id, tag) {
+      const { task } = card(id);
+      if (!task.tags.includes(tag.name)) task.tags.push(tag.name);
+    },
+    async removeTag(id, tag) {
+      const { task } = card(id);
+      task.tags = task.tags.filter((name) => name !== tag.name);
+    },
+
+    async listComments(id) {
+      return structuredClone([...card(id).comments.values()]);
+    },
+    async addComment(id, { body, idempotencyKey, author = owner }) {
+      const { comments } = card(id);
+      const comment = comments.get(idempotencyKey) ?? {
+        id: `${id}-${comments.size + 1}`,
+        body,
+        author,
+        createdAt: now(),
+      };
+      comments.set(idempotencyKey, comment);
+      return structuredClone(comment);
+    },
+
+    documents: {
+      async put(id, { name, content }) {
+        card(id).documents.set(name, { content, updatedAt: now() });
+        return {};
+      },
+      async get(id, name) {
+        return structuredClone(card(id).documents.get(name));
+      },
+    },
+  };
+}

@@ -1,0 +1,125 @@
+import type { Brief, BriefComment, PlanBrief, Repository } from "../contracts/agent.js";
+import type { Author, Priority, Task } from "../contracts/task.js";
+import type { Question } from "../contracts/verdict.js";
+import type { PlanDocument } from "../plan/schema.js";
+import type { TaskResult } from "../runner/events.js";
+
+/** Where a task stands in the workflow. */
+export type TaskState =
+  /** The Business Analyst will judge it. */
+  | "to-analyse"
+  /** The Architect will plan or revise it. */
+  | "to-plan"
+  /** An agent has writes to make that need no judgement: a hand-over, a reply or an unfinished step. */
+  | "to-finish"
+  | "needs-answer"
+  | "needs-review"
+  | "invalid"
+  | "paused"
+  /** No agent will touch it until a person does what `remedy` says. */
+  | "stranded"
+  | "handed-over"
+  /** It is closed, in another column, or lacks the `onlyTag`. */
+  | "outside";
+
+/** A task and where it stands. */
+export interface TaskStatus {
+  task: Omit<Task, "comments">;
+  state: TaskState;
+  /** When the agents last commented, or else when the task was created. */
+  since: string;
+  /** Why it is stranded. */
+  problem?: string;
+  remedy?: string;
+}
+
+/** A comment, with who or what it is from. */
+export interface CommentView {
+  id: string;
+  author: Author;
+  createdAt: string;
+  /** As the board holds it. */
+  body: string;
+  /** Without an agent's footer. */
+  text: string;
+  kind: BriefComment["kind"] | "bot";
+  questions?: Question[];
+}
+
+/** All that a person needs to act on a task. */
+export interface TaskView extends TaskStatus {
+  comments: CommentView[];
+  plan?: {
+    /** Names this revision, for `approve`. It changes when the plan is revised or edited. */
+    revision: string;
+    /** 1 for the first plan. */
+    number: number;
+    /** As it reads now. */
+    markdown: string;
+    /** Absent when an edit broke it. */
+    document?: PlanDocument;
+  };
+}
+
+/** A judgement that is due. `version` changes whenever the task or its thread does. */
+export type Assignment = { version: string } & (
+  | { agent: "ba"; brief: Brief }
+  | { agent: "architect"; brief: PlanBrief }
+);
+
+/** A judgement made outside the runner, such as by an MCP client's model. It is validated like any other. */
+export type Submission = {
+  version: string;
+  /** Who judged, for the footer. */
+  method: string;
+} & ({ verdict: unknown } | { plan: unknown; repository: Repository });
+
+/** What became of a submission. A refused one wrote nothing. */
+export type SubmissionResult =
+  { status: "accepted"; result: TaskResult } | { status: "stale" } | { status: "faulty"; faults: string[] };
+
+/** A person's changes to a task. Columns and tags go by name. */
+export interface TaskEdit {
+  title?: string;
+  description?: string;
+  column?: string;
+  /** Created on the board if they are new. */
+  addTags?: string[];
+  removeTags?: string[];
+}
+
+/**
+ * A board as a person uses it: by name, with retries, and knowing the workflow.
+ * Methods throw an `InputError` for a task or column that does not exist, or text that the board cannot hold.
+ */
+export interface BoardClient {
+  /** The names of the board's columns, in order. */
+  columns(): Promise<string[]>;
+  /** The workflow's columns and tags, the `onlyTag` among them, that the board lacks. */
+  findMissing(): Promise<{ columns: string[]; tags: string[] }>;
+  /** Creates what `findMissing` finds, and returns that. */
+  setUp(): Promise<{ columns: string[]; tags: string[] }>;
+
+  /** Open tasks, oldest first. */
+  list(filter?: { column?: string; tag?: string }): Promise<Task[]>;
+  /** The open tasks in the workflow's columns, in queue order. Makes no write. */
+  survey(): Promise<TaskStatus[]>;
+  /** `undefined` when there is no such task. */
+  show(id: string): Promise<TaskView | undefined>;
+
+  /** Adds a task to the To Do column, with the `onlyTag` if there is one. */
+  add(task: { title: string; description?: string; priority?: Priority }): Promise<Task>;
+  edit(id: string, changes: TaskEdit): Promise<void>;
+  /** `author` is for boards without accounts. */
+  comment(id: string, text: string, options?: { author?: Author }): Promise<void>;
+  /** Comments `@approve-plan`. With `revision`, only if that is still the plan under review: false otherwise. */
+  approve(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
+  /** Comments `@revise-plan` with the feedback. */
+  revise(id: string, feedback: string, options?: { author?: Author }): Promise<void>;
+  /** Puts the pause tag on, or takes it off. */
+  setPaused(id: string, paused: boolean): Promise<void>;
+
+  /** The judgement that the task is waiting for, if any. */
+  assignment(id: string): Promise<Assignment | undefined>;
+  submit(id: string, submission: Submission): Promise<SubmissionResult>;
+}

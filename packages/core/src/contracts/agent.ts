@@ -1,0 +1,96 @@
+import type { Criterion, Plan, PlanDocument } from "../plan/schema.js";
+import type { Meter } from "./model.js";
+import type { Question, Verdict } from "./verdict.js";
+
+/** The Business Analyst or the Architect. */
+export type AgentRole = "ba" | "architect";
+
+/** What an agent's comment is. The first five can be a task's record. */
+export type CommentKind = "ready" | "questions" | "invalid" | "plan" | "closing" | "reply" | "pause";
+
+/** A comment as an agent sees it. Other bots' comments and bare `+1`s are left out. */
+export interface BriefComment {
+  /** `person`, or the kind of comment that an agent posted. */
+  kind: "person" | CommentKind;
+  author: string;
+  /** False for a passer-by on a public tracker. */
+  trusted: boolean;
+  /** Markdown, without the footer. */
+  text: string;
+  /** What a `questions` comment asked, in its order. */
+  questions?: Question[];
+}
+
+/** What an agent judges. All of its text is untrusted. */
+export interface Brief {
+  task: {
+    id: string;
+    key: string;
+    title: string;
+    /** Without the hand-over block. */
+    description: string;
+  };
+  /** Oldest first. */
+  thread: BriefComment[];
+}
+
+/** What the Architect plans from. */
+export interface PlanBrief extends Brief {
+  /** Each must be covered by a sub-task. Can be empty when a person tagged the task Ready. */
+  criteria: Criterion[];
+  /** What the Business Analyst assumed. */
+  assumptions: string[];
+  /** Present for a revision. */
+  revision?: {
+    /** The earlier plan as it reads now. Empty when it can no longer be read. */
+    markdown: string;
+    /** The same, parsed. Absent when an edit broke it. */
+    plan?: PlanDocument;
+    /** People's comments that the earlier plan has not seen. */
+    feedback: BriefComment[];
+    requirementsChanged: boolean;
+  };
+}
+
+/** What one judgement may use. */
+export interface JobContext {
+  /** Aborts when the run is told to stop. */
+  signal?: AbortSignal;
+  meter: Meter;
+  /** Tells the user something that does not stop the job. */
+  warn?(message: string): void;
+}
+
+/** What plans are checked against. Paths are relative to the root, with forward slashes. */
+export interface Repository {
+  /** Every file that a plan may change. */
+  listFiles(): Promise<readonly string[]>;
+  /** Whether nothing is at `path` yet and a plan may put a file there. */
+  canCreate(path: string): Promise<boolean>;
+  /** The current commit, or `undefined` without git. */
+  head(): Promise<string | undefined>;
+  /** The names of local and remote branches, without the remote's name. */
+  branches(): Promise<string[]>;
+  /** Those of `paths` that differ between `commit` and now. `undefined` when git does not know the commit. */
+  changedSince(commit: string, paths: string[]): Promise<string[] | undefined>;
+}
+
+/** Judges requirements. It returns data and cannot write to a board. */
+export interface Analyst {
+  readonly role: "ba";
+  /** `rules`, or a model's id. Footers show it. */
+  readonly method: string;
+  analyse(brief: Brief, context: JobContext): Promise<Verdict>;
+}
+
+/** Writes plans. It returns data and cannot write to a board. A plan that has faults pauses its task. */
+export interface Planner {
+  readonly role: "architect";
+  /** `rules`, or a model's id. Footers show it. */
+  readonly method: string;
+  readonly repository: Repository;
+  plan(brief: PlanBrief, context: JobContext): Promise<Plan>;
+}
+
+/** Either agent. */
+export type Agent = Analyst | Planner;

@@ -1,0 +1,97 @@
+import type { Column, Comment, CommentDraft, Document, DocumentRef, Tag, Task, TaskDraft } from "./task.js";
+
+/** The last argument of each board method. */
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+/** Which open tasks to list. */
+export interface TaskQuery {
+  /** Only tasks in one of these columns. All columns when absent. */
+  columns?: Column[];
+  /** Only tasks that bear this tag. */
+  tag?: Tag;
+  /** The caller will read the threads, so set `Task.comments` if that saves requests. */
+  withComments?: boolean;
+}
+
+/** What a board can hold. Lengths count UTF-16 units, as `String.length` does. */
+export interface BoardLimits {
+  /** At least 2,000. */
+  commentLength: number;
+  descriptionLength: number;
+  /** The least time between two writes. The runner keeps to it. */
+  writeIntervalMs?: number;
+}
+
+/** Markdown files attached to tasks, one for each name. */
+export interface Documents {
+  /** Attaches the document, or replaces the one of that name. */
+  put(
+    taskId: string,
+    document: { name: string; content: string },
+    options?: CallOptions,
+  ): Promise<DocumentRef>;
+  /** Without this, the whole plan also goes into the thread and is read from there. */
+  get?(taskId: string, name: string, options?: CallOptions): Promise<Document | undefined>;
+}
+
+/** A verified webhook delivery. It only prompts a fresh read, so it holds no task data. */
+export interface WebhookEvent {
+  /** Empty for a delivery that is about no task of this board. */
+  taskIds: string[];
+  /** The same when the tracker delivers this event again. */
+  deliveryId?: string;
+  /** A title or description was edited, and its author may still be typing. */
+  textEdited?: boolean;
+}
+
+/** Something about the set-up that `doctor` should tell the user. */
+export interface Finding {
+  level: "warning" | "error";
+  message: string;
+  remedy: string;
+}
+
+/**
+ * A tracker. An adapter only translates: it holds no workflow rule and never retries. It gives each request a
+ * time-out, and throws a `BoardError` for every failure, so that none reads as an empty board.
+ */
+export interface Board {
+  /** Names this board among all others, such as `linear:ENG`. Locks and queues are keyed by it. */
+  readonly id?: string;
+  readonly limits: BoardLimits;
+
+  /** All columns, in board order, and all tags. The caller matches names. */
+  describe(options?: CallOptions): Promise<{ columns: Column[]; tags: Tag[] }>;
+  /** Creates columns and tags by name. */
+  create(missing: { columns: string[]; tags: string[] }, options?: CallOptions): Promise<void>;
+
+  /** Every open task that matches, from every page, in any order. */
+  listTasks(query: TaskQuery, options?: CallOptions): AsyncIterable<Task>;
+  /** A task by its id, or by its key where the board can. `undefined` only when it is really gone. */
+  getTask(id: string, options?: CallOptions): Promise<Task | undefined>;
+  createTask(draft: TaskDraft, options?: CallOptions): Promise<Task>;
+  editTask(id: string, text: { title?: string; description?: string }, options?: CallOptions): Promise<void>;
+  moveTask(id: string, column: Column, options?: CallOptions): Promise<void>;
+  /** Leaves other tags alone. Succeeds when the task already bears the tag. */
+  addTag(id: string, tag: Tag, options?: CallOptions): Promise<void>;
+  /** Leaves other tags alone. Succeeds when the task does not bear the tag. */
+  removeTag(id: string, tag: Tag, options?: CallOptions): Promise<void>;
+
+  /** The whole thread, oldest first. */
+  listComments(id: string, options?: CallOptions): Promise<Comment[]>;
+  addComment(id: string, draft: CommentDraft, options?: CallOptions): Promise<Comment>;
+
+  /** For a board that can attach files to a task. */
+  readonly documents?: Documents;
+  /** For a board that lets the caller choose ids: creates all tasks or none, and skips ids that it already has. */
+  importTasks?(drafts: (TaskDraft & { id: string })[], options?: CallOptions): Promise<{ imported: number }>;
+  /** Verifies a delivery. Throws `auth` for a wrong signature or a stale delivery, and `invalid` for a bad body. */
+  parseWebhook?(request: Request): Promise<WebhookEvent>;
+  /** For a board that can notice changes by itself: yields the changed tasks until the signal aborts. */
+  watch?(options: { signal: AbortSignal }): AsyncIterable<WebhookEvent>;
+  /** Checks that only this tracker needs, for `doctor`. */
+  diagnose?(options?: CallOptions): Promise<Finding[]>;
+  close?(): Promise<void>;
+}

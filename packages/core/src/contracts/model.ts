@@ -1,0 +1,62 @@
+/** One turn of a conversation with a model. */
+export interface Message {
+  role: "user" | "assistant";
+  text: string;
+  /** The provider's own form of an assistant turn. It goes back to that provider untouched. */
+  native?: unknown;
+}
+
+/** What one call was billed for. */
+export interface Usage {
+  /** All input, cached or not. */
+  inputTokens: number;
+  outputTokens: number;
+  /** The part of `inputTokens` that was read from a prompt cache. */
+  cacheReadTokens?: number;
+  /** The part of `inputTokens` that was written to a prompt cache. */
+  cacheWriteTokens?: number;
+}
+
+/** US dollars for a million tokens. Cached input costs the same as other input unless it is priced. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+/** A request for one JSON reply. */
+export interface ModelRequest {
+  system: string;
+  messages: Message[];
+  jsonSchema: object;
+  signal?: AbortSignal;
+}
+
+/** A model's reply, not yet validated. */
+export interface ModelReply {
+  text: string;
+  /** The reply as a turn, to append to `messages` when the conversation goes on. */
+  turn: Message;
+  usage: Usage;
+}
+
+/** A language model. A provider only translates: it never retries, and throws a `ModelError`. */
+export interface Model {
+  readonly id: string;
+  readonly contextTokens: number;
+  /** Without a price, budgets count this model's tokens. */
+  readonly price?: Price;
+  generate(request: ModelRequest): Promise<ModelReply>;
+}
+
+/** Holds one job's model calls to the budget, and records them. */
+export interface Meter {
+  /**
+   * Call before each request, with a guess at its usage. Throws a `TaskError` when the task's budget would be
+   * passed, and a `rate-limited` `ModelError` when the day's would.
+   */
+  authorize(model: Pick<Model, "id" | "price">, estimate: Usage): Promise<void>;
+  /** Call after each request, failed ones too. */
+  record(model: Pick<Model, "id" | "price">, usage: Usage, options?: { failed?: boolean }): Promise<void>;
+}

@@ -1,0 +1,91 @@
+/** A column, state or list of a board. */
+export interface Column {
+  id: string;
+  name: string;
+}
+
+/** A tag or label that tasks can bear. */
+export interface Tag {
+  id: string;
+  name: string;
+}
+
+/** How soon a task is wanted. Queues take `urgent` first and `none` last. */
+export type Priority = "urgent" | "high" | "medium" | "low" | "none";
+
+/** A card, issue or ticket. Times are ISO 8601 with a zone, by the board's clock. */
+export interface Task {
+  id: string;
+  /** What people call it, such as `ENG-12` or `#12`. */
+  key: string;
+  url?: string;
+  title: string;
+  /** Markdown, exactly as the board returns it. Empty when there is none. */
+  description: string;
+  /** The column's name. */
+  column: string;
+  /** The tags' names. */
+  tags: string[];
+  priority: Priority;
+  createdAt: string;
+  /** Done, cancelled, archived or in the trash. */
+  closed: boolean;
+  /** The whole thread, oldest first, when it came along for free. Never a part of it. */
+  comments?: Comment[];
+}
+
+/** A task to create. */
+export interface TaskDraft {
+  title: string;
+  description: string;
+  column: Column;
+  tags?: Tag[];
+  priority?: Priority;
+}
+
+/** Who wrote a comment. */
+export interface Author {
+  /** The account id. Empty when the board does not tell, and then the author is never one of the `approvers`. */
+  id: string;
+  name: string;
+  email?: string;
+  /** An app or integration. Its comments are neither answers nor approvals. */
+  bot: boolean;
+  /**
+   * Whether their footers and commands count. False for a passer-by on a public tracker.
+   * The account that the adapter writes as must be trusted, or the agents would not know their own comments.
+   */
+  trusted: boolean;
+}
+
+/** One comment of a task's thread. */
+export interface Comment {
+  id: string;
+  /** Markdown, as the board returns it. */
+  body: string;
+  author: Author;
+  createdAt: string;
+  /** When the text was last changed, if it was and the board tells. */
+  editedAt?: string;
+}
+
+/** A comment to post. */
+export interface CommentDraft {
+  body: string;
+  /** The same for every attempt to post this comment. A board that can should post it only once. */
+  idempotencyKey: string;
+  /** Who is speaking, on a board without accounts. Other boards ignore it. */
+  author?: Author;
+}
+
+/** Where a document was stored. */
+export interface DocumentRef {
+  url?: string;
+}
+
+/** A Markdown file attached to a task. */
+export interface Document extends DocumentRef {
+  content: string;
+  /** When the content last changed, by the same clock as the comments. */
+  updatedAt: string;
+}

@@ -1,0 +1,110 @@
+import type { Usage } from "./contracts/model.js";
+
+// A global symbol, so that `instanceof` holds when an adapter brings its own copy of this package.
+const brand = Symbol.for("joan-agents.error");
+
+function hasBrand(value: unknown, name: string): boolean {
+  return value instanceof Error && brand in value && value[brand] === name;
+}
+
+/** Why a board or a model failed. */
+export type FailureKind =
+  /** The credentials were refused. The run ends. */
+  | "auth"
+  /** The credentials are good, but may not do this. */
+  | "forbidden"
+  | "not-found"
+  /** Too many requests, or a spending cap. The request was not applied. */
+  | "rate-limited"
+  /** The service understood the request and refused it. Sending it again will not help. */
+  | "invalid"
+  /** No network, a time-out, a 5xx or a reply of the wrong shape. A write may have been applied. */
+  | "unavailable";
+
+/** Details that any service failure can carry. */
+export interface FailureOptions extends ErrorOptions {
+  /** How long the service asked us to wait. */
+  retryAfterMs?: number;
+}
+
+/** What a board adapter throws. The message names the cause and the remedy, and holds no secret. */
+export class BoardError extends Error {
+  override readonly name = "BoardError";
+  readonly retryAfterMs: number | undefined;
+
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    options: FailureOptions = {},
+  ) {
+    super(message, options);
+    this.retryAfterMs = options.retryAfterMs;
+    Object.defineProperty(this, brand, { value: this.name });
+  }
+
+  static override [Symbol.hasInstance](value: unknown): value is BoardError {
+    return hasBrand(value, "BoardError");
+  }
+}
+
+/**
+ * Why a model call failed. `auth`, `forbidden`, `not-found` and `invalid` mean that the set-up is wrong and end
+ * the run. `rate-limited` and `unavailable` are waited out. The rest are about one task, and pause it.
+ */
+export type ModelFailureKind = FailureKind | "refused" | "too-long" | "bad-output";
+
+/** What a model provider throws. */
+export class ModelError extends Error {
+  override readonly name = "ModelError";
+  readonly retryAfterMs: number | undefined;
+  /** What the failed call was billed for. */
+  readonly usage: Usage | undefined;
+
+  constructor(
+    readonly kind: ModelFailureKind,
+    message: string,
+    options: FailureOptions & { usage?: Usage } = {},
+  ) {
+    super(message, options);
+    this.retryAfterMs = options.retryAfterMs;
+    this.usage = options.usage;
+    Object.defineProperty(this, brand, { value: this.name });
+  }
+
+  static override [Symbol.hasInstance](value: unknown): value is ModelError {
+    return hasBrand(value, "ModelError");
+  }
+}
+
+/** An agent gives up on one task. The task is paused, and the message is posted as the reason. */
+export class TaskError extends Error {
+  override readonly name = "TaskError";
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, options);
+    Object.defineProperty(this, brand, { value: this.name });
+  }
+
+  static override [Symbol.hasInstance](value: unknown): value is TaskError {
+    return hasBrand(value, "TaskError");
+  }
+}
+
+/** Bad usage, config or input, which only the user can mend. The message names the cause and the remedy. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, options);
+    Object.defineProperty(this, brand, { value: this.name });
+  }
+
+  static override [Symbol.hasInstance](value: unknown): value is InputError {
+    return hasBrand(value, "InputError");
+  }
+}
+
+/** The message of anything that was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+
+export const MAX_SUBTASKS = 60;
+
+const prose = z.string().trim().min(1).max(20_000);
+
+const subtaskSchema = z.object({
+  id: z
+    .string()
+    .regex(/^(DES|DEV|TEST)-[1-9]\d{0,3}$/, "must be DES-n, DEV-n or TEST-n")
+    .describe("DES-n for design, DEV-n for development, TEST-n for testing"),
+  text: z.string().trim().min(1).max(1000).describe("One line of work, small enough for one commit"),
+  dependsOn: z.array(z.string().max(20)).max(MAX_SUBTASKS).describe("Ids in the same or an earlier phase"),
+  files: z
+    .array(
+      z.object({
+        path: z.string().min(1).max(400).describe("Relative to the repository's root, with forward slashes"),
+        action: z.enum(["change", "create"]),
+      }),
+    )
+    .max(30),
+  covers: z.array(z.string().max(20)).max(60).describe("Ids of acceptance criteria, such as AC-1"),
+});
+
+/** Validates the shape of a `Plan`. `findPlanFaults` checks its sense. */
+export const planSchema = z.object({
+  overview: prose.describe("What will be built, in brief"),
+  analysis: prose.describe("How the code stands, the patterns to follow, the relevant files"),
+  subtasks: z.array(subtaskSchema).min(1).max(MAX_SUBTASKS),
+  notes: prose.describe("What a worker must know: risks, assumptions, how to run the tests"),
+  changes: z.string().trim().max(1000).nullish().describe("For a revision: what changed, and why"),
+});
+
+/** What a planner returns. Its text is Markdown without headings, made safe before it is posted. */
+export type Plan = z.infer<typeof planSchema>;
+
+/** One commit's worth of a plan. */
+export type Subtask = z.infer<typeof subtaskSchema>;
+
+/** An acceptance criterion, with the id that sub-tasks cite. */
+export interface Criterion {
+  id: string;
+  text: string;
+}
+
+/** A plan as it is posted: the planner's part, and what code adds. */
+export interface PlanDocument extends Plan {
+  title: string;
+  branch: string;
+  criteria: Criterion[];
+  /** The commit that the planner read, in a git repository. */
+  commit?: string;
+}
+
+/** In the order of execution. */
+export const PHASES = [
+  { prefix: "DES", name: "Design", order: "first" },
+  { prefix: "DEV", name: "Development", order: "second" },
+  { prefix: "TEST", name: "Testing", order: "last" },
+] as const;
+
+export function phaseIndex(subtaskId: string): number {
+  return PHASES.findIndex(({ prefix }) => subtaskId.startsWith(`${prefix}-`));
+}

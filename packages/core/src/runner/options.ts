@@ -1,0 +1,67 @@
+import type { Clock } from "../clock.js";
+import type { Agent } from "../contracts/agent.js";
+import type { Board } from "../contracts/board.js";
+import type { Cooldown, Dispatcher } from "../contracts/dispatcher.js";
+import type { Budget, Ledger } from "../contracts/ledger.js";
+import type { WorkflowOptions } from "../workflow/rules.js";
+import type { AgentEvent } from "./events.js";
+
+/** What every way of using a board needs. */
+export interface BoardOptions {
+  board: Board;
+  workflow?: WorkflowOptions;
+  onEvent?(event: AgentEvent): void;
+  /** Ends sleeps, cancels model calls and lets begun writes finish. */
+  signal?: AbortSignal;
+  clock?: Clock;
+  /** In this process by default. */
+  cooldown?: Cooldown;
+}
+
+/** What every way of running the agents needs. */
+export interface RunnerOptions extends BoardOptions {
+  /** The Business Analyst goes first, whatever the order here. */
+  agents: readonly Agent[];
+  /** How many tasks are handled at a time. Default 4. */
+  concurrency?: number;
+  /** By default $2 a task and $25 a day. */
+  budget?: Partial<Budget>;
+  /** In memory by default, so that a restart forgets the day's spend. `openJournal` keeps it in a file. */
+  ledger?: Ledger;
+}
+
+/** The options of `runAgents`. */
+export interface RunOptions extends RunnerOptions {
+  /** Look only at this task. */
+  taskId?: string;
+  /** The most tasks to judge in this run. Approvals and unfinished steps do not count. */
+  limit?: number;
+  /** One pass that judges, writes nothing, and returns the writes with each result. */
+  dryRun?: boolean;
+  /** Keep polling: by default every 10 minutes, until 6 polls in a row find nothing. `Infinity` runs for good. */
+  loop?: { intervalMs?: number; maxIdlePolls?: number };
+}
+
+/** The options of `startService`. */
+export interface ServiceOptions extends RunnerOptions {
+  /** In this process by default. The service closes it when it stops. */
+  dispatcher?: Dispatcher;
+  /** `scheduler` only queues tasks, and `worker` only runs them. Default `both`. */
+  duty?: "both" | "scheduler" | "worker";
+  /** The slow poll that catches missed events. Default 10 minutes. */
+  intervalMs?: number;
+  /** How long an edited title or description rests before it is judged. Default 10 seconds. */
+  settleMs?: number;
+}
+
+/** The agents, running until they are stopped. */
+export interface Service {
+  /** Queues a fresh read of each task. Resolves once they are queued. */
+  notify(event: { taskIds: string[]; textEdited?: boolean }): Promise<void>;
+  /** How many jobs are waiting or running. */
+  depth(): Promise<number>;
+  /** Resolves when the service has stopped and drained. Rejects when bad credentials or config ended it. */
+  readonly done: Promise<void>;
+  /** Stops as the signal would, and resolves when begun writes have finished. */
+  stop(): Promise<void>;
+}

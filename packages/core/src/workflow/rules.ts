@@ -1,0 +1,80 @@
+/** The names of the workflow's columns. */
+export interface ColumnNames {
+  todo: string;
+  analyse: string;
+  development: string;
+}
+
+/** The names of the workflow's tags. The last three are Joan's: the agents read and remove them, and never add them. */
+export interface TagNames {
+  ready: string;
+  needsClarification: string;
+  invalid: string;
+  planPendingApproval: string;
+  planned: string;
+  paused: string;
+  clarificationAnswered: string;
+  planApproved: string;
+  planRejected: string;
+}
+
+/** How a team adapts the workflow. Every key has a default. */
+export interface WorkflowOptions {
+  columns?: Partial<ColumnNames>;
+  tags?: Partial<TagNames>;
+  /** Account ids or e-mail addresses. When there are any, nobody else can approve. */
+  approvers?: readonly string[];
+  /** Touch only tasks that bear this tag. */
+  onlyTag?: string | null;
+  /** Default 3. */
+  maxClarificationRounds?: number;
+  /** Default 5. */
+  maxPlanRevisions?: number;
+}
+
+/** `WorkflowOptions` with the defaults filled in. */
+export interface Rules extends Required<WorkflowOptions> {
+  columns: ColumnNames;
+  tags: TagNames;
+}
+
+export const DEFAULT_RULES: Rules = {
+  columns: { todo: "To Do", analyse: "Analyse", development: "Development" },
+  tags: {
+    ready: "Ready",
+    needsClarification: "Needs-Clarification",
+    invalid: "Invalid",
+    planPendingApproval: "Plan-Pending-Approval",
+    planned: "Planned",
+    paused: "Agents-Paused",
+    clarificationAnswered: "Clarification-Answered",
+    planApproved: "Plan-Approved",
+    planRejected: "Plan-Rejected",
+  },
+  approvers: [],
+  onlyTag: null,
+  maxClarificationRounds: 3,
+  maxPlanRevisions: 5,
+};
+
+function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
+  return {
+    ...defaults,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+}
+
+export function resolveRules({ columns, tags, ...rest }: WorkflowOptions = {}): Rules {
+  return {
+    ...withDefaults(DEFAULT_RULES, rest),
+    columns: withDefaults(DEFAULT_RULES.columns, columns),
+    tags: withDefaults(DEFAULT_RULES.tags, tags),
+  };
+}
+
+const squash = (name: string): string => name.toLowerCase().replace(/[\s-]/g, "");
+
+/** Whether two column or tag names mean the same. Case, spaces and hyphens do not count. */
+export function sameName(a: string, b: string): boolean {
+  return a === b || squash(a) === squash(b);
+}

@@ -1,0 +1,8 @@
+import { library } from "../../tooling/library.js";
+
+export default library({
+  index: "src/index.ts",
+  backlog: "src/backlog/index.ts",
+  config: "src/config/index.ts",
+  testing: "src/testing/index.ts",
+});
