@@ -1,1 +1,2 @@
-export {};
+export { CodebaseError, type RefusalKind } from "./errors.js";
+export type * from "./types.js";

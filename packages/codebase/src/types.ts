@@ -1,0 +1,114 @@
+import type { Repository } from "@joan-agents/core";
+
+/** Where a codebase is, and what of it stays hidden. */
+export interface CodebaseOptions {
+  /** The folder that nothing may leave. It need not be a git repository. */
+  root: string;
+  /** More files to hide, as `.gitignore` patterns relative to the root. */
+  exclude?: readonly string[];
+  /** Where the index is kept. By default, a private folder in the user's cache. `false` keeps it in memory. */
+  cacheDirectory?: string | false;
+}
+
+/** Lines count from 1, and both ends are included. */
+export interface LineRange {
+  startLine?: number;
+  endLine?: number;
+}
+
+/** Some lines of a file. */
+export interface Excerpt {
+  path: string;
+  /** The lines, joined by `\n`, without a byte-order mark. */
+  text: string;
+  startLine: number;
+  /** The last line in `text`. Below `startLine` for an empty file. */
+  endLine: number;
+  totalLines: number;
+  /** Whether `maxCharacters` left out some of what was asked for. */
+  truncated: boolean;
+}
+
+/** Which part of a file to read. */
+export interface ReadOptions extends LineRange {
+  /** The excerpt ends at the last whole line that fits. Default 40,000. */
+  maxCharacters?: number;
+}
+
+/** How to search. */
+export interface GrepOptions {
+  /** A file or a folder to search in. Default: everywhere. */
+  path?: string;
+  /** Only files that match this `.gitignore` pattern, such as `*.ts`. */
+  glob?: string;
+  /** Takes the pattern as plain text, not as a regular expression. */
+  literal?: boolean;
+  ignoreCase?: boolean;
+  /** Default 100. */
+  maxMatches?: number;
+  signal?: AbortSignal;
+}
+
+/** What a search found, in the order of paths and lines. */
+export interface GrepResult {
+  /** Each `text` is one line, cut to about 300 characters. */
+  matches: { path: string; line: number; text: string }[];
+  /** Whether there are more matches than these. */
+  truncated: boolean;
+}
+
+/** A task's text. */
+export interface RankQuery {
+  title: string;
+  body?: string;
+}
+
+/** A file that a task is likely to touch. */
+export interface RankedFile {
+  path: string;
+  /** Above 0, and comparable only within one ranking. */
+  score: number;
+  /** The definitions in the file that best match the text, best first. Can be empty. */
+  symbols: string[];
+  /** Why it was chosen, strongest first. Each is a Markdown phrase such as "defines `Invoice`". */
+  reasons: string[];
+}
+
+/** A change to one file. Text may use `\n` whatever the file's own line ends are. */
+export type EditRequest =
+  /** Refused when the file exists. */
+  | { kind: "create"; path: string; text: string }
+  /** Replaces all of a file, or creates it. */
+  | { kind: "overwrite"; path: string; text: string }
+  /** Refused unless `oldText` occurs exactly once. */
+  | { kind: "replace"; path: string; oldText: string; newText: string };
+
+/** An edit that has been checked but not yet made. */
+export interface PreparedEdit {
+  readonly path: string;
+  /** The text now, with `\n` line ends, for a diff. `undefined` for a new file. */
+  readonly before: string | undefined;
+  /** The text afterwards, in the same form. */
+  readonly after: string;
+  /** Writes atomically, keeping line ends, byte-order mark and mode. Refused if the file has changed since. */
+  apply(): Promise<void>;
+}
+
+/**
+ * A fenced view of one repository. Paths are relative to the root, with forward slashes. Every call sees the
+ * files as they are then. A request that cannot be met rejects with a `CodebaseError`.
+ */
+export interface Codebase extends Repository {
+  /** Absolute, with symbolic links resolved. */
+  readonly root: string;
+  /** Reads a text file, or some of its lines. */
+  read(path: string, options?: ReadOptions): Promise<Excerpt>;
+  /** Searches text files for a regular expression in ripgrep's syntax. */
+  grep(pattern: string, options?: GrepOptions): Promise<GrepResult>;
+  /** The files that a task most likely touches, best first: at most `top` (10), and none that match nothing. */
+  rank(query: RankQuery, options?: { top?: number }): Promise<RankedFile[]>;
+  /** The start of each `AGENTS.md`, `CLAUDE.md` and `CONTRIBUTING` file: at most `maxCharacters` (8,000) each. */
+  conventions(options?: { maxCharacters?: number }): Promise<Excerpt[]>;
+  /** Checks an edit and works out its result. Nothing is written until it is applied. */
+  prepareEdit(request: EditRequest): Promise<PreparedEdit>;
+}
