@@ -1,0 +1,67 @@
+import {
+  type Clock,
+  type JobContext,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  systemClock,
+  type Usage,
+} from "@joan-agents/core";
+import { attempt, type TimedModel } from "./attempt.js";
+import { type Gate, gateOf } from "./gate.js";
+
+const RETRIES = 2;
+const FIRST_BACKOFF_MS = 500;
+/** A longer wait is the runner's to make: it frees the job's slot, and shows the wait. */
+const LONGEST_WAIT_MS = 20_000;
+
+export type CallContext = JobContext & { clock?: Clock };
+
+/** Sends a request, and sends it again after a passing failure of the service. */
+export function send(
+  model: TimedModel,
+  request: Omit<ModelRequest, "signal">,
+  estimate: Usage,
+  context: CallContext,
+): Promise<ModelReply> {
+  const { meter, signal, clock = systemClock } = context;
+  const gate = gateOf(model);
+
+  return gate.pass(async () => {
+    for (let retries = 0; ; retries++) {
+      await waitOutHold(gate, clock, signal);
+      signal?.throwIfAborted();
+      // Outside the `try`: a spent budget is not a failure to retry.
+      await meter.authorize(model, estimate);
+      try {
+        return await attempt(model, { ...request, signal }, { meter, estimate });
+      } catch (error) {
+        if (!isPassing(error)) throw error;
+        if (error.retryAfterMs) gate.holdUntil(clock.now() + error.retryAfterMs, error);
+        const waitMs = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** retries * (1 + Math.random());
+        if (waitMs > LONGEST_WAIT_MS) throw longWait(error, waitMs);
+        if (retries === RETRIES) throw error;
+        context.warn?.(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
+        if (!error.retryAfterMs) await clock.sleep(waitMs, signal);
+      }
+    }
+  }, signal);
+}
+
+function isPassing(error: unknown): error is ModelError {
+  return error instanceof ModelError && (error.kind === "rate-limited" || error.kind === "unavailable");
+}
+
+async function waitOutHold(gate: Gate, clock: Clock, signal?: AbortSignal): Promise<void> {
+  // Another job can extend the hold while this one sleeps.
+  for (let served: Gate["hold"]; gate.hold && gate.hold !== served; ) {
+    served = gate.hold;
+    const waitMs = served.until - clock.now();
+    if (waitMs > LONGEST_WAIT_MS) throw longWait(served.cause, waitMs);
+    if (waitMs > 0) await clock.sleep(waitMs, signal);
+  }
+}
+
+function longWait(cause: ModelError, retryAfterMs: number): ModelError {
+  return new ModelError("rate-limited", cause.message, { retryAfterMs, cause });
+}
