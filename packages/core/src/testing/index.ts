@@ -1,1 +1,2 @@
-export {};
+export { type ManualClock, manualClock } from "./clock.js";
+export { type Fault, type WriteAttempt, withFaults } from "./faults.js";

@@ -1,0 +1,183 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Author, Board, Documents } from "@joan-agents/core";
+import { type BoardFile, openFile, takeTimes } from "./file.js";
+import { listTasks } from "./list.js";
+import {
+  addNames,
+  type CommentRow,
+  checkColumn,
+  checkLength,
+  findTask,
+  insertTask,
+  isoTime,
+  LIMITS,
+  nextTaskId,
+  placeOf,
+  type TaskRow,
+  tagsOf,
+  threadOf,
+  toComment,
+  toTask,
+  touch,
+} from "./rows.js";
+import { watchChanges } from "./watch.js";
+
+/** The options of `sqliteBoard`. */
+export interface SqliteBoardOptions {
+  /** The file. It is created, with its folder, if it does not exist. */
+  path: string;
+  /** The columns of a new board. By default To Do, Analyse and Development. */
+  columns?: string[];
+}
+
+const owner: Author = { id: "owner", name: "owner", bot: false, trusted: true };
+
+/** A board in one SQLite file, which several processes of one machine can share. */
+export function sqliteBoard(options: SqliteBoardOptions): Board {
+  const path = resolve(options.path);
+  const columns = options.columns ?? ["To Do", "Analyse", "Development"];
+  const file = openFile(path, (database) => addNames(database, "columns", columns));
+
+  function setTag(id: string, name: string, wanted: boolean): void {
+    file.write((database) => {
+      const place = placeOf(database, id);
+      const tags = tagsOf(place);
+      if (tags.includes(name) === wanted) return;
+      if (wanted) addNames(database, "tags", [name]);
+      const next = wanted ? [...tags, name] : tags.filter((tag) => tag !== name);
+      database.run("UPDATE tasks SET tags = ? WHERE id = ?", JSON.stringify(next), id);
+      touch(database, place);
+    });
+  }
+
+  return {
+    id: `sqlite:${realpathSync(path)}`,
+    limits: { ...LIMITS },
+
+    async describe() {
+      return file.read((database) => {
+        const list = (table: string): { id: string; name: string }[] =>
+          database
+            .all<{ name: string }>(`SELECT name FROM ${table} ORDER BY position`)
+            .map(({ name }) => ({ id: name, name }));
+        return { columns: list("columns"), tags: list("tags") };
+      });
+    },
+    async create(missing) {
+      file.write((database) => {
+        addNames(database, "columns", missing.columns);
+        addNames(database, "tags", missing.tags);
+      });
+    },
+
+    listTasks: (query) => listTasks(file, query),
+    async getTask(id) {
+      return file.read((database) => {
+        const row = findTask(database, id) ?? findTask(database, id.replace(/^#(?=\d+$)/, ""));
+        return row && { ...toTask(row), comments: threadOf(database, row) };
+      });
+    },
+    async createTask(draft) {
+      return file.write((database) => {
+        const time = takeTimes(database);
+        let id = nextTaskId(database);
+        while (!insertTask(database, { ...draft, id }, time)) id = nextTaskId(database);
+        return toTask(findTask(database, id) as TaskRow);
+      });
+    },
+    async importTasks(drafts) {
+      return file.write((database) => {
+        const first = takeTimes(database, drafts.length);
+        return {
+          imported: drafts.filter((draft, index) => insertTask(database, draft, first + index)).length,
+        };
+      });
+    },
+    async editTask(id, text) {
+      checkLength("description", text.description ?? "");
+      file.write((database) => {
+        const place = placeOf(database, id);
+        let changed = 0;
+        for (const field of ["title", "description"] as const) {
+          const value = text[field];
+          if (value === undefined) continue;
+          changed += database.run(
+            `UPDATE tasks SET ${field} = ? WHERE id = ? AND ${field} != ?`,
+            value,
+            id,
+            value,
+          );
+        }
+        if (changed) database.run("UPDATE tasks SET edited_at = ? WHERE id = ?", touch(database, place), id);
+      });
+    },
+    async moveTask(id, column) {
+      file.write((database) => {
+        const place = placeOf(database, id);
+        if (place.column_name === column.name) return;
+        checkColumn(database, column.name);
+        database.run("UPDATE tasks SET column_name = ? WHERE id = ?", column.name, id);
+        touch(database, place);
+      });
+    },
+    addTag: async (id, tag) => setTag(id, tag.name, true),
+    removeTag: async (id, tag) => setTag(id, tag.name, false),
+
+    async listComments(id) {
+      return file.read((database) => threadOf(database, placeOf(database, id)));
+    },
+    async addComment(id, { body, idempotencyKey, author = owner }) {
+      checkLength("comment", body);
+      return file.write((database) => {
+        const place = placeOf(database, id);
+        const key = [place.position, idempotencyKey];
+        const row =
+          database.get<CommentRow>("SELECT * FROM comments WHERE task = ? AND idempotency_key = ?", ...key) ??
+          database.get<CommentRow>(
+            `INSERT INTO comments (task, idempotency_key, author, created_at, body)
+             VALUES (?, ?, ?, ?, ?) RETURNING *`,
+            ...key,
+            JSON.stringify(author),
+            touch(database, place),
+            body,
+          );
+        return toComment(row as CommentRow);
+      });
+    },
+
+    documents: documentsIn(file),
+    watch: ({ signal }) => watchChanges(file, signal),
+    close: async () => file.close(),
+  };
+}
+
+function documentsIn(file: BoardFile): Documents {
+  return {
+    async put(id, { name, content }) {
+      file.write((database) => {
+        const place = placeOf(database, id);
+        database.run(
+          `INSERT INTO documents (task, name, updated_at, content) VALUES (?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET updated_at = excluded.updated_at, content = excluded.content
+           WHERE content != excluded.content`,
+          place.position,
+          name,
+          touch(database, place),
+          content,
+        );
+      });
+      return {};
+    },
+    async get(id, name) {
+      const row = file.read((database) =>
+        database.get<{ content: string; updated_at: number }>(
+          "SELECT content, updated_at FROM documents WHERE task = ? AND name = ?",
+          placeOf(database, id).position,
+          name,
+        ),
+      );
+      return row && { content: row.content, updatedAt: isoTime(row.updated_at) };
+    },
+  };
+}
