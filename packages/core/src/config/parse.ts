@@ -1,0 +1,102 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import type * as z from "zod";
+import { InputError } from "../errors.js";
+import { type Rules, resolveRules, sameName } from "../workflow/rules.js";
+import { isRecord, normalise } from "./normalise.js";
+import { type Config, configSchema } from "./schema.js";
+
+/** A config, and what its author should be told about it. */
+export interface ParsedConfig {
+  config: Config;
+  warnings: string[];
+}
+
+const MOST_FAULTS_SHOWN = 10;
+
+const EXPECTED: Record<string, string> = {
+  string: "text in quotes",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list in [ ]",
+  object: "an object in { }",
+  record: "an object in { }",
+};
+
+function describeSyntaxError(text: string, { error, offset }: ParseError): string {
+  const before = text.slice(0, offset);
+  const place = `line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
+  const cause = /^['‘’“”]/.test(text.slice(offset, offset + 1))
+    ? 'text needs straight double quotes (")'
+    : printParseErrorCode(error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+  return `Not valid JSON at ${place}: ${cause}.`;
+}
+
+function parseJson(text: string): Record<string, unknown> {
+  if (text.trim() === "") throw new InputError("The file is empty. Run `joan-agents init` to write it.");
+  const errors: ParseError[] = [];
+  let value: unknown;
+  try {
+    value = parse(text, errors, { allowTrailingComma: true });
+  } catch (cause) {
+    throw new InputError("The JSON is nested too deeply to be a config.", { cause });
+  }
+  if (errors[0]) throw new InputError(describeSyntaxError(text, errors[0]));
+  if (!isRecord(value)) throw new InputError("The file must hold one JSON object, in { }.");
+  return value;
+}
+
+/** The rest of a sentence that starts with the key. It never repeats text, which could be a misplaced secret. */
+function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  const found = typeof issue.input === "number" ? `, not ${issue.input}` : "";
+  switch (issue.code) {
+    case "invalid_type":
+      return `must be ${EXPECTED[issue.expected] ?? issue.expected}${found}`;
+    case "invalid_value":
+      return `must be one of ${issue.values.map((value) => JSON.stringify(value)).join(", ")}`;
+    case "too_small":
+      if (issue.origin === "string") return "must not be empty";
+      return `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}${found}`;
+    case "too_big":
+      return `must be at most ${issue.maximum}${found}`;
+    default:
+      return undefined;
+  }
+}
+
+/** Two parts of the workflow that share a name would send a task round in circles. */
+function findNameClashes(config: Config): string[] {
+  const { columns, tags, onlyTag } = workflowOptions(config);
+  const keyed = (group: string, names: object): [string, string][] =>
+    Object.entries(names).map(([role, name]) => [`${group}.${role}`, name]);
+  const tagNames = keyed("tags", tags);
+  if (onlyTag) tagNames.push(["onlyTag", onlyTag]);
+  return [keyed("columns", columns), tagNames].flatMap((names) =>
+    names.flatMap(([key, name], at) => {
+      const twin = names.slice(0, at).find(([, other]) => sameName(name, other));
+      return twin ? [`"workflow.${twin[0]}" and "workflow.${key}" are both "${name}", and must differ.`] : [];
+    }),
+  );
+}
+
+/** The part of a config that `runAgents` and `boardClient` take as `workflow`, with the defaults filled in. */
+export function workflowOptions({ workflow, settings }: Config): Rules {
+  const { columns, tags, approvers, onlyTag } = workflow;
+  const { maxClarificationRounds, maxPlanRevisions } = settings;
+  return resolveRules({ columns, tags, approvers, onlyTag, maxClarificationRounds, maxPlanRevisions });
+}
+
+/** Reads a config's text. Throws an `InputError` that names the keys whose values are wrong. */
+export function parseConfig(text: string): ParsedConfig {
+  const { value, warnings } = normalise(parseJson(text), configSchema);
+  const { data: config, error } = configSchema.safeParse(value, { error: describeIssue });
+  const faults = config
+    ? findNameClashes(config)
+    : error.issues.map(({ path, message }) => `"${path.join(".")}" ${message}.`);
+  if (!config || faults.length > 0) {
+    throw new InputError([...faults, ...warnings].slice(0, MOST_FAULTS_SHOWN).join("\n"));
+  }
+  return { config, warnings: warnings.slice(0, MOST_FAULTS_SHOWN) };
+}

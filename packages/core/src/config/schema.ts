@@ -1,0 +1,135 @@
+import * as z from "zod";
+import { DEFAULT_RULES } from "../workflow/rules.js";
+
+const name = z.string().trim().min(1);
+const count = z.int().min(1);
+const amount = z.number().min(0);
+const httpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
+
+/** An optional key, with the line that editors show for it. */
+function key<T extends z.ZodType>(schema: T, description: string): z.ZodOptional<T> {
+  return schema.optional().describe(description);
+}
+
+/** A group of optional keys. It reads as empty when it is absent. */
+function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape>> {
+  const object = z.object(shape);
+  return object.prefault({} as z.input<typeof object>);
+}
+
+function namesFor<Key extends string>(
+  defaults: Record<Key, string>,
+): Record<Key, z.ZodOptional<z.ZodString>> {
+  const entries = Object.entries(defaults).map(([role, text]) => [role, key(name, `By default "${text}".`)]);
+  return Object.fromEntries(entries);
+}
+
+const settings = section({
+  pollingIntervalMinutes: key(z.number().positive(), "The sleep between polls. Fractions are allowed."),
+  maxIdlePolls: key(
+    z.union([count, z.literal("never")], { error: 'must be a whole number of 1 or more, or "never"' }),
+    "A loop ends after this many polls in a row find no work.",
+  ),
+  concurrency: key(count, "How many tasks are handled at a time."),
+  maxClarificationRounds: key(count, "Rounds of questions before a task is paused."),
+  maxPlanRevisions: key(z.int().min(0), "Revisions of a plan before its task is paused."),
+  settleSeconds: key(amount, "How long the server lets an edited description rest before judging it."),
+  model: key(name, "The model of both agents: an alias or a model id."),
+  models: section({
+    ba: key(name, "The Business Analyst's model: an alias or a model id."),
+    architect: key(name, "The Architect's model: an alias or a model id."),
+  }),
+  apiUrl: key(z.string(), "From Joan's prompt-based agents. It stands in for board.apiUrl on Joan."),
+  mode: key(z.string(), "From Joan's prompt-based agents. Plans need approval in every mode."),
+});
+
+const agent = section({
+  enabled: z.boolean().default(true).describe("Whether this agent runs."),
+  guidance: key(name, "A Markdown file that is added to this agent's prompt."),
+});
+
+/** The boards that `board.type` can name. */
+export const BOARD_TYPES = ["sqlite", "joan", "linear", "github"] as const;
+
+// Loose, because each adapter validates its own options.
+const board = z
+  .looseObject({
+    type: key(z.enum(BOARD_TYPES), "The tracker. Without a board key it is Joan."),
+    module: key(name, "A path or package whose default export is a board definition, in place of type."),
+    apiUrl: key(z.unknown(), "Joan, Linear, GitHub: the API's address."),
+    transport: key(z.unknown(), 'Joan: "rest" or "mcp".'),
+    team: key(z.unknown(), "Linear: the team's key."),
+    project: key(z.unknown(), "Linear: only this project's issues."),
+    repo: key(z.unknown(), "GitHub: owner/name."),
+  })
+  .refine((entry) => (entry.type === undefined) !== (entry.module === undefined), {
+    error: `needs either "type" (${BOARD_TYPES.join(", ")}) or "module", and not both`,
+  })
+  .prefault({ type: "joan" });
+
+const price = z.object({
+  input: amount,
+  output: amount,
+  cacheRead: amount.optional(),
+  cacheWrite: amount.optional(),
+});
+
+const llm = section({
+  provider: key(z.enum(["anthropic", "openai", "none"]), 'Who judges. "none" means rules, with no model.'),
+  baseUrl: key(httpUrl, "The provider's address, such as that of a local OpenAI-compatible server."),
+  contextTokens: key(count, "The size of the model's context window."),
+  timeoutSeconds: key(z.number().positive(), "How long one model call may take."),
+  prices: key(z.record(z.string(), price), "By model id: US dollars for a million tokens."),
+});
+
+const workflow = section({
+  columns: section(namesFor(DEFAULT_RULES.columns)),
+  tags: section(namesFor(DEFAULT_RULES.tags)),
+  approvers: key(z.array(name), "Account ids or e-mail addresses. When there are any, only they approve."),
+  onlyTag: key(name.nullable(), "Touch only tasks that bear this tag."),
+  definitionOfReady: key(name.nullable(), "A Markdown file of the team's own criteria for Ready."),
+});
+
+const codebase = section({
+  root: name.default(".").describe("The repository, relative to this file."),
+  exclude: z.array(name).default([]).describe("Patterns, as in .gitignore, that the agents may not read."),
+});
+
+const budget = section({
+  perTaskUsd: key(amount, "A task is paused before its model calls cost more."),
+  perDayUsd: key(amount, "Model calls wait for the next UTC day before they cost more."),
+  perTaskTokens: key(z.int().min(0), "The cap for a task on a model that has no price."),
+  perDayTokens: key(z.int().min(0), "The cap for a day on a model that has no price."),
+});
+
+const queueUrl = z
+  .url({ protocol: /^rediss?$/, error: "must be a URL that starts with redis:// or rediss://" })
+  .refine((url) => !URL.canParse(url) || new URL(url).password === "", {
+    error: "holds a password. Take it out of this file, and put the whole URL in REDIS_URL",
+  });
+
+const queue = z.object({
+  url: key(queueUrl, "The Redis server. A URL with a password belongs in REDIS_URL."),
+  prefix: key(name, "What the queue's Redis keys start with."),
+});
+
+export const configSchema = z.object({
+  projectId: key(z.string().trim(), "The Joan project."),
+  projectName: key(z.string(), "For people to read."),
+  settings,
+  agents: section({ businessAnalyst: agent, architect: agent }),
+  board,
+  llm,
+  workflow,
+  codebase,
+  budget,
+  queue: key(queue, "Shares the work of serve among worker processes, through Redis."),
+});
+
+/** A checked `.joan-agents.json`. A key that is absent takes the default of whatever uses it. */
+export type Config = z.output<typeof configSchema>;
+
+/** The JSON Schema of `.joan-agents.json`, for editors. */
+export function configJsonSchema(): object {
+  return { title: "joan-agents config", ...z.toJSONSchema(configSchema, { io: "input", target: "draft-7" }) };
+}
