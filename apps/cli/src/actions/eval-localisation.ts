@@ -1,0 +1,10 @@
+import { InputError } from "@joan-agents/core";
+import type { Context } from "../context.js";
+
+export async function evalLocalisation(
+  _context: Context,
+  _file: string,
+  _flags: { repos: string },
+): Promise<void> {
+  throw new InputError("This command is not built yet.");
+}

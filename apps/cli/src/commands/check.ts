@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+import type { Context } from "../context.js";
+
+export function registerCheck(program: Command, context: Context): void {
+  program
+    .command("check")
+    .description("report which tasks of an exported backlog are ready")
+    .argument("<file>", "CSV, JSON or JSON Lines")
+    .action(async (file: string) => {
+      const { check } = await import("../actions/check.js");
+      await check(context, file);
+    });
+}

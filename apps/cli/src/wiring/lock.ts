@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { closeSync, mkdirSync, openSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { type AgentRole, type Board, messageOf } from "@joan-agents/core";
+import { DatabaseSync } from "@photostructure/sqlite";
+import type { Context } from "../context.js";
+import { LockError } from "../failure.js";
+import { AGENT_NAMES } from "../output/names.js";
+import type { Project } from "./project.js";
+import { ensureStateDirectory } from "./state.js";
+
+// Long enough for a process that has just won the lock to say who it is.
+const WAIT_MS = 250;
+
+function lockName({ config, directory }: Project, board: Board): string {
+  const identity = board.id === undefined ? [directory, config.board] : [board.id, config.board.apiUrl];
+  return createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 16);
+}
+
+/** Two checkouts can name one remote board, so its lock is also taken in a folder that they share. */
+function lockDirectories({ env, out }: Context, project: Project): string[] {
+  const local = join(ensureStateDirectory(project), "locks");
+  mkdirSync(local, { recursive: true });
+  if (project.config.board.type === "sqlite") return [local];
+  try {
+    const shared = join(env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "joan-agents", "locks");
+    mkdirSync(shared, { recursive: true });
+    return [local, shared];
+  } catch (error) {
+    out.debug(`The lock covers only this folder: ${messageOf(error)}`);
+    return [local];
+  }
+}
+
+function readHolder(path: string): string {
+  try {
+    return readFileSync(`${path}.holder`, "utf8").trim() || "another process";
+  } catch {
+    return "another process";
+  }
+}
+
+/** An open SQLite transaction is a lock of the operating system, which frees it the moment its process dies. */
+function acquire(path: string, role: AgentRole, holder: string): () => void {
+  // Opening it here first gives a plain error for a full disk or a read-only folder.
+  closeSync(openSync(path, "a"));
+  if (statSync(path).size > 0) truncateSync(path);
+  const database = new DatabaseSync(path);
+  try {
+    database.exec(`PRAGMA busy_timeout = ${WAIT_MS}; PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE`);
+    writeFileSync(`${path}.holder`, `${holder}\n`);
+    return () => database.close();
+  } catch (cause) {
+    database.close();
+    if (!messageOf(cause).includes("is locked")) throw cause;
+    throw new LockError(
+      `The ${AGENT_NAMES[role]} is already running on this board: the lock is held by ${readHolder(path)}. ` +
+        "Wait for it to finish, or stop it.",
+    );
+  }
+}
+
+/** Runs `use` while no other process on this machine runs these agents on this board. */
+export async function withLock<T>(
+  context: Context,
+  { project, board, roles }: { project: Project; board: Board; roles: readonly AgentRole[] },
+  use: () => Promise<T>,
+): Promise<T> {
+  const holder = `process ${process.pid}, started at ${new Date().toISOString()} in ${context.cwd}`;
+  const name = lockName(project, board);
+  const releases: (() => void)[] = [];
+  try {
+    for (const directory of lockDirectories(context, project)) {
+      for (const role of roles) releases.push(acquire(join(directory, `${name}-${role}.lock`), role, holder));
+    }
+    return await use();
+  } finally {
+    for (const release of releases) release();
+  }
+}

@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { InputError } from "@joan-agents/core";
+import { CONFIG_FILE, type Config, findConfig, parseConfig, readConfig } from "@joan-agents/core/config";
+import type { Context } from "../context.js";
+
+/** A config and its place on disk. */
+export interface Project {
+  config: Config;
+  /** Absent when there is no config file, and `config` holds only defaults and the local board. */
+  configPath?: string;
+  /** What the config's paths are relative to. */
+  directory: string;
+  /** Where local files go. It need not exist yet: `ensureStateDirectory` makes it. */
+  stateDirectory: string;
+}
+
+export function projectAt(directory: string, config: Config, configPath?: string): Project {
+  return { config, configPath, directory, stateDirectory: join(directory, ".joan-agents") };
+}
+
+/** For a command that needs no config: the project if there is one, and defaults otherwise. */
+export async function loadProjectOrDefaults({ cwd, flags, out }: Context): Promise<Project> {
+  const path = flags.config === undefined ? await findConfig(cwd) : resolve(cwd, flags.config);
+  if (path === undefined) return projectAt(cwd, parseConfig('{ "board": { "type": "sqlite" } }').config);
+  if (!existsSync(path)) {
+    throw new InputError(
+      `There is no config at ${path}. Check --config, or run \`joan-agents init\` with it.`,
+    );
+  }
+  const { config, warnings } = await readConfig(path);
+  for (const warning of warnings) out.warn(warning);
+  return projectAt(dirname(path), config, path);
+}
+
+/** The project that `--config` names, or the nearest one. */
+export async function loadProject(context: Context): Promise<Project> {
+  const project = await loadProjectOrDefaults(context);
+  if (project.configPath !== undefined) return project;
+  throw new InputError(
+    `No ${CONFIG_FILE} in ${context.cwd} or above it. Run \`joan-agents init\` to make one, or name one with --config.`,
+  );
+}
