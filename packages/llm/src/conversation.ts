@@ -16,6 +16,8 @@ export interface ConversationOptions<T> {
   system: string;
   /** Every reply is validated against this, refinements included. */
   schema: z.ZodType<T>;
+  /** The schema that the model is shown and held to, when `schema` forgives more than should be offered. */
+  offer?: z.ZodType;
   /** The job's meter, signal and warnings. */
   context: CallContext;
 }
@@ -32,8 +34,9 @@ export interface Conversation<T> {
 }
 
 /** Starts a conversation. This is the one way to a model: it validates, repairs, retries, times out and meters. */
-export function conversation<T>({ model, system, schema, context }: ConversationOptions<T>): Conversation<T> {
-  const { jsonSchema, read } = replyReader(schema);
+export function conversation<T>(options: ConversationOptions<T>): Conversation<T> {
+  const { model, system, schema, offer = schema, context } = options;
+  const { jsonSchema, read } = replyReader(schema, offer);
   const messages: Message[] = [];
   let tokens = estimateTokens(system + JSON.stringify(jsonSchema));
   let cachedTokens = 0;

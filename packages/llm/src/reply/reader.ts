@@ -10,8 +10,8 @@ export interface ReplyReader<T> {
   read(text: string): Reading<T>;
 }
 
-export function replyReader<T>(schema: z.ZodType<T>): ReplyReader<T> {
-  const { jsonSchema, wrapped } = portableSchema(schema);
+export function replyReader<T>(schema: z.ZodType<T>, offer: z.ZodType): ReplyReader<T> {
+  const { jsonSchema, wrapped } = portableSchema(offer);
   return {
     jsonSchema,
     read(text) {
