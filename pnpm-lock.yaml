@@ -437,9 +437,6 @@ importers:
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   packages/core:
     dependencies:

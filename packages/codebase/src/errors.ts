@@ -24,3 +24,23 @@ export class CodebaseError extends Error {
     super(message, options);
   }
 }
+
+/** Untrusted text, short and on one line, for a message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
+}
+
+const CAUSES: Record<string, string> = {
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+};
+
+/** Restates a system error, whose own message holds an absolute path. */
+export function failure(action: string, error: unknown): CodebaseError {
+  if (error instanceof CodebaseError) return error;
+  const code = error instanceof Error && "code" in error ? String(error.code) : "an unknown error";
+  return new CodebaseError("failed", `Cannot ${action}: ${CAUSES[code] ?? code}.`, { cause: error });
+}

@@ -1,2 +1,4 @@
+export { openCodebase } from "./codebase.js";
 export { CodebaseError, type RefusalKind } from "./errors.js";
+export { type FileKind, fileKind } from "./file-kind.js";
 export type * from "./types.js";

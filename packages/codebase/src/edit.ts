@@ -1,0 +1,140 @@
+import { link, mkdir, readFile, rename } from "node:fs/promises";
+import { basename, dirname } from "node:path";
+import { writeThroughDraft } from "./atomic-write.js";
+import { CodebaseError, failure, quote } from "./errors.js";
+import { type Fence, isVacant, type Place } from "./fence/fence.js";
+import { readTextFile, type TextFile } from "./text-file.js";
+import type { EditRequest, PreparedEdit } from "./types.js";
+
+const toLf = (text: string): string => text.replaceAll("\r\n", "\n");
+
+export async function prepareEdit(fence: Fence, request: EditRequest): Promise<PreparedEdit> {
+  const place = fence.admit(request.path);
+  const name = quote(place.path);
+  if (request.kind === "create" && place.stats) {
+    throw new CodebaseError("conflict", `${name} exists already. Read it, and change it instead.`);
+  }
+  const file = place.stats || request.kind === "replace" ? await readEditable(place) : undefined;
+  if (!file && (!isVacant(place) || /[/\\]$/.test(request.path))) {
+    throw new CodebaseError("invalid", `No file can be made at ${name}. Check its name and its folders.`);
+  }
+
+  const text =
+    request.kind === "replace"
+      ? replaceOnce(file?.text ?? "", request.oldText, request.newText, name)
+      : withLineEndsOf(file?.text ?? request.text, request.text);
+  const before = file && toLf(file.text);
+  const after = toLf(text);
+  guardFence(place, before ?? "", after);
+
+  const bytes = file ? file.encode(text) : Buffer.from(text);
+  return {
+    path: place.path,
+    before,
+    after,
+    apply: () =>
+      write(fence, place, file?.bytes, bytes).catch((error: unknown) => {
+        throw failure(`write ${name}`, error);
+      }),
+  };
+}
+
+async function readEditable(place: Place): Promise<TextFile> {
+  const file = await readTextFile(place);
+  if (!file.encode(file.text).equals(file.bytes)) {
+    throw new CodebaseError("not-text", `${quote(place.path)} is not UTF-8, so an edit would damage it.`);
+  }
+  if (place.stats && (place.stats.mode & 0o222) === 0) {
+    throw new CodebaseError("failed", `${quote(place.path)} is read-only.`);
+  }
+  return file;
+}
+
+/** Gives `text` the line end that most lines of `model` have. */
+function withLineEndsOf(model: string, text: string): string {
+  const crlf = model.length - toLf(model).length;
+  const all = model.length - model.replaceAll("\n", "").length;
+  return crlf * 2 > all ? toLf(text).replaceAll("\n", "\r\n") : toLf(text);
+}
+
+/** Finds the passage whatever its line ends, and leaves every byte around it alone. */
+function replaceOnce(text: string, oldText: string, newText: string, name: string): string {
+  const plain = toLf(text);
+  const passage = toLf(oldText);
+  if (passage === "") throw new CodebaseError("invalid", "The passage to replace is empty.");
+  const start = plain.indexOf(passage);
+  if (start < 0) {
+    throw new CodebaseError(
+      "invalid",
+      `The passage does not occur in ${name}. Read the file, and copy the passage exactly, with its indentation.`,
+    );
+  }
+  if (plain.includes(passage, start + 1)) {
+    throw new CodebaseError(
+      "invalid",
+      `The passage occurs more than once in ${name}. Add the lines around it, so that it occurs once.`,
+    );
+  }
+  const from = advance(text, 0, start);
+  const to = advance(text, from, passage.length);
+  const replaced = text.slice(from, to);
+  return (
+    text.slice(0, from) + withLineEndsOf(replaced.includes("\n") ? replaced : text, newText) + text.slice(to)
+  );
+}
+
+/** The offset that is `count` characters after `from`, where CRLF counts as one. */
+function advance(text: string, from: number, count: number): number {
+  let offset = from;
+  for (let step = 0; step < count; step++) offset += text.startsWith("\r\n", offset) ? 2 : 1;
+  return offset;
+}
+
+/** No edit may open the fence, or a later read would reach what is hidden now. */
+function guardFence({ path, target }: Place, before: string, after: string): void {
+  const names = [path, target].map((each) => basename(each).toLowerCase());
+  if (names.includes(".joan-agents.json")) {
+    throw new CodebaseError(
+      "fenced",
+      `${quote(path)} sets the agents' own limits. Only a person may edit it.`,
+    );
+  }
+  if (!names.includes(".gitignore")) return;
+  const rules = (text: string): string[] => text.split("\n").filter((line) => /^[^#]/.test(line));
+  const kept = rules(before);
+  let found = 0;
+  let unhides = false;
+  for (const rule of rules(after)) {
+    if (rule === kept[found]) found++;
+    else if (/^\uFEFF?!/.test(rule)) unhides = true;
+  }
+  if (unhides || found < kept.length) {
+    throw new CodebaseError(
+      "fenced",
+      `Patterns can be added to ${quote(path)}, but only a person may remove, reorder or negate one.`,
+    );
+  }
+}
+
+async function write(fence: Fence, place: Place, expected: Buffer | undefined, bytes: Buffer): Promise<void> {
+  const conflict = (): CodebaseError =>
+    new CodebaseError(
+      "conflict",
+      `${quote(place.path)} has changed since the edit was prepared. Read it again.`,
+    );
+  const { absolute, stats } = fence.admit(place.path);
+  if (absolute !== place.absolute || (expected ? !stats?.isFile() : stats)) throw conflict();
+
+  await mkdir(dirname(absolute), { recursive: true });
+  await writeThroughDraft(absolute, [bytes], { like: stats, durable: true }, async (draft) => {
+    if (expected) {
+      if (!expected.equals(await readFile(absolute))) throw conflict();
+      return rename(draft, absolute);
+    }
+    // Unlike a rename, a link never replaces a file that has appeared meanwhile. Not every file system has them.
+    await link(draft, absolute).catch((error: NodeJS.ErrnoException) => {
+      if (error.code === "EEXIST") throw conflict();
+      return rename(draft, absolute);
+    });
+  });
+}

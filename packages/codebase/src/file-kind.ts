@@ -1,0 +1,21 @@
+/** What a file is for, going by its path. `generated` includes vendored code, lock files and translations. */
+export type FileKind = "source" | "test" | "docs" | "generated" | "other";
+
+const SOURCE =
+  /\.(?:py[xi]?|[cm]?[jt]sx?|go|rs|java|kts?|scala|cs|swift|dart|rb|php|exs?|c|cc|cpp|h|hpp|mm?|lua|sh|sql|vue|svelte)$/;
+const GENERATED =
+  /(?:^|\/)(?:_?vendor(?:ed)?|third[_-]?party|dist|generated|__snapshots__)\/|(?:\.min\.\w+|\.map|\.pb\.go|_pb2\.py|\.generated\.\w+|\.lock|-lock\.\w+|\.sum|\.pot?|\.mo)$/;
+const TEST =
+  /(?:^|\/)(?:test_[^/]*|conftest\.py|tests\.\w+)$|[._-](?:test|spec)\.\w+$|[a-z](?:Tests?|IT)\.(?:java|kt|scala|cs|php|swift)$/;
+const TEST_FOLDER =
+  /(?:^|\/)(?:tests|__tests__|__mocks__|testdata|e2e)\/|^(?:test|spec|testing)\/|(?:^|\/)src\/test\//;
+const DOCS =
+  /\.(?:mdx?|rst|adoc)$|^(?:docs?|examples?|samples?|benchmarks?|bench)\/|(?:^|\/)[A-Z]{6,}(?:\.txt)?$/;
+
+/** Tells source code from tests, documentation, generated files and the rest. */
+export function fileKind(path: string): FileKind {
+  if (GENERATED.test(path)) return "generated";
+  if (TEST.test(path) || TEST_FOLDER.test(path)) return "test";
+  if (DOCS.test(path)) return "docs";
+  return SOURCE.test(path) ? "source" : "other";
+}

@@ -1,0 +1,156 @@
+import { spawn } from "node:child_process";
+import { closeSync, openSync, readSync } from "node:fs";
+import { join } from "node:path";
+import { rgPath } from "@vscode/ripgrep";
+import { CodebaseError, failure, quote } from "./errors.js";
+import { type Entry, type Fence, statsOf } from "./fence/fence.js";
+import { matcherOf } from "./fence/ignore-rules.js";
+import { isBinary, MAX_SEARCHED_BYTES, SNIFFED_BYTES } from "./text-file.js";
+import type { GrepOptions, GrepResult } from "./types.js";
+
+type Match = GrepResult["matches"][number];
+
+const MAX_PATTERN_LENGTH = 2000;
+const TIME_LIMIT_MS = 30_000;
+/** How many characters of paths go on one command line. */
+const BATCH_LENGTH = process.platform === "win32" ? 24_000 : 60_000;
+
+/** Ripgrep is handed the files to search, so it decides nothing about the fence. */
+export async function grep(
+  fence: Fence,
+  entries: readonly Entry[],
+  pattern: string,
+  options: GrepOptions = {},
+): Promise<GrepResult> {
+  if (pattern === "" || pattern.length > MAX_PATTERN_LENGTH || /[\0\n]/.test(pattern)) {
+    throw new CodebaseError("invalid", "A pattern is one line of 1 to 2,000 characters.");
+  }
+  const limit = Math.max(1, Math.floor(options.maxMatches ?? 100));
+  const flags = [
+    ...["--no-config", "--threads=1", "--text", "--crlf", "--no-messages", "--color=never"],
+    ...["--with-filename", "--no-heading", "--null", "--line-number", "--path-separator=/"],
+    ...["--max-columns=300", "--max-columns-preview", `--max-count=${Math.min(limit + 1, 2 ** 31)}`],
+    ...(options.literal ? ["--fixed-strings"] : []),
+    options.ignoreCase ? "--ignore-case" : "--case-sensitive",
+    // As its own argument, since `--regexp==x` would lose the first `=`.
+    ...["--regexp", pattern, "--"],
+  ];
+  const timeout = AbortSignal.timeout(TIME_LIMIT_MS);
+  const signal = options.signal ? AbortSignal.any([options.signal, timeout]) : timeout;
+
+  const matches: Match[] = [];
+  const texts = new Map<string, boolean>();
+  try {
+    for (const batch of batches(fence.root, filesToSearch(fence, entries, options))) {
+      for await (const match of ripgrep(fence.root, [...flags, ...batch], signal)) {
+        if (!texts.has(match.path)) texts.set(match.path, isText(join(fence.root, match.path)));
+        if (!texts.get(match.path)) continue;
+        if (matches.length === limit) return { matches, truncated: true };
+        matches.push(match);
+      }
+    }
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    if (timeout.aborted) throw new CodebaseError("failed", "The search took too long. Search in one folder.");
+    throw failure("run ripgrep", error);
+  }
+  return { matches, truncated: false };
+}
+
+function filesToSearch(fence: Fence, entries: readonly Entry[], { path = "", glob }: GrepOptions): string[] {
+  const { target, stats } = fence.admit(path);
+  if (!stats) throw new CodebaseError("not-found", `There is no file or folder ${quote(path)}.`);
+  if (stats.isFile() && stats.size > MAX_SEARCHED_BYTES) {
+    throw new CodebaseError(
+      "not-text",
+      `${quote(path)} is larger than 1 MiB, the limit for searching a file.`,
+    );
+  }
+  const wanted = glob ? globMatcher(glob) : () => true;
+  return entries
+    .filter(({ isLink }) => !isLink)
+    .map((entry) => entry.path)
+    .filter((file) => (target === "" || file === target || file.startsWith(`${target}/`)) && wanted(file));
+}
+
+/** Also takes what ripgrep's users expect: one `{a,b}` group, and a leading `!` for "all but". */
+function globMatcher(glob: string): (path: string) => boolean {
+  if (glob.length > 200 || (glob.match(/\*+/g)?.length ?? 0) > 5) {
+    throw new CodebaseError("invalid", "A glob has at most 200 characters and 5 wildcards.");
+  }
+  const negated = glob.startsWith("!");
+  const body = glob.slice(negated ? 1 : 0).replace(/^\.\//, "/");
+  const group = /\{([^{}]*)\}/.exec(body);
+  const matcher = matcherOf(
+    group?.[1]?.split(",").map((each) => body.replace(group[0], () => each)) ?? [body],
+  );
+  return (path) => matcher.ignores(path) !== negated;
+}
+
+function* batches(root: string, files: string[]): Generator<string[]> {
+  let batch: string[] = [];
+  let length = 0;
+  for (const file of files) {
+    if ((statsOf(join(root, file))?.size ?? Infinity) > MAX_SEARCHED_BYTES) continue;
+    // Without the prefix, a file named `-` would mean standard input.
+    batch.push(`./${file}`);
+    length += file.length + 3;
+    if (length > BATCH_LENGTH) {
+      yield batch;
+      batch = [];
+      length = 0;
+    }
+  }
+  if (batch.length > 0) yield batch;
+}
+
+async function* ripgrep(cwd: string, args: string[], signal: AbortSignal): AsyncGenerator<Match> {
+  const child = spawn(rgPath, args, {
+    cwd,
+    env: {},
+    signal,
+    stdio: ["ignore", "pipe", "pipe"],
+    windowsHide: true,
+  });
+  const ended = new Promise<Error | number | null>((resolve) =>
+    child.on("error", resolve).on("close", resolve),
+  );
+  let complaint = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    complaint = (complaint + text).slice(-1000);
+  });
+  try {
+    let rest = "";
+    for await (const text of child.stdout.setEncoding("utf8")) {
+      const lines = (rest + text).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines) {
+        const [, path, number, content = ""] = /^\.\/([^\0]+)\0(\d+):(.*?)\r?$/s.exec(line) ?? [];
+        if (path) yield { path, line: Number(number), text: content };
+      }
+    }
+    const outcome = await ended;
+    if (outcome instanceof Error) throw outcome;
+    if (outcome === null) throw new CodebaseError("failed", "The search was stopped before it ended.");
+    // Unreadable files are silenced, so a complaint is about the pattern.
+    if (complaint) {
+      const cause = /^error: (.+)/m.exec(complaint)?.[1] ?? complaint.trim().replace(/^rg: /, "");
+      throw new CodebaseError(
+        "invalid",
+        `The pattern is not valid: ${cause}. Escape it, or search for plain text.`,
+      );
+    }
+  } finally {
+    child.kill();
+  }
+}
+
+function isText(file: string): boolean {
+  const start = Buffer.alloc(SNIFFED_BYTES);
+  const descriptor = openSync(file, "r");
+  try {
+    return !isBinary(start.subarray(0, readSync(descriptor, start)));
+  } finally {
+    closeSync(descriptor);
+  }
+}

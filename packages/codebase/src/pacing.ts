@@ -1,0 +1,32 @@
+const SLICE_MS = 50;
+
+/**
+ * Synchronous file calls are several times faster than promised ones. A loop of them pauses when it is due, so
+ * that a server in the same process goes on answering.
+ */
+export function pacer(): { due(): boolean; pause(): Promise<void> } {
+  let since = Date.now();
+  return {
+    due: () => Date.now() - since > SLICE_MS,
+    async pause() {
+      await new Promise((resolve) => setImmediate(resolve));
+      since = Date.now();
+    },
+  };
+}
+
+/** Runs `work` one at a time. Callers share a run, but never one that began before they called. */
+export function shared<T>(work: () => Promise<T>): () => Promise<T> {
+  let running: Promise<unknown> = Promise.resolve();
+  let next: Promise<T> | undefined;
+  return () => {
+    if (!next) {
+      next = running.then(() => {
+        next = undefined;
+        return work();
+      });
+      running = next.catch(() => undefined);
+    }
+    return next;
+  };
+}

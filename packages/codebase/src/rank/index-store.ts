@@ -1,0 +1,126 @@
+import { accessSync, constants, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { crc32 } from "node:zlib";
+import { statsOf } from "../fence/fence.js";
+import type { Sections } from "./scan.js";
+
+/** Raise it with any change to the layout below, or to what `scan` makes of a file. */
+const VERSION = 1;
+const MAGIC = 0x58444e49;
+const HEADER_BYTES = 24;
+
+const DAY_MS = 86_400_000;
+/** The shared cache keeps the indexes that were written last. */
+const MAX_SHARED_INDEXES = 32;
+
+export interface StoredFile {
+  /** Differs whenever the file has changed. */
+  stamp: number;
+  sections: Sections;
+}
+
+/** Only a cache: whatever goes wrong with it costs time, and never a result. */
+export interface IndexStore {
+  load(): Map<string, StoredFile> | undefined;
+  save(files: Map<string, StoredFile>): Promise<void>;
+}
+
+export function indexStore(root: string, directory: string | undefined): IndexStore | undefined {
+  const folder = directory ?? sharedFolder();
+  if (folder === undefined) return undefined;
+  const name = `${basename(root).replace(/\W/g, "_").slice(0, 40)}-${crc32(root).toString(16)}.index`;
+  const file = join(folder, name);
+  return {
+    load() {
+      try {
+        return statsOf(file)?.isFile() ? decode(readFileSync(file)) : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    async save(files) {
+      const { DRAFT_PREFIX, writeThroughDraft } = await import("../atomic-write.js");
+      const { rename } = await import("node:fs/promises");
+      try {
+        mkdirSync(folder, { recursive: true });
+        await writeThroughDraft(file, encode(files), { mode: 0o600, durable: false }, (draft) =>
+          rename(draft, file),
+        );
+        const age = (each: string): number => Date.now() - (statsOf(join(folder, each))?.mtimeMs ?? 0);
+        const names = readdirSync(folder);
+        const abandoned = names.filter((each) => each.startsWith(DRAFT_PREFIX) && age(each) > DAY_MS);
+        const indexes = directory === undefined ? names.filter((each) => each.endsWith(".index")) : [];
+        const oldest = indexes.sort((a, b) => age(a) - age(b)).slice(MAX_SHARED_INDEXES);
+        for (const each of [...abandoned, ...oldest]) rmSync(join(folder, each), { force: true });
+      } catch {
+        // A full disk or a read-only folder: the index in memory still serves.
+      }
+    },
+  };
+}
+
+/** The user's cache, or else a temporary folder. It is used only if no other user can write to it. */
+function sharedFolder(): string | undefined {
+  const user = process.getuid?.();
+  const candidates = [
+    () => join(homedir(), ".cache", "joan-agents"),
+    () => join(tmpdir(), `joan-agents-${user ?? "cache"}`),
+  ];
+  for (const candidate of candidates) {
+    try {
+      const folder = candidate();
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      accessSync(folder, constants.W_OK);
+      const { uid, mode } = lstatSync(folder);
+      if (user === undefined || (uid === user && (mode & 0o022) === 0)) return folder;
+    } catch {
+      // On to the next.
+    }
+  }
+  return undefined;
+}
+
+// The layout, in this machine's byte order: a header of six 32-bit numbers (magic, version, checksum of the rest,
+// files, entries, 0); a 64-bit stamp for each file; a length for each file; all sections; the paths, one a line.
+
+function encode(files: Map<string, StoredFile>): Uint8Array[] {
+  const stored = [...files.values()];
+  const entries = stored.reduce((sum, { sections }) => sum + sections.length, 0);
+  const body = new ArrayBuffer(stored.length * 12 + entries * 4);
+  const stamps = new Float64Array(body, 0, stored.length);
+  const numbers = new Int32Array(body, stamps.byteLength);
+  let offset = stored.length;
+  for (const [index, { stamp, sections }] of stored.entries()) {
+    stamps[index] = stamp;
+    numbers[index] = sections.length;
+    numbers.set(sections, offset);
+    offset += sections.length;
+  }
+  const parts = [new Uint8Array(body), Buffer.from([...files.keys()].join("\n"))];
+  const checksum = parts.reduce((sum, part) => (part.length > 0 ? crc32(part, sum) : sum), 0);
+  return [
+    new Uint8Array(Uint32Array.of(MAGIC, VERSION, checksum, stored.length, entries, 0).buffer),
+    ...parts,
+  ];
+}
+
+/** Makes views of `bytes`, and copies nothing. Throws or gives `undefined` when they are not a sound index. */
+function decode(bytes: Buffer): Map<string, StoredFile> | undefined {
+  const { buffer, byteOffset } = bytes;
+  const [magic, version, checksum, count = 0, entries = 0] = new Uint32Array(buffer, byteOffset, 5);
+  if (magic !== MAGIC || version !== VERSION || checksum !== crc32(bytes.subarray(HEADER_BYTES)))
+    return undefined;
+
+  const stamps = new Float64Array(buffer, byteOffset + HEADER_BYTES, count);
+  const numbers = new Int32Array(buffer, stamps.byteOffset + stamps.byteLength, count + entries);
+  const paths = bytes.toString("utf8", HEADER_BYTES + stamps.byteLength + numbers.byteLength).split("\n");
+  const files = new Map<string, StoredFile>();
+  let offset = count;
+  for (let index = 0; index < count; index++) {
+    const end = offset + (numbers[index] ?? 0);
+    files.set(paths[index] ?? "", { stamp: stamps[index] ?? 0, sections: numbers.subarray(offset, end) });
+    offset = end;
+  }
+  return offset === numbers.length && paths.length === count ? files : undefined;
+}

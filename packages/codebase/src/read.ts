@@ -1,0 +1,58 @@
+import { CodebaseError, quote } from "./errors.js";
+import type { Fence } from "./fence/fence.js";
+import { readTextFile } from "./text-file.js";
+import type { Excerpt, ReadOptions } from "./types.js";
+
+const CONVENTIONS = [
+  "AGENTS.md",
+  "CLAUDE.md",
+  ".claude/CLAUDE.md",
+  ...["", ".github/", "docs/"].flatMap((folder) =>
+    [".md", ".rst", ".txt", ""].map((extension) => `${folder}CONTRIBUTING${extension}`),
+  ),
+];
+
+export async function readExcerpt(fence: Fence, path: string, options: ReadOptions = {}): Promise<Excerpt> {
+  const { startLine = 1, endLine = Number.MAX_SAFE_INTEGER, maxCharacters = 40_000 } = options;
+  if (!Number.isInteger(startLine) || startLine < 1 || !(endLine >= startLine)) {
+    throw new CodebaseError("invalid", "Lines count from 1, and the last line cannot come before the first.");
+  }
+  const place = fence.admit(path);
+  const lines = (await readTextFile(place)).text.split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  if (startLine > Math.max(lines.length, 1)) {
+    throw new CodebaseError("invalid", `${quote(place.path)} ends at line ${lines.length}.`);
+  }
+
+  const wanted = lines.slice(startLine - 1, endLine);
+  let count = 0;
+  let size = -1;
+  for (const line of wanted) {
+    size += line.length + 1;
+    // The first line is always taken, cut if need be, so that a reader can go on from the next.
+    if (size > maxCharacters && count > 0) break;
+    count++;
+  }
+  return {
+    path: place.path,
+    text: wanted.slice(0, count).join("\n").slice(0, maxCharacters),
+    startLine,
+    endLine: startLine + count - 1,
+    totalLines: lines.length,
+    truncated: size > maxCharacters,
+  };
+}
+
+export async function readConventions(fence: Fence, maxCharacters = 8000): Promise<Excerpt[]> {
+  const excerpts: Excerpt[] = [];
+  for (const path of CONVENTIONS) {
+    try {
+      const excerpt = await readExcerpt(fence, path, { maxCharacters });
+      // `CLAUDE.md` is often a link to `AGENTS.md`, or a copy.
+      if (excerpt.text.trim() && !excerpts.some(({ text }) => text === excerpt.text)) excerpts.push(excerpt);
+    } catch (error) {
+      if (!(error instanceof CodebaseError)) throw error;
+    }
+  }
+  return excerpts;
+}
