@@ -1,0 +1,8 @@
+import { checkBoard } from "@joan-agents/core/testing";
+import { expect, it } from "vitest";
+import { open } from "./support.js";
+
+it("passes the conformance kit", async () => {
+  const { passed } = await checkBoard(open());
+  expect(passed).toEqual(expect.arrayContaining(["documents", "repeated comments", "imports", "watching"]));
+});

@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import type { Board, TaskQuery } from "../contracts/board.js";
+import type { Column, Comment, Tag, Task, TaskDraft } from "../contracts/task.js";
+import { type ColumnNames, type Rules, resolveRules, sameName } from "../workflow/rules.js";
+import { demand, show } from "./check.js";
+import type { CheckBoardOptions } from "./options.js";
+import { asComment, asLayout, asTask, asThread } from "./shapes.js";
+
+/** A board that is set up for the checks, with calls that validate what the adapter returns. */
+export interface Bench {
+  board: Board;
+  options: CheckBoardOptions;
+  rules: Rules;
+  columns: Record<keyof ColumnNames, Column>;
+  /** Two tags that mean nothing to the workflow or the tracker. */
+  tags: [Tag, Tag];
+  /** Creates a tag that no task bears yet. */
+  newTag(): Promise<Tag>;
+  add(draft?: Partial<TaskDraft>): Promise<Task>;
+  read(id: string): Promise<Task>;
+  list(query: TaskQuery): Promise<Task[]>;
+  say(id: string, body: string): Promise<Comment>;
+  thread(id: string): Promise<Comment[]>;
+}
+
+/** A word that no earlier run on the same board has used. */
+export const uniqueWord = (): string => `k${randomUUID().slice(0, 8)}`;
+
+/** Creates the names that the board lacks, and returns a way to look each one up. */
+async function provide(
+  board: Board,
+  kind: "columns" | "tags",
+  names: string[],
+): Promise<(name: string) => Column | Tag> {
+  const look = async (): Promise<(Column | Tag)[]> => asLayout("describe", await board.describe())[kind];
+  let known = await look();
+  const find = (name: string): Column | Tag | undefined => known.find((item) => sameName(item.name, name));
+  const missing = names.filter((name) => !find(name));
+  if (missing.length > 0) {
+    await board.create({ columns: [], tags: [], [kind]: missing });
+    known = await look();
+  }
+  const lookUp = (name: string): Column | Tag => {
+    const found = find(name);
+    demand(
+      found,
+      `After create, the ${kind} in describe still lack '${name}'.`,
+      `Create every name that is asked for, and have describe read all pages of ${kind} afresh.`,
+    );
+    return found;
+  };
+  for (const name of names) lookUp(name);
+  return lookUp;
+}
+
+export async function setUpBench(board: Board, options: CheckBoardOptions): Promise<Bench> {
+  const rules = resolveRules({ columns: options.columns });
+  const column = await provide(board, "columns", Object.values(rules.columns));
+  const tag = await provide(board, "tags", [...Object.values(rules.tags), "Kit-One", "Kit Two"]);
+  const todo = column(rules.columns.todo);
+
+  return {
+    board,
+    options,
+    rules,
+    columns: { todo, analyse: column(rules.columns.analyse), development: column(rules.columns.development) },
+    tags: [tag("Kit-One"), tag("Kit Two")],
+
+    async newTag() {
+      const name = `Kit-${uniqueWord()}`;
+      return (await provide(board, "tags", [name]))(name);
+    },
+    async add(draft) {
+      const defaults = { title: "Conformance check", description: "Safe to delete", column: todo };
+      return asTask("createTask", await board.createTask({ ...defaults, ...draft }));
+    },
+    async read(id) {
+      const task = await board.getTask(id);
+      demand(
+        task !== undefined,
+        `getTask found nothing for ${show(id)}, an id that the adapter gave out.`,
+        "Accept the ids that createTask and listTasks return, and return undefined only for a task that is gone.",
+      );
+      return asTask("getTask", task);
+    },
+    async list(query) {
+      const tasks = new Map<string, Task>();
+      for await (const item of board.listTasks(query)) {
+        const task = asTask("listTasks", item);
+        demand(
+          !tasks.has(task.id),
+          `listTasks yielded task ${task.id} twice.`,
+          "Move on to the next page each time, and do not let pages or columns overlap.",
+        );
+        tasks.set(task.id, task);
+      }
+      return [...tasks.values()];
+    },
+    async say(id, body) {
+      return asComment("addComment", await board.addComment(id, { body, idempotencyKey: randomUUID() }));
+    },
+    thread: async (id) => asThread("listComments", await board.listComments(id)),
+  };
+}

@@ -1,0 +1,50 @@
+import type { Bench } from "./bench.js";
+
+/** One behaviour that the workflow relies on. */
+export interface Check {
+  name: string;
+  run(bench: Bench): Promise<void>;
+}
+
+/** A check does not apply to this board. The message is the reason. */
+export class Skip extends Error {}
+
+export function skip(reason: string): never {
+  throw new Skip(reason);
+}
+
+/** An adapter broke the contract. */
+export class Breach extends Error {
+  constructor(
+    problem: string,
+    readonly remedy: string,
+  ) {
+    super(problem);
+  }
+}
+
+export function demand(holds: unknown, problem: string, remedy: string): asserts holds {
+  if (!holds) throw new Breach(problem, remedy);
+}
+
+/** A value as it appears in a failure, on one short line. */
+export function show(value: unknown): string {
+  const text =
+    value instanceof Error ? `${value.name}: ${value.message}` : (JSON.stringify(value) ?? "undefined");
+  return text.length > 240 ? `${text.slice(0, 160)} … ${text.slice(-60)}` : text;
+}
+
+/** What a call threw, or `undefined` when it succeeded. */
+export async function failureOf(call: () => Promise<unknown>): Promise<unknown> {
+  try {
+    await call();
+    return undefined;
+  } catch (error) {
+    return error ?? new Error("nothing");
+  }
+}
+
+/** Text without what a tracker may rewrite: white space, backslash escapes and punctuation. */
+export function wording(text: string): string {
+  return text.normalize("NFC").replace(/[\s!-/:-@[-`{-~]/g, "");
+}

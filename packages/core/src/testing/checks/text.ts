@@ -1,0 +1,108 @@
+import type { Bench } from "../bench.js";
+import { type Check, demand, show, wording } from "../check.js";
+
+const SCRIPTS = "导出发票 Счёт فاتورة चालान Größe 🚀 👩🏽‍💻";
+const MARKDOWN = `## Steps
+
+> quoted @approve-plan
+
+- [ ] Run \`npm test\` if a < b & c
+- [x] Say "done"
+
+\`\`\`
+fenced
+\`\`\`
+
+Last line`;
+
+// Enough to show that nothing is cut: the workflow pauses a task that holds more.
+const LONGEST_TRIED = 2 ** 20;
+
+/** Paragraphs of exactly `length` UTF-16 units, some of which take several bytes. */
+function textOf(length: number): string {
+  const paragraph = `${"plain words and ".repeat(30)}导出 🚀 more\n\n`;
+  const whole = paragraph.repeat(Math.floor((length - 3) / paragraph.length));
+  return `${whole.padEnd(length - 3, "x")}END`;
+}
+
+function demandWhole(what: string, sent: string, read: string | undefined, remedy: string): void {
+  demand(
+    read !== undefined && wording(read) === wording(sent),
+    `${what} of ${sent.length} characters, ${show(sent)}, came back with ${read?.length ?? 0}: ${show(read)}.`,
+    remedy,
+  );
+}
+
+/** The text as a description and as a comment, as the board returns it. */
+async function roundTrip({ add, read, say, thread }: Bench, text: string): Promise<Record<string, string>> {
+  const { id } = await add({ description: text });
+  await say(id, text);
+  return { "A description": (await read(id)).description, "A comment": (await thread(id))[0]?.body ?? "" };
+}
+
+export const textChecks: Check[] = [
+  {
+    name: "non-Latin text",
+    async run(bench) {
+      const { id } = await bench.add({ title: SCRIPTS });
+      const texts = { "A title": (await bench.read(id)).title, ...(await roundTrip(bench, SCRIPTS)) };
+      for (const [what, text] of Object.entries(texts)) {
+        demandWhole(what, SCRIPTS, text, "Send and decode UTF-8, and decode a reply as a whole.");
+      }
+    },
+  },
+  {
+    name: "Markdown",
+    async run(bench) {
+      for (const [what, text] of Object.entries(await roundTrip(bench, MARKDOWN))) {
+        demandWhole(what, MARKDOWN, text, "Return Markdown, not HTML or escaped entities.");
+        demand(
+          [/^ *> *quoted/m, /`npm test`/, /^ *[-*+] \[ \] Run/m, /^#+ Steps/m].every((form) =>
+            form.test(text),
+          ),
+          `${what} lost a quote, code, a check box or a heading: ${show(text)}.`,
+          "Keep Markdown's structure. Its spelling may change, but a quoted @approve-plan must not become an approval.",
+        );
+      }
+    },
+  },
+  {
+    name: "descriptions written back",
+    async run({ board, add, read }) {
+      const { id } = await add({ description: MARKDOWN });
+      const { description } = await read(id);
+      await board.editTask(id, { description });
+      const again = (await read(id)).description;
+      demand(
+        again === description,
+        `The description ${show(description)} was written back unchanged, and became ${show(again)}.`,
+        "Do not escape or decorate text. A hand-over writes back what it read, with one block added.",
+      );
+    },
+  },
+  {
+    name: "limits",
+    async run({ board, add, read, say, thread }) {
+      const { commentLength, descriptionLength } = board.limits;
+      demand(
+        commentLength >= 2000 && descriptionLength >= 2000,
+        `The board declares the limits ${show(board.limits)}.`,
+        "Declare a commentLength and a descriptionLength of at least 2,000.",
+      );
+      const { id } = await add();
+      const remedy = (limit: string): string =>
+        `Never cut text. Lower limits.${limit} to what the tracker holds, counted in UTF-16 units.`;
+      // A refusal is the same fault as a cut, and has the same remedy.
+      const refusal = (limit: string) => (error: unknown) =>
+        demand(false, `Text within limits.${limit} was refused: ${show(error)}.`, remedy(limit));
+
+      const comment = textOf(Math.min(commentLength, LONGEST_TRIED));
+      await say(id, comment).catch(refusal("commentLength"));
+      demandWhole("A comment", comment, (await thread(id))[0]?.body, remedy("commentLength"));
+
+      const description = textOf(Math.min(descriptionLength, LONGEST_TRIED));
+      await board.editTask(id, { description }).catch(refusal("descriptionLength"));
+      demandWhole("A description", description, (await read(id)).description, remedy("descriptionLength"));
+    },
+  },
+];
