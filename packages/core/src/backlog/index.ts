@@ -1,1 +1,2 @@
-export {};
+export { type Backlog, type BacklogOptions, parseBacklog, readBacklog } from "./read.js";
+export type { BacklogTask } from "./task.js";
