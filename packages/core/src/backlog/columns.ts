@@ -2,7 +2,8 @@
 const NAMES = {
   id: "issuekey workitemkey key identifier number issuenumber id issueid taskid ticketid storyid cardid workitemid # no ref",
   title: "title summary name subject issuetitle tasktitle taskname cardname userstory story task",
-  description: "description body issuedescription taskdescription carddescription desc details content notes text summary",
+  description:
+    "description body issuedescription taskdescription carddescription desc details content notes text summary",
   criteria: "acceptancecriteria customfieldacceptancecriteria",
   priority: "prioritylabel priority",
   status: "statuscategory state status",

@@ -77,7 +77,9 @@ export function* scanCsv(bytes: Buffer, delimiter: string, firstLine = 1): Gener
     while (bytes[at] === separator) {
       at++;
       if (cells.push(scanCell()) > MOST_CELLS) {
-        throw new InputError(`Line ${record.line}: the row has more than 20,000 cells, the limit for one row.`);
+        throw new InputError(
+          `Line ${record.line}: the row has more than 20,000 cells, the limit for one row.`,
+        );
       }
     }
     if (at - record.start > MAX_ROW_BYTES) throw rowTooLarge(record.line);

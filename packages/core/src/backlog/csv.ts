@@ -57,7 +57,8 @@ function cleanCell(cell: string): string {
 /** The rows of a table with commas, semicolons, tabs or bars between its cells. Empty rows are left out. */
 export function* readCsvRows(bytes: Buffer): Generator<Row> {
   const { names, columns, delimiter, ...header } = findHeader(bytes);
-  const scan = (): ReturnType<typeof scanCsv> => scanCsv(bytes.subarray(header.end), delimiter, header.line + 1);
+  const scan = (): ReturnType<typeof scanCsv> =>
+    scanCsv(bytes.subarray(header.end), delimiter, header.line + 1);
   let count = 0;
   for (const _record of scan()) if (++count > MAX_ROWS) throw tooManyRows();
 
@@ -75,7 +76,9 @@ export function* readCsvRows(bytes: Buffer): Generator<Row> {
       );
     }
     if (values.length <= titleAt) {
-      throw new InputError(`Line ${line}: the row ends before the "${names[titleAt]}" column. Mend it or remove it.`);
+      throw new InputError(
+        `Line ${line}: the row ends before the "${names[titleAt]}" column. Mend it or remove it.`,
+      );
     }
     yield { line, names, columns, values };
   }

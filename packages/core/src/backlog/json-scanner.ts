@@ -27,7 +27,8 @@ export class JsonScanner {
   /** Quick when the offsets come in order. */
   lineAt(offset: number): number {
     if (offset < this.#counted.offset) this.#counted = { offset: 0, line: 1 };
-    for (let at = this.#counted.offset; at < offset; at++) if (this.bytes[at] === NEWLINE) this.#counted.line++;
+    for (let at = this.#counted.offset; at < offset; at++)
+      if (this.bytes[at] === NEWLINE) this.#counted.line++;
     this.#counted.offset = offset;
     return this.#counted.line;
   }

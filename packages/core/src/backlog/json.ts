@@ -6,7 +6,8 @@ import { JsonScanner, type Span } from "./json-scanner.js";
 import { MAX_ROW_BYTES, MAX_ROWS, rowTooLarge, tooManyRows } from "./limits.js";
 
 /** The keys under which APIs and exports put their list of tasks. */
-const LIST_KEY = /^(issues|tasks|items|stories|tickets|cards|backlog|nodes|edges|data|results|values|rows|records)$/;
+const LIST_KEY =
+  /^(issues|tasks|items|stories|tickets|cards|backlog|nodes|edges|data|results|values|rows|records)$/;
 const DEEPEST_ENVELOPE = 5;
 const MOST_KEYS_READ = 200;
 
@@ -36,7 +37,9 @@ function findList(scanner: JsonScanner, object: Span, depth = 0): Span | undefin
   };
   // A task can have a list of its own, and an export can have a name. Only Trello's has an id as well.
   if (hasTitle && description.length + id.length > 0 && !keys.includes("cards")) return undefined;
-  const list = members.find(({ key, value }) => LIST_KEY.test(key) && scanner.isList(value) && holdsObjects(value));
+  const list = members.find(
+    ({ key, value }) => LIST_KEY.test(key) && scanner.isList(value) && holdsObjects(value),
+  );
   if (list || hasTitle || depth === DEEPEST_ENVELOPE) return list?.value;
   for (const { value } of members) {
     const found = scanner.isObject(value) ? findList(scanner, value, depth + 1) : undefined;
@@ -93,7 +96,8 @@ export function* readJsonRows(bytes: Buffer): Generator<Row> {
   for (const span of spans) {
     const line = scanner.lineAt(span.start);
     const value = parseRow(scanner.text(span), line);
-    if (!isRecord(value)) throw new InputError(`Line ${line}: a task must be an object, such as {"title": "…"}.`);
+    if (!isRecord(value))
+      throw new InputError(`Line ${line}: a task must be an object, such as {"title": "…"}.`);
     const row = flatten(value);
     const names = Object.keys(row);
     if (names.length === 0) continue;

@@ -35,8 +35,9 @@ function isJson(utf8: Buffer): boolean {
 }
 
 function pick({ names, values }: Row, keep: readonly string[]): Record<string, unknown> {
-  const valueOf = (wanted: string): unknown => values[names.findIndex((name) => foldName(name) === foldName(wanted))];
-  return Object.fromEntries(keep.map((name) => [name, valueOf(name)]));
+  const cell = (wanted: string): unknown =>
+    values[names.findIndex((name) => foldName(name) === foldName(wanted))];
+  return Object.fromEntries(keep.map((name) => [name, cell(name)]));
 }
 
 /**
@@ -56,13 +57,15 @@ export function parseBacklog(content: Uint8Array | string, { keep = [] }: Backlo
   // Some Windows tools end a file with Ctrl-Z.
   const utf8 = decoded.at(-1) === 0x1a ? decoded.subarray(0, -1) : decoded;
   if (utf8.every((byte) => byte <= 0x20)) throw new InputError("The file is empty.");
-  if (utf8.subarray(0, 64).includes(0)) throw new InputError("The file is not text. Export it as CSV or JSON.");
+  if (utf8.subarray(0, 64).includes(0))
+    throw new InputError("The file is not text. Export it as CSV or JSON.");
 
   const toTask = taskReader();
   const tasks = Array.from(isJson(utf8) ? readJsonRows(utf8) : readCsvRows(utf8), (row) =>
     Object.assign(toTask(row), { fields: pick(row, keep) }),
   );
-  const guessed = "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.";
+  const guessed =
+    "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.";
   return { tasks, warnings: encoding === "windows-1252" ? [guessed] : [] };
 }
 

@@ -28,7 +28,9 @@ function refuseDamagedUtf8(bytes: Uint8Array): void {
     }
   }
   if (good >= bad || bytes[0] === 0xef) {
-    throw new InputError(`Line ${line} has bytes that are not UTF-8, unlike the rest. Save the file as UTF-8.`);
+    throw new InputError(
+      `Line ${line} has bytes that are not UTF-8, unlike the rest. Save the file as UTF-8.`,
+    );
   }
 }
 
