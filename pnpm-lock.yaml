@@ -360,9 +360,9 @@ importers:
       '@joan-agents/llm':
         specifier: workspace:^
         version: link:../llm
-      zod:
+      markdown-it:
         specifier: 'catalog:'
-        version: 4.6.7
+        version: 15.0.3
 
   packages/board-github:
     dependencies:

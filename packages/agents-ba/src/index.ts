@@ -1,1 +1,2 @@
-export {};
+export { businessAnalyst } from "./analyst.js";
+export type { AnalystOptions } from "./options.js";

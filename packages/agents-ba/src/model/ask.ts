@@ -1,0 +1,35 @@
+import { type Brief, type JobContext, type Model, type Verdict, verdictSchema } from "@joan-agents/core";
+import { conversation, estimateTokens, maskSecrets, renderBrief, systemPrompt } from "@joan-agents/llm";
+import type { AnalystOptions } from "../options.js";
+import prompt from "./analyst.md";
+import { codeView } from "./code-view.js";
+
+/** However large the context is, a verdict should cost cents. */
+const MOST_TOKENS = 60_000;
+const MOST_CODE_TOKENS = 4000;
+
+function instructions({ definitionOfReady, guidance }: AnalystOptions): string {
+  if (!definitionOfReady?.trim()) return systemPrompt(prompt, guidance);
+  return systemPrompt(
+    `${prompt}\n## This team's definition of ready\n\n${maskSecrets(definitionOfReady)}`,
+    guidance,
+  );
+}
+
+/** One model call for one verdict, unless the reply needs a repair. */
+export async function askModel(
+  model: Model,
+  options: AnalystOptions,
+  brief: Brief,
+  context: JobContext,
+): Promise<Verdict> {
+  const exchange = conversation({ model, system: instructions(options), schema: verdictSchema, context });
+  // What is not spent here is for the reply and its repairs.
+  const room = Math.min(0.6 * model.contextTokens - exchange.tokens, MOST_TOKENS);
+  const code = options.codebase
+    ? await codeView(options.codebase, brief.task, Math.min(Math.max(room / 4, 400), MOST_CODE_TOKENS))
+    : [];
+  const codePart = code.length > 0 ? ["# Code that may be relevant", ...code] : [];
+  const task = renderBrief(brief, Math.max(1000, room - estimateTokens(codePart.join(""))));
+  return exchange.send([...codePart, "# The task", task, "Give your verdict on this task."].join("\n\n"));
+}

@@ -1,0 +1,66 @@
+import MarkdownIt from "markdown-it";
+
+const parser = new MarkdownIt();
+
+/** Stands for a picture, which the rules cannot see. */
+export const IMAGE = "[image]";
+
+/** One line of Markdown as a reader sees it. Code spans keep their backticks. */
+export function plain(line: string): string {
+  if (!/[*_[`\\&~<]/.test(line)) return line;
+  const tokens = parser.parseInline(line.replace(/<img\b[^<>]*>/gi, IMAGE), {})[0]?.children ?? [];
+  const kept: boolean[] = [];
+  let text = "";
+  for (const token of tokens) {
+    if (token.type === "code_inline") text += `\`${token.content.replaceAll("`", "'")}\``;
+    else if (token.type === "image") text += IMAGE;
+    else if (token.tag === "em" || token.tag === "strong") {
+      // `__init__` and `2*x*y` are code that nobody marked as such.
+      if (token.nesting === 1) kept.push(token.markup === "__" || /[\w)]/.test(text.slice(-1)));
+      if (token.nesting === 1 ? kept.at(-1) : kept.pop()) text += token.markup;
+    } else text += token.content;
+  }
+  return text;
+}
+
+/** The text without its code spans, quoted strings and links, whose words are not the author's own. */
+export function ownWords(text: string): string {
+  return text.replace(/`[^`]*`|"[^"]*"|“[^“”]*”|https?:\/\/\S+/g, " ");
+}
+
+/** Cuts at a word, shows the cut, and never leaves a code span open. */
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const space = text.lastIndexOf(" ", length - 2);
+  const cut = text.slice(0, space > length / 2 ? space : length - 2).replace(/[\uD800-\uDBFF,;:]$/, "");
+  return `${cut}${cut.split("`").length % 2 === 0 ? "`" : ""}…`;
+}
+
+/** Plain text as inline Markdown: words that would be read as markup become code. */
+export function markdown(text: string): string {
+  return text.replace(/`[^`]*`|[^\s`“”‘’]+/g, (word) => {
+    if (word.startsWith("`") || !/\*|__|<\w|\\/.test(word)) return word;
+    const end = word.search(/[.,;:?!]?$/);
+    return `\`${word.slice(0, end)}\`${word.slice(end)}`;
+  });
+}
+
+/** The author's words, in quotation marks that occur nowhere inside them. */
+export function quote(text: string, length = 140): string {
+  const inner = text
+    .replace(/(?<!etc|\.)[.:,;。]$/, "")
+    .replaceAll("“", "‘")
+    .replaceAll("”", "’");
+  return `“${markdown(shorten(inner, length))}”`;
+}
+
+/** What `quote` put into a text. */
+export function quotesIn(text: string): string[] {
+  return [...text.matchAll(/“([^“”]*)”/g)].map(([, inner = ""]) => inner);
+}
+
+/** Starts with a capital, unless the first word is code, and ends with a stop. */
+export function asSentence(text: string): string {
+  const capital = /^\p{Ll}+[ ,]/u.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+  return /[.!?…。！？]$/.test(capital) ? capital : `${capital.replace(/[:,;]$/, "")}.`;
+}
