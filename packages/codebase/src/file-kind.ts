@@ -8,7 +8,7 @@ const GENERATED =
 const TEST =
   /(?:^|\/)(?:test_[^/]*|conftest\.py|tests\.\w+)$|[._-](?:test|spec)\.\w+$|[a-z](?:Tests?|IT)\.(?:java|kt|scala|cs|php|swift)$/;
 const TEST_FOLDER =
-  /(?:^|\/)(?:tests|__tests__|__mocks__|testdata|e2e)\/|^(?:test|spec|testing)\/|(?:^|\/)src\/test\//;
+  /(?:^|\/)(?:tests|__tests__|__mocks__|testdata|e2e)\/|^(?:test|spec|testing)\/|\/test\/(?!.*\.py$)/;
 const DOCS =
   /\.(?:mdx?|rst|adoc)$|^(?:docs?|examples?|samples?|benchmarks?|bench)\/|(?:^|\/)[A-Z]{6,}(?:\.txt)?$/;
 

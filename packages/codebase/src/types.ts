@@ -68,6 +68,8 @@ export interface RankedFile {
   path: string;
   /** Above 0, and comparable only within one ranking. */
   score: number;
+  /** Whether the text names the file or something that it defines, or quotes it. If not, they only share words. */
+  named: boolean;
   /** The definitions in the file that best match the text, best first. Can be empty. */
   symbols: string[];
   /** Why it was chosen, strongest first. Each is a Markdown phrase such as "defines `Invoice`". */

@@ -38,6 +38,7 @@ export function rank(
           .filter((clue) => clue.kind === "name")
           .map(({ text }) => text)
           .slice(0, 3),
+        named: hits.some((clue) => clue.kind === "name"),
         reasons: ["shares words with the task"],
       };
     })

@@ -1,0 +1,79 @@
+import type { Codebase } from "@joan-agents/codebase";
+import type { Criterion, Subtask } from "@joan-agents/core";
+import { append, inPhase, type Phase } from "./subtasks.js";
+import { code, oneLine } from "./text.js";
+
+const PHASES: Phase[] = ["DES", "DEV", "TEST"];
+
+/**
+ * Makes sub-tasks agree with each other and with the repository as it is now, which an earlier plan or a
+ * reviewer's edit may not. Returns them in the order of execution, and tells `report` what it had to take out.
+ */
+export async function mend(
+  subtasks: readonly Subtask[],
+  criteria: readonly Criterion[],
+  codebase: Codebase,
+  files: ReadonlySet<string>,
+  report: (change: string) => void,
+): Promise<Subtask[]> {
+  const ordered: Subtask[] = [];
+  for (const phase of PHASES) {
+    for (const { id, ...fields } of inPhase(subtasks, phase)) {
+      const copy = {
+        ...fields,
+        dependsOn: [],
+        covers: fields.covers.filter((each) => criteria.some((c) => c.id === each)),
+      };
+      if (!ordered.some((other) => other.id === id)) ordered.push({ id, ...copy });
+      else report(`Renamed the second ${id} to ${append(ordered, phase, copy, subtasks).id}.`);
+    }
+  }
+
+  const byId = new Map(ordered.map((subtask) => [subtask.id, subtask]));
+  const needs = (subtask: Subtask, id: string, seen = new Set<string>()): boolean =>
+    subtask.id === id ||
+    subtask.dependsOn.some((each) => {
+      const next = seen.has(each) ? undefined : byId.get(each);
+      return next !== undefined && needs(next, id, seen.add(each));
+    });
+  const phaseOf = ({ id }: Subtask): number => PHASES.findIndex((phase) => id.startsWith(`${phase}-`));
+
+  const wanted = PHASES.flatMap((phase) => inPhase(subtasks, phase)).map(({ dependsOn }) => dependsOn);
+  for (const [index, subtask] of ordered.entries()) {
+    for (const id of new Set(wanted[index])) {
+      const other = byId.get(id);
+      if (other && phaseOf(other) <= phaseOf(subtask) && !needs(other, subtask.id))
+        subtask.dependsOn.push(id);
+      else report(`${subtask.id} no longer depends on ${oneLine(id, 20)}, which cannot come before it.`);
+    }
+  }
+
+  const creators = new Map<string, Subtask>();
+  for (const subtask of inOrderOfNeed(ordered, byId)) {
+    const planned = subtask.files;
+    subtask.files = [];
+    for (const { path, action } of new Map(planned.map((file) => [file.path, file])).values()) {
+      const creator = creators.get(path);
+      if (files.has(path) || creator) {
+        subtask.files.push({ path, action: "change" });
+        if (creator && !needs(subtask, creator.id)) subtask.dependsOn.push(creator.id);
+      } else if (action === "create" && path.length <= 400 && (await codebase.canCreate(path))) {
+        subtask.files.push({ path, action });
+        creators.set(path, subtask);
+      } else report(`Took ${code(oneLine(path, 100))} out of ${subtask.id}: no plan can use that path now.`);
+    }
+  }
+  return ordered;
+}
+
+/** Each sub-task after those that it depends on. */
+function inOrderOfNeed(subtasks: readonly Subtask[], byId: ReadonlyMap<string, Subtask>): Set<Subtask> {
+  const sorted = new Set<Subtask>();
+  const visit = (subtask: Subtask | undefined): void => {
+    if (!subtask || sorted.has(subtask)) return;
+    for (const id of subtask.dependsOn) visit(byId.get(id));
+    sorted.add(subtask);
+  };
+  subtasks.forEach(visit);
+  return sorted;
+}

@@ -1,0 +1,50 @@
+import type { PlanBrief } from "@joan-agents/core";
+import { proseLines } from "./text.js";
+
+/** A `change` is a task whose words do not tell whether it is a fault or a feature. */
+export type Nature = "fault" | "feature" | "change";
+
+const FAULT =
+  /\b(?:bugs?|fix(?:es)?|crash(?:es|ed|ing)?|fail(?:s|ed|ing|ure)|broken|breaks|regression|wrong(?:ly)?|incorrect(?:ly)?|unexpected(?:ly)?|raises|throws|typo|hangs|leaks?|ignores|(?:does|do|is|are)(?: not|n['’]t))\b|[a-z](?:Error|Exception)\b/i;
+const FEATURE =
+  /^\W{0,3}(?:add|allow|support|implement|introduce|create|build|provide|enable|let|feat(?:ure)?|enh|new|as an?)\b/i;
+const STORY = /\bas an? [^.\n]{1,80}\b(?:i|we) (?:want|need|would like|can)\b/i;
+const REPORT =
+  /\b(?:steps to reproduce|to reproduce|actual (?:result|behaviou?r|output)|traceback|stack trace|regression)\b|^\W{0,4}actual\b/im;
+
+/** Goes by English cues: first the title's, then the description's. */
+export function natureOf({ title, description }: PlanBrief["task"]): Nature {
+  if (FEATURE.test(title)) return "feature";
+  if (FAULT.test(title)) return "fault";
+  if (STORY.test(description)) return "feature";
+  return REPORT.test(description) ? "fault" : "change";
+}
+
+/** Decisions that others will depend on, and that are costly to take back once code is written. */
+const DESIGNS: [subject: string, task: (subject: string) => string][] = [
+  [
+    "(?:page|screen|dialog|modal|dashboard|wizard|sidebar|panel)s?",
+    (subject) => `Design the ${subject}: layout, wording, and the empty, loading and error states.`,
+  ],
+  [
+    "(?:endpoint|webhook|(?:rest|http|graphql|public) api)s?",
+    (subject) => `Specify the ${subject}: request, response, errors, and who may call it.`,
+  ],
+  [
+    "(?:(?:database|db) (?:table|column|schema)|data model)s?",
+    (subject) => `Design the ${subject}: fields, constraints, and how existing data is migrated.`,
+  ],
+];
+
+/** What a task introduces that needs a design. Merely naming a page or an endpoint is not enough. */
+export function designWork({ task, criteria }: PlanBrief): string[] {
+  if (natureOf(task) === "fault") return [];
+  const text = [task.title, ...criteria.map((each) => each.text), ...proseLines(task.description)].join("\n");
+  return DESIGNS.flatMap(([subject, describe]) => {
+    const introduced = new RegExp(
+      `\\b(?:new|add|create|build|introduce|(?:re)?design|expose|(?:want|need)(?= an? )) (?:an? |the |new ){0,2}((?:(?!(?:to|on|in|of|for|from|at|the|and|with) )[\\w/\`{}:-]{1,40} ){0,3}${subject})\\b(?= (?:to|on|in|for|that|which|with|where|so|and|at|[a-z]+ing)\\b|[^\\w ]|$)`,
+      "i",
+    ).exec(text)?.[1];
+    return introduced ? [describe(introduced)] : [];
+  });
+}

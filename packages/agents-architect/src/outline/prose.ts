@@ -1,0 +1,97 @@
+import type { RankedFile } from "@joan-agents/codebase";
+import type { Plan, PlanBrief, Subtask } from "@joan-agents/core";
+import { inPhase } from "./subtasks.js";
+import type { Survey } from "./survey.js";
+import { code, listOf, oneLine, sentence } from "./text.js";
+
+export type Prose = Pick<Plan, "overview" | "analysis" | "notes">;
+
+/** How each paragraph that an outline writes begins. Any other paragraph is a reviewer's. */
+const OPENINGS = {
+  goal: "Goal:",
+  caveat: "This is an outline",
+  files: "Files that match the task",
+  noFiles: "No file matches the task",
+  tests: "Tests:",
+  conventions: "Conventions:",
+  command: "Running the tests:",
+  assumptions: "Assumed in the analysis:",
+};
+
+const MAX_PROSE_LENGTH = 20_000;
+
+export function writeProse(brief: PlanBrief, survey: Survey, subtasks: readonly Subtask[]): Prose {
+  const paragraphs = (...texts: (string | false)[]): string => texts.filter(Boolean).join("\n\n");
+  const { relevant, conventions } = survey;
+  const assumptions = brief.assumptions.slice(0, 20).map((text) => sentence(oneLine(text, 400)));
+  return {
+    overview: paragraphs(
+      `${OPENINGS.goal} ${sentence(oneLine(brief.task.title, 300) || "see the task")} ${whereabouts(survey)}`,
+      `${OPENINGS.caveat}, made without a model by matching the task's words to the code. It says where to start, not how to make the change.`,
+    ),
+    analysis: paragraphs(
+      relevant.length > 0
+        ? `${OPENINGS.files}, best first:\n\n${relevant.map(describeFile).join("\n")}`
+        : `${OPENINGS.noFiles}${survey.files.size === 0 ? ": the repository is empty" : "'s words"}.`,
+      describeTests(subtasks),
+      conventions.length > 0 && `${OPENINGS.conventions} follow ${listOf(conventions.map(code))}.`,
+    ),
+    notes: paragraphs(
+      `${OPENINGS.command} ${describeCommand(survey)}`,
+      assumptions.length > 0 && `${OPENINGS.assumptions} ${assumptions.join(" ")}`,
+    ),
+  };
+}
+
+/** New prose, followed by the paragraphs that people added to the earlier prose. */
+export function keepAdditions(fresh: Prose, earlier: Prose): Prose {
+  const isOurs = (paragraph: string): boolean =>
+    Object.values(OPENINGS).some((opening) => paragraph.startsWith(opening)) ||
+    paragraph.split("\n").every((line) => /^[-*] `[^\n]{1,410}`: /.test(line));
+  const merge = (key: keyof Prose): string =>
+    withParagraphs(
+      fresh[key],
+      earlier[key].split(/\n{2,}/).filter((paragraph) => !isOurs(paragraph)),
+    );
+  return { overview: merge("overview"), analysis: merge("analysis"), notes: merge("notes") };
+}
+
+export function withParagraphs(text: string, paragraphs: readonly string[]): string {
+  const all = [text, ...paragraphs].join("\n\n").trim();
+  return all.length > MAX_PROSE_LENGTH ? `${all.slice(0, MAX_PROSE_LENGTH - 1)}…` : all;
+}
+
+function whereabouts({ relevant: [best], requested }: Survey): string {
+  if (requested.length > 0)
+    return `The task asks for ${listOf(requested.map(({ path }) => code(path)))}, which will be new.`;
+  if (!best)
+    return "Nothing in the repository matches it, so whoever takes it must choose where the code goes.";
+  return best.named
+    ? `The work most likely starts in ${code(best.path)}.`
+    : `The closest file is ${code(best.path)}, but only by its wording, so check that first.`;
+}
+
+function describeFile({ path, reasons, symbols }: RankedFile): string {
+  const others = symbols.filter((symbol) => !reasons.some((reason) => reason.includes(code(symbol))));
+  const pointer =
+    others.length > 0 ? ` See ${listOf(others.map((symbol) => code(oneLine(symbol, 100))))}.` : "";
+  return `- ${code(path)}: ${oneLine(reasons.join("; "), 600)}.${pointer}`;
+}
+
+function describeTests(subtasks: readonly Subtask[]): string | false {
+  const files = inPhase(subtasks, "TEST").flatMap((subtask) => subtask.files);
+  const fresh = new Set(files.filter(({ action }) => action === "create").map(({ path }) => path));
+  const existing = new Set(files.map(({ path }) => path).filter((path) => !fresh.has(path)));
+  const names = (paths: Set<string>): string => listOf([...paths].slice(0, 5).map(code));
+  const parts = [
+    existing.size > 0 && `extend ${names(existing)}`,
+    fresh.size > 0 && `start ${names(fresh)}, since no test file is named after that code`,
+  ].filter(Boolean);
+  return parts.length > 0 && `${OPENINGS.tests} ${parts.join("; ")}.`;
+}
+
+function describeCommand({ testCommand }: Survey): string {
+  if (!testCommand) return "no test command was found in the repository's build files.";
+  const { command, folder, source } = testCommand;
+  return `${code(command)}${folder === "." ? "" : ` in ${code(folder)}`} (from ${code(source)}).`;
+}

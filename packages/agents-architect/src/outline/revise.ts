@@ -1,0 +1,101 @@
+import type { Codebase } from "@joan-agents/codebase";
+import type { Plan, PlanBrief, PlanDocument, Subtask } from "@joan-agents/core";
+import { applyPoint, asksForRevision, pointsOf, remove } from "./feedback.js";
+import { mend } from "./mend.js";
+import { keepAdditions, withParagraphs, writeProse } from "./prose.js";
+import { complete, inPhase } from "./subtasks.js";
+import type { Survey } from "./survey.js";
+import { code, listOf, oneLine } from "./text.js";
+
+const MAX_SUBTASKS = 60;
+
+/** Changes the earlier plan as little as it can, so that earlier feedback and a reviewer's edits stay. */
+export async function revise(
+  brief: PlanBrief,
+  { plan, feedback, requirementsChanged }: NonNullable<PlanBrief["revision"]>,
+  survey: Survey,
+  codebase: Codebase,
+): Promise<Plan> {
+  const changes: string[] = requirementsChanged
+    ? ["The requirements changed, so the files were looked up again."]
+    : [];
+  const report = (change: string): void => void changes.push(change);
+  const retired = plan?.subtasks ?? [];
+
+  let earlier = plan;
+  let subtasks = earlier ? carryOver(earlier, brief, report) : [];
+  const kept = new Set(subtasks);
+  await complete(subtasks, brief, survey, retired);
+  const added = subtasks.filter((subtask) => !kept.has(subtask)).map(({ id }) => id);
+  if (subtasks.length > MAX_SUBTASKS) {
+    earlier = undefined;
+    subtasks = [];
+    await complete(subtasks, brief, survey);
+  }
+  if (!earlier) {
+    const why = plan ? "had no room for the new criteria" : "could not be read";
+    changes.unshift(
+      `The earlier plan ${why}, so this one starts afresh, without any edits to that document.`,
+    );
+  } else if (added.length > 0) report(`Added ${listOf(added)} for what no sub-task covered.`);
+  if (requirementsChanged) followBestFile(subtasks, survey, report);
+
+  const unplaced: string[] = [];
+  for (const point of pointsOf(earlier ? feedback : [...brief.thread.filter(asksForRevision), ...feedback])) {
+    const change = await applyPoint(point, subtasks, survey, earlier ? retired : []);
+    if (change) report(change);
+    else unplaced.push(`From the review: “${point}”`);
+  }
+  if (unplaced.length > 0) report("The plan is full, so the rest of the feedback is in the execution notes.");
+
+  subtasks = await mend(subtasks, brief.criteria, codebase, survey.files, report);
+  const fresh = writeProse(brief, survey, subtasks);
+  const prose = !earlier ? fresh : requirementsChanged ? keepAdditions(fresh, earlier) : earlier;
+  if (changes.length === 0) report("Nothing: the request did not say what to change.");
+  else if (requirementsChanged && changes.length === 1) report("The sub-tasks stay as they were.");
+  return {
+    overview: prose.overview || fresh.overview,
+    analysis: prose.analysis || fresh.analysis,
+    subtasks,
+    notes: withParagraphs(prose.notes || fresh.notes, unplaced),
+    changes: oneLine(changes.map((change) => oneLine(change, 240)).join(" "), 1000),
+  };
+}
+
+/** The earlier sub-tasks, less those for requirements that have gone. A criterion is known by its text. */
+function carryOver(earlier: PlanDocument, brief: PlanBrief, report: (change: string) => void): Subtask[] {
+  const key = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}<>=+-]/gu, "");
+  const currentId = (id: string): string[] => {
+    const text = earlier.criteria.find((criterion) => criterion.id === id)?.text;
+    const same = brief.criteria.filter((each) =>
+      text === undefined ? each.id === id : key(each.text) === key(text),
+    );
+    return (same.some((each) => each.id === id) ? [id] : same.map((each) => each.id)).slice(0, 1);
+  };
+  const oldTitle = key(oneLine(earlier.title, 300));
+  const isRetitled = oldTitle !== "" && oldTitle !== key(oneLine(brief.task.title, 300));
+
+  const subtasks = structuredClone(earlier.subtasks);
+  const stale = subtasks.filter(({ covers, text }) => {
+    if (!brief.revision?.requirementsChanged || text.includes("From the review:")) return false;
+    if (covers.length === 0) return isRetitled && key(text).includes(oldTitle);
+    return covers.some((id) => currentId(id).length === 0);
+  });
+  for (const subtask of stale) remove(subtasks, subtask);
+  for (const subtask of subtasks) subtask.covers = subtask.covers.flatMap(currentId);
+  if (stale.length > 0)
+    report(`Removed ${listOf(stale.map(({ id }) => id))}, written for requirements that have changed.`);
+  return subtasks;
+}
+
+function followBestFile(
+  subtasks: Subtask[],
+  { relevant: [best] }: Survey,
+  report: (change: string) => void,
+): void {
+  const [first] = inPhase(subtasks, "DEV");
+  const isPlanned = subtasks.some(({ files }) => files.some(({ path }) => path === best?.path));
+  if (!best?.named || !first || isPlanned || first.files.length >= 30) return;
+  first.files.push({ path: best.path, action: "change" });
+  report(`Added ${code(best.path)} to ${first.id}.`);
+}

@@ -1,0 +1,79 @@
+import { posix } from "node:path";
+import { type Codebase, fileKind, type RankedFile } from "@joan-agents/codebase";
+import type { PlanBrief, Subtask } from "@joan-agents/core";
+import { findTestCommand, type TestCommand, textOf } from "./test-command.js";
+import { existingTestFor, newTestFor } from "./test-files.js";
+
+export type PlannedFile = Subtask["files"][number];
+
+/** What the repository says about one task. */
+export interface Survey {
+  files: ReadonlySet<string>;
+  /** The files worth naming, best first. */
+  relevant: RankedFile[];
+  /** Files that the task asks for by name, and that are not there yet. */
+  requested: PlannedFile[];
+  conventions: string[];
+  testCommand: TestCommand | undefined;
+  /** The file for one part of the task: the best relevant file, unless the part clearly speaks of another. */
+  fileFor(part: string): Promise<RankedFile | undefined>;
+  testFileFor(source: string): Promise<PlannedFile | undefined>;
+}
+
+const MAX_RELEVANT = 5;
+/** A file that scores less than this share of the best is not worth a reader's time. */
+const RELEVANT_SHARE = 0.6;
+const NEW_FILE =
+  /\b(?:new|create|add)\b[^.\n]{0,40}?[ `]((?:[\w.-]{1,60}\/){1,8}[\w-][\w.-]{0,60}\.[a-z]{1,5})\b/gi;
+
+export async function survey({ task, thread, criteria }: PlanBrief, codebase: Codebase): Promise<Survey> {
+  const paths = await codebase.listFiles();
+  const files = new Set(paths);
+  const answers = thread.filter(({ kind }) => kind === "person").map(({ text }) => text);
+  const added = criteria.map(({ text }) => text).filter((text) => !task.description.includes(text));
+  const body = [task.description, ...answers, ...added].join("\n\n");
+
+  const search = async (title: string, text = ""): Promise<RankedFile[]> =>
+    (await codebase.rank({ title, body: text }, { top: 15 })).filter(
+      ({ path }) => path.length <= 400 && !["test", "generated"].includes(fileKind(path)),
+    );
+  const ranked = await search(task.title, body);
+  const relevant = ranked
+    .filter(({ score }) => score >= (ranked[0]?.score ?? 0) * RELEVANT_SHARE)
+    .slice(0, MAX_RELEVANT);
+
+  const requested: PlannedFile[] = [];
+  const named = [...`${task.title}\n${task.description}`.matchAll(NEW_FILE)].map(([, path = ""]) => path);
+  for (const path of [...new Set(named)].slice(0, MAX_RELEVANT)) {
+    const fits = paths.length === 0 || paths.some((each) => each.startsWith(`${path.split("/")[0]}/`));
+    if (fits && fileKind(path) !== "test" && (await codebase.canCreate(path)))
+      requested.push({ path, action: "create" });
+  }
+
+  return {
+    files,
+    relevant,
+    requested,
+    conventions: (await codebase.conventions({ maxCharacters: 200 })).map(({ path }) => path),
+    testCommand: await findTestCommand(codebase, files, requested[0]?.path ?? relevant[0]?.path),
+
+    async fileFor(part) {
+      const own = await search(part);
+      const spelledOut = own.find(({ path }) => part.includes(posix.basename(path)));
+      if (spelledOut) return spelledOut;
+      const [first] = own;
+      const main = own.find(({ path }) => path === relevant[0]?.path);
+      const isRelevant = ranked.slice(0, MAX_RELEVANT).some(({ path }) => path === first?.path);
+      const standsOut = first && (main?.score ?? 0) < first.score * RELEVANT_SHARE;
+      return standsOut && isRelevant ? first : relevant[0];
+    },
+
+    async testFileFor(source) {
+      if (fileKind(source) !== "source") return undefined;
+      const inline = source.endsWith(".rs") && (await textOf(codebase, source)).includes("#[cfg(test)]");
+      const path = inline ? source : (existingTestFor(source, paths) ?? newTestFor(source, paths));
+      if (path === undefined) return undefined;
+      return { path, action: files.has(path) ? "change" : "create" };
+    },
+  };
+}

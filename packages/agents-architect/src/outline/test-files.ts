@@ -1,0 +1,103 @@
+import { posix } from "node:path";
+import { fileKind } from "@joan-agents/codebase";
+
+const { basename, dirname, extname, join } = posix;
+
+/** What marks a file's name as a test's, before or after the name of its subject. */
+const TEST_NAME = /^(test_)?(.+?)([._-](?:test|spec)s?|Tests?)?$/;
+const TEST_FOLDER = /^(?:tests?|__tests__|spec|testing)$/;
+/** Names that only say "this folder". */
+const FOLDER_MODULE = /^(?:index|__init__|mod|tests?)$/;
+/** Folders that say nothing about a file's subject. */
+const LAYOUT = /^(?:\.|src|lib|main|java|tests?|__tests__|spec|testing|unit)$/;
+
+const languageOf = (path: string): string =>
+  extname(path)
+    .replace(/^\.[cm]?[jt]sx?$/, ".js")
+    .replace(".pyx", ".py");
+const stemOf = (path: string): string => basename(path, extname(path));
+const plain = (name: string): string => name.toLowerCase().replace(/[_-]|s$/g, "");
+const topicsOf = (path: string): string[] =>
+  dirname(path)
+    .split("/")
+    .filter((name) => !LAYOUT.test(name))
+    .map(plain);
+
+function subjectOf(path: string): string {
+  const stem = stemOf(path);
+  const name = FOLDER_MODULE.test(stem) && topicsOf(path).length > 0 ? basename(dirname(path)) : stem;
+  return LAYOUT.test(name) ? stem : name;
+}
+
+function testedSubject(test: string): string {
+  return plain(TEST_NAME.exec(subjectOf(test))?.[2] ?? "");
+}
+
+function sharedDepth(a: string, b: string): number {
+  const [left, right] = [a.split("/"), b.split("/")];
+  const differs = left.findIndex((name, index) => name !== right[index]);
+  return differs < 0 ? left.length : differs;
+}
+
+function best(paths: readonly string[], merit: (path: string) => number): string | undefined {
+  return paths.map((path) => ({ path, merit: merit(path) })).sort((a, b) => b.merit - a.merit)[0]?.path;
+}
+
+/** The test file that is named after `source`, and after no namesake in another folder. */
+export function existingTestFor(source: string, files: readonly string[]): string | undefined {
+  const subject = plain(subjectOf(source));
+  const sameLanguage = files.filter((path) => languageOf(path) === languageOf(source));
+  const namesakes = sameLanguage.filter(
+    (path) => plain(subjectOf(path)) === subject && fileKind(path) === "source",
+  );
+  const closeness = (file: string, test: string): number => {
+    const [own, others] = [topicsOf(file), topicsOf(test)];
+    const common = own.filter((topic) => others.includes(topic)).length;
+    return 3 * common - own.length - others.length;
+  };
+  const tests = sameLanguage.filter(
+    (test) =>
+      testedSubject(test) === subject &&
+      fileKind(test) === "test" &&
+      stemOf(test) !== "__init__" &&
+      namesakes.every((other) => closeness(other, test) <= closeness(source, test)),
+  );
+  return best(tests, (test) => closeness(source, test));
+}
+
+/** Where a test of `source` would go: where the language demands, or else as the nearest test is placed and named. */
+export function newTestFor(source: string, files: readonly string[]): string | undefined {
+  const [folder, extension] = [dirname(source), extname(source)];
+  if (extension === ".go") return join(folder, `${stemOf(source)}_test.go`);
+  if (/(?:^|\/)src\/main\//.test(source)) {
+    return join(`${folder}/`.replace("src/main/", "src/test/"), `${stemOf(source)}Test${extension}`);
+  }
+
+  const subject = subjectOf(source).replace(/^_+|_+$/g, "");
+  const examples = files.filter(
+    (path) =>
+      languageOf(path) === languageOf(source) &&
+      fileKind(path) === "test" &&
+      (extension === ".rs" || TEST_NAME.exec(stemOf(path))?.[2] !== stemOf(path)),
+  );
+  const example = best(examples, (path) => sharedDepth(path, source) * 100 - path.split("/").length);
+  if (!example) {
+    if (languageOf(source) === ".py") return `tests/test_${subject}.py`;
+    if (languageOf(source) === ".js") return join(folder, `${stemOf(source)}.test${extension}`);
+    if (extension === ".java") return join(folder, `${subject}Test.java`);
+    // Rust keeps unit tests in the file that they test.
+    return extension === ".rs" ? source : undefined;
+  }
+
+  const [, prefix = "", , suffix = ""] = TEST_NAME.exec(stemOf(example)) ?? [];
+  const name = `${prefix}${subject}${suffix}${extension.endsWith("sx") ? extension : extname(example)}`;
+  const names = dirname(example).split("/");
+  const depth = names.findIndex((each) => TEST_FOLDER.test(each));
+  if (depth < 0) return join(folder, name);
+  const owner = names.slice(0, depth).join("/");
+  // A test folder that belongs to other code shows that each part has its own.
+  if (owner && !source.startsWith(`${owner}/`)) {
+    return join(...folder.split("/").slice(0, depth), names[depth] ?? "", name);
+  }
+  return join(owner, names[depth] ?? "", name);
+}
