@@ -16,9 +16,9 @@ const TOKENS = [
   /(?:npm|hf)_[A-Za-z0-9]{34,}/, // npm, Hugging Face
   /pypi-AgE[\w-]{40,}/,
   /SG\.[\w-]{22}\.[\w-]{43}/, // SendGrid
-  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{10,}/, // JSON Web Token
+  /eyJ[\w-]{8,500}\.eyJ[\w-]{8,8000}\.[\w-]{10,}/, // JSON Web Token
 ];
-const TOKEN = new RegExp(`(?<![\\w-])(?:${TOKENS.map(({ source }) => source).join("|")})`, "g");
+const TOKEN = new RegExp(`(?<!\\w-?)(?:${TOKENS.map(({ source }) => source).join("|")})`, "g");
 
 /** What follows a fixed text that is itself no secret. The first group is kept. */
 const AFTER_PREFIX = [
