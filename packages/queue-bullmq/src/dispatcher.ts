@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import type { Dispatcher } from "@joan-agents/core";
+import { Queue } from "bullmq";
+import { type Connection, inTime } from "./connection.js";
+import { startConsumer } from "./consumer.js";
+
+// A claim ends a little early, so that a caller who sleeps exactly one interval never just misses its turn.
+const CLAIM_SHARE = 0.98;
+
+interface DispatcherOptions {
+  connection: Connection;
+  name: string;
+  prefix: string;
+  leaseMs: number;
+  warn(message: string): void;
+}
+
+export async function bullmqDispatcher(options: DispatcherOptions): Promise<Dispatcher> {
+  const { connection, name, prefix } = options;
+  const { client, ask } = connection;
+  const queue = new Queue(name, { connection: client, prefix, streams: { events: { maxLen: 100 } } });
+  // These are the connection's own errors, which it reports.
+  queue.on("error", () => undefined);
+  await ask(() => queue.waitUntilReady());
+
+  const add = (taskId: string, delayMs: number): Promise<unknown> =>
+    queue.add(
+      "task",
+      { taskId },
+      {
+        // BullMQ's own ids start again after a wipe, while a job with the same id may still be running.
+        jobId: randomUUID(),
+        delay: Math.max(0, Math.ceil(delayMs)),
+        // One job for a task, one more after it if the task is queued meanwhile, and the latest delay counts.
+        deduplication: { id: taskId, keepLastIfActive: true, reschedule: true },
+        removeOnComplete: true,
+        removeOnFail: true,
+      },
+    );
+
+  const stops: (() => Promise<void>)[] = [];
+  let closed: Promise<void> | undefined;
+
+  async function close(): Promise<void> {
+    await Promise.all(stops.map((stop) => stop()));
+    await inTime(queue.close()).catch(() => undefined);
+  }
+
+  return {
+    async dispatch(taskId, { delayMs = 0 } = {}) {
+      await ask(() => add(taskId, delayMs));
+    },
+    consume(handler, { concurrency }) {
+      if (!closed) stops.push(startConsumer({ ...options, handler, concurrency, requeue: add }));
+    },
+    async claimPoll(intervalMs) {
+      const lasts = Math.max(1, Math.floor(intervalMs * CLAIM_SHARE));
+      return (await ask(() => client.set(`${prefix}:${name}:poll`, "claimed", "PX", lasts, "NX"))) === "OK";
+    },
+    depth: () => ask(() => queue.getJobCountByTypes("waiting", "active", "delayed")),
+    close() {
+      closed ??= close();
+      return closed;
+    },
+  };
+}
