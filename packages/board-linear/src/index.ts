@@ -1,1 +1,45 @@
-export {};
+import { type BoardContext, defineBoard, InputError } from "@joan-agents/core";
+import { z } from "zod";
+import { linearBoard } from "./board.js";
+import { allPages, createClient, type LinearConnection } from "./client.js";
+import { readTeams } from "./operations.js";
+import { teamFilter } from "./scope.js";
+
+export { type LinearBoardOptions, linearBoard } from "./board.js";
+
+const NAME_A_TEAM = "Name the Linear team by its key, the ENG of ENG-123";
+
+// Strict, because a misspelt `project` would let the agents loose on the whole team.
+const options = z.strictObject({
+  team: z.string(NAME_A_TEAM).trim().min(1, NAME_A_TEAM),
+  project: z.string().trim().min(1).optional(),
+  apiUrl: z.string().optional(),
+  trustedBots: z.array(z.string().min(1)).optional(),
+  timeoutMs: z.coerce.number().int().positive().max(3_600_000).optional(),
+  writeIntervalMs: z.coerce.number().nonnegative().optional(),
+});
+
+function credentials({ env }: BoardContext): LinearConnection {
+  return { apiKey: env.LINEAR_API_KEY, accessToken: env.LINEAR_ACCESS_TOKEN };
+}
+
+/** The adapter behind `"board": { "type": "linear" }`. */
+export default defineBoard({
+  apiVersion: 1,
+  options,
+  create: (given, context) =>
+    linearBoard({
+      ...given,
+      ...credentials(context),
+      webhookSecret: context.env.LINEAR_WEBHOOK_SECRET,
+      startedColumn: context.columns.development,
+    }),
+  async discover(known, context) {
+    const parsed = options.partial().safeParse(known);
+    if (!parsed.success) throw new InputError(z.prettifyError(parsed.error));
+    const client = createClient({ ...parsed.data, ...credentials(context) });
+    const team = parsed.data.team && teamFilter(parsed.data.team);
+    const teams = await allPages(async (after) => (await client.send(readTeams, { team, after })).teams);
+    return teams.map(({ key, name }) => ({ label: `${name} (${key})`, options: { team: key } }));
+  },
+});

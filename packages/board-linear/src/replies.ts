@@ -1,0 +1,68 @@
+import { z } from "zod";
+import type { Page } from "./client.js";
+
+const time = z.iso.datetime({ offset: true });
+const named = z.object({ id: z.string(), name: z.string() });
+
+export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+  return z.object({
+    nodes: z.array(item),
+    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() }),
+  });
+}
+
+export const commentNode = z.object({
+  id: z.string(),
+  body: z.string(),
+  createdAt: time,
+  updatedAt: time,
+  editedAt: time.nullable(),
+  user: named.extend({ email: z.string(), app: z.boolean(), isMe: z.boolean() }).nullable(),
+  externalUser: named.nullable(),
+  botActor: z.object({ id: z.string().nullable(), name: z.string().nullable() }).nullable(),
+});
+export type CommentNode = z.infer<typeof commentNode>;
+
+export const appliedLabels = pageOf(named);
+
+export const teamNode = named.extend({ key: z.string() });
+export const projectNode = named;
+
+export const issueNode = z.object({
+  id: z.string(),
+  identifier: z.string(),
+  url: z.string(),
+  title: z.string(),
+  description: z.string().nullable(),
+  priority: z.number(),
+  createdAt: time,
+  archivedAt: time.nullable(),
+  trashed: z.boolean().nullable(),
+  state: z.object({ name: z.string(), type: z.string() }),
+  team: z.object({ id: z.string(), key: z.string() }),
+  project: projectNode.nullable(),
+  labels: appliedLabels,
+  comments: pageOf(commentNode).optional(),
+});
+export type IssueNode = z.infer<typeof issueNode>;
+
+export const stateNode = named.extend({ type: z.string(), position: z.number() });
+export type StateNode = z.infer<typeof stateNode>;
+
+export const labelNode = named.extend({
+  isGroup: z.boolean(),
+  team: z.object({ id: z.string() }).nullable(),
+});
+
+export const documentNode = z.object({
+  id: z.string(),
+  title: z.string(),
+  content: z.string().nullable(),
+  url: z.string(),
+  updatedAt: time,
+  trashed: z.boolean().nullable(),
+});
+export type DocumentNode = z.infer<typeof documentNode>;
+
+/** A mutation's payload. Linear can also fail with no error, by `success: false`. */
+export const succeeded = z.object({ success: z.literal(true) });

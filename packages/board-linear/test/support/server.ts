@@ -1,0 +1,137 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { defaultFieldResolver, execute, getVariableValues, parse, validate } from "graphql";
+import { onTestFinished } from "vitest";
+import { publishedSchema } from "./reference.js";
+import { schema } from "./schema.js";
+import { connection, createWorkspace } from "./workspace.js";
+
+export const API_KEY = "lin_api_dummy";
+/** Of an OAuth app, which writes as its own user. */
+export const APP_TOKEN = "lin_oauth_dummy";
+
+interface Reply {
+  status: number;
+  headers?: Record<string, string | number>;
+  body: unknown;
+}
+
+export const refusal = (status: number, message: string, extensions: object, headers = {}): Reply => ({
+  status,
+  headers,
+  body: { errors: [{ message, extensions }] },
+});
+
+/** Linear's rate limit: HTTP 400, with the reset in epoch milliseconds. */
+export function rateLimit(waitMs: number, bucket = "requests") {
+  const now = Math.floor(Date.now() / 1000) * 1000;
+  return refusal(
+    400,
+    "Rate limit exceeded",
+    { code: "RATELIMITED" },
+    {
+      date: new Date(now).toUTCString(),
+      [`x-ratelimit-${bucket}-remaining`]: 0,
+      [`x-ratelimit-${bucket}-reset`]: now + waitMs,
+    },
+  );
+}
+
+/** By Linear's rule: a scalar costs 0.1, an object 1, and a connection multiplies its nodes by `first`. */
+export function complexity({ selectionSet }, pageSize = 1): number {
+  return selectionSet.selections.reduce((sum, field) => {
+    if (!field.selectionSet) return sum + 0.1;
+    const first = field.arguments.find(({ name }) => name.value === "first")?.value.value ?? 50;
+    return sum + (1 + complexity(field, Number(first))) * (field.name.value === "nodes" ? pageSize : 1);
+  }, 0);
+}
+
+const checked = new Map();
+
+/** What is wrong with a request, by our schema and by Linear's own when that is at hand. */
+function faultsOf(document, query, variables) {
+  const [operation] = document.definitions;
+  const schemas = [schema, publishedSchema()].filter(Boolean);
+  if (!checked.has(query))
+    checked.set(
+      query,
+      schemas.flatMap((each) => validate(each, document)),
+    );
+  return [
+    ...checked.get(query),
+    ...schemas.flatMap(
+      (each) => getVariableValues(each, operation.variableDefinitions, variables).errors ?? [],
+    ),
+    ...(complexity(operation) > 10_000 ? [{ message: "Query too complex" }] : []),
+  ];
+}
+
+function fieldResolver(source, args, context, info) {
+  if (info.fieldName === "isMe") return source === context.viewer;
+  const value = defaultFieldResolver(source, args, context, info);
+  return String(info.returnType).includes("Connection") ? connection(value, args) : value;
+}
+
+/** A Linear API on loopback, until the test ends. It has the habits that Linear is known for. */
+export async function startLinear() {
+  const workspace = createWorkspace();
+  const viewers = { [API_KEY]: workspace.users.owner, [`Bearer ${APP_TOKEN}`]: workspace.users.app };
+  const requests: { operation: string; write: boolean }[] = [];
+  const faults = [];
+
+  async function answer(authorization, document, { query, variables = {} }): Promise<Reply> {
+    if (authorization === `Bearer ${API_KEY}`)
+      return refusal(400, "Remove the Bearer prefix", { code: "INPUT_ERROR" });
+    const viewer = viewers[authorization];
+    if (!viewer) return refusal(401, "Authentication required", { code: "AUTHENTICATION_ERROR" });
+    const [fault] = faultsOf(document, query, variables);
+    if (fault) return refusal(400, fault.message, { code: "GRAPHQL_VALIDATION_FAILED" });
+    const execution = {
+      schema,
+      document,
+      variableValues: variables,
+      contextValue: { viewer },
+      fieldResolver,
+    };
+    return { status: 200, body: await execute({ ...execution, rootValue: workspace.root }) };
+  }
+
+  const server = createServer(async (request, response) => {
+    const payload = await json(request);
+    const document = parse(payload.query);
+    const [{ name, operation }] = document.definitions;
+    requests.push({ operation: name.value, write: operation === "mutation" });
+
+    const index = faults.findIndex((fault) => (fault.on ?? name.value) === name.value && fault.skip-- <= 0);
+    const [fault] = index < 0 ? [] : faults.splice(index, 1);
+    let reply = fault?.reply;
+    if (!fault || fault.applied) {
+      const real = await answer(request.headers.authorization, document, payload);
+      reply ??= real;
+    }
+    if (reply === "hang") return;
+    if (reply === "drop") return void request.socket.destroy();
+    const isText = typeof reply.body === "string";
+    response.writeHead(reply.status, {
+      "content-type": isText ? "text/html" : "application/json",
+      ...reply.headers,
+    });
+    response.end(isText ? reply.body : JSON.stringify(reply.body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+
+  return {
+    ...workspace,
+    apiUrl: `http://127.0.0.1:${server.address().port}/graphql`,
+    requests,
+    /** Replaces one reply: the next, or that to the operation `on` after `skip` of them. `applied` runs it first. */
+    failNext(reply: Reply | "hang" | "drop", when: { on?: string; skip?: number; applied?: boolean } = {}) {
+      faults.push({ reply, skip: 0, ...when });
+    },
+  };
+}
