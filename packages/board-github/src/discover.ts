@@ -1,0 +1,28 @@
+import type { BoardChoice } from "@joan-agents/core";
+import { z } from "zod";
+import { all, type Client } from "./client.js";
+import { failedWith } from "./failures.js";
+import { type RepositoryFacts, repositoryReply } from "./replies.js";
+import { repositoryName } from "./repository.js";
+
+const repositoriesReply = z.array(repositoryReply);
+
+async function writable(client: Client): Promise<RepositoryFacts[]> {
+  try {
+    const repositories = await all(client.list("/user/repos?sort=pushed", repositoriesReply));
+    return repositories.filter(({ permissions }) => permissions?.push !== false);
+  } catch (error) {
+    if (!failedWith("forbidden", error)) throw error;
+    // The token of an app or an Actions job has an installation instead of a user.
+    const installed = z.object({ repositories: repositoriesReply }).transform((reply) => reply.repositories);
+    return all(client.list("/installation/repositories", installed));
+  }
+}
+
+/** The repository that is named, or else all that the agents could work on. */
+export async function discover(client: Client, repo: string | undefined): Promise<BoardChoice[]> {
+  const repositories = repo
+    ? [await client.get(`/repos/${repositoryName(repo)}`, repositoryReply)]
+    : (await writable(client)).filter(({ has_issues, archived }) => has_issues && !archived);
+  return repositories.map(({ full_name }) => ({ label: full_name, options: { repo: full_name } }));
+}

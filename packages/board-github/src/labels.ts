@@ -1,0 +1,74 @@
+import { BoardError, type CallOptions, sameName } from "@joan-agents/core";
+import { z } from "zod";
+import { all, type Client } from "./client.js";
+import { failedWith } from "./failures.js";
+import { labelsReply } from "./replies.js";
+import type { Repository } from "./repository.js";
+
+/** Labels by name. They are added and removed one at a time: replacing the set would undo what people did. */
+export interface Labels {
+  list(options?: CallOptions): Promise<string[]>;
+  create(name: string, color: string, options?: CallOptions): Promise<void>;
+  /** Resolves to all the labels that the issue then bears. */
+  add(id: string, name: string, options?: CallOptions): Promise<string[]>;
+  remove(id: string, name: string, options?: CallOptions): Promise<void>;
+}
+
+const namesOf = (labels: { name: string }[]): string[] => labels.map(({ name }) => name);
+
+/** GitHub ignores a change of labels that the account may not make, and still reports success. */
+export function labelsIgnored(what: string): BoardError {
+  return new BoardError(
+    "forbidden",
+    `GitHub ${what}. The token's account needs write access to the repository.`,
+  );
+}
+
+export function createLabels(client: Client, repository: Repository): Labels {
+  const path = `${repository.path}/labels`;
+
+  /** Resolves to the labels that are left. */
+  async function takeOff(id: string, name: string, options?: CallOptions): Promise<{ name: string }[]> {
+    // As a path segment, these would name the route that removes every label, or the issue.
+    if (name === "." || name === "..")
+      throw new BoardError("invalid", `GitHub cannot address the label '${name}'.`);
+    const labelPath = `${repository.issuePath(id)}/labels/${encodeURIComponent(name)}`;
+    try {
+      return await client.write("DELETE", labelPath, undefined, labelsReply, options);
+    } catch (error) {
+      // A label that is off already gives the same 404 as an issue that is gone.
+      const issue = failedWith("not-found", error) && (await repository.issue(id, options));
+      if (!issue) throw error;
+      return issue.labels;
+    }
+  }
+
+  return {
+    list: async (options) => namesOf(await all(client.list(path, labelsReply, options))),
+
+    async create(name, color, options) {
+      try {
+        await client.write("POST", path, { name, color }, z.object({}), options);
+      } catch (error) {
+        if (!failedWith("invalid", error) || !error.message.includes("already_exists")) throw error;
+      }
+    },
+
+    async add(id, name, options) {
+      const body = { labels: [name] };
+      const borne = namesOf(
+        await client.write("POST", `${repository.issuePath(id)}/labels`, body, labelsReply, options),
+      );
+      if (!borne.some((label) => sameName(label, name)))
+        throw labelsIgnored(`did not put '${name}' on issue ${id}`);
+      return borne;
+    },
+
+    async remove(id, name, options) {
+      const left = namesOf(await takeOff(id, name, options));
+      if (left.some((label) => label.toLowerCase() === name.toLowerCase())) {
+        throw labelsIgnored(`did not take '${name}' off issue ${id}`);
+      }
+    },
+  };
+}

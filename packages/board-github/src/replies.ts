@@ -1,0 +1,44 @@
+import { z } from "zod";
+
+const time = z.iso.datetime({ offset: true });
+
+export const labelsReply = z.array(z.object({ name: z.string() }));
+
+export const issueReply = z.object({
+  number: z.number(),
+  html_url: z.string(),
+  title: z.string(),
+  body: z.string().nullish(),
+  state: z.enum(["open", "closed"]),
+  labels: labelsReply,
+  comments: z.number(),
+  created_at: time,
+  pull_request: z.object({}).nullish(),
+});
+export type Issue = z.infer<typeof issueReply>;
+export const issuesReply = z.array(issueReply);
+
+export const accountReply = z.object({ login: z.string() });
+
+export const commentReply = z.object({
+  id: z.number(),
+  body: z.string().nullish(),
+  user: accountReply.extend({ type: z.string() }).nullable(),
+  created_at: time,
+  updated_at: time,
+});
+export type IssueComment = z.infer<typeof commentReply>;
+export const commentsReply = z.array(commentReply);
+
+export const permissionReply = z.object({
+  // `push` and `pull` are GitHub's other names for `write` and `read`.
+  permission: z.enum(["admin", "maintain", "write", "triage", "read", "none", "push", "pull"]),
+});
+
+export const repositoryReply = z.object({
+  full_name: z.string(),
+  has_issues: z.boolean(),
+  archived: z.boolean(),
+  permissions: z.object({ push: z.boolean(), pull: z.boolean() }).optional(),
+});
+export type RepositoryFacts = z.infer<typeof repositoryReply>;

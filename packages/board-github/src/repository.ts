@@ -1,0 +1,85 @@
+import { BoardError, type CallOptions, type Finding, InputError } from "@joan-agents/core";
+import type { Client } from "./client.js";
+import { failedWith } from "./failures.js";
+import { type Issue, issueReply, type RepositoryFacts, repositoryReply } from "./replies.js";
+
+/** One repository's routes, and the reads that tell "gone" from "out of reach". */
+export interface Repository {
+  /** As `owner/name`. */
+  name: string;
+  path: string;
+  /** Throws `not-found` for an id that is no issue number. */
+  issuePath(id: string): string;
+  /** `undefined` for a pull request, and for an issue that was deleted or transferred. */
+  issue(id: string, options?: CallOptions): Promise<Issue | undefined>;
+  /**
+   * `undefined` when GitHub does not find what `read` asks for. It answers alike when the whole repository is
+   * hidden or renamed, and that still throws.
+   */
+  unlessMissing<Data>(read: Promise<Data>, options?: CallOptions): Promise<Data | undefined>;
+  diagnose(options?: CallOptions): Promise<Finding[]>;
+}
+
+const ISSUE_NUMBER = /^#?([1-9]\d{0,14})$/;
+
+/** `owner/name`, from that or from a URL that the repository is browsed or cloned by. */
+export function repositoryName(given: string): string {
+  const name = given
+    .trim()
+    .replace(/^(https?:\/\/[^/]+\/|git@[^:]+:)/, "")
+    .replace(/(\.git)?\/?$/, "");
+  if (!/^\w[\w-]*\/(?!\.{1,2}$)[\w.-]+$/.test(name)) {
+    throw new InputError("GitHub's `repo` must be the repository's owner and name, such as acme/shop.");
+  }
+  return name;
+}
+
+function findingsOf({ full_name: name, has_issues, archived, permissions }: RepositoryFacts): Finding[] {
+  const errors = [
+    !has_issues && { message: `Issues are turned off in ${name}.`, remedy: "Turn them on in its settings." },
+    archived && { message: `${name} is archived, so nothing can be written.`, remedy: "Unarchive it." },
+    // An app's token shows no permission at all here, not even `pull`.
+    permissions?.pull &&
+      !permissions.push && {
+        message: `The token's account has no write access to ${name}, so it cannot set labels or see who may approve.`,
+        remedy: "Give the account the Write role, or use the token of one that has it.",
+      },
+  ];
+  return errors.flatMap((error) => (error ? [{ level: "error", ...error }] : []));
+}
+
+export function openRepository(client: Client, repo: string): Repository {
+  const name = repositoryName(repo);
+  const path = `/repos/${name}`;
+
+  function issuePath(id: string): string {
+    const number = ISSUE_NUMBER.exec(id)?.[1];
+    if (!number) throw new BoardError("not-found", `'${id}' is not the number of a GitHub issue.`);
+    return `${path}/issues/${number}`;
+  }
+
+  const unlessMissing: Repository["unlessMissing"] = async (read, options) => {
+    try {
+      return await read;
+    } catch (error) {
+      if (!failedWith("not-found", error)) throw error;
+      const { has_issues } = await client.get(path, repositoryReply, options);
+      if (!has_issues)
+        throw new BoardError("forbidden", `Issues are turned off in ${name}. Turn them on in its settings.`);
+      return undefined;
+    }
+  };
+
+  return {
+    name,
+    path,
+    issuePath,
+    unlessMissing,
+    async issue(id, options) {
+      if (!ISSUE_NUMBER.test(id)) return undefined;
+      const issue = await unlessMissing(client.get(issuePath(id), issueReply, options), options);
+      return issue?.pull_request ? undefined : issue;
+    },
+    diagnose: async (options) => findingsOf(await client.get(path, repositoryReply, options)),
+  };
+}
