@@ -1,1 +1,1 @@
-export {};
+export { type ArchitectOptions, architect } from "./architect.js";
