@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { closeSync, mkdirSync, openSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -7,16 +6,20 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import type { Context } from "../context.js";
 import { LockError } from "../failure.js";
 import { AGENT_NAMES } from "../output/names.js";
+import { boardKey } from "./board-key.js";
 import type { Project } from "./project.js";
 import { ensureStateDirectory } from "./state.js";
 
+interface LockRequest {
+  project: Project;
+  board: Board;
+  roles: readonly AgentRole[];
+  /** For processes that a queue keeps apart: they run side by side, and keep out all others. */
+  shared?: boolean;
+}
+
 // Long enough for a process that has just won the lock to say who it is.
 const WAIT_MS = 250;
-
-function lockName({ config, directory }: Project, board: Board): string {
-  const identity = board.id === undefined ? [directory, config.board] : [board.id, config.board.apiUrl];
-  return createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 16);
-}
 
 /** Two checkouts can name one remote board, so its lock is also taken in a folder that they share. */
 function lockDirectories({ env, out }: Context, project: Project): string[] {
@@ -42,13 +45,14 @@ function readHolder(path: string): string {
 }
 
 /** An open SQLite transaction is a lock of the operating system, which frees it the moment its process dies. */
-function acquire(path: string, role: AgentRole, holder: string): () => void {
+function acquire(path: string, role: AgentRole, holder: string, shared: boolean): () => void {
   // Opening it here first gives a plain error for a full disk or a read-only folder.
   closeSync(openSync(path, "a"));
   if (statSync(path).size > 0) truncateSync(path);
   const database = new DatabaseSync(path);
   try {
-    database.exec(`PRAGMA busy_timeout = ${WAIT_MS}; PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE`);
+    const begin = shared ? "BEGIN; SELECT count(*) FROM sqlite_schema" : "BEGIN EXCLUSIVE";
+    database.exec(`PRAGMA busy_timeout = ${WAIT_MS}; PRAGMA journal_mode = MEMORY; ${begin}`);
     writeFileSync(`${path}.holder`, `${holder}\n`);
     return () => database.close();
   } catch (cause) {
@@ -64,15 +68,17 @@ function acquire(path: string, role: AgentRole, holder: string): () => void {
 /** Runs `use` while no other process on this machine runs these agents on this board. */
 export async function withLock<T>(
   context: Context,
-  { project, board, roles }: { project: Project; board: Board; roles: readonly AgentRole[] },
+  { project, board, roles, shared = false }: LockRequest,
   use: () => Promise<T>,
 ): Promise<T> {
-  const holder = `process ${process.pid}, started at ${new Date().toISOString()} in ${context.cwd}`;
-  const name = lockName(project, board);
+  const self = `process ${process.pid}, started at ${new Date().toISOString()} in ${context.cwd}`;
+  const holder = shared ? `the processes of a shared queue, the newest being ${self}` : self;
+  const name = boardKey(project, board);
   const releases: (() => void)[] = [];
   try {
     for (const directory of lockDirectories(context, project)) {
-      for (const role of roles) releases.push(acquire(join(directory, `${name}-${role}.lock`), role, holder));
+      for (const role of roles)
+        releases.push(acquire(join(directory, `${name}-${role}.lock`), role, holder, shared));
     }
     return await use();
   } finally {

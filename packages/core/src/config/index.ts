@@ -1,4 +1,5 @@
 export { decodeText } from "./decode.js";
-export { CONFIG_FILE, findConfig, readConfig } from "./file.js";
+export { editConfig } from "./edit.js";
+export { CONFIG_FILE, findConfig, readConfig, readConfigText } from "./file.js";
 export { type ParsedConfig, parseConfig, workflowOptions } from "./parse.js";
 export { type Config, configJsonSchema } from "./schema.js";

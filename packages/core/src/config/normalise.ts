@@ -85,7 +85,7 @@ export function normalise(config: unknown, root: z.ZodObject): { value: unknown;
         entries.set(written, value);
       } else if (entries.has(key)) {
         throw new InputError(`"${prefix}${key}" is given twice, in different spellings. Remove one.`);
-      } else if (value !== null) {
+      } else if (value !== null || z.safeParse(shape[key], null).success) {
         entries.set(key, read(value, shape[key], `${prefix}${key}.`));
       }
     }

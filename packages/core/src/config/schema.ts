@@ -49,13 +49,14 @@ const agent = section({
 });
 
 /** The boards that `board.type` can name. */
-export const BOARD_TYPES = ["sqlite", "joan", "linear", "github"] as const;
+const BOARD_TYPES = ["sqlite", "joan", "linear", "github"] as const;
 
 // Loose, because each adapter validates its own options.
 const board = z
   .looseObject({
     type: key(z.enum(BOARD_TYPES), "The tracker. Without a board key it is Joan."),
     module: key(name, "A path or package whose default export is a board definition, in place of type."),
+    path: key(z.unknown(), "SQLite: the file, relative to this one."),
     apiUrl: key(z.unknown(), "Joan, Linear, GitHub: the API's address."),
     transport: key(z.unknown(), 'Joan: "rest" or "mcp".'),
     team: key(z.unknown(), "Linear: the team's key."),
@@ -111,6 +112,7 @@ const queueUrl = z
 const queue = z.object({
   url: key(queueUrl, "The Redis server. A URL with a password belongs in REDIS_URL."),
   prefix: key(name, "What the queue's Redis keys start with."),
+  leaseSeconds: key(z.number().positive(), "How long a dead worker keeps its task before another takes it."),
 });
 
 export const configSchema = z.object({
