@@ -1,0 +1,58 @@
+import type { Documents } from "@joan-agents/core";
+import type { JoanApi } from "./api.js";
+import { isKind } from "./failures.js";
+import { oldestFirst } from "./mapping.js";
+import type { AttachmentRecord } from "./records.js";
+
+const replaces = ({ id }: AttachmentRecord): string => `Replaces attachment ${id}`;
+
+/** The newest attachment, leaving out an upload whose predecessor is still there. */
+function currentOf(attachments: AttachmentRecord[]): AttachmentRecord | undefined {
+  const unfinished = new Set(attachments.map(replaces));
+  const settled = attachments.filter(({ description }) => !unfinished.has(description ?? ""));
+  return oldestFirst(settled, (attachment) => attachment.uploaded_at).at(-1);
+}
+
+/**
+ * Joan cannot replace an attachment, so `put` uploads the new one and deletes the old. The new one names the old,
+ * and counts only once that is gone. Wherever `put` stops, `get` therefore returns the old text or the new, and if
+ * it returns the old, the `put` that follows clears what was left.
+ */
+export function attachedDocuments(api: JoanApi, warn: (message: string) => void): Documents {
+  /** False when the account may not delete it, as may happen with another person's upload. */
+  async function remove({ id, filename }: AttachmentRecord, signal?: AbortSignal): Promise<boolean> {
+    try {
+      await api.deleteAttachment(id, signal);
+    } catch (error) {
+      if (isKind(error, "not-found")) return true;
+      if (!isKind(error, "forbidden")) throw error;
+      warn(`This account may not delete an older ${filename} in Joan. The newest one counts.`);
+      return false;
+    }
+    return true;
+  }
+
+  const put: Documents["put"] = async (taskId, { name, content }, { signal } = {}) => {
+    const file = { filename: name, content };
+    const older = await api.attachments(taskId, name, signal);
+    const current = currentOf(older);
+    const id = await api.upload(taskId, { ...file, description: current && replaces(current) }, signal);
+    for (const attachment of older) if (attachment !== current) await remove(attachment, signal);
+    if (current && !(await remove(current, signal))) {
+      // The upload would wait for its predecessor for ever, so one that names none takes its place.
+      await api.upload(taskId, file, signal);
+      await remove({ ...current, id }, signal);
+    }
+    return {};
+  };
+
+  const { download } = api;
+  if (!download) return { put };
+  return {
+    put,
+    async get(taskId, name, { signal } = {}) {
+      const current = currentOf(await api.attachments(taskId, name, signal));
+      return current && { content: await download(current.id, signal), updatedAt: current.uploaded_at };
+    },
+  };
+}
