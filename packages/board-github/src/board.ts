@@ -21,7 +21,7 @@ export interface GitHubBoardOptions extends GitHubConnection {
   repo: string;
   /** The labels that stand for columns: the same names as the workflow's. By default To Do, Analyse and Development. */
   columns?: Partial<ColumnNames>;
-  /** The secret of a GitHub webhook. Without it the board takes no webhooks. */
+  /** The secret of a GitHub webhook. Without it, every delivery is refused. */
   webhookSecret?: string;
   /** Other bots that run the agents here, such as `github-actions[bot]`, so that their comments are recognised. */
   trustedBots?: readonly string[];
@@ -137,8 +137,6 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
     },
 
     diagnose: repository.diagnose,
-    ...(webhookSecret && {
-      parseWebhook: (request: Request) => parseWebhook(request, webhookSecret, repository.name),
-    }),
+    parseWebhook: (request) => parseWebhook(request, webhookSecret, repository.name),
   };
 }

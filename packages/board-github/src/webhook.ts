@@ -25,7 +25,13 @@ function payloadOf(body: string): z.infer<typeof issueEvent> {
 }
 
 /** GitHub signs no time, so a late delivery cannot be refused. It is harmless, since it only prompts a read. */
-export async function parseWebhook(request: Request, secret: string, repo: string): Promise<WebhookEvent> {
+export async function parseWebhook(
+  request: Request,
+  secret: string | undefined,
+  repo: string,
+): Promise<WebhookEvent> {
+  if (!secret)
+    throw new BoardError("auth", "Set GITHUB_WEBHOOK_SECRET to the webhook's secret to accept webhooks.");
   const body = Buffer.from(await request.arrayBuffer());
   if (!isSigned(body, request.headers.get("x-hub-signature-256") ?? "", secret)) {
     throw new BoardError(

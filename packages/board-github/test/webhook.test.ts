@@ -15,8 +15,8 @@ const opened = {
   issue: { number: 7, title: "好" },
 };
 
-async function deliver(payload, { secret = SECRET, ...headers } = {}) {
-  const { github, board } = await setUp({ webhookSecret: SECRET });
+async function deliver(payload, { webhookSecret = SECRET, secret = SECRET, ...headers } = {}) {
+  const { github, board } = await setUp({ webhookSecret });
   const body = typeof payload === "string" ? payload : JSON.stringify(payload);
   const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
   const all = {
@@ -82,14 +82,11 @@ test.each([
 
 test.each([
   ["another secret", opened, { secret: "other" }, "auth"],
+  ["any delivery, when no secret is set", opened, { webhookSecret: "", secret: "" }, "auth"],
   ["no signature", opened, { "x-hub-signature-256": "" }, "auth"],
   ["another body's signature", opened, { "x-hub-signature-256": HELLO_SIGNATURE }, "auth"],
   ["a body that is not JSON", "{", {}, "invalid"],
   ["an event without its issue", { ...opened, issue: null }, {}, "invalid"],
 ])("%s is refused", async (_, payload, headers, kind) => {
   await expect(deliver(payload, headers)).rejects.toMatchObject({ kind });
-});
-
-test("without a secret the board takes no webhooks", async () => {
-  expect((await setUp({ webhookSecret: "" })).board.parseWebhook).toBeUndefined();
 });

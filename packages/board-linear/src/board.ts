@@ -16,7 +16,7 @@ export interface LinearBoardOptions extends LinearConnection {
   team: string;
   /** A project's name or id. Only its issues are on the board. */
   project?: string;
-  /** The signing secret of a Linear webhook. Without it the board takes no webhooks. */
+  /** The signing secret of a Linear webhook. Without it, every delivery is refused. */
   webhookSecret?: string;
   /** The user ids of other apps that run the agents on this team, so that their comments are recognised. */
   trustedBots?: readonly string[];
@@ -129,6 +129,6 @@ export function linearBoard(settings: LinearBoardOptions): Board {
     listComments: threads.listComments,
     addComment: threads.addComment,
     documents: issueDocuments(client),
-    ...(webhookSecret && { parseWebhook: (request: Request) => parseWebhook(request, webhookSecret, scope) }),
+    parseWebhook: (request) => parseWebhook(request, webhookSecret, scope),
   };
 }

@@ -34,7 +34,16 @@ function issueOf({ type, data }: z.infer<typeof delivery>): z.infer<typeof issue
   return parent.issue ?? (parent.issueId ? { id: parent.issueId } : undefined);
 }
 
-export async function parseWebhook(request: Request, secret: string, scope: Scope): Promise<WebhookEvent> {
+export async function parseWebhook(
+  request: Request,
+  secret: string | undefined,
+  scope: Scope,
+): Promise<WebhookEvent> {
+  if (!secret)
+    throw new BoardError(
+      "auth",
+      "Set LINEAR_WEBHOOK_SECRET to the webhook's signing secret to accept webhooks.",
+    );
   const body = Buffer.from(await request.arrayBuffer());
   const payload = verified(body, request.headers.get("linear-signature") ?? "", secret);
   try {

@@ -104,7 +104,7 @@ test("a write that reports no success fails", async () => {
 test("a cursor that does not advance is an error, not an endless read", async () => {
   const { linear, board } = await setUp();
   const comments = { nodes: [], pageInfo: { hasNextPage: true, endCursor: "same" } };
-  for (const _ of [1, 2]) linear.failNext({ status: 200, body: { data: { issue: { comments } } } });
+  linear.failNext({ status: 200, body: { data: { issue: { comments } } } }, { times: 2 });
   await expect(board.listComments("ENG-1")).rejects.toThrow(/no new cursor/);
 });
 

@@ -6,8 +6,8 @@ const SECRET = "dummy-secret";
 const eng = { id: "team-1", key: "ENG" };
 const issueEvent = { type: "Issue", action: "update", webhookId: "hook", data: { id: "issue-1", team: eng } };
 
-async function deliver(event, { secret = SECRET, ageMs = 0, headers = {} } = {}) {
-  const { linear, board } = await setUp({ webhookSecret: SECRET });
+async function deliver(event, { webhookSecret = SECRET, secret = SECRET, ageMs = 0, headers = {} } = {}) {
+  const { linear, board } = await setUp({ webhookSecret });
   const body =
     typeof event === "string" ? event : JSON.stringify({ webhookTimestamp: Date.now() - ageMs, ...event });
   const signature = createHmac("sha256", secret).update(body).digest("hex");
@@ -58,6 +58,13 @@ test("a delivery is known by its own id, not by its webhook's", async () => {
 
 test.each([
   ["another secret", issueEvent, { secret: "other" }, "auth", /signature/],
+  [
+    "any delivery, when no secret is set",
+    issueEvent,
+    { webhookSecret: "", secret: "" },
+    "auth",
+    /Set LINEAR_WEBHOOK_SECRET/,
+  ],
   ["no signature", issueEvent, { headers: { "linear-signature": "" } }, "auth", /signature/],
   ["a delivery 61 s old", issueEvent, { ageMs: 61_000 }, "auth", /stale/],
   [
@@ -76,8 +83,4 @@ test.each([
     kind,
     message: expect.stringMatching(message),
   });
-});
-
-test("without a secret the board takes no webhooks", async () => {
-  expect((await setUp({ webhookSecret: "" })).board.parseWebhook).toBeUndefined();
 });

@@ -103,8 +103,8 @@ export async function startLinear() {
     const [{ name, operation }] = document.definitions;
     requests.push({ operation: name.value, write: operation === "mutation" });
 
-    const index = faults.findIndex((fault) => (fault.on ?? name.value) === name.value && fault.skip-- <= 0);
-    const [fault] = index < 0 ? [] : faults.splice(index, 1);
+    const fault = faults.find((each) => each.times > 0 && each.on.test(name.value) && each.skip-- <= 0);
+    if (fault) fault.times -= 1;
     let reply = fault?.reply;
     if (!fault || fault.applied) {
       const real = await answer(request.headers.authorization, document, payload);
@@ -129,9 +129,12 @@ export async function startLinear() {
     ...workspace,
     apiUrl: `http://127.0.0.1:${server.address().port}/graphql`,
     requests,
-    /** Replaces one reply: the next, or that to the operation `on` after `skip` of them. `applied` runs it first. */
-    failNext(reply: Reply | "hang" | "drop", when: { on?: string; skip?: number; applied?: boolean } = {}) {
-      faults.push({ reply, skip: 0, ...when });
+    /** Replaces replies: the next, or `times` of those whose operation matches. `applied` runs them first. */
+    failNext(
+      reply: Reply | "hang" | "drop",
+      when: { on?: RegExp; skip?: number; times?: number; applied?: boolean } = {},
+    ) {
+      faults.push({ reply, on: /./, skip: 0, times: 1, ...when });
     },
   };
 }
