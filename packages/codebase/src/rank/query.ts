@@ -1,11 +1,11 @@
 import type { RankQuery } from "../types.js";
 import { isCommonWord, variantsOf } from "./english.js";
-import { definitionTerm, partsOf, phraseTerm, wordTerm } from "./terms.js";
+import { definitionTerm, partsOf, wordTerm } from "./terms.js";
 
 /** Something in a task's text to look for in files. */
 export interface Clue {
-  /** A `word` may occur anywhere, a `name` must be defined, and a `phrase` is three words in a row. */
-  kind: "word" | "name" | "phrase";
+  /** A `word` may occur anywhere, and a `name` must be defined. */
+  kind: "word" | "name";
   text: string;
   /** The terms that count as this clue. */
   terms: number[];
@@ -43,27 +43,20 @@ export function findClues(title: string, body: string): Clue[] {
         clue = { kind, text: words, terms, count: 0, inTitle, isCode };
         for (const each of terms) clues.set(each, clue);
       }
+      if (isCode && !clue.isCode) clue.text = words;
       clue.count++;
       clue.isCode ||= isCode;
     };
 
-    let run: { word: string; term: number }[] = [];
-    let previousEnd = -2;
     for (const { 0: word, index } of text.matchAll(WORD)) {
-      const term = wordTerm(word);
-      const end = index + word.length;
-      run = index === previousEnd + 1 && text[previousEnd] === " " ? run.slice(-2) : [];
-      run.push({ word, term });
-      previousEnd = end;
-      const [first, second, third] = run;
-      if (first && second && third && !run.every((each) => isCommonWord(each.word))) {
-        add("phrase", `${first.word} ${second.word} ${word}`, phraseTerm(first.term, second.term, term));
-      }
       if (word.length < 2 || word.length > 80 || /^[\d_]+$/.test(word)) continue;
 
+      const term = wordTerm(word);
+      const end = index + word.length;
       const parts = partsOf(word);
       const isCode = parts[0] !== word || /[.`]/.test(text[index - 1] ?? "") || /[(`]/.test(text[end] ?? "");
-      if (isCode || !isCommonWord(word)) add("name", word, definitionTerm(term), isCode);
+      if (isCommonWord(word) && !isCode) continue;
+      add("name", word, definitionTerm(term), isCode);
       if (!isCommonWord(word)) add("word", word, term, isCode);
       for (const part of parts) {
         const partTerm = wordTerm(part);

@@ -1,48 +1,96 @@
+import type { FileKind } from "../file-kind.js";
 import type { RankedFile, RankQuery } from "../types.js";
-import type { IndexedFile } from "./file-index.js";
+import { explain } from "./explain.js";
+import { type IndexedFile, readSource } from "./file-index.js";
 import { findClues, textsOf } from "./query.js";
-import { SECTION_HEADER } from "./scan.js";
+import { quotedRuns } from "./quotes.js";
+import { type Candidate, Evidence, type Signals } from "./signals.js";
+
+/** A rounded fit to public fixes. `bench/locate-holdout.mjs` repeats it, and scores it on unseen repositories. */
+export const WEIGHTS: Signals = {
+  words: 2,
+  title: 3.5,
+  definition: 2.5,
+  names: 1,
+  pathWords: 2,
+  path: 3,
+  module: 0.5,
+  frame: 2,
+  size: 0.4,
+};
+
+/** Shared among the files that hold a quoted message. It is looked for in the best few only, since they are read. */
+const QUOTE_WEIGHT = 1.5;
+const FILES_READ_FOR_QUOTES = 12;
+
+/** Tests and documents repeat the words of the code that they are about, but are seldom what a task is about. */
+function sharesFor(title: string): Record<FileKind, number> {
+  return {
+    source: 1,
+    other: 0.75,
+    docs: /\b(?:readme|docs|documentation|changelog|guide|tutorial)\b/i.test(title) ? 1 : 0.6,
+    test: /\b(?:flaky|(?:add|write|fix|failing|missing|unit) tests?)\b/i.test(title) ? 1 : 0.6,
+    generated: 0.4,
+  };
+}
+
+/** The files that match a text at all, with the evidence for each. */
+export function gather(
+  files: readonly IndexedFile[],
+  query: RankQuery,
+): { evidence: Evidence; candidates: Candidate[]; share: Record<FileKind, number>; text: string } {
+  const [title, body] = textsOf(query);
+  const text = `${title}\n${body}`;
+  const share = sharesFor(title);
+  const evidence = new Evidence(files, findClues(title, body));
+  return { evidence, candidates: evidence.candidates(text, share), share, text };
+}
+
+export function scoreOf(signals: Signals, share: number, weights = WEIGHTS): number {
+  const inferred =
+    weights.words * signals.words +
+    weights.title * signals.title +
+    weights.definition * signals.definition +
+    weights.names * signals.names +
+    weights.pathWords * signals.pathWords +
+    weights.module * signals.module +
+    weights.frame * signals.frame +
+    weights.size * signals.size;
+  // A path that is spelled out counts in full, whatever kind of file it is.
+  return share * inferred + weights.path * signals.path;
+}
 
 export function rank(
-  _root: string,
+  root: string,
   files: readonly IndexedFile[],
   query: RankQuery,
   top: number,
 ): RankedFile[] {
-  const clues = findClues(...textsOf(query));
-  const byTerm = new Map(clues.flatMap((clue) => clue.terms.map((term) => [term, clue] as const)));
-  const found = files.map(({ sections }) => {
-    const hits = new Set<(typeof clues)[number]>();
-    for (let at = 0; at < sections.length; ) {
-      const end = at + SECTION_HEADER + (sections[at] ?? 0);
-      for (at += SECTION_HEADER; at < end; at++) {
-        const clue = byTerm.get((sections[at] ?? 0) & ~15);
-        if (clue) hits.add(clue);
-      }
-    }
-    return [...hits];
+  const { evidence, candidates, share, text } = gather(files, query);
+  const byScore = (a: { score: number }, b: { score: number }): number => b.score - a.score;
+  const best = candidates
+    .map((candidate) => ({ candidate, score: scoreOf(candidate.signals, share[candidate.file.kind]) }))
+    .sort(byScore)
+    .slice(0, Math.max(top, FILES_READ_FOR_QUOTES))
+    .map((scored) => {
+      const { file, signals } = scored.candidate;
+      const source = signals.size > 0 ? readSource(root, file.path) : undefined;
+      return { ...scored, source, quote: undefined as string | undefined };
+    });
+
+  const runs = quotedRuns(text);
+  const quoted = best.slice(0, FILES_READ_FOR_QUOTES).filter((file) => {
+    file.quote = runs.find((run) => file.source?.includes(run));
+    return file.quote !== undefined && share[file.candidate.file.kind] === 1;
   });
-  const holders = new Map<unknown, number>();
-  for (const clue of found.flat()) holders.set(clue, (holders.get(clue) ?? 0) + 1);
-  return files
-    .map(({ path, kind }, index) => {
-      const hits = found[index] ?? [];
-      const rarity = hits.reduce(
-        (sum, clue) => sum + Math.log(1 + files.length / (holders.get(clue) ?? 1)),
-        0,
-      );
-      return {
-        path,
-        score: rarity * (kind === "source" ? 1 : 0.3),
-        symbols: hits
-          .filter((clue) => clue.kind === "name")
-          .map(({ text }) => text)
-          .slice(0, 3),
-        named: hits.some((clue) => clue.kind === "name"),
-        reasons: ["shares words with the task"],
-      };
-    })
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, top);
+  for (const file of quoted) file.score += QUOTE_WEIGHT / quoted.length;
+
+  return best
+    .sort(byScore)
+    .slice(0, Math.max(top, 0))
+    .map(({ candidate, score, source, quote }) => ({
+      path: candidate.file.path,
+      score: Number(score.toPrecision(4)),
+      ...explain(candidate, evidence, source, quote),
+    }));
 }

@@ -25,11 +25,6 @@ export function definitionTerm(word: number): number {
   return seal(word ^ 0x5bd1e995);
 }
 
-/** The term for three words in a row. */
-export function phraseTerm(first: number, second: number, third: number): number {
-  return seal(Math.imul(Math.imul(first >> 4, PRIME) ^ (second >> 4), PRIME) ^ (third >> 4));
-}
-
 /** The words in an identifier, split as the scanner splits them: `HTTPServer_v2` has `HTTP`, `Server` and `v2`. */
 export function partsOf(identifier: string): string[] {
   return identifier

@@ -1,0 +1,120 @@
+// Refits the ranking's weights with each repository left out in turn, and scores the one that was left out.
+// Usage: node bench/locate-holdout.mjs CASES.jsonl REPOS
+// The bonus for a quoted message is not fitted, and is left out here.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { build } from "tsup";
+
+const CANDIDATES = 200;
+
+/** The signals are not part of the package's interface, so they are built from its source. */
+async function loadRanking() {
+  const source = fileURLToPath(new URL("../packages/codebase/src/", import.meta.url));
+  const entry = {
+    fence: `${source}fence/fence.ts`,
+    index: `${source}rank/file-index.ts`,
+    rank: `${source}rank/rank.ts`,
+  };
+  const outDir = mkdtempSync(join(tmpdir(), "locate-holdout-"));
+  try {
+    const outExtension = () => ({ js: ".mjs" });
+    await build({
+      entry,
+      outDir,
+      outExtension,
+      format: "esm",
+      noExternal: [/./],
+      config: false,
+      silent: true,
+    });
+    const modules = Object.keys(entry).map((name) => import(pathToFileURL(join(outDir, `${name}.mjs`)).href));
+    return Object.assign({}, ...(await Promise.all(modules)));
+  } finally {
+    rmSync(outDir, { recursive: true });
+  }
+}
+
+const [casesFile, repos] = process.argv.slice(2);
+if (!repos) throw new Error("Usage: node bench/locate-holdout.mjs CASES.jsonl REPOS");
+const { Fence, openIndex, gather, scoreOf, WEIGHTS } = await loadRanking();
+const names = Object.keys(WEIGHTS);
+const asWeights = (value) => Object.fromEntries(names.map((name) => [name, value(name)]));
+const units = names.map((unit) => asWeights((name) => Number(name === unit)));
+const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
+
+const indexes = new Map();
+const cases = [];
+for (const line of readFileSync(casesFile, "utf8").trim().split("\n")) {
+  const { repo, files, ...query } = JSON.parse(line);
+  const root = resolve(repos, repo);
+  if (!indexes.has(repo))
+    indexes.set(repo, await openIndex(root, false).refresh(await new Fence(root, []).walk()));
+  const { candidates, share } = gather(indexes.get(repo), query);
+  // Equal weights pick the candidates, so that the shipped ones leak nothing into the score.
+  const rows = candidates
+    .map(({ file, signals }) => ({
+      right: files.includes(file.path),
+      x: units.map((unit) => scoreOf(signals, share[file.kind], unit)),
+      plain: scoreOf(
+        signals,
+        share[file.kind],
+        asWeights((name) => (name === "size" ? 0 : 1)),
+      ),
+    }))
+    .sort((a, b) => b.plain - a.plain)
+    .slice(0, CANDIDATES);
+  cases.push({ repo, rows });
+}
+
+/** Maximises the likelihood of a right file under a softmax over each case's candidates, with Adam. */
+function fit(training) {
+  const [weights, mean, square] = [0, 0, 0].map(() => names.map(() => 0));
+  const usable = training.filter(({ rows }) => rows.some(({ right }) => right));
+  for (let step = 1; step <= 120; step++) {
+    const gradient = weights.map((weight) => 0.1 * weight);
+    for (const { rows } of usable) {
+      const odds = rows.map(({ x }) => Math.exp(dot(x, weights)));
+      const all = odds.reduce((sum, value) => sum + value);
+      const right = odds.reduce((sum, value, index) => sum + (rows[index].right ? value : 0), 0);
+      rows.forEach((row, index) => {
+        const error = odds[index] / all - (row.right ? odds[index] / right : 0);
+        for (let at = 0; at < names.length; at++) gradient[at] += error * row.x[at];
+      });
+    }
+    for (const [at, slope] of gradient.entries()) {
+      mean[at] = 0.8 * mean[at] + 0.2 * slope;
+      square[at] = 0.9 * square[at] + 0.1 * slope ** 2;
+      weights[at] -= (0.3 * (1 - step / 121) * mean[at]) / (Math.sqrt(square[at]) + 1e-9);
+    }
+  }
+  return weights;
+}
+
+function report(label, places) {
+  const within = (top) =>
+    ((100 * places.filter((place) => place >= 0 && place < top).length) / places.length).toFixed(1);
+  console.log(
+    `${label.padEnd(14)} ${String(places.length).padStart(4)} cases  top 1/5/10: ${[1, 5, 10].map(within).join(" / ")}`,
+  );
+}
+
+const heldOut = [];
+for (const repo of indexes.keys()) {
+  const weights = fit(cases.filter((each) => each.repo !== repo));
+  const places = cases
+    .filter((each) => each.repo === repo)
+    .map(({ rows }) =>
+      rows.toSorted((a, b) => dot(b.x, weights) - dot(a.x, weights)).findIndex(({ right }) => right),
+    );
+  report(repo, places);
+  heldOut.push(...places);
+}
+report("held out", heldOut);
+console.log(
+  "Fitted on all:",
+  fit(cases)
+    .map((weight, at) => `${names[at]} ${weight.toFixed(2)}`)
+    .join(", "),
+);

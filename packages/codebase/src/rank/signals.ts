@@ -1,0 +1,205 @@
+import type { FileKind } from "../file-kind.js";
+import type { IndexedFile } from "./file-index.js";
+import { HIT_SIZE, type Matches, matchClues } from "./match.js";
+import { findMentions } from "./mentions.js";
+import type { Clue } from "./query.js";
+import { partsOf, wordTerm } from "./terms.js";
+
+/** The evidence for one file. All but `size` run from 0 to 1. */
+export interface Signals {
+  /** BM25 of the whole text over the file. */
+  words: number;
+  /** BM25 of the title alone. */
+  title: number;
+  /** BM25 of the file's best definition. */
+  definition: number;
+  /** The text names things that the file defines. */
+  names: number;
+  /** The text shares words with the path. */
+  pathWords: number;
+  /** The text gives the path. */
+  path: number;
+  module: number;
+  frame: number;
+  /** The logarithm of the number of words: large files are changed more often. */
+  size: number;
+}
+
+/** A file that matches the text at all. */
+export interface Candidate {
+  /** Its place among the indexed files. */
+  place: number;
+  file: IndexedFile;
+  signals: Signals;
+}
+
+/** A text's clues, weighed against one repository. */
+export class Evidence {
+  private readonly matches: Matches;
+  /** By clue: the inverse document frequency of its word. */
+  private readonly rarity: Float64Array;
+  /** By clue: what it adds to `words`, `title` and `names`, and what being named adds to a definition. */
+  private readonly weights: Record<"words" | "title" | "names" | "named", Float64Array>;
+  private readonly wordClues = new Map<number, number>();
+  private readonly meanFileWords: number;
+  private readonly meanSectionWords: number;
+  /** All zeros between uses. */
+  private readonly counts: Int32Array;
+  private readonly pathClueCache = new Map<string, number[]>();
+
+  constructor(
+    private readonly files: readonly IndexedFile[],
+    readonly clues: readonly Clue[],
+  ) {
+    this.matches = matchClues(files, clues);
+    const { holders, words, sectionCount } = this.matches;
+    for (const [index, { kind, terms }] of clues.entries()) {
+      if (kind === "word") for (const term of terms) this.wordClues.set(term, index);
+    }
+    const byClue = (value: (clue: Clue, index: number) => number): Float64Array =>
+      Float64Array.from(clues, value);
+    const idf = (index: number): number => Math.log((files.length + 1) / ((holders[index] ?? 0) + 0.5));
+    const asName = ({ kind, isCode }: Clue): number => (kind !== "name" ? 0 : isCode ? 1 : 0.3);
+
+    this.rarity = byClue((_, index) => idf(index));
+    this.weights = {
+      words: byClue((clue, index) => (clue.kind === "word" ? idf(index) * emphasis(clue) : 0)),
+      title: byClue((clue, index) => (clue.kind === "word" && clue.inTitle ? idf(index) : 0)),
+      names: byClue((clue, index) => {
+        const word = this.wordClues.get(wordTerm(clue.text));
+        return (
+          (asName(clue) * emphasis(clue) * (word === undefined ? 1 : idf(word))) /
+          Math.sqrt(holders[index] || 1)
+        );
+      }),
+      named: byClue((clue, index) => asName(clue) * idf(index) * (clue.inTitle ? 1 : 0.5)),
+    };
+    const total = words.reduce((sum, count) => sum + count, 1);
+    this.meanFileWords = total / (words.filter(Boolean).length || 1);
+    this.meanSectionWords = total / (sectionCount || 1);
+    this.counts = new Int32Array(clues.length);
+  }
+
+  /** `text` is searched for paths. Each signal is scaled so that its best file, given `share`, has about 1. */
+  candidates(text: string, share: Record<FileKind, number>): Candidate[] {
+    const { files } = this;
+    const mentions = findMentions(
+      files.map(({ path }) => path),
+      text,
+    );
+    const inPaths = files.map(({ path }) => this.pathClues(path));
+    const pathHolders = new Int32Array(this.clues.length);
+    for (const clue of inPaths.flat()) pathHolders[clue] = (pathHolders[clue] ?? 0) + 1;
+    const pathWeights = this.clues.map(
+      (clue, index) =>
+        Math.log(1 + files.length / (pathHolders[index] || 1)) *
+        emphasis(clue) *
+        Math.sqrt(this.rarity[index] ?? 0),
+    );
+
+    const candidates: Candidate[] = [];
+    const most = { words: 1e-9, title: 1e-9, definition: 1e-9, names: 1e-9, pathWords: 1e-9 };
+    const scaled = Object.keys(most) as (keyof typeof most)[];
+    for (const [place, file] of files.entries()) {
+      const signals = this.contentSignals(place);
+      for (const clue of inPaths[place] ?? []) signals.pathWords += pathWeights[clue] ?? 0;
+      Object.assign(signals, mentions.get(place));
+      if (signals.words + signals.names + signals.pathWords === 0 && !mentions.has(place)) continue;
+      candidates.push({ place, file, signals });
+      for (const name of scaled) most[name] = Math.max(most[name], signals[name] * share[file.kind]);
+    }
+    // A name that many files define, or that is a common word, must not look strong for want of a rival.
+    most.names += 3;
+    for (const { signals } of candidates) {
+      for (const name of scaled) signals[name] = Math.min(1, signals[name] / most[name]);
+    }
+    return candidates;
+  }
+
+  /** The clues that a file holds, the most telling first. */
+  cluesIn(place: number): { clue: Clue; holders: number }[] {
+    const { hits, starts, holders } = this.matches;
+    const found = new Set<number>();
+    for (let at = starts[place] ?? 0; at < (starts[place + 1] ?? 0); at += HIT_SIZE)
+      found.add(hits[at + 2] ?? 0);
+    const { words, title, names } = this.weights;
+    const weight = (index: number): number => (words[index] ?? 0) + (title[index] ?? 0) + (names[index] ?? 0);
+    return [...found]
+      .sort((a, b) => weight(b) - weight(a))
+      .map((index) => ({ clue: this.clues[index] as Clue, holders: holders[index] ?? 0 }));
+  }
+
+  /** The clues among the words of a path. */
+  pathClues(path: string): number[] {
+    let found = this.pathClueCache.get(path);
+    if (!found) {
+      const slash = path.lastIndexOf("/");
+      const name = path.slice(slash + 1).replace(/(?<=.)\.\w+$/, "");
+      const terms = name
+        .split(/[^\w\u00c0-\u1fff]+/)
+        .flatMap((word) => [word, ...partsOf(word)])
+        .map(wordTerm);
+      const own = terms.flatMap((term) => this.wordClues.get(term) ?? []);
+      const inherited = slash < 0 ? [] : this.pathClues(path.slice(0, slash));
+      found = own.length === 0 ? inherited : [...new Set([...own, ...inherited])];
+      this.pathClueCache.set(path, found);
+    }
+    return found;
+  }
+
+  /** Scores the sections of a file that hold a clue, and returns the best score. */
+  scoreSections(place: number, each?: (section: number, score: number) => void): number {
+    const { hits, starts } = this.matches;
+    const { words, named } = this.weights;
+    const end = starts[place + 1] as number;
+    let best = 0;
+    for (let from = starts[place] as number, to = from; from < end; from = to) {
+      while (to < end && hits[to] === hits[from]) to += HIT_SIZE;
+      const damping = 0.6 + (0.6 * (hits[from + 1] as number)) / this.meanSectionWords;
+      const score = this.bm25(from, to, words, damping) + (named[hits[from + 2] as number] as number);
+      each?.(hits[from] as number, score);
+      if (score > best) best = score;
+    }
+    return best;
+  }
+
+  private contentSignals(place: number): Signals {
+    const { starts, words } = this.matches;
+    const [from, to] = [starts[place] as number, starts[place + 1] as number];
+    const size = words[place] as number;
+    const length = 0.25 + (0.75 * size) / this.meanFileWords;
+    return {
+      words: this.bm25(from, to, this.weights.words, 3 * length),
+      title: this.bm25(from, to, this.weights.title, 1.2 * length),
+      definition: this.scoreSections(place),
+      names: this.bm25(from, to, this.weights.names, 0),
+      pathWords: 0,
+      path: 0,
+      module: 0,
+      frame: 0,
+      size: Math.log(1 + size),
+    };
+  }
+
+  /** The sum of the clues' weights over a run of hits, where repeats count for less and less. */
+  private bm25(from: number, to: number, weights: Float64Array, damping: number): number {
+    const { counts } = this;
+    const { hits } = this.matches;
+    for (let at = from; at < to; at += HIT_SIZE) {
+      const clue = hits[at + 2] as number;
+      counts[clue] = (counts[clue] as number) + (hits[at + 3] as number);
+    }
+    let sum = 0;
+    for (let at = from; at < to; at += HIT_SIZE) {
+      const clue = hits[at + 2] as number;
+      const count = counts[clue] as number;
+      if (count > 0) sum += ((weights[clue] as number) * count) / (count + damping);
+      counts[clue] = 0;
+    }
+    return sum;
+  }
+}
+
+function emphasis({ count, inTitle }: Clue): number {
+  return (1 + Math.log(count)) * (inTitle ? 2 : 1);
+}
