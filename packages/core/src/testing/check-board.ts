@@ -83,10 +83,7 @@ export async function checkBoard(board: Board, options: CheckBoardOptions = {}):
     const [problem, remedy] =
       error instanceof Breach
         ? [error.message, error.remedy]
-        : [
-            `${lastUsed} threw ${show(error)}`,
-            "This call is valid, so it must succeed. Its stack is in `errors`.",
-          ];
+        : [`${lastUsed} threw ${show(error)}`, "This call is valid, so it must succeed."];
     failures.push({ text: `✗ ${name}\n  ${problem}\n  Fix: ${remedy}`, error });
   }
 
@@ -108,11 +105,10 @@ export async function checkBoard(board: Board, options: CheckBoardOptions = {}):
   }
 
   if (failures.length === 0) return report;
-  throw new AggregateError(
-    failures.map(({ error }) => error).filter((error) => !(error instanceof Breach)),
-    [
-      `The board failed ${failures.length} of the checks. Start with the first.`,
-      ...failures.map(({ text }) => text),
-    ].join("\n\n"),
+  const heading = `The board failed ${failures.length} of the checks. Start with the first.`;
+  const crash = failures.find(({ error }) => !(error instanceof Breach));
+  throw new Error(
+    [heading, ...failures.map(({ text }) => text)].join("\n\n"),
+    crash && { cause: crash.error },
   );
 }

@@ -44,7 +44,10 @@ export async function failureOf(call: () => Promise<unknown>): Promise<unknown> 
   }
 }
 
-/** Text without what a tracker may rewrite: white space, backslash escapes and punctuation. */
+/** Text without what a tracker may rewrite: white space, escapes, punctuation and the case of a tick. */
 export function wording(text: string): string {
-  return text.normalize("NFC").replace(/[\s!-/:-@[-`{-~]/g, "");
+  return text
+    .normalize("NFC")
+    .replace(/\[X\\?\]/g, "x")
+    .replace(/[\s!-/:-@[-`{-~]/g, "");
 }
