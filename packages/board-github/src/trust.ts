@@ -33,29 +33,37 @@ async function loginOf(client: Client, options?: CallOptions): Promise<string> {
 
 export function createTrust(client: Client, repository: Repository, trustedBots: readonly string[]): Trust {
   const bots = new Set(trustedBots.map((login) => login.toLowerCase()));
+  // Look-ups are kept as promises, so that threads read side by side share them. One that fails is dropped.
+  let ownLogin: Promise<string> | undefined;
   /** Oldest first. */
-  const answers = new Map<string, { canWrite: boolean; until: number }>();
-  let ownLogin: string | undefined;
+  const answers = new Map<string, { answer: Promise<boolean>; until: number }>();
 
   async function self(options?: CallOptions): Promise<string> {
-    ownLogin ??= (await loginOf(client, options)).toLowerCase();
-    return ownLogin;
+    ownLogin ??= loginOf(client, options).catch((error: unknown) => {
+      ownLogin = undefined;
+      throw error;
+    });
+    return (await ownLogin).toLowerCase();
   }
 
   // A comment's `author_association` is no permission: it hides private members, and flatters read-only ones.
-  async function canWrite(login: string, options?: CallOptions): Promise<boolean> {
+  async function lookUp(login: string, options?: CallOptions): Promise<boolean> {
+    const path = `${repository.path}/collaborators/${encodeURIComponent(login)}/permission`;
+    const reply = await repository.unlessMissing(client.get(path, permissionReply, options), options);
+    return reply !== undefined && CAN_WRITE.includes(reply.permission);
+  }
+
+  function canWrite(login: string, options?: CallOptions): Promise<boolean> {
     for (const [known, { until }] of answers) {
       if (until > Date.now()) break;
       answers.delete(known);
     }
     const remembered = answers.get(login);
-    if (remembered) return remembered.canWrite;
+    if (remembered) return remembered.answer;
 
-    const path = `${repository.path}/collaborators/${encodeURIComponent(login)}/permission`;
-    const reply = await repository.unlessMissing(client.get(path, permissionReply, options), options);
-    const answer = reply !== undefined && CAN_WRITE.includes(reply.permission);
-    answers.delete(login);
-    answers.set(login, { canWrite: answer, until: Date.now() + REMEMBER_MS });
+    const answer = lookUp(login, options);
+    answers.set(login, { answer, until: Date.now() + REMEMBER_MS });
+    answer.catch(() => answers.delete(login));
     return answer;
   }
 

@@ -257,8 +257,8 @@ describe("conditional reads", () => {
       vi.setSystemTime(Date.now() + 600_000);
       github.requests.length = 0;
       await board.describe();
-      for (const task of await list({ withComments: true }))
-        task.comments ??= await board.listComments(task.id);
+      const tasks = await list({ withComments: true });
+      await Promise.all(tasks.map((task) => task.comments ?? board.listComments(task.id)));
       return github.requests.map(({ status }) => status);
     }
     // Labels, issues, two threads and their author's permission; and, once, who we are.
