@@ -53,7 +53,7 @@ export function linearBoard(settings: LinearBoardOptions): Board {
 
   return {
     id: ["linear", settings.team.toUpperCase(), settings.project].filter(Boolean).join(":"),
-    // Linear publishes no limits on text. These are cautious.
+    // Linear's real limits on text are not known. These are cautious.
     limits: { commentLength: 50_000, descriptionLength: 200_000, writeIntervalMs },
 
     async describe(options) {

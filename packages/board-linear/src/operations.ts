@@ -28,8 +28,8 @@ const DOCUMENT = "id title content url updatedAt trashed";
 const LABELS = `${PAGE} nodes { id name isGroup team { id } }`;
 const ISSUE = `id identifier url title description priority createdAt archivedAt trashed
   state { name type } team { id key } project { id name } labels(first: 20) { ${PAGE} nodes { id name } }`;
-// 25 issues with 50 comments each cost about 7,600 of the 10,000 points that Linear allows a query.
-const LATEST_COMMENTS = `comments(first: 50, orderBy: updatedAt) @include(if: $withComments) {
+// 50 issues with 25 comments each cost about 8,300 of the 10,000 points that Linear allows a query.
+const LATEST_COMMENTS = `comments(first: 25, orderBy: updatedAt) @include(if: $withComments) {
   ${PAGE} nodes { ${COMMENT} } }`;
 const PROJECTS = "projects(filter: $project, first: 2) @include(if: $hasProject) { nodes { id name } }";
 
@@ -65,7 +65,7 @@ export const readIssues = operation(
   `query Issues($team: TeamFilter, $project: ProjectFilter, $hasProject: Boolean!,
       $filter: IssueFilter, $after: String, $withComments: Boolean!) {
     teams(filter: $team, first: 1) { nodes { id key name ${PROJECTS} } }
-    issues(filter: $filter, first: 25, after: $after) { ${PAGE} nodes { ${ISSUE} ${LATEST_COMMENTS} } } }`,
+    issues(filter: $filter, first: 50, after: $after) { ${PAGE} nodes { ${ISSUE} ${LATEST_COMMENTS} } } }`,
   { teams: z.object({ nodes: z.array(scopedTeam) }), issues: pageOf(issueNode) },
 );
 

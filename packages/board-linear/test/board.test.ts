@@ -206,15 +206,15 @@ describe("comments", () => {
 });
 
 describe("a poll", () => {
-  test("takes one request, and one more for each 25 tasks with their threads", async () => {
+  test("takes one request, and one more for each 50 tasks with their threads", async () => {
     const { linear, board, list } = await setUp({ project: "Billing" });
     const project = linear.addProject("Billing");
-    for (let index = 0; index < 60; index++) {
+    for (let index = 0; index < 110; index++) {
       const issue = linear.addIssue({ project });
-      for (const body of numbered(index === 0 ? 50 : 2)) linear.addComment(issue, body);
+      for (const body of numbered(index === 0 ? 25 : 2)) linear.addComment(issue, body);
     }
     const tasks = await list({ columns: (await board.describe()).columns, withComments: true });
-    expect(tasks.filter((task) => task.comments)).toHaveLength(60);
+    expect(tasks.filter((task) => task.comments)).toHaveLength(110);
     expect(linear.requests).toHaveLength(1 + 3);
   });
 
