@@ -1,10 +1,74 @@
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { type Codebase, openCodebase, type RankedFile, type RankQuery } from "@joan-agents/codebase";
 import { InputError } from "@joan-agents/core";
 import type { Context } from "../context.js";
+import { style } from "../output/style.js";
+
+const LONGEST_TITLE = 200;
 
 export async function locate(
-  _context: Context,
-  _text: string,
-  _flags: { root?: string; top: number },
+  context: Context,
+  text: string,
+  flags: { root?: string; top: number },
 ): Promise<void> {
-  throw new InputError("This command is not built yet.");
+  const task = (text === "-" ? await readInput() : text).trim();
+  if (task === "")
+    throw new InputError('Describe the task, as in: joan-agents locate "Totals ignore discounts".');
+
+  const codebase = await chooseCodebase(context, flags.root);
+  context.out.progress("Reading the repository");
+  const files = await codebase.rank(splitTitle(task), { top: flags.top });
+  context.out.result(files, () => files.map(describe).join("\n"));
+  if (files.length === 0) context.out.notice(`No file in ${codebase.root} shares a word with that text.`);
+}
+
+async function readInput(): Promise<string> {
+  const { text } = await import("node:stream/consumers");
+  return text(process.stdin);
+}
+
+/** The first line counts as the title, or its first sentence if the line is long. */
+function splitTitle(text: string): RankQuery {
+  const start = text.slice(0, LONGEST_TITLE);
+  const ends = [
+    start.indexOf("\n"),
+    text === start ? text.length : start.indexOf(". "),
+    start.lastIndexOf(" "),
+  ];
+  const end = ends.find((at) => at > 0) ?? start.length;
+  return { title: text.slice(0, end), body: text.slice(end) };
+}
+
+function describe({ path, score, symbols, reasons }: RankedFile): string {
+  const where = symbols.length > 0 ? `  ${style.cyan(symbols.join(", "))}` : "";
+  return `${score.toFixed(1).padStart(5)}  ${style.bold(path)}${where}\n       ${style.dim(reasons.join("; "))}`;
+}
+
+/** A config that covers the folder has its say, since it can exclude files. */
+async function chooseCodebase(context: Context, rootFlag: string | undefined): Promise<Codebase> {
+  const root = resolve(context.cwd, rootFlag ?? ".");
+  if (context.flags.config === undefined && !hasConfig(root)) return openCodebase({ root });
+
+  const { loadProjectOrDefaults } = await import("../wiring/project.js");
+  const { openProjectCodebase } = await import("../wiring/codebase.js");
+  const project = await loadProjectOrDefaults(context.flags.config ? context : { ...context, cwd: root });
+  const { codebase } = project.config;
+  const below = relative(resolve(project.directory, codebase.root), root).split(sep).join("/");
+  if (rootFlag === undefined || below === "") return openProjectCodebase(project);
+
+  const isInside = below.split("/")[0] !== ".." && !isAbsolute(below);
+  const rebased = (pattern: string): string =>
+    pattern.replace(/^\.?\//, "").startsWith(`${below}/`)
+      ? pattern.slice(pattern.indexOf(below) + below.length)
+      : pattern;
+  return openCodebase({ root, exclude: isInside ? codebase.exclude.map(rebased) : codebase.exclude });
+}
+
+/** Asked before `findConfig`, because loading the config's schema takes longer than a ranking does. */
+function hasConfig(folder: string): boolean {
+  return (
+    existsSync(join(folder, ".joan-agents.json")) ||
+    (dirname(folder) !== folder && hasConfig(dirname(folder)))
+  );
 }
