@@ -56,6 +56,8 @@ export interface TaskView extends TaskStatus {
     number: number;
     /** As it reads now. */
     markdown: string;
+    /** Where the tracker shows the document. */
+    url?: string;
     /** Absent when an edit broke it. */
     document?: PlanDocument;
   };

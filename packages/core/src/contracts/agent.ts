@@ -1,3 +1,4 @@
+import type { Clock } from "../clock.js";
 import type { Criterion, Plan, PlanDocument } from "../plan/schema.js";
 import type { Meter } from "./model.js";
 import type { Question, Verdict } from "./verdict.js";
@@ -57,6 +58,7 @@ export interface JobContext {
   /** Aborts when the run is told to stop. */
   signal?: AbortSignal;
   meter: Meter;
+  clock?: Clock;
   /** Tells the user something that does not stop the job. */
   warn?(message: string): void;
 }

@@ -13,7 +13,7 @@ export type JobHandler = (taskId: string, lease: Lease) => Promise<{ retryAfterM
 export interface Dispatcher {
   /**
    * Queues a job. Calls for a task that is already waiting fold into one job, and a call during its job leads to
-   * one more afterwards. With `delayMs`, the job waits that long.
+   * one more afterwards. With `delayMs`, the job waits that long, unless a call without it comes first.
    */
   dispatch(taskId: string, options?: { delayMs?: number }): Promise<void>;
   /** Starts running jobs in this process. */

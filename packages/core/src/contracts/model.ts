@@ -47,6 +47,8 @@ export interface Model {
   readonly contextTokens: number;
   /** Without a price, budgets count this model's tokens. */
   readonly price?: Price;
+  /** How long one request may take. The caller enforces it. */
+  readonly timeoutMs?: number;
   generate(request: ModelRequest): Promise<ModelReply>;
 }
 

@@ -1,26 +1,7 @@
 import type { AgentRole } from "../contracts/agent.js";
 import type { ModelCall, Spend } from "../contracts/ledger.js";
 import type { Write } from "../workflow/change.js";
-
-/** How a look at one task ended. */
-export type Outcome =
-  | "ready"
-  | "needs-clarification"
-  | "invalid"
-  | "clarified"
-  | "needs-more-clarification"
-  | "awaiting-clarification"
-  | "plan-created"
-  | "plan-revised"
-  | "plan-approved"
-  | "awaiting-approval"
-  | "replied"
-  | "paused"
-  /** A person changed the task first. */
-  | "skipped"
-  /** Left for a later pass: the limit was reached, a service is down, or the run was stopped. */
-  | "deferred"
-  | "failed";
+import type { Outcome } from "../workflow/outcome.js";
 
 /** What one agent did about one task. */
 export interface TaskResult {

@@ -50,7 +50,7 @@ export interface ServiceOptions extends RunnerOptions {
   duty?: "both" | "scheduler" | "worker";
   /** The slow poll that catches missed events. Default 10 minutes. */
   intervalMs?: number;
-  /** How long an edited title or description rests before it is judged. Default 10 seconds. */
+  /** How long an edited title or description rests before it is judged. Default 5 seconds. */
   settleMs?: number;
 }
 

@@ -1,3 +1,12 @@
+import type { BoardLimits } from "../contracts/board.js";
+import { shortenToFit } from "../markdown/fit.js";
+import { digest } from "../thread/fingerprint.js";
+import { type Footer, withFooter } from "../thread/footer.js";
+import { pauseComment } from "./comments.js";
+import type { Outcome } from "./outcome.js";
+import type { ColumnNames, Rules, TagNames } from "./rules.js";
+import type { Snapshot } from "./snapshot.js";
+
 /** One write to a task. Columns and tags go by name. */
 export type Write =
   | { type: "put-document"; name: string; content: string }
@@ -6,3 +15,65 @@ export type Write =
   | { type: "move"; column: string }
   | { type: "remove-tag"; tag: string }
   | { type: "add-tag"; tag: string };
+
+/** What a step does to a task. Whichever write is the last to land, the next step is the rest. */
+export interface Change {
+  outcome: Outcome;
+  writes: Write[];
+  /** Why the task is paused, in Markdown. */
+  reason?: string;
+}
+
+/** The board that a change is made for. */
+export interface Setting {
+  rules: Rules;
+  limits: BoardLimits;
+  documents: "readable" | "write-only" | "none";
+  /** Whether Joan's approval tag exists here. */
+  hasApprovalTag: boolean;
+}
+
+const LONGEST_FOOTER = 300;
+
+/** How long a comment may be before its footer. Trackers add escapes, so a little is left over. */
+export function commentRoom({ limits }: Setting): number {
+  return Math.floor(limits.commentLength * 0.97) - LONGEST_FOOTER;
+}
+
+/** Derived from the thread, so that two attempts at one step bear the same id, and no two steps do. */
+export function signed({ task, thread }: Snapshot, footer: Omit<Footer, "id">): Footer {
+  const earlier = thread.flatMap((entry) => (entry.footer && entry.kind !== "part" ? entry.footer.id : []));
+  return { ...footer, id: digest(task.id, footer.kind, footer.input, footer.doc, earlier.join()) };
+}
+
+export function comment({ comments }: Snapshot, markdown: string, footer: Footer, setting: Setting): Write {
+  const text = shortenToFit(
+    markdown,
+    commentRoom(setting),
+    "(Shortened to fit this board's limit on comments.)",
+  );
+  // Not the id alone: a comment whose footer a person has edited away must be able to come again.
+  const idempotencyKey = digest(footer.id, comments.at(-1)?.id);
+  return { type: "add-comment", body: withFooter(text, footer), idempotencyKey };
+}
+
+export function move({ column }: Snapshot, to: keyof ColumnNames, { rules }: Setting): Write[] {
+  return column === to ? [] : [{ type: "move", column: rules.columns[to] }];
+}
+
+export function tagsOff({ has }: Snapshot, tags: (keyof TagNames)[], { rules }: Setting): Write[] {
+  return tags.filter(has).map((tag) => ({ type: "remove-tag", tag: rules.tags[tag] }));
+}
+
+export function tagOn({ has }: Snapshot, tag: keyof TagNames, { rules }: Setting): Write[] {
+  return has(tag) ? [] : [{ type: "add-tag", tag: rules.tags[tag] }];
+}
+
+/** The tag goes on first: a stop in between loses the explanation, but never runs up a bill. */
+export function pauseChange(snapshot: Snapshot, reason: string, setting: Setting): Change {
+  // Not the usual fingerprint, which an oversized task does not have.
+  const footer = signed(snapshot, { kind: "pause", input: digest(snapshot.comments.at(-1)?.id) });
+  const notice = pauseComment(reason, setting.rules, commentRoom(setting));
+  const writes = [...tagOn(snapshot, "paused", setting), comment(snapshot, notice, footer, setting)];
+  return { outcome: "paused", writes, reason };
+}

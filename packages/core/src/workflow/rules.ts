@@ -57,7 +57,7 @@ export const DEFAULT_RULES: Rules = {
   maxPlanRevisions: 5,
 };
 
-function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
+export function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
   return {
     ...defaults,
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),

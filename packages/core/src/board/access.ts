@@ -1,0 +1,131 @@
+import type { Clock } from "../clock.js";
+import type { Board, CallOptions } from "../contracts/board.js";
+import type { Cooldown } from "../contracts/dispatcher.js";
+import { BoardError, InputError, messageOf } from "../errors.js";
+import { withLinkedController } from "../signals.js";
+
+const RETRY_DELAYS_MS = [250, 1000];
+const DEFAULT_RATE_LIMIT_WAIT_MS = 60_000;
+/** A longer wait ends the pass, so that the caller can report it and decide. */
+const LONGEST_WAIT_IN_PLACE_MS = 60_000;
+
+/** The one way to a board: rate-limit waits, retries and write pacing live here, for every adapter. */
+export interface Access {
+  /** Retried while the board is unavailable. */
+  read<T>(request: (options: CallOptions) => Promise<T>): Promise<T>;
+  /** Tried once and never cancelled. After a failure, the caller reads again to see what was applied. */
+  write<T>(request: () => Promise<T>): Promise<T>;
+  /** A write that is retried like a read. One that is not safe to repeat is retried `onlyIfRefused` by a rate limit. */
+  writeUntilDone<T>(request: () => Promise<T>, options?: { onlyIfRefused?: boolean }): Promise<T>;
+  /** On a board that paces writes, runs `use` alone, so that its reads are still fresh when it writes. */
+  inTurn<T>(use: () => Promise<T>): Promise<T>;
+}
+
+interface AccessOptions {
+  board: Board;
+  clock: Clock;
+  cooldown?: Cooldown;
+  signal?: AbortSignal;
+  onWait(until: number): void;
+}
+
+function localCooldown(): Cooldown {
+  let until = 0;
+  return {
+    until: async () => until,
+    async extend(time) {
+      until = Math.max(until, time);
+    },
+  };
+}
+
+export function openAccess({
+  board,
+  clock,
+  signal,
+  onWait,
+  cooldown = localCooldown(),
+}: AccessOptions): Access {
+  const interval = board.limits.writeIntervalMs ?? 0;
+  let nextWriteAt = 0;
+  let lastTurn: Promise<unknown> = Promise.resolve();
+  let announcedWait = 0;
+
+  async function awaitCooldown(longestWaitMs: number): Promise<void> {
+    for (;;) {
+      const until = await cooldown.until();
+      const retryAfterMs = until - clock.now();
+      if (retryAfterMs <= 0) return;
+      if (retryAfterMs > longestWaitMs) {
+        throw new BoardError("rate-limited", "The board's rate limit is reached.", { retryAfterMs });
+      }
+      if (until !== announcedWait) onWait(until);
+      announcedWait = until;
+      await clock.sleep(retryAfterMs, signal);
+      signal?.throwIfAborted();
+    }
+  }
+
+  async function send<T>(request: () => Promise<T>): Promise<T> {
+    try {
+      return await request();
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      if (!(error instanceof BoardError)) {
+        throw new BoardError("unavailable", `The board failed: ${messageOf(error)}`, { cause: error });
+      }
+      const wait = error.retryAfterMs ?? (error.kind === "rate-limited" ? DEFAULT_RATE_LIMIT_WAIT_MS : 0);
+      if (wait > 0) await cooldown.extend(clock.now() + wait);
+      throw error;
+    }
+  }
+
+  async function retrying<T>(attempt: () => Promise<T>, onlyIfRefused = false): Promise<T> {
+    for (let retries = 0; ; retries++) {
+      signal?.throwIfAborted();
+      await awaitCooldown(LONGEST_WAIT_IN_PLACE_MS);
+      try {
+        return await attempt();
+      } catch (error) {
+        const delay = RETRY_DELAYS_MS[retries];
+        if (delay === undefined || !isPassing(error)) throw error;
+        if (onlyIfRefused && error.kind !== "rate-limited") throw error;
+        if ((error.retryAfterMs ?? 0) > LONGEST_WAIT_IN_PLACE_MS) throw error;
+        if (error.kind === "unavailable") await clock.sleep(delay, signal);
+      }
+    }
+  }
+
+  async function write<T>(request: () => Promise<T>): Promise<T> {
+    const wait = nextWriteAt - clock.now();
+    nextWriteAt = Math.max(nextWriteAt, clock.now()) + interval;
+    if (interval > 0 && wait > 0) await clock.sleep(wait);
+    // After a wait, what was read before it would be stale.
+    await awaitCooldown(0);
+    try {
+      return await send(request);
+    } finally {
+      nextWriteAt = Math.max(nextWriteAt, clock.now() + interval);
+    }
+  }
+
+  return {
+    read: (request) =>
+      retrying(() =>
+        withLinkedController([signal], (linked) => send(() => request({ signal: linked.signal }))),
+      ),
+    write,
+    writeUntilDone: (request, options) => retrying(() => write(request), options?.onlyIfRefused),
+    inTurn(use) {
+      if (interval === 0) return use();
+      const turn = lastTurn.then(() => clock.sleep(Math.max(0, nextWriteAt - clock.now()), signal)).then(use);
+      lastTurn = turn.catch(() => undefined);
+      return turn;
+    },
+  };
+}
+
+/** Whether a failure may pass by itself. */
+export function isPassing(error: unknown): error is BoardError {
+  return error instanceof BoardError && (error.kind === "unavailable" || error.kind === "rate-limited");
+}

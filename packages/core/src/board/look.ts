@@ -1,0 +1,102 @@
+import type { TaskQuery } from "../contracts/board.js";
+import type { Comment, Task } from "../contracts/task.js";
+import { BoardError, InputError } from "../errors.js";
+import { planFileName } from "../plan/render.js";
+import { nextStep, READ_ATTACHMENT } from "../workflow/next-step.js";
+import { type Snapshot, takeSnapshot } from "../workflow/snapshot.js";
+import type { Step } from "../workflow/step.js";
+import type { Connection } from "./connection.js";
+
+/** A task as it was just read, and what follows from it. */
+export interface Look {
+  snapshot: Snapshot;
+  step: Step;
+}
+
+export async function withAttachment({ board, access }: Connection, snapshot: Snapshot): Promise<Snapshot> {
+  if (snapshot.attachment !== undefined) return snapshot;
+  const { id } = snapshot.task;
+  const { documents } = board;
+  const attachment =
+    documents?.get && (await access.read(async (options) => documents.get?.(id, planFileName(id), options)));
+  return { ...snapshot, attachment: attachment ?? null };
+}
+
+/** `undefined` when the step depends on the attached plan. */
+export function lookWithoutRequests(
+  { rules }: Connection,
+  task: Task,
+  comments: Comment[],
+): Look | undefined {
+  const snapshot = takeSnapshot(task, comments, rules);
+  const step = nextStep(snapshot, rules);
+  return step === READ_ATTACHMENT ? undefined : { snapshot, step };
+}
+
+/** Reads as much more of a task as its step depends on. */
+export async function lookAt(connection: Connection, task: Task): Promise<Look> {
+  const { board, access, rules } = connection;
+  const comments = task.comments ?? (await access.read((options) => board.listComments(task.id, options)));
+  let snapshot = takeSnapshot(task, comments, rules);
+  for (;;) {
+    const step = nextStep(snapshot, rules);
+    if (step !== READ_ATTACHMENT) return { snapshot, step };
+    snapshot = await withAttachment(connection, snapshot);
+  }
+}
+
+function meansGone(error: unknown): boolean {
+  return error instanceof BoardError && (error.kind === "not-found" || error.kind === "forbidden");
+}
+
+/** `undefined` in place of the failure that means a task is gone, or no longer ours to see. */
+async function unlessGone<T>(reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (meansGone(error)) return undefined;
+    throw error;
+  }
+}
+
+export function readTask({ board, access }: Connection, id: string): Promise<Task | undefined> {
+  return access.read((options) => board.getTask(id, options));
+}
+
+/** The task that a user named. */
+export async function requireTask(connection: Connection, id: string): Promise<Task> {
+  const task = await readTask(connection, id);
+  if (!task) throw new InputError(`There is no task "${id}". \`joan-agents task list\` shows the ids.`);
+  return task;
+}
+
+/** A fresh read. Only the task itself can be gone: a thread or plan that cannot be read is a failure. */
+export async function lookUp(connection: Connection, id: string): Promise<Look | undefined> {
+  const task = await unlessGone(readTask(connection, id));
+  return task && lookAtIfThere(connection, task);
+}
+
+/** Like `lookAt`, for a task that may have gone since it was read. */
+export async function lookAtIfThere(connection: Connection, task: Task): Promise<Look | undefined> {
+  try {
+    return await lookAt(connection, task);
+  } catch (error) {
+    if (meansGone(error) && !(await unlessGone(readTask(connection, task.id)))) return undefined;
+    throw error;
+  }
+}
+
+/** Maps each open task once, without holding them all, even when the listing fails and starts again. */
+export async function mapTasks<T>(
+  { board, access }: Connection,
+  query: TaskQuery,
+  map: (task: Task) => T,
+): Promise<T[]> {
+  const results = new Map<string, T>();
+  await access.read(async (options) => {
+    for await (const task of board.listTasks(query, options)) {
+      if (!task.closed && !results.has(task.id)) results.set(task.id, map(task));
+    }
+  });
+  return [...results.values()];
+}

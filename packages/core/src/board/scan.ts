@@ -1,0 +1,77 @@
+import type { AgentRole } from "../contracts/agent.js";
+import type { Priority, Task } from "../contracts/task.js";
+import { inParallel } from "../parallel.js";
+import { stepByTagsAlone } from "../workflow/next-step.js";
+import type { ColumnNames } from "../workflow/rules.js";
+import { positionOf } from "../workflow/snapshot.js";
+import type { Step } from "../workflow/step.js";
+import type { Connection } from "./connection.js";
+import { type Look, lookAtIfThere, lookWithoutRequests, mapTasks } from "./look.js";
+
+const COLUMNS_OF: Record<AgentRole, (keyof ColumnNames)[]> = {
+  ba: ["todo", "analyse"],
+  architect: ["analyse", "development"],
+};
+const PRIORITIES: Priority[] = ["urgent", "high", "medium", "low", "none"];
+
+/** Where a task stands in a queue. Lower goes first, element by element. */
+export type Rank = [group: number, priority: number, createdAt: number];
+
+export const READY_GROUP = 1;
+
+/** To Do before Analyse, and Ready before the rest; then by priority, then oldest first. */
+export function rankOf(task: Task, { rules }: Connection): Rank {
+  const { column, has } = positionOf(task, rules);
+  const group = column === "todo" ? 0 : has("ready") ? READY_GROUP : READY_GROUP + 1;
+  return [group, PRIORITIES.indexOf(task.priority), Date.parse(task.createdAt) || 0];
+}
+
+export function byRank({ rank: a }: { rank: Rank }, { rank: b }: { rank: Rank }): number {
+  return a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
+}
+
+interface Scan<T> {
+  roles: AgentRole[];
+  concurrency: number;
+  /** Keeps what is needed of a task. `look` is absent when its tags alone decided the step. */
+  keep(task: Task, step: Step, look?: Look): T | undefined;
+  /** Called when a task's thread or plan cannot be read. */
+  onFailure(task: Task, error: unknown): T | undefined;
+}
+
+/** Lists the agents' columns once, and works out each task's step with as few requests as the board allows. */
+export async function scanBoard<T>(connection: Connection, scan: Scan<T>): Promise<T[]> {
+  const { layout, rules } = connection;
+  layout.forget();
+  for (const name of Object.values(rules.columns)) await layout.column(name);
+  const keys = new Set(scan.roles.flatMap((role) => COLUMNS_OF[role]));
+  const columns = await Promise.all([...keys].map((key) => layout.column(rules.columns[key])));
+  const tag = rules.onlyTag ? await layout.findTag(rules.onlyTag) : undefined;
+  if (rules.onlyTag && !tag) {
+    const message = `workflow.onlyTag is "${rules.onlyTag}", and the board has no such tag. \`joan-agents init\` creates it.`;
+    connection.emit({ type: "warning", message });
+    return [];
+  }
+
+  async function examine(task: Task): Promise<T | undefined> {
+    try {
+      const look = await lookAtIfThere(connection, task);
+      return look && scan.keep(task, look.step, look);
+    } catch (error) {
+      return scan.onFailure(task, error);
+    }
+  }
+
+  // A task that needs no further request is examined at once and let go. The others wait for the listing to end.
+  const slots = await mapTasks(connection, { columns, tag, withComments: true }, (task) => {
+    const step = stepByTagsAlone(task, rules);
+    if (step) return { kept: scan.keep(task, step) };
+    const look = task.comments && lookWithoutRequests(connection, task, task.comments);
+    return look ? { kept: scan.keep(task, look.step, look) } : { unread: task };
+  });
+  await inParallel(slots, scan.concurrency, async (slot: { kept?: T; unread?: Task }) => {
+    if (slot.unread) slot.kept = await examine(slot.unread);
+    slot.unread = undefined;
+  });
+  return slots.flatMap(({ kept }) => (kept === undefined ? [] : [kept]));
+}

@@ -1,0 +1,112 @@
+import { type Connection, connect } from "../board/connection.js";
+import { findByName } from "../board/layout.js";
+import { lookAt, lookUp, mapTasks, readTask, requireTask, withAttachment } from "../board/look.js";
+import { byRank, rankOf, scanBoard } from "../board/scan.js";
+import type { Task } from "../contracts/task.js";
+import { InputError } from "../errors.js";
+import type { BoardOptions } from "../runner/options.js";
+import { DEFAULT_CONCURRENCY } from "../runner/runner.js";
+import { APPROVE, REVISE } from "../thread/commands.js";
+import { sameName } from "../workflow/rules.js";
+import { addComment, addTask, editTask } from "./edits.js";
+import { assignmentOf, submit } from "./submissions.js";
+import type { BoardClient, TaskStatus, TaskView } from "./types.js";
+import { statusOf, viewOf } from "./views.js";
+
+async function findMissing({ layout, rules }: Connection): Promise<{ columns: string[]; tags: string[] }> {
+  layout.forget();
+  const { columns, tags } = await layout.describe();
+  const { ready, needsClarification, invalid, planPendingApproval, planned, paused } = rules.tags;
+  const wanted = [ready, needsClarification, invalid, planPendingApproval, planned, paused];
+  if (rules.onlyTag) wanted.push(rules.onlyTag);
+  return {
+    columns: Object.values(rules.columns).filter((name) => !findByName(columns, name)),
+    tags: wanted.filter((name) => !findByName(tags, name)),
+  };
+}
+
+async function list(connection: Connection, filter: { column?: string; tag?: string }): Promise<Task[]> {
+  const { layout } = connection;
+  const { column, tag: tagName } = filter;
+  const columns = column === undefined ? undefined : [await layout.column(column)];
+  const tag = tagName === undefined ? undefined : await layout.findTag(tagName);
+  if (tagName !== undefined && !tag) return [];
+  const tasks = await mapTasks(connection, { columns, tag }, ({ comments: _comments, ...task }) => task);
+  return tasks
+    .filter((task) => column === undefined || sameName(task.column, column))
+    .filter((task) => tagName === undefined || task.tags.some((name) => sameName(name, tagName)))
+    .sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+}
+
+async function survey(connection: Connection): Promise<TaskStatus[]> {
+  const ranked = await scanBoard(connection, {
+    roles: ["ba", "architect"],
+    concurrency: DEFAULT_CONCURRENCY,
+    keep: (task, step, look) => ({
+      rank: rankOf(task, connection),
+      status: statusOf(task, step, look?.snapshot),
+    }),
+    onFailure(_task, error) {
+      throw error;
+    },
+  });
+  return ranked.sort(byRank).map(({ status }) => status);
+}
+
+async function view(connection: Connection, task: Task): Promise<TaskView> {
+  const { snapshot, step } = await lookAt(connection, task);
+  const hasPlan = snapshot.thread.some(({ kind }) => kind === "plan");
+  return viewOf(hasPlan ? await withAttachment(connection, snapshot) : snapshot, step);
+}
+
+/** Opens a board for a person's use: reading where tasks stand, answering, approving and editing. */
+export function boardClient(options: BoardOptions): BoardClient {
+  const connection = connect(options);
+  const { board, access, layout, rules } = connection;
+
+  return {
+    columns: async () => (await layout.describe()).columns.map(({ name }) => name),
+    findMissing: () => findMissing(connection),
+    async setUp() {
+      const missing = await findMissing(connection);
+      if (missing.columns.length + missing.tags.length > 0) {
+        await access
+          .writeUntilDone(() => board.create(missing), { onlyIfRefused: true })
+          .finally(layout.forget);
+      }
+      return missing;
+    },
+
+    list: (filter = {}) => list(connection, filter),
+    survey: () => survey(connection),
+    async show(id) {
+      const task = await readTask(connection, id);
+      return task && view(connection, task);
+    },
+
+    add: (task) => addTask(connection, task),
+    edit: (id, changes) => editTask(connection, id, changes),
+    comment: (id, text, { author } = {}) => addComment(connection, id, text, author),
+    async approve(id, { author, revision } = {}) {
+      if (revision !== undefined) {
+        const { plan, state } = await view(connection, await requireTask(connection, id));
+        const isUnderReview = state === "needs-review" || state === "paused" || state === "to-finish";
+        if (!isUnderReview || plan?.revision !== revision) return false;
+      }
+      await addComment(connection, id, APPROVE, author);
+      return true;
+    },
+    async revise(id, feedback, { author } = {}) {
+      if (!feedback.trim()) throw new InputError("Say what should change in the plan.");
+      await addComment(connection, id, `${REVISE} ${feedback}`, author);
+    },
+    setPaused: (id, paused) =>
+      editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [rules.tags.paused] }),
+
+    async assignment(id) {
+      const look = await lookUp(connection, id);
+      return look && assignmentOf(look);
+    },
+    submit: (id, submission) => submit(options, connection, id, submission),
+  };
+}

@@ -1,0 +1,74 @@
+// What a person writes to a board.
+import { randomUUID } from "node:crypto";
+import type { Connection } from "../board/connection.js";
+import { requireTask } from "../board/look.js";
+import type { Author, Priority, Task } from "../contracts/task.js";
+import { BoardError, InputError } from "../errors.js";
+import { sameName } from "../workflow/rules.js";
+import type { TaskEdit } from "./types.js";
+
+function requireFits(what: string, text: string | undefined, limit: number): void {
+  if (text === undefined || text.length <= limit) return;
+  throw new InputError(
+    `The ${what} has ${text.length} characters, and this board holds ${limit}. Shorten it.`,
+  );
+}
+
+/** A write that must not be repeated unless it surely did not apply. */
+async function writeOnce<T>({ access }: Connection, what: string, request: () => Promise<T>): Promise<T> {
+  return access.writeUntilDone(request, { onlyIfRefused: true }).catch((error: unknown) => {
+    if (!(error instanceof BoardError) || error.kind !== "unavailable") throw error;
+    const message = `${error.message} The ${what} may have been added all the same: look before you try again.`;
+    throw new BoardError("unavailable", message, { cause: error });
+  });
+}
+
+export async function addTask(
+  connection: Connection,
+  { title, description = "", priority }: { title: string; description?: string; priority?: Priority },
+): Promise<Task> {
+  const { board, layout, rules } = connection;
+  requireFits("description", description, board.limits.descriptionLength);
+  const column = await layout.column(rules.columns.todo);
+  const tags = rules.onlyTag ? [await layout.ensureTag(rules.onlyTag)] : [];
+  return writeOnce(connection, "task", () =>
+    board.createTask({ title, description, column, tags, priority }),
+  );
+}
+
+export async function addComment(
+  connection: Connection,
+  id: string,
+  body: string,
+  author?: Author,
+): Promise<void> {
+  const { board } = connection;
+  if (!body.trim()) throw new InputError("The comment is empty. Give it some text.");
+  requireFits("comment", body, board.limits.commentLength);
+  const task = await requireTask(connection, id);
+  const draft = { body, idempotencyKey: randomUUID(), author };
+  await writeOnce(connection, "comment", () => board.addComment(task.id, draft));
+}
+
+/** Everything is checked before the first write. Tags come off before others go on, as Joan requires. */
+export async function editTask(connection: Connection, reference: string, edit: TaskEdit): Promise<void> {
+  const { board, layout, access } = connection;
+  const { title, description, addTags = [], removeTags = [] } = edit;
+  requireFits("description", description, board.limits.descriptionLength);
+  if (addTags.some((name) => !name.trim())) throw new InputError("A tag needs a name.");
+  const { id, tags } = await requireTask(connection, reference);
+  layout.forget();
+  const column = edit.column === undefined ? undefined : await layout.column(edit.column);
+
+  const text = { ...(title !== undefined && { title }), ...(description !== undefined && { description }) };
+  if (Object.keys(text).length > 0) await access.writeUntilDone(() => board.editTask(id, text));
+  if (column) await access.writeUntilDone(() => board.moveTask(id, column));
+  for (const name of tags.filter((borne) => removeTags.some((other) => sameName(borne, other)))) {
+    const tag = await layout.findTag(name);
+    if (tag) await access.writeUntilDone(() => board.removeTag(id, tag));
+  }
+  for (const name of addTags) {
+    const tag = await layout.ensureTag(name);
+    await access.writeUntilDone(() => board.addTag(id, tag));
+  }
+}

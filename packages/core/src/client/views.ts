@@ -1,0 +1,76 @@
+import type { Task } from "../contracts/task.js";
+import { parsePlan } from "../plan/parse.js";
+import { digest } from "../thread/fingerprint.js";
+import { type Entry, newest } from "../thread/thread.js";
+import { plansOf } from "../workflow/caps.js";
+import { readQuestionsComment } from "../workflow/comments.js";
+import { planFingerprint, postedPlan } from "../workflow/posted-plan.js";
+import type { Snapshot } from "../workflow/snapshot.js";
+import type { Step } from "../workflow/step.js";
+import type { CommentView, TaskState, TaskStatus, TaskView } from "./types.js";
+
+function stateOf(step: Step): TaskState {
+  switch (step.type) {
+    case "judge":
+      return "to-analyse";
+    case "plan":
+    case "revise":
+      return "to-plan";
+    case "wait":
+      return step.agent === "ba" ? "needs-answer" : "needs-review";
+    case "ignore":
+      return step.state;
+    case "stranded":
+      return "stranded";
+    default:
+      return "to-finish";
+  }
+}
+
+export function statusOf(
+  { comments: _comments, ...task }: Task,
+  step: Step,
+  snapshot?: Snapshot,
+): TaskStatus {
+  const ours = snapshot?.thread.findLast((entry) => entry.footer !== undefined || entry === snapshot.record);
+  const stranding = step.type === "stranded" && { problem: step.problem, remedy: step.remedy };
+  return { task, state: stateOf(step), since: ours?.comment.createdAt ?? task.createdAt, ...stranding };
+}
+
+function commentView({ comment: { id, author, createdAt, body }, kind, text, blocks }: Entry): CommentView {
+  const shownAs = kind === "noise" ? "person" : kind === "part" ? "plan" : kind === "newer" ? "reply" : kind;
+  const questions = kind === "questions" && { questions: readQuestionsComment(blocks) };
+  return { id, author, createdAt, body, text, kind: shownAs, ...questions };
+}
+
+function planView(snapshot: Snapshot): TaskView["plan"] {
+  const comment = newest(snapshot.thread, "plan");
+  const posted = comment && postedPlan(snapshot, comment);
+  if (!comment || !posted) return undefined;
+  const { plan } = parsePlan(posted.blocks);
+  return {
+    revision: digest(comment.comment.id, planFingerprint(posted.blocks)),
+    number: plansOf(snapshot.thread.slice(0, comment.index + 1)).length,
+    markdown: posted.markdown,
+    ...(snapshot.attachment?.url && { url: snapshot.attachment.url }),
+    ...(plan && { document: plan }),
+  };
+}
+
+/** `snapshot` must have its attachment. */
+export function viewOf(snapshot: Snapshot, step: Step): TaskView {
+  const unparsed = (comment: Snapshot["comments"][number], index: number): Entry => ({
+    index,
+    comment,
+    kind: "person",
+    text: comment.body,
+    blocks: [],
+  });
+  const entries = snapshot.oversized ? snapshot.comments.map(unparsed) : snapshot.thread;
+  const plan = planView(snapshot);
+  return {
+    ...statusOf(snapshot.task, step, snapshot),
+    comments: entries.map(commentView),
+    ...(plan && { plan }),
+  };
+}

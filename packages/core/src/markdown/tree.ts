@@ -1,0 +1,99 @@
+import MarkdownIt, { type Token } from "markdown-it";
+
+/** A node of a Markdown syntax tree. Types are markdown-it's, less `_open`. */
+export interface Node {
+  type: string;
+  /** The content of text and code. */
+  text: string;
+  /** The characters that marked it up, such as `**` or the run of `#`. */
+  markup: string;
+  /** A link's or image's target, a fence's language, or an ordered list's first number. */
+  detail: string;
+  /** The first line of a block, and the line after its last. */
+  lines: [number, number];
+  children: Node[];
+}
+
+// HTML, tables and link definitions stay text, so that nothing a person wrote is missing from the tree.
+const parser = new MarkdownIt({ html: false }).disable(["table", "reference"]);
+parser.validateLink = () => true;
+parser.normalizeLink = (url) => url;
+parser.normalizeLinkText = (url) => url;
+
+function toNode(token: Token): Node {
+  const detail = token.attrGet("href") ?? token.attrGet("src") ?? token.attrGet("start") ?? token.info;
+  return {
+    type: token.type.replace(/_open$/, ""),
+    text: token.children ? "" : token.content,
+    markup: token.markup,
+    detail: String(detail),
+    lines: token.map ?? [0, 0],
+    children: token.children ? toTree(token.children) : [],
+  };
+}
+
+function toTree(tokens: Token[]): Node[] {
+  const root: Node[] = [];
+  const open = [root];
+  for (const token of tokens) {
+    const siblings = open.at(-1) ?? root;
+    if (token.nesting < 0) {
+      open.pop();
+    } else if (token.type === "inline") {
+      for (const child of toTree(token.children ?? [])) siblings.push(child);
+    } else if (token.type !== "text" || token.content) {
+      const node = toNode(token);
+      siblings.push(node);
+      // Emphasis can nest without limit, and every reader of the tree recurses.
+      if (token.nesting > 0) open.push(open.length < 120 ? node.children : siblings);
+    }
+  }
+  return root;
+}
+
+export function parseBlocks(markdown: string): Node[] {
+  return markdown ? toTree(parser.parse(markdown, {})) : [];
+}
+
+export function parseInline(markdown: string): Node[] {
+  return toTree(parser.parseInline(markdown, {}));
+}
+
+export const isList = (node: Node): boolean => node.type === "bullet_list" || node.type === "ordered_list";
+export const isCodeBlock = (node: Node): boolean => node.type === "fence" || node.type === "code_block";
+export const isLineBreak = (node: Node): boolean => node.type === "softbreak" || node.type === "hardbreak";
+
+/** The words of a node with no markup. Line breaks are kept, and each paragraph ends in one. */
+export function textOf(node: Node): string {
+  if (isLineBreak(node)) return "\n";
+  const text = node.text + node.children.map(textOf).join("");
+  return node.type === "paragraph" || node.type === "heading" ? `${text}\n` : text;
+}
+
+/** Every list item at any depth, in document order. */
+export function listItems(nodes: Node[]): Node[] {
+  return nodes
+    .filter(isList)
+    .flatMap((list) => list.children.flatMap((item) => [item, ...listItems(item.children)]));
+}
+
+/** The inline content of a list item's first paragraph. */
+export function leadOf(item: Node): Node[] {
+  const [first] = item.children;
+  return first?.type === "paragraph" ? first.children : [];
+}
+
+/** A task list's box at the start of an item's text. */
+export const CHECKBOX = /^\[[ xX]?\]\s*/;
+
+/** Splits into the lines that `Node.lines` counts, each with its own line end. */
+export function splitLines(text: string): string[] {
+  return text ? text.split(/(?<=\n|\r(?!\n))/) : [];
+}
+
+/** The marker of a code fence that is still open at the end, and would swallow whatever is appended. */
+export function openFence(markdown: string): string | undefined {
+  if (!/```|~~~/.test(markdown)) return undefined;
+  const last = parseBlocks(`${markdown}\n\nprobe`).at(-1);
+  return last?.type === "fence" ? last.markup : undefined;
+}

@@ -1,0 +1,56 @@
+import { digest } from "../thread/fingerprint.js";
+
+const PREFIX = "feature/";
+const MAX_LENGTH = 60;
+const MAX_KEY_LENGTH = 20;
+
+function kebab(text: string): string {
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replaceAll("ß", "ss")
+    .replace(/[\p{M}'’]/gu, "")
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-|-$/g, "");
+}
+
+/** Cuts between words where it can. */
+function truncate(slug: string, max: number): string {
+  if (slug.length <= max) return slug;
+  const lastHyphen = slug.lastIndexOf("-", max);
+  return slug.slice(0, lastHyphen > max / 2 ? lastHyphen : max).replace(/-$/, "");
+}
+
+/** The branch that a title gives, or `undefined` when most of it cannot be written in ASCII. */
+export function branchOfTitle(title: string): string | undefined {
+  const slug = kebab(title);
+  const letters = title.replace(/[^\p{L}\p{N}]/gu, "").length;
+  if (!slug || slug.replaceAll("-", "").length < letters / 2) return undefined;
+  return PREFIX + truncate(slug, MAX_LENGTH - PREFIX.length);
+}
+
+/** Different keys stay different: one that is long, or has characters that would be lost, ends in a digest. */
+function keySlug(key: string): string {
+  const slug = kebab(key);
+  if (slug.length <= MAX_KEY_LENGTH && slug === key.toLowerCase().replace(/^#/, "") && slug) return slug;
+  return [truncate(slug, MAX_KEY_LENGTH - 7), digest(key).slice(0, 6)].filter(Boolean).join("-");
+}
+
+/** A branch for the task. Its key is appended when the title gives none, or the one it gives `isTaken`. */
+export function branchName(
+  task: { title: string; key: string },
+  isTaken: (branch: string) => boolean,
+): string {
+  const plain = branchOfTitle(task.title);
+  if (plain && !isTaken(plain)) return plain;
+  const key = keySlug(task.key);
+  const slug = truncate(kebab(task.title), MAX_LENGTH - PREFIX.length - key.length - 1);
+  return `${PREFIX}${slug || "task"}-${key}`;
+}
+
+/** Stricter than `git check-ref-format`, since the name ends up in other people's shell commands. */
+export function isValidBranch(name: string): boolean {
+  const isValidPart = (part: string): boolean =>
+    /^[\p{L}\p{N}_][\p{L}\p{N}._-]*$/u.test(part) && !/\.\.|\.$|\.lock$/.test(part);
+  return name.length <= 255 && name.split("/").every(isValidPart);
+}

@@ -1,0 +1,127 @@
+import { posix } from "node:path";
+import { distance } from "fastest-levenshtein";
+import type { Repository } from "../contracts/agent.js";
+import { type Criterion, MAX_SUBTASKS, type Plan, phaseIndex, type Subtask } from "./schema.js";
+
+function findCycles(subtasks: Subtask[]): string[][] {
+  const edges = new Map<string, string[]>();
+  for (const { id, dependsOn } of subtasks) edges.set(id, [...(edges.get(id) ?? []), ...dependsOn]);
+  const cycles: string[][] = [];
+  const finished = new Set<string>();
+  const visit = (id: string, path: string[]): void => {
+    if (path.includes(id)) cycles.push([...path.slice(path.indexOf(id)), id]);
+    else if (!finished.has(id)) {
+      for (const next of new Set(edges.get(id))) visit(next, [...path, id]);
+      finished.add(id);
+    }
+  };
+  for (const id of edges.keys()) visit(id, []);
+  return cycles;
+}
+
+/** What is wrong with the sub-tasks themselves, whatever the repository holds. */
+export function findStructureFaults(subtasks: Subtask[]): string[] {
+  if (subtasks.length > MAX_SUBTASKS) {
+    return [`The plan has ${subtasks.length} sub-tasks, and the limit is ${MAX_SUBTASKS}.`];
+  }
+  const ids = subtasks.map(({ id }) => id);
+  const repeated = new Set(ids.filter((id, index) => ids.indexOf(id) !== index));
+  const dependencyFaults = ({ id, dependsOn }: Subtask): string[] =>
+    dependsOn.flatMap((other) => {
+      if (!ids.includes(other)) return `${id} depends on ${other}, which does not exist.`;
+      return phaseIndex(other) > phaseIndex(id)
+        ? `${id} depends on ${other}, which is in a later phase.`
+        : [];
+    });
+  return [
+    ...[...repeated].map((id) => `The id ${id} is used more than once.`),
+    ...subtasks.flatMap(dependencyFaults),
+    ...findCycles(subtasks).map((cycle) => `These dependencies form a cycle: ${cycle.join(" → ")}.`),
+    ...["DEV", "TEST"]
+      .filter((prefix) => !ids.some((id) => id.startsWith(prefix)))
+      .map((prefix) => `The plan has no ${prefix} sub-task.`),
+  ];
+}
+
+function findCoverageFaults(subtasks: Subtask[], criteria: readonly Criterion[]): string[] {
+  const covered = new Set(subtasks.flatMap(({ covers }) => covers));
+  const known = new Set(criteria.map(({ id }) => id));
+  return [
+    ...criteria
+      .filter(({ id }) => !covered.has(id))
+      .map(({ id, text }) => `No sub-task covers ${id}: ${text}`),
+    ...[...covered]
+      .filter((id) => !known.has(id))
+      .map((id) => `${id} is covered, but is no acceptance criterion.`),
+  ];
+}
+
+function leavesRepository(path: string): boolean {
+  return /^(?:[/~]|[a-z]:)|\\|\p{Cc}/iu.test(path) || path.split("/").includes("..");
+}
+
+function nearestPath(path: string, files: Iterable<string>): string | undefined {
+  let nearest: { file: string; cost: number } | undefined;
+  for (const file of files) {
+    // The same name in another folder is a likelier meaning than a similar name.
+    const cost = distance(path, file) + (posix.basename(file) === posix.basename(path) ? 0 : 2);
+    if (!nearest || cost < nearest.cost) nearest = { file, cost };
+  }
+  return nearest?.file;
+}
+
+/** Phase by phase, as listed, except that a sub-task comes after those that it depends on. */
+function inExecutionOrder(subtasks: Subtask[]): Subtask[] {
+  const started = new Set<Subtask>();
+  const ordered: Subtask[] = [];
+  const visit = (subtask: Subtask): void => {
+    if (started.has(subtask)) return;
+    started.add(subtask);
+    for (const other of subtasks) if (subtask.dependsOn.includes(other.id)) visit(other);
+    ordered.push(subtask);
+  };
+  for (const subtask of subtasks.toSorted((a, b) => phaseIndex(a.id) - phaseIndex(b.id))) visit(subtask);
+  return ordered;
+}
+
+async function findFileFaults(subtasks: Subtask[], repository: Repository): Promise<string[]> {
+  const existing = new Set(await repository.listFiles());
+  const createdBy = new Map<string, string>();
+
+  async function faultOf(path: string, action: "change" | "create"): Promise<string | undefined> {
+    if (action === "change") {
+      if (existing.has(path) || createdBy.has(path)) return undefined;
+      const nearest = nearestPath(path, existing);
+      return `which does not exist${nearest ? `. The nearest real path is \`${nearest}\`` : ""}`;
+    }
+    if (existing.has(path)) return `which already exists. Change \`${path}\` instead`;
+    if (createdBy.has(path)) return `which ${createdBy.get(path)} already creates`;
+    return (await repository.canCreate(path)) ? undefined : "where a plan may not put a file";
+  }
+
+  const faults: string[] = [];
+  for (const { id, files } of inExecutionOrder(subtasks)) {
+    for (const { path, action } of files) {
+      const normal = posix.normalize(path);
+      const fault = leavesRepository(path)
+        ? "which is not inside the repository"
+        : await faultOf(normal, action);
+      if (fault) faults.push(`${id} ${action}s \`${path}\`, ${fault}.`);
+      else if (action === "create") createdBy.set(normal, id);
+    }
+  }
+  return faults;
+}
+
+/** Every fault that keeps a plan from being posted, each as a sentence that says what to mend. */
+export async function findPlanFaults(
+  plan: Plan,
+  criteria: readonly Criterion[],
+  repository: Repository,
+): Promise<string[]> {
+  return [
+    ...findStructureFaults(plan.subtasks),
+    ...(await findFileFaults(plan.subtasks, repository)),
+    ...findCoverageFaults(plan.subtasks, criteria),
+  ];
+}

@@ -1,0 +1,59 @@
+import { posix } from "node:path";
+import { codeSpan, safeBlocks, safeLine } from "../markdown/safe.js";
+import { PHASES, type PlanDocument, phaseIndex, type Subtask } from "./schema.js";
+
+export const CHANGES_LABEL = "What changed:";
+export const COMMIT_LABEL = "Planned against commit";
+
+export function planFileName(taskId: string): string {
+  return `plan-${taskId}.md`;
+}
+
+/** `DEV-2: text (depends: DEV-1)`. */
+export function subtaskLine({ id, text, dependsOn }: Subtask): string {
+  // Only `dependsOn` may be read back as an edge.
+  const words = safeLine(text).replace(/\(\s?depends(?: on)?/gi, "(needs");
+  return `${id}: ${words}${dependsOn.length ? ` (depends: ${dependsOn.join(", ")})` : ""}`;
+}
+
+/** One section for each phase that has sub-tasks. */
+export function renderPhases(
+  subtasks: Subtask[],
+  heading: (phase: (typeof PHASES)[number]) => string,
+  item: (subtask: Subtask) => string,
+): string[] {
+  return PHASES.flatMap((phase, index) => {
+    const items = subtasks.filter(({ id }) => phaseIndex(id) === index).map(item);
+    return items.length ? [heading(phase), ...items].join("\n") : [];
+  });
+}
+
+function renderSubtask(subtask: Subtask): string {
+  const details = subtask.files.map(
+    ({ path, action }) => `${action === "create" ? "New" : "Change"}: ${codeSpan(posix.normalize(path))}`,
+  );
+  if (subtask.covers.length) details.push(`Covers: ${subtask.covers.join(", ")}`);
+  return [`- [ ] ${subtaskLine(subtask)}`, ...details.map((detail) => `  - ${detail}`)].join("\n");
+}
+
+export function renderChanges({ changes }: PlanDocument): string | undefined {
+  return changes ? `**${CHANGES_LABEL}** ${safeLine(changes)}` : undefined;
+}
+
+export function renderPlan(plan: PlanDocument): string {
+  const criteria = plan.criteria.map(({ id, text }) => `- ${id}: ${safeLine(text)}`);
+  return [
+    `# Implementation Plan: ${safeLine(plan.title)}`,
+    renderChanges(plan),
+    `## Overview\n${safeBlocks(plan.overview)}`,
+    criteria.length > 0 && ["### Acceptance criteria", ...criteria].join("\n"),
+    `## Architecture Analysis\n${safeBlocks(plan.analysis)}`,
+    "## Sub-Tasks",
+    ...renderPhases(plan.subtasks, ({ name, order }) => `### ${name} (execute ${order})`, renderSubtask),
+    `## Branch Name\n${codeSpan(plan.branch)}`,
+    `## Execution Notes\n${safeBlocks(plan.notes)}`,
+    plan.commit && `${COMMIT_LABEL} ${codeSpan(plan.commit)}.`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

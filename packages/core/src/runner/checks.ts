@@ -1,0 +1,28 @@
+import type { z } from "zod";
+import type { Repository } from "../contracts/agent.js";
+import { type Verdict, verdictSchema } from "../contracts/verdict.js";
+import { findPlanFaults } from "../plan/faults.js";
+import { type Criterion, type Plan, planSchema } from "../plan/schema.js";
+
+/** What an agent returned is outside data, whoever wrote the agent. */
+export type Checked<T> = { value: T; faults?: undefined } | { value?: undefined; faults: string[] };
+
+function checkShape<T>(schema: z.ZodType<T>, candidate: unknown): Checked<T> {
+  const { data, error } = schema.safeParse(candidate);
+  if (!error) return { value: data };
+  return { faults: error.issues.map(({ path, message }) => `${path.join(".") || "The result"}: ${message}`) };
+}
+
+export function checkVerdict(candidate: unknown): Checked<Verdict> {
+  return checkShape(verdictSchema, candidate);
+}
+
+export async function checkPlan(
+  candidate: unknown,
+  criteria: Criterion[],
+  repository: Repository,
+): Promise<Checked<Plan>> {
+  const shaped = checkShape(planSchema, candidate);
+  const faults = shaped.value ? await findPlanFaults(shaped.value, criteria, repository) : [];
+  return faults.length > 0 ? { faults } : shaped;
+}

@@ -1,0 +1,69 @@
+import type { Connection } from "../board/connection.js";
+import type { Agent, Repository } from "../contracts/agent.js";
+import type { PlanDocument } from "../plan/schema.js";
+import { type Change, pauseChange, type Setting } from "../workflow/change.js";
+import type { Drift } from "../workflow/comments.js";
+import {
+  announceChange,
+  finishPlan,
+  handOverChange,
+  planChange,
+  replyChange,
+} from "../workflow/plan-changes.js";
+import type { Snapshot } from "../workflow/snapshot.js";
+import type { Chore } from "../workflow/step.js";
+import { finishVerdict, verdictChange } from "../workflow/verdict-changes.js";
+import type { Judged } from "./judge.js";
+
+export async function settingOf({ board, rules, layout }: Connection): Promise<Setting> {
+  const documents = board.documents?.get ? "readable" : board.documents ? "write-only" : "none";
+  const hasApprovalTag = (await layout.findTag(rules.tags.planApproved)) !== undefined;
+  return { rules, limits: board.limits, documents, hasApprovalTag };
+}
+
+async function findDrift({ subtasks, commit }: PlanDocument, repository: Repository): Promise<Drift> {
+  const files = subtasks.flatMap((subtask) => subtask.files);
+  const paths = [...new Set(files.map(({ path }) => path))];
+  const isNew = (path: string): boolean =>
+    files.some((file) => file.path === path && file.action === "create");
+  const existing = new Set(await repository.listFiles());
+  const changed = (commit && (await repository.changedSince(commit, paths))) || [];
+  return {
+    gone: paths.filter((path) => !existing.has(path) && !isNew(path)),
+    changed: paths.filter((path) => existing.has(path) && changed.includes(path)),
+  };
+}
+
+export async function changeForChore(
+  step: Chore,
+  snapshot: Snapshot,
+  agent: Agent,
+  setting: Setting,
+): Promise<Change> {
+  switch (step.type) {
+    case "finish":
+      return (step.agent === "ba" ? finishVerdict : finishPlan)(snapshot, step.record, setting);
+    case "announce":
+      return announceChange(snapshot, step.plan, step.footer, setting);
+    case "reply":
+      return replyChange(snapshot, step.objection, setting);
+    case "pause":
+      return pauseChange(snapshot, step.reason, setting);
+    case "hand-over": {
+      const drift =
+        agent.role === "architect" ? await findDrift(step.plan, agent.repository) : { gone: [], changed: [] };
+      return handOverChange(snapshot, step, drift, setting);
+    }
+  }
+}
+
+export function changeForJudgement(
+  judged: Judged,
+  snapshot: Snapshot,
+  { method }: Agent,
+  setting: Setting,
+): Change {
+  if ("verdict" in judged) return verdictChange(snapshot, judged.verdict, method, setting);
+  if ("plan" in judged) return planChange(snapshot, judged.plan, method, setting);
+  return pauseChange(snapshot, judged.gaveUp, setting);
+}

@@ -1,0 +1,84 @@
+import type { Agent, Analyst, JobContext, Planner } from "../contracts/agent.js";
+import type { ModelCall } from "../contracts/ledger.js";
+import type { Verdict } from "../contracts/verdict.js";
+import { safeLine } from "../markdown/safe.js";
+import { isValidBranch } from "../plan/branch.js";
+import type { PlanDocument } from "../plan/schema.js";
+import { withLinkedController } from "../signals.js";
+import { createMeter } from "../spend/meter.js";
+import { plusCall } from "../spend/spend.js";
+import { newest } from "../thread/thread.js";
+import { briefOf, planBriefOf } from "../workflow/brief.js";
+import { budgetAccount } from "../workflow/caps.js";
+import { readBranchLine } from "../workflow/comments.js";
+import { PAUSE_REASONS } from "../workflow/reasons.js";
+import type { Snapshot } from "../workflow/snapshot.js";
+import { checkPlan, checkVerdict } from "./checks.js";
+import { pausesTheTask } from "./failures.js";
+import { type Runner, warnOnce } from "./runner.js";
+
+/** What came of asking an agent. */
+export type Judged = { verdict: Verdict } | { plan: PlanDocument } | { gaveUp: string };
+
+async function askAnalyst(analyst: Analyst, snapshot: Snapshot, context: JobContext): Promise<Judged> {
+  const { value, faults } = checkVerdict(await analyst.analyse(briefOf(snapshot), context));
+  return value ? { verdict: value } : { gaveUp: PAUSE_REASONS.faultyResult(faults) };
+}
+
+async function askPlanner(
+  runner: Runner,
+  planner: Planner,
+  snapshot: Snapshot,
+  context: JobContext,
+): Promise<Judged> {
+  const { task, thread } = snapshot;
+  const { repository } = planner;
+  const brief = planBriefOf(snapshot);
+  const kept = brief.revision?.plan?.branch ?? readBranchLine(newest(thread, "plan")?.text ?? "");
+  const branch = kept && isValidBranch(kept) ? kept : await runner.branches.name(task, repository);
+  const commit = await repository.head();
+
+  const { value, faults } = await checkPlan(await planner.plan(brief, context), brief.criteria, repository);
+  if (!value) return { gaveUp: PAUSE_REASONS.faultyResult(faults) };
+  const changes = brief.revision && (value.changes || "The plan was written again.");
+  return { plan: { ...value, changes, title: task.title, branch, criteria: brief.criteria, commit } };
+}
+
+function reportCall(runner: Runner, call: ModelCall): void {
+  runner.spend = plusCall(runner.spend, call);
+  if (call.costUsd === null) {
+    const caps = "budget.perTaskTokens and budget.perDayTokens";
+    warnOnce(
+      runner,
+      `${call.model} has no price, so ${caps} cap it. To count dollars, price it under llm.prices.`,
+    );
+  }
+  const cost = call.costUsd === null ? "" : `, $${call.costUsd.toFixed(4)}`;
+  const message = `${call.model}: ${call.inputTokens} tokens in, ${call.outputTokens} out${cost}`;
+  runner.emit({ type: "model-call", ...call, message });
+}
+
+/** Asks an agent about a task, within the budget, and checks what it returns. */
+export async function judge(
+  runner: Runner,
+  agent: Agent,
+  snapshot: Snapshot,
+  lost?: AbortSignal,
+): Promise<Judged> {
+  const { budget, ledger, clock } = runner;
+  const account = budgetAccount(snapshot.task.id, snapshot.thread);
+  const meter = createMeter({ account, budget, ledger, clock, onCall: (call) => reportCall(runner, call) });
+  try {
+    return await withLinkedController([runner.signal, lost], ({ signal }) => {
+      const context: JobContext = { signal, meter, clock, warn: (message) => warnOnce(runner, message) };
+      return agent.role === "ba"
+        ? askAnalyst(agent, snapshot, context)
+        : askPlanner(runner, agent, snapshot, context);
+    });
+  } catch (error) {
+    if (pausesTheTask(error)) return { gaveUp: safeLine(error.message) };
+    throw error;
+  } finally {
+    meter.release();
+  }
+}

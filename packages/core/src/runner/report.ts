@@ -1,0 +1,65 @@
+import type { AgentRole } from "../contracts/agent.js";
+import type { Task } from "../contracts/task.js";
+import { type Outcome, reportOf } from "../workflow/outcome.js";
+import type { AnalystCounts, ArchitectCounts, TaskResult } from "./events.js";
+import type { Ending } from "./job.js";
+import type { Runner } from "./runner.js";
+
+/** What a report needs of a task. */
+export type TaskLabel = Pick<Task, "id" | "key" | "title">;
+
+/** Tells the listener how a task ended. `startedAt` is absent when no job ran. */
+export function report(
+  runner: Runner,
+  agent: AgentRole,
+  { id, key, title }: TaskLabel,
+  { outcome, detail, writes }: Ending,
+  startedAt?: number,
+): TaskResult {
+  const message = reportOf(outcome, title, agent, detail);
+  const result: TaskResult = { agent, id, key, title, outcome, message, ...(writes && { writes }) };
+  const durationMs = startedAt === undefined ? undefined : runner.clock.now() - startedAt;
+  runner.emit({ type: "task", ...result, ...(durationMs !== undefined && { durationMs }) });
+  return result;
+}
+
+/** How often each outcome came, for one agent. */
+export type Tally = Map<Outcome, number>;
+
+function counter(tally: Tally): (...outcomes: Outcome[]) => number {
+  return (...outcomes) => outcomes.reduce((sum, outcome) => sum + (tally.get(outcome) ?? 0), 0);
+}
+
+function setbacks(tally: Tally): Pick<AnalystCounts, "paused" | "skipped" | "deferred" | "failed"> {
+  const count = counter(tally);
+  return {
+    paused: count("paused"),
+    skipped: count("skipped"),
+    deferred: count("deferred"),
+    failed: count("failed"),
+  };
+}
+
+export function analystCounts(tally: Tally): AnalystCounts {
+  const count = counter(tally);
+  return {
+    processed: count(...tally.keys()) - count("awaiting-clarification", "deferred"),
+    ready: count("ready", "clarified"),
+    needsClarification: count("needs-clarification", "needs-more-clarification"),
+    awaitingResponse: count("awaiting-clarification"),
+    invalid: count("invalid"),
+    ...setbacks(tally),
+  };
+}
+
+export function architectCounts(tally: Tally): ArchitectCounts {
+  const count = counter(tally);
+  return {
+    plansCreated: count("plan-created"),
+    plansApproved: count("plan-approved"),
+    awaitingApproval: count("awaiting-approval", "replied"),
+    plansRevised: count("plan-revised"),
+    replied: count("replied"),
+    ...setbacks(tally),
+  };
+}

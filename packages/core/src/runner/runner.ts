@@ -1,0 +1,68 @@
+import { type Connection, connect } from "../board/connection.js";
+import type { Agent, AgentRole } from "../contracts/agent.js";
+import type { Budget, Ledger, Spend } from "../contracts/ledger.js";
+import { InputError } from "../errors.js";
+import { memoryLedger, NO_SPEND } from "../spend/spend.js";
+import { type BranchNamer, branchNamer } from "./branch-namer.js";
+import { Breakers } from "./failures.js";
+import type { Judged } from "./judge.js";
+import type { RunOptions } from "./options.js";
+import { RecentMap } from "./recent-map.js";
+
+export const DEFAULT_CONCURRENCY = 4;
+export const DEFAULT_INTERVAL_MS = 600_000;
+export const DEFAULT_MAX_IDLE_POLLS = 6;
+
+const ROLES: AgentRole[] = ["ba", "architect"];
+
+/** One run's settings and working memory. None of it is workflow state: losing it costs only time or money. */
+export interface Runner extends Connection {
+  /** The Business Analyst first. */
+  agents: Agent[];
+  concurrency: number;
+  budget: Partial<Budget> | undefined;
+  ledger: Ledger;
+  dryRun: boolean;
+  judgementsLeft: number;
+  spend: Spend;
+  breakers: Breakers;
+  branches: BranchNamer;
+  /** Judgements that the board has not taken yet, by task, so that a retry does not pay for them again. */
+  unposted: RecentMap<{ input: string; judged: Judged }>;
+  /** The change last made to each task, to notice a board that undoes it. */
+  lastChanges: RecentMap<{ version: string; times: number; at: number }>;
+  /** Each warning is given once. */
+  warned: RecentMap<true>;
+}
+
+export function createRunner(options: RunOptions): Runner {
+  const { concurrency = DEFAULT_CONCURRENCY } = options;
+  const agents = ROLES.flatMap((role) => options.agents.filter((agent) => agent.role === role));
+  if (new Set(agents.map(({ role }) => role)).size !== options.agents.length || agents.length === 0) {
+    throw new InputError("`agents` takes a Business Analyst, an Architect, or one of each.");
+  }
+  if (!Number.isInteger(concurrency) || concurrency < 1) {
+    throw new InputError(`\`concurrency\` must be a whole number of at least 1, not ${concurrency}.`);
+  }
+  const connection = connect(options);
+  return {
+    ...connection,
+    agents,
+    concurrency,
+    budget: options.budget,
+    ledger: options.ledger ?? memoryLedger(),
+    dryRun: options.dryRun ?? false,
+    judgementsLeft: options.limit ?? Number.POSITIVE_INFINITY,
+    spend: NO_SPEND,
+    breakers: new Breakers(),
+    branches: branchNamer(connection),
+    unposted: new RecentMap(200),
+    lastChanges: new RecentMap(2000),
+    warned: new RecentMap(200),
+  };
+}
+
+export function warnOnce({ warned, emit }: Runner, message: string): void {
+  if (!warned.has(message)) emit({ type: "warning", message });
+  warned.set(message, true);
+}

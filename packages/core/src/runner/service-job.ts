@@ -1,0 +1,71 @@
+import { backoffEvent } from "../board/connection.js";
+import { lookUp } from "../board/look.js";
+import type { JobHandler, Lease } from "../contracts/dispatcher.js";
+import { messageOf } from "../errors.js";
+import { backoffMs, endsTheRun, type Outage, outageOf } from "./failures.js";
+import { isWorkFor, runJob } from "./job.js";
+import { RecentMap } from "./recent-map.js";
+import { report } from "./report.js";
+import type { Runner } from "./runner.js";
+
+/** Takes every step that a task has, one after another, and returns the outage that stopped it. */
+async function advance(runner: Runner, id: string, lease: Lease): Promise<Outage | undefined> {
+  for (;;) {
+    const startedAt = runner.clock.now();
+    const look = await lookUp(runner, id);
+    const agent = look && runner.agents.find((candidate) => isWorkFor(look.step, candidate));
+    if (!look || !agent) return undefined;
+    const ending = await runJob(runner, agent, look.snapshot.task.id, { look, lease });
+    report(
+      runner,
+      agent.role,
+      look.snapshot.task,
+      ending,
+      ending.outcome === "deferred" ? undefined : startedAt,
+    );
+    if (!ending.wrote) return ending.outage;
+  }
+}
+
+/** The job that a service runs for each task that it is told about. */
+export function serviceJob(
+  runner: Runner,
+  intervalMs: number,
+  onFatal: (error: unknown) => void,
+): JobHandler {
+  const { clock, breakers, signal } = runner;
+  const streaks = new RecentMap<number>(2000);
+  let quietUntil = 0;
+
+  function retryAfter(id: string, outage: Outage): number {
+    const now = clock.now();
+    const streak = (streaks.get(id) ?? 0) + 1;
+    const wait = backoffMs(outage, streak, intervalMs, now);
+    streaks.set(id, streak);
+    if (now >= quietUntil) {
+      quietUntil = now + wait;
+      runner.emit(backoffEvent(outage.message, quietUntil, now));
+    }
+    return wait;
+  }
+
+  return async (id, lease) => {
+    // There are no passes here, so a service that was down is tried again once the announced wait is over.
+    if (quietUntil > 0 && clock.now() >= quietUntil) {
+      breakers.reset(clock.now());
+      quietUntil = 0;
+    }
+    let outage: Outage | undefined;
+    try {
+      outage = await advance(runner, id, lease);
+    } catch (error) {
+      if (endsTheRun(error)) onFatal(error);
+      else outage = outageOf(error, "ba", clock.now()) ?? { service: "board", message: messageOf(error) };
+    }
+    // A shared queue outlives this process, and another worker can take the task from there.
+    if (signal?.aborted) return { retryAfterMs: 0 };
+    if (outage) return { retryAfterMs: retryAfter(id, outage) };
+    streaks.delete(id);
+    return {};
+  };
+}

@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { CHECKBOX, type Node, textOf } from "../markdown/tree.js";
+
+/** A short digest, in characters that no tracker escapes. */
+export function digest(...parts: readonly (string | undefined)[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
+}
+
+function essenceOfNode(node: Node): string {
+  // A table's rule holds only alignment, which trackers rewrite.
+  if (node.type === "text") return node.text.includes("|") && /^[|:\s-]+$/.test(node.text) ? "" : node.text;
+  const inner = node.text + node.children.map(essenceOfNode).join("");
+  switch (node.type) {
+    case "list_item":
+      return inner.replace(CHECKBOX, "");
+    case "s":
+      return `~${inner}~`;
+    case "ordered_list":
+      return node.detail + inner;
+    case "image":
+      // Trackers sign image links anew on each read.
+      return inner + node.detail.replace(/\?.*/s, "");
+    case "link":
+      return node.detail.endsWith(textOf(node)) ? inner : inner + node.detail;
+    default:
+      return inner;
+  }
+}
+
+export function withoutSpace(text: string): string {
+  return text.replace(/\s+/g, "").normalize();
+}
+
+/** What a text says, without what a tracker may rewrite: white space, bullets, emphasis, escapes and ticks. */
+export function essence(blocks: Node[]): string {
+  return withoutSpace(blocks.map(essenceOfNode).join(""));
+}
+
+/** Emoji as characters, with their modifiers, and as `:shortcodes:`. */
+export const EMOJI =
+  /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\u200d|\ufe0f|:(?:[a-z][a-z0-9_+-]{0,40}|[+-]1|100):/gu;
+
+/** Whether a comment is only `+1`, `bump` or emoji. */
+export function isNoise(blocks: Node[]): boolean {
+  return (
+    essence(blocks)
+      .replace(EMOJI, "")
+      .replace(/\+1|bump|[.!,]/gi, "") === ""
+  );
+}

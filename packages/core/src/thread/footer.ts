@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { type Node, parseBlocks, splitLines, textOf } from "../markdown/tree.js";
+
+const PREFIX = "joan-agents";
+const SEPARATOR = " · ";
+const VERSION = 1;
+
+const digest = z.string().regex(/^[0-9a-f]{16}$/);
+
+// Fields that this version does not know are ignored, so adding one needs no new version.
+const footerSchema = z.object({
+  kind: z.enum(["ready", "questions", "invalid", "plan", "part", "closing", "reply", "pause"]),
+  /** Unique in its thread. */
+  id: digest,
+  /** The fingerprint of what was judged or answered. */
+  input: digest,
+  /** On a Ready verdict: the fingerprint of the requirements alone. */
+  req: digest.optional(),
+  /** On a plan, and on the reply to an edit: the fingerprint of the plan document. */
+  doc: digest.optional(),
+  /** On a plan: the last comment that it saw, as its position and a digest of its id. */
+  saw: z
+    .string()
+    .regex(/^\d{1,9}\/[0-9a-f]{6}$/)
+    .optional(),
+  /** On a plan: it answers the rejection tag, which is therefore to come off. */
+  after: z.literal("rejection").optional(),
+  /** On a plan that is read from the thread: how many numbered comments hold it. 0 means this comment. */
+  parts: z.coerce.number().int().min(0).optional(),
+  /** On a numbered comment: its number, and the id of its plan. */
+  part: z.coerce.number().int().min(1).optional(),
+  of: digest.optional(),
+  /** `rules`, or the model that judged. */
+  by: z.string().optional(),
+});
+
+/** The last line of each agent comment: `joan-agents · v1 · {kind} · id {id} · input {fingerprint} · …`. */
+export type Footer = z.infer<typeof footerSchema>;
+
+export function renderFooter(footer: Footer): string {
+  const by = footer.by?.replace(/[^A-Za-z0-9.:/-]+/g, "-").slice(0, 60) || undefined;
+  const values: Record<string, unknown> = { ...footer, by };
+  const fields = Object.keys(footerSchema.shape)
+    .filter((key) => key !== "kind" && values[key] !== undefined)
+    .map((key) => `${key} ${values[key]}`);
+  return [PREFIX, `v${VERSION}`, footer.kind, ...fields].join(SEPARATOR);
+}
+
+export function withFooter(markdown: string, footer: Footer): string {
+  return `${markdown}\n\n${renderFooter(footer)}`;
+}
+
+/** Markdown that has been parsed, and parted from its footer. */
+export interface Signed {
+  /** `newer` when a later release wrote it in a format that this one does not know. */
+  footer: Footer | "newer" | undefined;
+  text: string;
+  blocks: Node[];
+}
+
+function parseFooter(line: string): Signed["footer"] {
+  const [prefix, version = "", kind, ...fields] = line.split("·").map((part) => part.trim());
+  if (prefix !== PREFIX || !/^v\d+$/.test(version)) return undefined;
+  if (Number(version.slice(1)) > VERSION) return "newer";
+  const pairs = fields.map((field) => field.split(/\s+/, 2));
+  return footerSchema.safeParse({ ...Object.fromEntries(pairs), kind }).data;
+}
+
+/** A footer counts only as the last line of the last paragraph: not in a quote, a list or code. */
+export function readSigned(markdown: string): Signed {
+  const blocks = parseBlocks(markdown);
+  const last = blocks.at(-1);
+  const isPlain = last?.type === "paragraph" && last.children.at(-1)?.type !== "code_inline";
+  const lines = isPlain ? textOf(last).trim().split("\n") : [];
+  const footer = parseFooter(lines.at(-1) ?? "");
+  if (!last || !footer) return { footer: undefined, text: markdown, blocks };
+  const text = splitLines(markdown)
+    .slice(0, last.lines[1] - 1)
+    .join("")
+    .trimEnd();
+  return { footer, text, blocks: lines.length === 1 ? blocks.slice(0, -1) : parseBlocks(text) };
+}

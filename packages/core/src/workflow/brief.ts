@@ -1,0 +1,61 @@
+import type { Brief, BriefComment, PlanBrief } from "../contracts/agent.js";
+import { listedCriteria } from "../markdown/sections.js";
+import { withoutBlock } from "../plan/description-block.js";
+import { parsePlan } from "../plan/parse.js";
+import { byPeople, type Entry, newest, type Thread, unseenBy } from "../thread/thread.js";
+import { readQuestionsComment, readReadyComment } from "./comments.js";
+import { postedPlan } from "./posted-plan.js";
+import { requirementsChanged, type Snapshot } from "./snapshot.js";
+
+const MAX_CRITERIA = 60;
+
+function toBriefComments(thread: Thread): BriefComment[] {
+  return thread.flatMap(({ kind, comment: { author }, text, blocks }) => {
+    if (kind === "bot" || kind === "noise" || kind === "part" || kind === "newer") return [];
+    const questions = kind === "questions" && { questions: readQuestionsComment(blocks) };
+    return { kind, author: author.name, trusted: author.trusted, text, ...questions };
+  });
+}
+
+export function briefOf({ task: { id, key, title, description }, thread }: Snapshot): Brief {
+  return {
+    task: { id, key, title, description: withoutBlock(description) },
+    thread: toBriefComments(thread),
+  };
+}
+
+/** The Ready comment's criteria, unless there is none or the description has since listed its own. */
+function understanding(
+  snapshot: Snapshot,
+  description: string,
+): { criteria: string[]; assumptions: string[] } {
+  const ready = newest(snapshot.thread, "ready");
+  const agreed = readReadyComment(ready?.blocks ?? []);
+  if (ready?.footer?.req === snapshot.requirements()) return agreed;
+  const listed = listedCriteria(description);
+  return listed.length > 0 ? { ...agreed, criteria: listed } : agreed;
+}
+
+function revisionOf(snapshot: Snapshot, earlier: Entry): PlanBrief["revision"] {
+  const posted = postedPlan(snapshot, earlier);
+  const plan = posted && parsePlan(posted.blocks).plan;
+  return {
+    markdown: posted?.markdown ?? "",
+    ...(plan && { plan }),
+    feedback: toBriefComments(byPeople(unseenBy(snapshot.thread, earlier))),
+    requirementsChanged: requirementsChanged(snapshot, earlier),
+  };
+}
+
+export function planBriefOf(snapshot: Snapshot): PlanBrief {
+  const brief = briefOf(snapshot);
+  const { criteria, assumptions } = understanding(snapshot, brief.task.description);
+  const { record } = snapshot;
+  return {
+    ...brief,
+    // More could not be covered within a plan's limits. The rest stay in the description, which the planner reads.
+    criteria: criteria.slice(0, MAX_CRITERIA).map((text, index) => ({ id: `AC-${index + 1}`, text })),
+    assumptions,
+    ...(record?.kind === "plan" && { revision: revisionOf(snapshot, record) }),
+  };
+}

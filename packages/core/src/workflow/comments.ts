@@ -1,0 +1,133 @@
+// What the agents post, less the footer, and how their verdicts are read back.
+import type { Author } from "../contracts/task.js";
+import type { Question } from "../contracts/verdict.js";
+import { shortenToFit } from "../markdown/fit.js";
+import { codeSpan, safeBlocks, safeLine, writeInline } from "../markdown/safe.js";
+import { criteriaIn, itemsUnder } from "../markdown/sections.js";
+import { isList, leadOf, type Node } from "../markdown/tree.js";
+import { renderChanges, subtaskLine } from "../plan/render.js";
+import { type PlanDocument, phaseIndex } from "../plan/schema.js";
+import { APPROVE, REVISE } from "../thread/commands.js";
+import { OPENINGS } from "../thread/openings.js";
+import type { Objection } from "./review.js";
+import type { Rules } from "./rules.js";
+
+const SUGGESTION_LABEL = "Suggested answer:";
+const HOW_TO_REVISE = `To ask for changes, comment \`${REVISE}\` followed by your feedback.`;
+
+function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+function section(label: string, items: string[]): string | false {
+  return items.length > 0 && `**${label}**\n\n${items.map((item) => `- ${item}`).join("\n")}`;
+}
+
+export function readyComment(
+  { criteria, assumptions }: { criteria: string[]; assumptions: string[] },
+  opening: "ready" | "clarified",
+): string {
+  const numbered = criteria.map((text, index) => `AC-${index + 1}: ${safeLine(text)}`);
+  return paragraphs(
+    OPENINGS[opening],
+    section("Acceptance criteria", numbered),
+    section("Assumptions", assumptions.map(safeLine)),
+  );
+}
+
+export function readReadyComment(blocks: Node[]): { criteria: string[]; assumptions: string[] } {
+  return { criteria: criteriaIn(blocks), assumptions: itemsUnder(blocks, /^assumptions:?$/i) };
+}
+
+export function questionsComment(questions: Question[]): string {
+  const items = questions.map(({ text, suggestion }, index) => {
+    const offer = suggestion ? `\n   ${SUGGESTION_LABEL} ${safeLine(suggestion)}` : "";
+    return `${index + 1}. ${safeLine(text)}${offer}`;
+  });
+  return paragraphs(
+    `## ${OPENINGS.questions}`,
+    "Before this task can be planned, please clarify:",
+    items.join("\n"),
+    "Please respond in comments or update the task description.",
+  );
+}
+
+export function readQuestionsComment(blocks: Node[]): Question[] {
+  return (blocks.find(isList)?.children ?? []).flatMap((item) => {
+    const line = writeInline(leadOf(item));
+    const at = line.lastIndexOf(` ${SUGGESTION_LABEL} `);
+    if (at < 0) return line ? { text: line } : [];
+    return { text: line.slice(0, at), suggestion: line.slice(at + SUGGESTION_LABEL.length + 2) };
+  });
+}
+
+export function invalidComment(reason: string): string {
+  return paragraphs(
+    `This task cannot be analysed. ${safeLine(reason)}`,
+    "Edit its title or description, and it will be looked at again.",
+  );
+}
+
+/** Enough of the plan to decide in the thread. It is shortened to `room`, and always ends in the branch. */
+export function planComment(plan: PlanDocument, whereItIs: string, room: number): string {
+  const subtasks = plan.subtasks.toSorted((a, b) => phaseIndex(a.id) - phaseIndex(b.id)).map(subtaskLine);
+  const summary = paragraphs(
+    OPENINGS.plan,
+    renderChanges(plan),
+    safeBlocks(plan.overview),
+    section("Sub-tasks", subtasks),
+  );
+  const ending = paragraphs(
+    `**Branch:** ${codeSpan(plan.branch)}`,
+    `The full plan is ${whereItIs}. ${HOW_TO_REVISE}`,
+  );
+  return paragraphs(
+    shortenToFit(summary, room - ending.length - 2, "(Shortened: see the full plan.)"),
+    ending,
+  );
+}
+
+/** The plan comment of a board without documents. The plan is everything below the first paragraph. */
+export function wholePlanComment(markdown: string): string {
+  return paragraphs(`${OPENINGS.plan} ${HOW_TO_REVISE}`, markdown);
+}
+
+export function planPartComment(piece: string, part: number, parts: number): string {
+  return paragraphs(`**Plan, part ${part} of ${parts}**`, piece);
+}
+
+export function readBranchLine(text: string): string | undefined {
+  return [...text.matchAll(/^(?:\*\*Branch:\*\* |## Branch Name\s+)`([^`\n]+)`/gm)].at(-1)?.[1];
+}
+
+/** Planned files that are no longer as the planner read them. */
+export interface Drift {
+  changed: string[];
+  gone: string[];
+}
+
+export function closingComment(plan: PlanDocument, approver: Author | undefined, drift: Drift): string {
+  const approval = approver ? `Approved by ${safeLine(approver.name)}.` : "Approved with a tag on the board.";
+  return paragraphs(
+    OPENINGS.closing,
+    `${approval} The sub-tasks are in the description, and the branch is ${codeSpan(plan.branch)}.`,
+    section("Check these files first", [
+      ...drift.gone.map((path) => `${codeSpan(path)} is gone.`),
+      ...drift.changed.map((path) => `${codeSpan(path)} has changed since the plan was written.`),
+    ]),
+  );
+}
+
+export const REPLIES: Record<Objection["reason"], string> = {
+  unclear: `That did not read as an approval, so the plan still waits. To approve it, comment \`${APPROVE}\` on its own. ${HOW_TO_REVISE}`,
+  "not-an-approver": `Only this board's approvers can approve a plan, so it still waits for one of them to comment \`${APPROVE}\`.`,
+  "unknown-author":
+    "Only this board's approvers can approve a plan, and the agents' connection to the board does not tell them who wrote a comment. Whoever runs them can see the remedy with `joan-agents doctor`.",
+  edited: `The plan was edited after it was approved, so that approval no longer counts. Please read it again, then comment \`${APPROVE}\`.`,
+};
+
+export function pauseComment(reason: string, { tags }: Rules, room: number): string {
+  const ending = `To resume, remove the ${codeSpan(tags.paused)} tag.`;
+  const explanation = paragraphs("The agents have paused work on this task.", reason);
+  return paragraphs(shortenToFit(explanation, room - ending.length - 2, "(Shortened.)"), ending);
+}

@@ -1,0 +1,150 @@
+// The tag rules. The next step follows from a task and its comments alone, so any process can take it.
+import type { Task } from "../contracts/task.js";
+import { hasPlanHeading } from "../plan/description-block.js";
+import { parsePlan } from "../plan/parse.js";
+import type { Entry } from "../thread/thread.js";
+import { planRevisions } from "./caps.js";
+import { postedPlan, unannouncedPlan } from "./posted-plan.js";
+import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
+import { decidingMention, editAfterApproval, hasLeftoverRejection, readReview } from "./review.js";
+import { type Rules, sameName } from "./rules.js";
+import { hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
+import type { Rest, Step } from "./step.js";
+
+/** The step depends on the attached plan: read it, and ask again. A task that only waits never needs it. */
+export const READ_ATTACHMENT = "read-attachment";
+
+type Answer = Step | typeof READ_ATTACHMENT;
+
+const JUDGE: Step = { type: "judge", agent: "ba" };
+
+/** The step of a task whose column and tags already decide it, so that its thread need not be fetched. */
+export function stepByTagsAlone(task: Task, rules: Rules): Rest | undefined {
+  const { column, has } = positionOf(task, rules);
+  const { onlyTag } = rules;
+  const inScope = !onlyTag || task.tags.some((tag) => sameName(tag, onlyTag));
+
+  if (task.closed || !column || !inScope) return { type: "ignore", state: "outside" };
+  if (has("paused")) return { type: "ignore", state: "paused" };
+  if (column === "todo" && (has("ready") || has("planPendingApproval") || has("planned"))) {
+    return strandedBecause("ahead-of-its-column", rules);
+  }
+  if (column === "development" && !has("planned")) {
+    return has("planPendingApproval")
+      ? strandedBecause("moved-before-approval", rules)
+      : { type: "ignore", state: "outside" };
+  }
+  return undefined;
+}
+
+export function nextStep(snapshot: Snapshot, rules: Rules): Answer {
+  const { task, column, has, record, thread } = snapshot;
+  const byTags = stepByTagsAlone(task, rules);
+  const isArchitects = has("ready") || has("planPendingApproval") || record?.kind === "plan";
+
+  if (byTags) return byTags;
+  if (snapshot.oversized) return whenOversized(snapshot, rules);
+  if (thread.some(({ kind }) => kind === "newer")) return strandedBecause("newer-format", rules);
+  if (has("planned")) return whenPlanned(snapshot, rules);
+  if (column === "todo") return inToDo(snapshot);
+  return isArchitects ? forArchitect(snapshot, rules) : inClarification(snapshot, rules);
+}
+
+function inToDo(snapshot: Snapshot): Step {
+  const { record, has } = snapshot;
+  const isVerdict = record && record.kind !== "plan" && record.kind !== "closing";
+
+  if (!isVerdict) return has("invalid") ? { type: "ignore", state: "invalid" } : JUDGE;
+  if (hasNews(snapshot, record)) return JUDGE;
+  if (record.kind === "invalid" && has("invalid")) return { type: "ignore", state: "invalid" };
+  return { type: "finish", agent: "ba", record };
+}
+
+function inClarification(snapshot: Snapshot, rules: Rules): Step {
+  const { record, has } = snapshot;
+
+  if (record?.kind === "ready") return { type: "finish", agent: "ba", record };
+  if (record?.kind !== "questions")
+    return has("needsClarification") ? JUDGE : strandedBecause("untagged", rules);
+  if (!has("needsClarification")) return { type: "finish", agent: "ba", record };
+  if (hasNews(snapshot, record)) return JUDGE;
+  if (has("clarificationAnswered")) return { type: "finish", agent: "ba", record };
+  return { type: "wait", agent: "ba" };
+}
+
+function forArchitect(snapshot: Snapshot, rules: Rules): Answer {
+  const { record, has, thread } = snapshot;
+  if (record?.kind !== "plan") return announceFirst(snapshot) ?? { type: "plan", agent: "architect" };
+
+  const review = readReview(snapshot, record, rules);
+  const tagsLag = has("ready") || !has("planPendingApproval") || hasLeftoverRejection(snapshot, record);
+  const revise: Step =
+    planRevisions(thread) < rules.maxPlanRevisions
+      ? { type: "revise", agent: "architect" }
+      : { type: "pause", agent: "architect", reason: PAUSE_REASONS.revisions(rules.maxPlanRevisions) };
+
+  if (review.answer === "approved") {
+    // A footerless plan that we cannot read is nobody's mistake: write one that we can.
+    return (
+      announceFirst(snapshot) ??
+      handOver(snapshot, record, review.comment, record.footer ? undefined : revise)
+    );
+  }
+  if (tagsLag) return { type: "finish", agent: "architect", record };
+  if (review.answer === "revise") return announceFirst(snapshot) ?? revise;
+  if (review.answer === "objection")
+    return { type: "reply", agent: "architect", objection: review.objection };
+  return { type: "wait", agent: "architect" };
+}
+
+/** Planned can be on before the hand-over has ended: it was interrupted, or the tracker moved the task itself. */
+function whenPlanned(snapshot: Snapshot, rules: Rules): Answer {
+  const { record, column, task } = snapshot;
+  const inDevelopment = column === "development";
+  const handedOver: Step = { type: "ignore", state: "handed-over" };
+
+  if (record?.kind !== "plan")
+    return inDevelopment ? handedOver : strandedBecause("planned-in-analyse", rules);
+  if (inDevelopment && !record.footer && hasPlanHeading(task.description)) return handedOver;
+  if (requirementsChanged(snapshot, record)) return strandedBecause("changed-since-plan", rules);
+
+  const deciding = decidingMention(snapshot, record, rules);
+  const approval = deciding?.command === "approve" ? deciding.entry : undefined;
+  if (!approval && rules.approvers.length > 0) return strandedBecause("no-approver", rules);
+  if (snapshot.attachment === undefined) return READ_ATTACHMENT;
+
+  const notApproved = strandedBecause("plan-not-approved", rules);
+  if (unannouncedPlan(snapshot)) return notApproved;
+  const step = handOver(snapshot, record, approval, record.footer ? undefined : notApproved);
+  return step.type === "reply" ? notApproved : step;
+}
+
+function announceFirst(snapshot: Snapshot): Answer | undefined {
+  if (snapshot.attachment === undefined) return READ_ATTACHMENT;
+  const posted = unannouncedPlan(snapshot);
+  if (!posted?.footer) return undefined;
+  const { plan } = parsePlan(posted.blocks);
+  return plan && { type: "announce", agent: "architect", plan, footer: posted.footer };
+}
+
+function handOver(snapshot: Snapshot, record: Entry, approval: Entry | undefined, ifUnreadable?: Step): Step {
+  const posted = postedPlan(snapshot, record);
+  const { plan, faults } = posted ? parsePlan(posted.blocks) : { faults: ["The plan document is gone."] };
+  if (!posted || !plan) {
+    return (
+      ifUnreadable ?? { type: "pause", agent: "architect", reason: PAUSE_REASONS.brokenPlan(faults ?? []) }
+    );
+  }
+  const objection = approval && editAfterApproval(snapshot, record, posted, approval);
+  if (objection) return { type: "reply", agent: "architect", objection };
+  return { type: "hand-over", agent: "architect", plan, approver: approval?.comment.author };
+}
+
+function whenOversized({ column, has }: Snapshot, rules: Rules): Step {
+  const isArchitects = has("ready") || has("planPendingApproval");
+  if (column === "development") return { type: "ignore", state: "handed-over" };
+  if (has("planned")) return strandedBecause("planned-in-analyse", rules);
+  if (column === "analyse" && !isArchitects && !has("needsClarification"))
+    return strandedBecause("untagged", rules);
+  return { type: "pause", agent: isArchitects ? "architect" : "ba", reason: PAUSE_REASONS.oversized };
+}

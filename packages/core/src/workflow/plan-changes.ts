@@ -1,0 +1,184 @@
+import type { Author } from "../contracts/task.js";
+import { splitToFit } from "../markdown/fit.js";
+import { codeSpan } from "../markdown/safe.js";
+import { parseBlocks } from "../markdown/tree.js";
+import { withBlock, withoutBlock } from "../plan/description-block.js";
+import { parsePlan } from "../plan/parse.js";
+import { planFileName, renderPlan } from "../plan/render.js";
+import type { PlanDocument } from "../plan/schema.js";
+import { digest } from "../thread/fingerprint.js";
+import { type Footer, withFooter } from "../thread/footer.js";
+import { type Entry, lastSeen } from "../thread/thread.js";
+import { plansOf } from "./caps.js";
+import {
+  type Change,
+  comment,
+  commentRoom,
+  move,
+  pauseChange,
+  type Setting,
+  signed,
+  tagOn,
+  tagsOff,
+  type Write,
+} from "./change.js";
+import {
+  closingComment,
+  type Drift,
+  planComment,
+  planPartComment,
+  REPLIES,
+  wholePlanComment,
+} from "./comments.js";
+import { planFingerprint } from "./posted-plan.js";
+import { PAUSE_REASONS } from "./reasons.js";
+import { hasLeftoverRejection, type Objection } from "./review.js";
+import type { Snapshot } from "./snapshot.js";
+
+const PART_HEADING_ROOM = 40;
+
+function outcomeOfPlan({ record }: Snapshot): "plan-created" | "plan-revised" {
+  return record?.kind === "plan" ? "plan-revised" : "plan-created";
+}
+
+/** The plan comment, then the tags. */
+function announce(snapshot: Snapshot, text: string, footer: Footer, setting: Setting): Write[] {
+  // Whatever the last read showed: an approval tag that is on by now was meant for an earlier revision.
+  const approvalOff: Write[] = setting.hasApprovalTag
+    ? [{ type: "remove-tag", tag: setting.rules.tags.planApproved }]
+    : [];
+  return [
+    comment(snapshot, text, footer, setting),
+    ...approvalOff,
+    ...tagsOff(snapshot, ["needsClarification", "ready", "planRejected"], setting),
+    ...tagOn(snapshot, "planPendingApproval", setting),
+  ];
+}
+
+function summaryOf({ task }: Snapshot, plan: PlanDocument, footer: Footer, setting: Setting): string {
+  const place = footer.parts
+    ? "in the numbered comments above"
+    : `attached as ${codeSpan(planFileName(task.id))}`;
+  return planComment(plan, place, commentRoom(setting));
+}
+
+/** The numbered comments that the thread still lacks. */
+function postParts(snapshot: Snapshot, pieces: string[], plan: Footer, setting: Setting): Write[] {
+  return pieces.flatMap((piece, index) => {
+    const footer: Footer = {
+      ...plan,
+      kind: "part",
+      id: digest(plan.id, piece, `${index}`),
+      of: plan.id,
+      part: index + 1,
+    };
+    if (snapshot.thread.some((entry) => entry.footer?.id === footer.id)) return [];
+    return comment(snapshot, planPartComment(piece, index + 1, pieces.length), footer, setting);
+  });
+}
+
+/** Posts a new plan or a revision: the document first, since the comment can be made again from it. */
+export function planChange(
+  snapshot: Snapshot,
+  draft: PlanDocument,
+  method: string,
+  setting: Setting,
+): Change {
+  const markdown = renderPlan(draft);
+  const blocks = parseBlocks(markdown);
+  const { plan, faults } = parsePlan(blocks);
+  if (!plan) return pauseChange(snapshot, PAUSE_REASONS.faultyResult(faults), setting);
+
+  const inThread = setting.documents !== "readable";
+  const whole = wholePlanComment(markdown);
+  const room = commentRoom(setting);
+  const pieces = inThread && whole.length > room ? splitToFit(markdown, room - PART_HEADING_ROOM) : [];
+  const footer = signed(snapshot, {
+    kind: "plan",
+    input: snapshot.requirements(),
+    doc: planFingerprint(blocks),
+    saw: lastSeen(snapshot.thread),
+    after: snapshot.has("planRejected") ? "rejection" : undefined,
+    parts: inThread ? pieces.length : undefined,
+    by: method,
+  });
+  const content = `${withFooter(markdown, footer)}\n`;
+  const attach: Write = { type: "put-document", name: planFileName(snapshot.task.id), content };
+  const text = footer.parts === 0 ? whole : summaryOf(snapshot, plan, footer, setting);
+  return {
+    outcome: outcomeOfPlan(snapshot),
+    writes: [
+      ...(setting.documents === "none" ? [] : [attach]),
+      ...postParts(snapshot, pieces, footer, setting),
+      ...announce(snapshot, text, footer, setting),
+    ],
+  };
+}
+
+/** Tells people of a document whose comment is missing. */
+export function announceChange(
+  snapshot: Snapshot,
+  plan: PlanDocument,
+  footer: Footer,
+  setting: Setting,
+): Change {
+  const writes = announce(snapshot, summaryOf(snapshot, plan, footer, setting), footer, setting);
+  return {
+    outcome: outcomeOfPlan(snapshot),
+    writes: [...tagsOff(snapshot, ["planApproved"], setting), ...writes],
+  };
+}
+
+/** The tags that an interrupted plan still lacks. */
+export function finishPlan(snapshot: Snapshot, record: Entry, setting: Setting): Change {
+  return {
+    outcome: plansOf(snapshot.thread).length > 1 ? "plan-revised" : "plan-created",
+    writes: [
+      ...tagsOff(snapshot, ["planApproved", "needsClarification", "ready"], setting),
+      ...tagsOff(snapshot, hasLeftoverRejection(snapshot, record) ? ["planRejected"] : [], setting),
+      ...tagOn(snapshot, "planPendingApproval", setting),
+    ],
+  };
+}
+
+/** Once a reply says that the plan still waits, an approval tag from before it must not hand the task over. */
+export function replyChange(snapshot: Snapshot, { reason, key, doc }: Objection, setting: Setting): Change {
+  const reply = comment(
+    snapshot,
+    REPLIES[reason],
+    signed(snapshot, { kind: "reply", input: key, doc }),
+    setting,
+  );
+  return { outcome: "replied", writes: [...tagsOff(snapshot, ["planApproved"], setting), reply] };
+}
+
+/** The approval starts a hand-over and the closing comment ends it, so that comment is the last write. */
+export function handOverChange(
+  snapshot: Snapshot,
+  { plan, approver }: { plan: PlanDocument; approver: Author | undefined },
+  drift: Drift,
+  setting: Setting,
+): Change {
+  const description = withBlock(snapshot.task.description, plan);
+  const { descriptionLength } = setting.limits;
+  if (description.length > descriptionLength) {
+    return pauseChange(snapshot, PAUSE_REASONS.descriptionFull(descriptionLength), setting);
+  }
+  if (withoutBlock(description) === description) {
+    return pauseChange(snapshot, PAUSE_REASONS.descriptionUnreadable, setting);
+  }
+  const footer = signed(snapshot, { kind: "closing", input: snapshot.requirements() });
+  return {
+    outcome: "plan-approved",
+    writes: [
+      ...(description === snapshot.task.description
+        ? []
+        : [{ type: "set-description", description } as const]),
+      ...tagsOff(snapshot, ["needsClarification", "ready", "planRejected", "planPendingApproval"], setting),
+      ...tagOn(snapshot, "planned", setting),
+      ...move(snapshot, "development", setting),
+      ...tagsOff(snapshot, ["planApproved"], setting),
+      comment(snapshot, closingComment(plan, approver, drift), footer, setting),
+    ],
+  };
+}

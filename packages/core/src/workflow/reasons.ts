@@ -1,0 +1,70 @@
+import type { Question } from "../contracts/verdict.js";
+import { safeLine } from "../markdown/safe.js";
+import { APPROVE, REVISE } from "../thread/commands.js";
+import type { Rules } from "./rules.js";
+import type { Rest } from "./step.js";
+
+const bullets = (lines: string[]): string => lines.map((line) => `- ${safeLine(line)}`).join("\n");
+
+/** Why an agent gives up on a task, in Markdown. */
+export const PAUSE_REASONS = {
+  oversized:
+    "The task's text with its comments is over the limit of 1 MiB. Move logs and other long text into attachments.",
+  rounds: (count: number, questions: Question[]): string =>
+    `The requirements are still not settled after ${count} ${count === 1 ? "round" : "rounds"} of questions. ` +
+    `Please settle this in the description or a comment:\n\n${bullets(questions.map(({ text }) => text))}`,
+  revisions: (count: number): string =>
+    `The plan has reached its limit of ${count} ${count === 1 ? "revision" : "revisions"}. ` +
+    "It may help to settle the approach in the description, or to edit the plan yourself.",
+  brokenPlan: (faults: string[]): string =>
+    `The approved plan cannot be handed over as it reads now:\n\n${bullets(faults)}\n\n` +
+    `Mend the plan and comment \`${APPROVE}\` again, or comment \`${REVISE}\` to have it rewritten.`,
+  faultyResult: (faults: string[]): string => `The result did not pass its checks:\n\n${bullets(faults)}`,
+  descriptionFull: (limit: number): string =>
+    `The description with the plan's sub-tasks would be over this board's limit of ${limit} characters. Shorten it.`,
+  descriptionUnreadable:
+    "The sub-tasks cannot be appended, because the description's Markdown would swallow them. Simplify its nesting.",
+  writeRefused: (message: string): string => `The board refused a change to this task: ${safeLine(message)}`,
+};
+
+function strandings({ columns, tags }: Rules) {
+  const backToReview = `take ${tags.planned} off and move it to ${columns.analyse}, where the plan is reviewed again`;
+  const orAsItIs = `To go on, ${backToReview}. To leave it as it is, tag it ${tags.paused}.`;
+  return {
+    "ahead-of-its-column": [
+      `It is in ${columns.todo}, but tagged ${tags.ready}, ${tags.planPendingApproval} or ${tags.planned}.`,
+      `Move it to ${columns.analyse} to go on, or take the tag off to have it judged again.`,
+    ],
+    "moved-before-approval": [
+      `It is in ${columns.development}, but still tagged ${tags.planPendingApproval}.`,
+      `Move it back to ${columns.analyse} and comment ${APPROVE}, or take the tag off.`,
+    ],
+    untagged: [
+      `It is in ${columns.analyse} with no workflow tag.`,
+      `Move it to ${columns.todo} to have it judged, or tag it ${tags.ready} to have it planned.`,
+    ],
+    "planned-in-analyse": [
+      `It is tagged ${tags.planned}, but is in ${columns.analyse} with no plan under review.`,
+      `Move it to ${columns.development}, or swap ${tags.planned} for ${tags.ready} to have it planned again.`,
+    ],
+    "changed-since-plan": [
+      `It is tagged ${tags.planned}, but its requirements changed after the plan.`,
+      orAsItIs,
+    ],
+    "no-approver": [
+      `It is tagged ${tags.planned}, but none of the approvers has approved its plan.`,
+      `Have an approver comment ${APPROVE}, or ${backToReview}.`,
+    ],
+    "plan-not-approved": [
+      `It is tagged ${tags.planned}, but its plan cannot be read or has changed since it was approved.`,
+      orAsItIs,
+    ],
+    "newer-format": ["A newer release of joan-agents has worked on it.", "Upgrade joan-agents."],
+  } satisfies Record<string, [problem: string, remedy: string]>;
+}
+
+/** A state that is a person's doing. The agents leave it, and `doctor` lists it. */
+export function strandedBecause(cause: keyof ReturnType<typeof strandings>, rules: Rules): Rest {
+  const [problem, remedy] = strandings(rules)[cause];
+  return { type: "stranded", problem, remedy };
+}

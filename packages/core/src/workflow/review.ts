@@ -1,0 +1,116 @@
+import type { Author } from "../contracts/task.js";
+import { type Command, readCommand } from "../thread/commands.js";
+import { digest } from "../thread/fingerprint.js";
+import { after, byPeople, type Entry, unseenBy } from "../thread/thread.js";
+import { type PostedPlan, planFingerprint } from "./posted-plan.js";
+import type { Rules } from "./rules.js";
+import { requirementsChanged, type Snapshot } from "./snapshot.js";
+
+/** Why a mention of `@approve-plan` did not approve. Each objection is answered once. */
+export interface Objection {
+  reason: "unclear" | "not-an-approver" | "unknown-author" | "edited";
+  /** What the reply's footer bears, so that it is known to have been given. */
+  key: string;
+  /** For an edit: the fingerprint of the document that is now up for approval. */
+  doc?: string;
+}
+
+/** What people have said about a plan. An approval has no `comment` when a tag gave it. */
+export type Review =
+  | { answer: "approved"; comment?: Entry }
+  | { answer: "revise" }
+  | { answer: "objection"; objection: Objection }
+  | { answer: "none" };
+
+interface Mention {
+  entry: Entry;
+  command: Command;
+}
+
+function mayApprove({ id, email }: Author, { approvers }: Rules): boolean {
+  const isListed = (approver: string): boolean =>
+    approver !== "" && (approver === id || approver.toLowerCase() === email?.toLowerCase());
+  return approvers.length === 0 || approvers.some(isListed);
+}
+
+/** The comment that last asked for approval: the plan, or a later reply that says it was edited. */
+function lastRequest({ thread }: Snapshot, plan: Entry): Entry {
+  return after(thread, plan).findLast(({ kind, footer }) => kind === "reply" && footer?.doc) ?? plan;
+}
+
+function unseenByTrusted({ thread }: Snapshot, plan: Entry): Entry[] {
+  return byPeople(unseenBy(thread, plan)).filter(({ comment }) => comment.author.trusted);
+}
+
+/** Feedback counts from the last comment that the plan saw, and an approval only once it was asked for. */
+function mentions(snapshot: Snapshot, plan: Entry): Mention[] {
+  const request = lastRequest(snapshot, plan);
+  const all = unseenByTrusted(snapshot, plan).flatMap((entry) => {
+    const command = readCommand(entry.blocks);
+    return command ? { entry, command } : [];
+  });
+  // An approval that an edit voided had already overruled the feedback before it.
+  const feedbackCountsFrom = request === plan ? -1 : request.index;
+  return all.filter(
+    ({ entry, command }) => entry.index > (command === "revise" ? feedbackCountsFrom : request.index),
+  );
+}
+
+/** The latest mention by someone who may approve. */
+export function decidingMention(snapshot: Snapshot, plan: Entry, rules: Rules): Mention | undefined {
+  return mentions(snapshot, plan).findLast(({ entry }) => mayApprove(entry.comment.author, rules));
+}
+
+function unansweredObjection(snapshot: Snapshot, plan: Entry, rules: Rules): Objection | undefined {
+  const deciding = decidingMention(snapshot, plan, rules);
+  const stranger = mentions(snapshot, plan).findLast(
+    ({ entry, command }) => command !== "revise" && !mayApprove(entry.comment.author, rules),
+  )?.entry.comment.author;
+  const objections: Objection[] = [];
+  if (deciding?.command === "unclear") {
+    objections.push({ reason: "unclear", key: digest("unclear", deciding.entry.comment.id) });
+  }
+  if (stranger) {
+    const reason = stranger.id || stranger.email ? "not-an-approver" : "unknown-author";
+    objections.push({ reason, key: digest(reason, plan.comment.id, stranger.id) });
+  }
+  return objections.find(({ key }) => !snapshot.thread.some(({ footer }) => footer?.input === key));
+}
+
+/** Whether the rejection tag is only left over from the revision that answered it. */
+export function hasLeftoverRejection(snapshot: Snapshot, plan: Entry): boolean {
+  return (
+    snapshot.has("planRejected") &&
+    plan.footer?.after === "rejection" &&
+    unseenByTrusted(snapshot, plan).every(({ blocks }) => readCommand(blocks) === "approve")
+  );
+}
+
+export function readReview(snapshot: Snapshot, plan: Entry, rules: Rules): Review {
+  const { has } = snapshot;
+  const deciding = decidingMention(snapshot, plan, rules);
+  const isRejected = has("planRejected") && !hasLeftoverRejection(snapshot, plan);
+
+  if (requirementsChanged(snapshot, plan) || deciding?.command === "revise") return { answer: "revise" };
+  if (isRejected) return { answer: unseenByTrusted(snapshot, plan).length > 0 ? "revise" : "none" };
+  if (deciding?.command === "approve") return { answer: "approved", comment: deciding.entry };
+  const objection = unansweredObjection(snapshot, plan, rules);
+  if (objection) return { answer: "objection", objection };
+  // While Ready is still on, the plan is not yet pending, and the tag is older than the plan.
+  const tagApproves = has("planApproved") && !has("ready") && rules.approvers.length === 0;
+  return { answer: tagApproves ? "approved" : "none" };
+}
+
+/** The objection to an approval, unless the document is the one that was offered or was last edited before it. */
+export function editAfterApproval(
+  snapshot: Snapshot,
+  plan: Entry,
+  posted: PostedPlan,
+  approval: Entry,
+): Objection | undefined {
+  const doc = planFingerprint(posted.blocks);
+  if (doc === lastRequest(snapshot, plan).footer?.doc) return undefined;
+  // A tie, or a board that gives no time, leaves the order unknown: ask again.
+  if (Date.parse(posted.changedAt ?? "") < Date.parse(approval.comment.createdAt)) return undefined;
+  return { reason: "edited", key: digest("edited", approval.comment.id), doc };
+}

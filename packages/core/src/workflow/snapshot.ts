@@ -1,0 +1,87 @@
+import type { Comment, Document, Task } from "../contracts/task.js";
+import { parseBlocks } from "../markdown/tree.js";
+import { withoutBlock } from "../plan/description-block.js";
+import { digest, essence, withoutSpace } from "../thread/fingerprint.js";
+import { after, byPeople, type Entry, readThread, recordOf, type Thread } from "../thread/thread.js";
+import { type ColumnNames, type Rules, sameName, type TagNames } from "./rules.js";
+
+export const MAX_TASK_BYTES = 2 ** 20;
+
+/** A task's place in the workflow, from its column and tags. */
+export interface Position {
+  column: keyof ColumnNames | undefined;
+  has(tag: keyof TagNames): boolean;
+}
+
+export function positionOf(task: Task, rules: Rules): Position {
+  const columns = Object.keys(rules.columns) as (keyof ColumnNames)[];
+  return {
+    column: columns.find((key) => sameName(rules.columns[key], task.column)),
+    has: (tag) => task.tags.some((name) => sameName(name, rules.tags[tag])),
+  };
+}
+
+/** All that the next step follows from. */
+export interface Snapshot extends Position {
+  task: Task;
+  comments: readonly Comment[];
+  /** The text is past the limit and was not parsed: `thread` is empty. */
+  oversized: boolean;
+  thread: Thread;
+  record: Entry | undefined;
+  /** The attached plan: `null` when there is none, and `undefined` until someone needs it. */
+  attachment?: Document | null;
+  /** The Architect's fingerprint: the title and the description. */
+  requirements(): string;
+  /** The Business Analyst's fingerprint: those, and people's comments. */
+  everything(): string;
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}
+
+export function takeSnapshot(task: Task, comments: readonly Comment[], rules: Rules): Snapshot {
+  const texts = [task.title, task.description, ...comments.map(({ body }) => body)];
+  const oversized = texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) > MAX_TASK_BYTES;
+  const thread = oversized ? [] : readThread(comments);
+  const requirements = once(() =>
+    digest(withoutSpace(task.title), essence(parseBlocks(withoutBlock(task.description)))),
+  );
+  const everything = once(() =>
+    digest(requirements(), JSON.stringify(byPeople(thread).map(({ blocks }) => essence(blocks)))),
+  );
+  const record = recordOf(thread);
+  return { ...positionOf(task, rules), task, comments, oversized, thread, record, requirements, everything };
+}
+
+/** Whether anything has changed since a verdict. Without a footer, news is a later comment by a person. */
+export function hasNews(snapshot: Snapshot, verdict: Entry): boolean {
+  return verdict.footer
+    ? verdict.footer.input !== snapshot.everything()
+    : byPeople(after(snapshot.thread, verdict)).length > 0;
+}
+
+/** Whether the requirements differ from those of a plan. Without a footer, they count as unchanged. */
+export function requirementsChanged(snapshot: Snapshot, plan: Entry): boolean {
+  return plan.footer !== undefined && plan.footer.input !== snapshot.requirements();
+}
+
+/**
+ * Changes when a judgement in progress must be dropped. People's new comments are not in it: the judgement stands,
+ * and its fingerprint shows that it did not see them.
+ */
+export function stateOf({ task, thread, attachment }: Snapshot): string {
+  const ours = thread.filter(({ footer }) => footer).map(({ comment }) => comment.id + comment.body);
+  const tags = task.tags.toSorted();
+  return digest(task.title, task.description, task.column, JSON.stringify([tags, ours]), attachment?.content);
+}
+
+/** Changes when anything does. */
+export function versionOf(snapshot: Snapshot): string {
+  return digest(stateOf(snapshot), JSON.stringify(snapshot.comments.map(({ id, body }) => [id, body])));
+}

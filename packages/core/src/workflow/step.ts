@@ -1,0 +1,33 @@
+import type { AgentRole } from "../contracts/agent.js";
+import type { Author } from "../contracts/task.js";
+import type { PlanDocument } from "../plan/schema.js";
+import type { Footer } from "../thread/footer.js";
+import type { Entry } from "../thread/thread.js";
+import type { Objection } from "./review.js";
+
+/** A step that needs a model or rules to judge, and so counts against budgets and limits. */
+export type Judgement = { type: "judge"; agent: "ba" } | { type: "plan" | "revise"; agent: "architect" };
+
+/** A step that code can take alone. */
+export type Chore =
+  | { type: "finish"; agent: AgentRole; record: Entry }
+  | { type: "announce"; agent: "architect"; plan: PlanDocument; footer: Footer }
+  | { type: "hand-over"; agent: "architect"; plan: PlanDocument; approver: Author | undefined }
+  | { type: "reply"; agent: "architect"; objection: Objection }
+  | { type: "pause"; agent: AgentRole; reason: string };
+
+/** Nothing to do until a person acts. */
+export type Rest =
+  | { type: "wait"; agent: AgentRole }
+  | { type: "ignore"; state: "outside" | "paused" | "invalid" | "handed-over" }
+  | { type: "stranded"; problem: string; remedy: string };
+
+export type Step = Judgement | Chore | Rest;
+
+export function isJudgement(step: Step): step is Judgement {
+  return step.type === "judge" || step.type === "plan" || step.type === "revise";
+}
+
+export function isWork(step: Step): step is Judgement | Chore {
+  return step.type !== "wait" && step.type !== "ignore" && step.type !== "stranded";
+}

@@ -1,0 +1,80 @@
+import type { Question, Verdict } from "../contracts/verdict.js";
+import { OPENINGS } from "../thread/openings.js";
+import type { Entry } from "../thread/thread.js";
+import { clarificationRounds } from "./caps.js";
+import {
+  type Change,
+  comment,
+  move,
+  pauseChange,
+  type Setting,
+  signed,
+  tagOn,
+  tagsOff,
+  type Write,
+} from "./change.js";
+import { invalidComment, questionsComment, readQuestionsComment, readyComment } from "./comments.js";
+import { PAUSE_REASONS } from "./reasons.js";
+import { hasNews, type Snapshot } from "./snapshot.js";
+
+const TAG_OF_VERDICT = { ready: "ready", questions: "needsClarification", invalid: "invalid" } as const;
+
+type VerdictKind = keyof typeof TAG_OF_VERDICT;
+
+/** Brings the column and tags in line with a verdict: move, tags off, tag on. */
+function follow(snapshot: Snapshot, kind: VerdictKind, setting: Setting, hasUnjudgedNews = false): Write[] {
+  const tag = TAG_OF_VERDICT[kind];
+  const others = Object.values(TAG_OF_VERDICT).filter((other) => other !== tag);
+  return [
+    ...(kind === "invalid" ? [] : move(snapshot, "analyse", setting)),
+    ...tagsOff(snapshot, hasUnjudgedNews ? others : ["clarificationAnswered", ...others], setting),
+    ...tagOn(snapshot, tag, setting),
+  ];
+}
+
+/** A reply that is gibberish settles nothing, so what was asked is still open. */
+function openQuestions({ record }: Snapshot, verdict: Exclude<Verdict, { verdict: "ready" }>): Question[] {
+  if (verdict.verdict === "unclear") return verdict.questions;
+  const asked = record?.kind === "questions" ? readQuestionsComment(record.blocks) : [];
+  return asked.length > 0 ? asked : [{ text: `${verdict.reason} What should this task achieve?` }];
+}
+
+export function verdictChange(
+  snapshot: Snapshot,
+  verdict: Verdict,
+  method: string,
+  setting: Setting,
+): Change {
+  const isFirstLook = snapshot.column === "todo";
+  const post = (kind: VerdictKind, text: string): Write[] => {
+    const req = kind === "ready" ? snapshot.requirements() : undefined;
+    const footer = signed(snapshot, { kind, input: snapshot.everything(), req, by: method });
+    return [comment(snapshot, text, footer, setting), ...follow(snapshot, kind, setting)];
+  };
+
+  if (verdict.verdict === "ready") {
+    const outcome = isFirstLook ? "ready" : "clarified";
+    return { outcome, writes: post("ready", readyComment(verdict, outcome)) };
+  }
+  const questions = openQuestions(snapshot, verdict);
+  const rounds = clarificationRounds(snapshot.thread);
+  if (rounds >= setting.rules.maxClarificationRounds) {
+    return pauseChange(snapshot, PAUSE_REASONS.rounds(rounds, questions), setting);
+  }
+  if (verdict.verdict === "invalid" && isFirstLook) {
+    return { outcome: "invalid", writes: post("invalid", invalidComment(verdict.reason)) };
+  }
+  const outcome = isFirstLook ? "needs-clarification" : "needs-more-clarification";
+  return { outcome, writes: post("questions", questionsComment(questions)) };
+}
+
+/** The writes that an interrupted verdict still lacks. */
+export function finishVerdict(snapshot: Snapshot, record: Entry, setting: Setting): Change {
+  if (record.kind === "invalid") return { outcome: "invalid", writes: follow(snapshot, "invalid", setting) };
+  if (record.kind === "ready") {
+    const outcome = record.text.startsWith(OPENINGS.clarified) ? "clarified" : "ready";
+    return { outcome, writes: follow(snapshot, "ready", setting) };
+  }
+  const writes = follow(snapshot, "questions", setting, hasNews(snapshot, record));
+  return { outcome: "needs-clarification", writes };
+}
