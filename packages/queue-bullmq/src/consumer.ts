@@ -35,8 +35,8 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
       return !lease.signal.aborted;
     }
     const { retryAfterMs } = await options.handler(taskId, { signal: lease.signal, isHeld });
-    // The job may have been cut short, and Redis may have forgotten it. One look too many costs only a read.
-    return retryAfterMs ?? (lease.signal.aborted || stopping ? 0 : undefined);
+    // A job that lost its lease was cut short, and Redis may have forgotten it.
+    return retryAfterMs ?? (lease.signal.aborted ? 0 : undefined);
   }
 
   async function run(job: Job): Promise<void> {

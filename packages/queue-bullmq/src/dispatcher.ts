@@ -7,6 +7,8 @@ import { startConsumer } from "./consumer.js";
 // A claim ends a little early, so that a caller who sleeps exactly one interval never just misses its turn.
 const CLAIM_SHARE = 0.98;
 
+const RELEASE = `if redis.call("GET", KEYS[1]) == ARGV[1] then redis.call("DEL", KEYS[1]) end`;
+
 interface DispatcherOptions {
   connection: Connection;
   name: string;
@@ -38,11 +40,15 @@ export async function bullmqDispatcher(options: DispatcherOptions): Promise<Disp
       },
     );
 
+  const pollKey = `${prefix}:${name}:poll`;
+  const self = randomUUID();
   const stops: (() => Promise<void>)[] = [];
   let closed: Promise<void> | undefined;
 
   async function close(): Promise<void> {
     await Promise.all(stops.map((stop) => stop()));
+    // The process that replaces this one should start with a poll, for the events that nobody was there to hear.
+    if (connection.isUp()) await ask(() => client.eval(RELEASE, 1, pollKey, self)).catch(() => undefined);
     await inTime(queue.close()).catch(() => undefined);
   }
 
@@ -55,7 +61,7 @@ export async function bullmqDispatcher(options: DispatcherOptions): Promise<Disp
     },
     async claimPoll(intervalMs) {
       const lasts = Math.max(1, Math.floor(intervalMs * CLAIM_SHARE));
-      return (await ask(() => client.set(`${prefix}:${name}:poll`, "claimed", "PX", lasts, "NX"))) === "OK";
+      return (await ask(() => client.set(pollKey, self, "PX", lasts, "NX"))) === "OK";
     },
     depth: () => ask(() => queue.getJobCountByTypes("waiting", "active", "delayed")),
     close() {

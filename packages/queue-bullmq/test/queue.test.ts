@@ -150,7 +150,7 @@ describe("jobs", () => {
     const closing = first.dispatcher.close().then(closed);
     expect(await lease.isHeld()).toBe(true);
     expect(closed).not.toHaveBeenCalled();
-    end();
+    end({ retryAfterMs: 0 });
     await closing;
     const seen = record(second);
     await drained(second);
@@ -172,6 +172,16 @@ describe("a group", () => {
       expect(await dispatcher.claimPoll(100)).toBe(true);
       await sleep(100);
     }
+  });
+
+  it("polls at once when the process that polled last is replaced, and no other", async () => {
+    const redis = await startRedis();
+    const [poller, other, next] = [await join(redis), await join(redis), await join(redis)];
+    await poller.dispatcher.claimPoll(600_000);
+    await other.close();
+    expect(await next.dispatcher.claimPoll(600_000)).toBe(false);
+    await poller.close();
+    expect(await next.dispatcher.claimPoll(600_000)).toBe(true);
   });
 
   it("shares spend and the longest rate-limit wait", async () => {
