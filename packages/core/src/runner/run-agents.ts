@@ -1,5 +1,6 @@
 import { backoffEvent } from "../board/connection.js";
 import type { AgentRole } from "../contracts/agent.js";
+import { DEFAULT_INTERVAL_MS, DEFAULT_MAX_IDLE_POLLS } from "../defaults.js";
 import { InputError } from "../errors.js";
 import { withLinkedController } from "../signals.js";
 import { AGENT_NAMES } from "../workflow/outcome.js";
@@ -8,7 +9,7 @@ import { backoffMs } from "./failures.js";
 import type { RunOptions } from "./options.js";
 import { type Pass, runPass } from "./pass.js";
 import { analystCounts, architectCounts, type Tally } from "./report.js";
-import { createRunner, DEFAULT_INTERVAL_MS, DEFAULT_MAX_IDLE_POLLS, type Runner } from "./runner.js";
+import { createRunner, type Runner } from "./runner.js";
 
 const NOTHING_FOUND: Record<AgentRole, string> = {
   ba: "no tasks found",

@@ -1,6 +1,7 @@
 import { type Connection, connect } from "../board/connection.js";
 import type { Agent, AgentRole } from "../contracts/agent.js";
 import type { Budget, Ledger, Spend } from "../contracts/ledger.js";
+import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { InputError } from "../errors.js";
 import { memoryLedger, NO_SPEND } from "../spend/spend.js";
 import { type BranchNamer, branchNamer } from "./branch-namer.js";
@@ -8,10 +9,6 @@ import { Breakers } from "./failures.js";
 import type { Judged } from "./judge.js";
 import type { RunOptions } from "./options.js";
 import { RecentMap } from "./recent-map.js";
-
-export const DEFAULT_CONCURRENCY = 4;
-export const DEFAULT_INTERVAL_MS = 600_000;
-export const DEFAULT_MAX_IDLE_POLLS = 6;
 
 const ROLES: AgentRole[] = ["ba", "architect"];
 

@@ -2,16 +2,16 @@ import { once, setMaxListeners } from "node:events";
 import { isPassing } from "../board/access.js";
 import { backoffEvent } from "../board/connection.js";
 import type { WebhookEvent } from "../contracts/board.js";
+import { DEFAULT_INTERVAL_MS, DEFAULT_SETTLE_MS } from "../defaults.js";
 import { BoardError, messageOf } from "../errors.js";
 import { backoffMs, endsTheRun, outageOf } from "./failures.js";
 import { inProcessDispatcher } from "./in-process-dispatcher.js";
 import type { Service, ServiceOptions } from "./options.js";
 import { buildQueue } from "./queue.js";
-import { createRunner, DEFAULT_INTERVAL_MS } from "./runner.js";
+import { createRunner } from "./runner.js";
 import { serviceJob } from "./service-job.js";
 import { createSettler } from "./settler.js";
 
-export const DEFAULT_SETTLE_MS = 5000;
 const WATCH_RETRY_MS = 5000;
 
 /** Starts the agents as a service: a pass now, a job for each task that changes, and a slow poll for what was missed. */

@@ -1,16 +1,9 @@
 import { type Clock, systemClock } from "../clock.js";
 import type { Budget, Ledger, ModelCall, Spend } from "../contracts/ledger.js";
 import type { Meter, Price, Usage } from "../contracts/model.js";
+import { DEFAULT_BUDGET, withDefaults } from "../defaults.js";
 import { ModelError, TaskError } from "../errors.js";
-import { withDefaults } from "../workflow/rules.js";
 import { memoryLedger, NO_SPEND, plusCall } from "./spend.js";
-
-export const DEFAULT_BUDGET: Budget = {
-  perTaskUsd: 2,
-  perDayUsd: 25,
-  perTaskTokens: 1_000_000,
-  perDayTokens: 10_000_000,
-};
 
 const DAY_MS = 86_400_000;
 

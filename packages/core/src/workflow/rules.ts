@@ -1,3 +1,5 @@
+import { withDefaults } from "../defaults.js";
+
 /** The names of the workflow's columns. */
 export interface ColumnNames {
   todo: string;
@@ -56,13 +58,6 @@ export const DEFAULT_RULES: Rules = {
   maxClarificationRounds: 3,
   maxPlanRevisions: 5,
 };
-
-export function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
-  return {
-    ...defaults,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-  };
-}
 
 export function resolveRules({ columns, tags, ...rest }: WorkflowOptions = {}): Rules {
   return {
