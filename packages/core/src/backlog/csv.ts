@@ -41,6 +41,8 @@ function findHeader(bytes: Buffer): Header {
     if (best && best.score > 1) break;
   }
   if (best) return best.header;
+  if (lines.some((text) => text.includes("\0")))
+    throw new InputError("The file is not text. Export it as CSV or JSON.");
   const first = (lines.find((text) => text.trim() !== "") ?? "").trim().slice(0, 100);
   throw new InputError(`No header names a column for the title. ${TITLE_ADVICE} The file starts: ${first}`);
 }

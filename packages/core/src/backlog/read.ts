@@ -28,6 +28,14 @@ const OTHER_FORMATS: [RegExp, string][] = [
   [/^3c(3f786d6c|21|68746d6c|727373)/, "XML or HTML. Export the backlog as CSV or JSON"],
 ];
 
+/** Without the Ctrl-Z that some Windows tools end a file with, or the code fence of a list copied from a chat. */
+function unwrap(utf8: Buffer): Buffer {
+  if (utf8.at(-1) === 0x1a) return utf8.subarray(0, -1);
+  const opening = /^```\w*(?=\r?\n)/.exec(utf8.toString("latin1", 0, 20))?.[0];
+  const closing = /\n```\s*$/.exec(utf8.subarray(-20).toString("latin1"))?.[0];
+  return opening && closing ? utf8.subarray(opening.length, -closing.length) : utf8;
+}
+
 /** The content decides, since exports often have the wrong extension. A CSV's title can start with a bracket. */
 function isJson(utf8: Buffer): boolean {
   const head = utf8.toString("utf8", 0, 64 * 1024).replace(/^[ \t]*\/\/.*$/gm, "");
@@ -54,11 +62,8 @@ export function parseBacklog(content: Uint8Array | string, { keep = [] }: Backlo
   if (other) throw new InputError(`The file is ${other[1]}.`);
 
   const { utf8: decoded, encoding } = toUtf8(bytes);
-  // Some Windows tools end a file with Ctrl-Z.
-  const utf8 = decoded.at(-1) === 0x1a ? decoded.subarray(0, -1) : decoded;
+  const utf8 = unwrap(decoded);
   if (utf8.every((byte) => byte <= 0x20)) throw new InputError("The file is empty.");
-  if (utf8.subarray(0, 64).includes(0))
-    throw new InputError("The file is not text. Export it as CSV or JSON.");
 
   const toTask = taskReader();
   const tasks = Array.from(isJson(utf8) ? readJsonRows(utf8) : readCsvRows(utf8), (row) =>

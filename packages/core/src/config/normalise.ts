@@ -7,6 +7,7 @@ const JOAN_KEYS = /^(settings\.(webhooks?|models\.(dev|ops|reviewer))|agents\.(d
 const SECRET_KEY = /^(apikey|authtoken|token|password)$/;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)$/;
 const LONGEST_KEY = 64;
+const MOST_WARNINGS = 10;
 
 /** What is left of a key when its case and separators do not count. */
 export const foldKey = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, "");
@@ -59,15 +60,20 @@ function readScalar(text: string, schema: z.core.$ZodType): unknown {
  */
 export function normalise(config: unknown, root: z.ZodObject): { value: unknown; warnings: string[] } {
   const warnings: string[] = [];
+  const homes = new Map<string, string[]>();
+  for (const path of pathsOf(root)) {
+    const key = foldKey(path.slice(path.lastIndexOf(".") + 1));
+    homes.set(key, [...(homes.get(key) ?? []), path]);
+  }
 
   function warnOfUnknown(key: string, prefix: string, siblings: string[]): void {
     const path = prefix + key;
-    if (JOAN_KEYS.test(path)) return;
+    if (warnings.length === MOST_WARNINGS || JOAN_KEYS.test(path)) return;
     if (SECRET_KEY.test(foldKey(key))) {
       warnings.push(`"${path}" is ignored, because secrets come only from the environment. Remove it.`);
       return;
     }
-    const misplaced = pathsOf(root).filter((known) => foldKey(known.replace(/.*\./, "")) === foldKey(key));
+    const misplaced = homes.get(foldKey(key)) ?? [];
     const sibling = closest(key, siblings);
     const meant = sibling ? prefix + sibling : misplaced.length === 1 ? misplaced[0] : undefined;
     if (meant) warnings.push(`"${path}" is not a known key, and is ignored. Did you mean "${meant}"?`);

@@ -1,4 +1,4 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { getLocation, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import type * as z from "zod";
 import { InputError } from "../errors.js";
 import { type Rules, resolveRules, sameName } from "../workflow/rules.js";
@@ -23,15 +23,24 @@ const EXPECTED: Record<string, string> = {
   record: "an object in { }",
 };
 
+const SYNTAX_HINTS: [start: RegExp, hint: string][] = [
+  [/^['‘’“”]/, 'text needs straight double quotes (")'],
+  [/^```/, "take out the lines of the code fence"],
+  [/^#/, "a comment starts with //"],
+  [/^\u00a0/, "there is a no-break space, as in text copied from a web page"],
+];
+
 function describeSyntaxError(text: string, { error, offset }: ParseError): string {
   const before = text.slice(0, offset);
+  const key = getLocation(text, offset).path.filter(Boolean).join(".").slice(0, 100);
   const place = `line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
-  const cause = /^['‘’“”]/.test(text.slice(offset, offset + 1))
-    ? 'text needs straight double quotes (")'
-    : printParseErrorCode(error)
-        .replace(/\B[A-Z]/g, " $&")
-        .toLowerCase();
-  return `Not valid JSON at ${place}: ${cause}.`;
+  const [, hint] = SYNTAX_HINTS.find(([start]) => start.test(text.slice(offset, offset + 3))) ?? [];
+  const cause =
+    hint ??
+    printParseErrorCode(error)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+  return `Not valid JSON at ${place}${key && `, near "${key}"`}: ${cause}.`;
 }
 
 function parseJson(text: string): Record<string, unknown> {
@@ -98,5 +107,5 @@ export function parseConfig(text: string): ParsedConfig {
   if (!config || faults.length > 0) {
     throw new InputError([...faults, ...warnings].slice(0, MOST_FAULTS_SHOWN).join("\n"));
   }
-  return { config, warnings: warnings.slice(0, MOST_FAULTS_SHOWN) };
+  return { config, warnings };
 }
