@@ -1,13 +1,18 @@
-import { Command, CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
 import { version } from "../package.json";
+import { registerAgents } from "./commands/agents.js";
 import { registerAsk } from "./commands/ask.js";
 import { registerCheck } from "./commands/check.js";
 import { registerDemo } from "./commands/demo.js";
 import { registerEvalLocalisation } from "./commands/eval-localisation.js";
 import { registerEvalRequirements } from "./commands/eval-requirements.js";
+import { registerInit } from "./commands/init.js";
+import { registerDoctor, registerStatus } from "./commands/inspect.js";
 import { registerLocate } from "./commands/locate.js";
 import { registerMcp } from "./commands/mcp.js";
+import { TextFriendlyCommand } from "./commands/parsers.js";
 import { registerServe } from "./commands/serve.js";
+import { registerTask } from "./commands/task.js";
 import { registerWorker } from "./commands/worker.js";
 import type { Context } from "./context.js";
 
@@ -22,14 +27,13 @@ Exit codes: 0 done, 1 a task or service failed, 2 bad usage, config or input.`;
 
 // Files under commands/ only declare flags, and load their work from actions/. That keeps --help quick.
 function createProgram(context: Context): Command {
-  const program = new Command("joan-agents")
+  const program = new TextFriendlyCommand("joan-agents")
     .description("Turns a raw backlog into approved, buildable plans, on the tracker you use.")
     .option("--config <file>", "use this config, not the nearest .joan-agents.json")
     .option("--json", "print one JSON document on stdout")
     .option("--verbose", "show more detail, and stack traces")
     .version(version, "--version", "print the version")
     .helpOption("-h, --help", "show help")
-    .helpCommand(true)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
     .addHelpText("after", EXAMPLES)
@@ -38,8 +42,15 @@ function createProgram(context: Context): Command {
     program.on(`option:${flag}`, () => Object.assign(context.flags, program.opts()));
   }
 
-  program.commandsGroup("Get started:");
+  program.commandsGroup("Get started:").helpCommand("help [command]", "show help for a command");
   registerDemo(program, context);
+  registerInit(program, context);
+
+  program.commandsGroup("Work on the board:");
+  registerAgents(program, context);
+  registerTask(program, context);
+  registerStatus(program, context);
+  registerDoctor(program, context);
 
   program.commandsGroup("Without a board:");
   registerCheck(program, context);
@@ -59,7 +70,7 @@ function createProgram(context: Context): Command {
 function reportUsage({ out }: Context, error: CommanderError): number {
   if (error.exitCode === 0) return 0;
   // With no command, commander has printed the help, and has no message of its own.
-  const cause = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "");
+  const cause = error.code === "commander.help" ? "name a command." : error.message.replace(/^error: /, "");
   const sentence = cause.replace(/^./, (first) => first.toUpperCase());
   out.error({ kind: "usage", message: `${sentence}\nAdd --help to see how the command is used.` });
   return 2;

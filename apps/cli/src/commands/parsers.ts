@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, type ParseOptionsResult } from "commander";
 
 /** A parser for a flag whose value is a whole number in a range. */
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -8,4 +8,25 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
     if (value >= min && value <= max) return value;
     throw new InvalidArgumentError(`Give a whole number ${range}.`);
   };
+}
+
+/** A parser for a flag that can be given several times. */
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+const DASHED_TEXT = /^-[^=\s]*\s/;
+
+/** Takes an argument such as "- first point" as text: no flag has white space in its name. */
+export class TextFriendlyCommand extends Command {
+  override createCommand(name?: string): Command {
+    return new TextFriendlyCommand(name);
+  }
+
+  override parseOptions(args: string[]): ParseOptionsResult {
+    const { operands, unknown } = super.parseOptions(args);
+    const [first, ...rest] = unknown;
+    if (this.commands.length > 0 || first === undefined || !DASHED_TEXT.test(first))
+      return { operands, unknown };
+    const after = this.parseOptions(rest);
+    return { operands: [...operands, first, ...after.operands], unknown: after.unknown };
+  }
 }

@@ -1,0 +1,121 @@
+import { writeFile } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { type Board, boardClient } from "@joan-agents/core";
+import { configJsonSchema, workflowOptions } from "@joan-agents/core/config";
+import type { Context } from "../../context.js";
+import { boardName } from "../../output/names.js";
+import { style } from "../../output/style.js";
+import { indent, table } from "../../output/text.js";
+import { withBoard } from "../../wiring/board.js";
+import { clientOptions } from "../../wiring/client.js";
+import type { Project } from "../../wiring/project.js";
+import { ensureStateDirectory } from "../../wiring/state.js";
+import { chooseBoard } from "./choose-board.js";
+import { mapColumns } from "./columns.js";
+import { type Draft, type InitFlags, openDraft, SCHEMA_FILE } from "./draft.js";
+import { type Ask, openQuestions } from "./questions.js";
+
+const ONLY_TAG = "joan-agents";
+
+async function hasTasks(board: Board): Promise<boolean> {
+  for await (const _task of board.listTasks({})) return true;
+  return false;
+}
+
+/** An explicit `null` records that the question is settled, so that a second `init` does not narrow a working set-up. */
+async function guardBacklog(draft: Draft, board: Board, isAnotherBoard: boolean): Promise<void> {
+  const { config } = draft.project();
+  const { onlyTag } = config.workflow;
+  if (config.board.type === "sqlite" || onlyTag || (onlyTag === null && !isAnotherBoard)) return;
+  draft.set("workflow.onlyTag", (await hasTasks(board)) ? ONLY_TAG : null);
+}
+
+async function confirmCreation(ask: Ask, names: string[], where: string): Promise<void> {
+  const choices = [
+    { value: true, label: "Yes" },
+    { value: false, label: "No, change nothing" },
+  ];
+  if (names.length > 0 && !(await ask(`Create these on ${where}? ${names.join(", ")}`, choices))) {
+    throw new DOMException("Cancelled", "AbortError");
+  }
+}
+
+function nextSteps({ env }: Context, { config }: Project): string[] {
+  const isLocal = config.board.type === "sqlite";
+  const { onlyTag } = config.workflow;
+  const lines: string[] = [];
+  if (onlyTag) {
+    lines.push(
+      `${style.yellow(`"workflow.onlyTag" is "${onlyTag}":`)} the agents touch only tasks that bear this tag, and leave the rest of the backlog alone.`,
+      "Tag a few tasks to try them. Set the key to null to let them work on every task.",
+      "",
+    );
+  }
+  if (!isLocal && config.llm.provider === undefined && !env.ANTHROPIC_API_KEY) {
+    lines.push(
+      "No model is set up. Set ANTHROPIC_API_KEY, or run `joan-agents init --llm none` to judge by rules.",
+      "",
+    );
+  }
+  const commands = isLocal
+    ? [
+        ['joan-agents task add --title "…"', "add a task, or use: task import FILE"],
+        ["joan-agents run", "let the agents judge and plan"],
+        ["joan-agents serve", "review it all in a browser"],
+      ]
+    : [
+        ["joan-agents doctor", "check the set-up"],
+        ["joan-agents run --dry-run", "see what the agents would do"],
+        ["joan-agents run --loop", "let them work"],
+      ];
+  return [...lines, style.bold("Next:"), indent(table(commands).join("\n"))];
+}
+
+export async function init(context: Context, flags: InitFlags): Promise<void> {
+  const ask = await openQuestions(context, flags.yes);
+  const draft = await openDraft(context);
+  const identity = ({ config }: Project): string => JSON.stringify([config.board, config.projectId]);
+  const before = identity(draft.project());
+  for (const [role, name] of Object.entries(flags.column ?? {})) draft.set(`workflow.columns.${role}`, name);
+  if (flags.llm) draft.set("llm.provider", flags.llm);
+  await chooseBoard(context, draft, flags, ask);
+  const isAnotherBoard = draft.hadBoard && identity(draft.project()) !== before;
+
+  // An adapter is told the columns' names when it is opened, so it is opened again once they are settled.
+  await withBoard(context, draft.project(), async (board) => {
+    await mapColumns(draft, (await board.describe()).columns, ask);
+    await guardBacklog(draft, board, isAnotherBoard);
+  });
+  const project = draft.project();
+  const where = boardName(project.config);
+  const { saved, created } = await withBoard(context, project, async (board) => {
+    const client = boardClient(clientOptions(context, project, board));
+    if (ask && project.config.board.type !== "sqlite") {
+      const { columns, tags } = await client.findMissing();
+      await confirmCreation(ask, [...columns, ...tags], where);
+    }
+    await writeFile(
+      join(ensureStateDirectory(project), SCHEMA_FILE),
+      JSON.stringify(configJsonSchema(), null, 2),
+    );
+    const saved = await draft.save();
+    context.out.progress("Creating what is missing");
+    return { saved, created: await client.setUp() };
+  });
+
+  const { columns, onlyTag } = workflowOptions(project.config);
+  const verb = { created: "Wrote", updated: "Updated", unchanged: "Kept" }[saved];
+  const data = { config: draft.path, saved, board: project.config.board, columns, created, onlyTag };
+  context.out.result(data, () =>
+    [
+      `${verb} ${relative(context.cwd, draft.path)}, for ${where}.`,
+      `Tasks go from ${columns.todo} to ${columns.analyse} to ${columns.development}.`,
+      ...(created.columns.length > 0 ? [`Created columns: ${created.columns.join(", ")}`] : []),
+      ...(created.tags.length > 0 ? [`Created tags: ${created.tags.join(", ")}`] : []),
+      "",
+      ...nextSteps(context, project),
+    ].join("\n"),
+  );
+  if (onlyTag && context.flags.json)
+    context.out.notice(`The agents touch only tasks tagged ${onlyTag} ("onlyTag").`);
+}

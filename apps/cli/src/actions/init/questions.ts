@@ -1,0 +1,25 @@
+import type { Context } from "../../context.js";
+import { oneLine } from "../../output/text.js";
+
+/** Asks the person at the terminal to pick one. The first is the default. */
+export type Ask = <T>(message: string, choices: { value: T; label: string; hint?: string }[]) => Promise<T>;
+
+const LONG_LIST = 10;
+
+/** Nothing when there is no terminal to ask on, or with `--yes`. */
+export async function openQuestions({ interactive, out }: Context, yes = false): Promise<Ask | undefined> {
+  if (yes || !interactive) return undefined;
+  const { autocomplete, select } = await import("@clack/prompts");
+  return async (message, choices) => {
+    const options = choices.map(({ label, hint }, at) => ({
+      value: at,
+      label: out.clean(oneLine(label)),
+      hint,
+    }));
+    const question = { message: out.clean(message), options, maxItems: LONG_LIST, output: process.stderr };
+    const answer = await (options.length > LONG_LIST ? autocomplete(question) : select(question));
+    const choice = typeof answer === "number" ? choices[answer] : undefined;
+    if (!choice) throw new DOMException("Cancelled", "AbortError");
+    return choice.value;
+  };
+}

@@ -1,0 +1,56 @@
+import { type AgentRole, type Board, type RunOptions, runAgents, type Summary } from "@joan-agents/core";
+import type { Context } from "../context.js";
+import { eventReporter } from "../output/events.js";
+import { describeSummary } from "../output/summary.js";
+import { createAgents } from "../wiring/agents.js";
+import { checkApprovers } from "../wiring/approvers.js";
+import { withBoard } from "../wiring/board.js";
+import { withLock } from "../wiring/lock.js";
+import { loadProject, type Project } from "../wiring/project.js";
+import { pollingIntervalMs, runnerOptions } from "../wiring/runner.js";
+
+export interface RunFlags {
+  loop?: boolean;
+  maxIdle?: number | "never";
+  task?: string;
+  concurrency?: number;
+  limit?: number;
+  dryRun?: boolean;
+}
+
+function loopOptions(project: Project, flags: RunFlags): RunOptions["loop"] {
+  if (!flags.loop) return undefined;
+  const maxIdle = flags.maxIdle ?? project.config.settings.maxIdlePolls;
+  return { intervalMs: pollingIntervalMs(project), maxIdlePolls: maxIdle === "never" ? Infinity : maxIdle };
+}
+
+/** `ba`, `architect` and `run`. */
+export async function run(context: Context, wanted: AgentRole[], flags: RunFlags): Promise<void> {
+  const { out } = context;
+  if (flags.maxIdle !== undefined && !flags.loop) out.warn("--max-idle has no effect without --loop.");
+  const project = await loadProject(context);
+  const fault = checkApprovers(context, project);
+  if (fault && wanted.includes("architect")) out.warn(`${fault.message} ${fault.remedy}`);
+
+  async function runOn(board: Board): Promise<Summary> {
+    const agents = await createAgents(context, project, wanted);
+    const shared = runnerOptions(context, project, { board, agents, onEvent: eventReporter(context, flags) });
+    const start = (): Promise<Summary> =>
+      runAgents({
+        ...shared,
+        concurrency: flags.concurrency ?? shared.concurrency,
+        taskId: flags.task,
+        limit: flags.limit,
+        dryRun: flags.dryRun,
+        loop: agents.length > 0 ? loopOptions(project, flags) : undefined,
+      });
+    const roles = agents.map(({ role }) => role);
+    return flags.dryRun ? start() : withLock(context, { project, board, roles }, start);
+  }
+
+  const summary = await withBoard(context, project, runOn);
+  if (!summary.ok) context.exitCode = 1;
+  const text = describeSummary(summary, { ...flags, stopped: context.signal.aborted });
+  if (flags.loop) out.event({ type: "summary", ...summary }, text);
+  else out.result(summary, () => text);
+}

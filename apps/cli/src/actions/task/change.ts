@@ -1,0 +1,114 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { type Author, InputError, messageOf, type Priority, type TaskView } from "@joan-agents/core";
+import { decodeText } from "@joan-agents/core/config";
+import type { Context } from "../../context.js";
+import { STATE_NAMES } from "../../output/names.js";
+import { withClient } from "../../wiring/client.js";
+import type { Project } from "../../wiring/project.js";
+import { requireTask } from "./show.js";
+
+interface DescriptionFlags {
+  description?: string;
+  descriptionFile?: string;
+}
+
+export interface AddFlags extends DescriptionFlags {
+  title: string;
+  priority?: Priority;
+}
+
+export interface EditFlags extends DescriptionFlags {
+  title?: string;
+  column?: string;
+  addTag?: string[];
+  removeTag?: string[];
+}
+
+export interface AuthorFlags {
+  as?: string;
+}
+
+async function readDescription({ cwd }: Context, flags: DescriptionFlags): Promise<string | undefined> {
+  if (flags.descriptionFile === undefined) return flags.description;
+  try {
+    return decodeText(await readFile(resolve(cwd, flags.descriptionFile)));
+  } catch (cause) {
+    throw new InputError(`Cannot read --description-file: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function speaker({ config }: Project, flags: AuthorFlags): { author?: Author } {
+  const name = flags.as?.trim();
+  if (name === undefined) return {};
+  if (name === "") throw new InputError("--as needs a name or an e-mail address.");
+  const { type = "sqlite" } = config.board;
+  if (type !== "sqlite") {
+    throw new InputError(
+      `--as works only on the local board. On ${type}, you speak as the owner of the token.`,
+    );
+  }
+  return {
+    author: { id: name, name, email: name.includes("@") ? name : undefined, bot: false, trusted: true },
+  };
+}
+
+function requireText(text: string, what: string): void {
+  if (text.trim() === "")
+    throw new InputError(`The ${what} is empty. Put its text in quotes after the task's id.`);
+}
+
+function noticeIfNoPlan({ out }: Context, { task, plan, state }: TaskView): boolean {
+  const isPending =
+    plan !== undefined && (state === "needs-review" || state === "to-finish" || state === "to-plan");
+  if (!isPending) {
+    out.notice(`No plan is pending on ${task.key}, so this may have no effect. ${STATE_NAMES[state]}.`);
+  }
+  return isPending;
+}
+
+export async function add(context: Context, flags: AddFlags): Promise<void> {
+  const description = await readDescription(context, flags);
+  const { title, priority } = flags;
+  const { id, key, url, column } = await withClient(context, (client) =>
+    client.add({ title, description, priority }),
+  );
+  context.out.result({ id, key, url }, () => `Added ${key} to ${column}.${url ? ` ${url}` : ""}`);
+}
+
+export async function edit(context: Context, id: string, flags: EditFlags): Promise<void> {
+  if (Object.keys(flags).length === 0) {
+    throw new InputError("Say what to change: --title, --description, --column, --add-tag or --remove-tag.");
+  }
+  const { title, column, addTag: addTags, removeTag: removeTags } = flags;
+  const description = await readDescription(context, flags);
+  await withClient(context, (client) => client.edit(id, { title, description, column, addTags, removeTags }));
+  context.out.result({ id }, () => `Updated ${id}.`);
+}
+
+export async function comment(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
+  requireText(text, "comment");
+  await withClient(context, (client, project) => client.comment(id, text, speaker(project, flags)));
+  context.out.result({ id }, () => `Commented on ${id}.`);
+}
+
+export async function approve(context: Context, id: string, flags: AuthorFlags): Promise<void> {
+  const planPending = await withClient(context, async (client, project) => {
+    const view = await requireTask(client, id);
+    await client.approve(view.task.id, speaker(project, flags));
+    return noticeIfNoPlan(context, view);
+  });
+  const next = planPending ? " The Architect acts on it in its next pass." : "";
+  context.out.result({ id, planPending }, () => `Posted the approval on ${id}.${next}`);
+}
+
+export async function revise(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
+  requireText(text, "feedback");
+  const planPending = await withClient(context, async (client, project) => {
+    const view = await requireTask(client, id);
+    await client.revise(view.task.id, text, speaker(project, flags));
+    return noticeIfNoPlan(context, view);
+  });
+  const next = planPending ? " The Architect revises the plan in its next pass." : "";
+  context.out.result({ id, planPending }, () => `Asked for changes on ${id}.${next}`);
+}

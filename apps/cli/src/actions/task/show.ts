@@ -1,0 +1,60 @@
+import { type BoardClient, type CommentView, InputError, type TaskView } from "@joan-agents/core";
+import type { Context } from "../../context.js";
+import { STATE_NAMES } from "../../output/names.js";
+import { style } from "../../output/style.js";
+import { indent, oneLine } from "../../output/text.js";
+import { withClient } from "../../wiring/client.js";
+
+export async function requireTask(client: BoardClient, id: string): Promise<TaskView> {
+  const view = await client.show(id);
+  if (!view) throw new InputError(`There is no task ${id}. \`joan-agents task list\` shows the ids.`);
+  return view;
+}
+
+// Text is indented under its heading, so that a comment cannot pose as another.
+const section = (heading: string, text: string): string =>
+  `${style.bold(heading)}\n${indent(text.trimEnd())}`;
+
+function describeComment({ author, kind, createdAt, text }: CommentView): string {
+  const who = kind === "person" || kind === "bot" ? oneLine(author.name) : "joan-agents";
+  return section(`${who}, ${createdAt.slice(0, 16).replace("T", " ")}`, text);
+}
+
+function describe({ task, state, problem, remedy, comments, plan }: TaskView): string {
+  const place = [task.column, ...task.tags, task.priority === "none" ? "" : `${task.priority} priority`];
+  const head = [
+    style.bold(oneLine(`${task.key} ${task.title}`)),
+    oneLine(place.filter(Boolean).join(" · ")),
+    style.cyan([`${STATE_NAMES[state]}.`, problem, remedy].filter(Boolean).join(" ")),
+    task.url && style.dim(task.url),
+  ];
+  return [
+    head.filter(Boolean).join("\n"),
+    indent(task.description.trimEnd()),
+    ...comments.map(describeComment),
+    plan && section(`Plan, revision ${plan.number}`, plan.markdown),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export async function show(context: Context, id: string): Promise<void> {
+  const view = await withClient(context, (client) => requireTask(client, id));
+  const { task, state, since, plan } = view;
+  const comments = view.comments.map(({ id, author, kind, createdAt, body }) => ({
+    id,
+    author: author.name,
+    kind,
+    createdAt,
+    body,
+  }));
+  const data = {
+    ...task,
+    state,
+    since,
+    comments,
+    plan: plan?.markdown ?? null,
+    revision: plan?.revision ?? null,
+  };
+  context.out.result(data, () => describe(view));
+}

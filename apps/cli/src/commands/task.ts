@@ -1,0 +1,74 @@
+import { type Command, Option } from "commander";
+import type { AddFlags, AuthorFlags, EditFlags } from "../actions/task/change.js";
+import type { Context } from "../context.js";
+import { repeated } from "./parsers.js";
+
+const change = (): Promise<typeof import("../actions/task/change.js")> => import("../actions/task/change.js");
+
+function describable(command: Command): Command {
+  return command
+    .option("--description <text>", "the description, in Markdown")
+    .addOption(
+      new Option("--description-file <file>", "read the description from a file").conflicts("description"),
+    );
+}
+
+export function registerTask(program: Command, context: Context): void {
+  const task = program.command("task").description("add, import, list, edit, answer and approve tasks");
+  const onOneTask = (name: string, description: string): Command =>
+    task.command(name).description(description).argument("<id>", "the task's id or key");
+  const spoken = (name: string, description: string): Command =>
+    onOneTask(name, description).option("--as <name>", "who is speaking, on the local board");
+
+  describable(
+    task.command("add").description("add a task to To Do").requiredOption("--title <text>", "the title"),
+  )
+    .addOption(
+      new Option("--priority <level>", "how soon").choices(["urgent", "high", "medium", "low", "none"]),
+    )
+    .action(async (flags: AddFlags) => (await change()).add(context, flags));
+
+  task
+    .command("import")
+    .description("add the tasks of an exported backlog; a second import adds nothing")
+    .argument("<file>", "CSV, JSON or JSON Lines, or - for stdin")
+    .option("--open-only", "leave out rows whose status is done or cancelled")
+    .action(async (file: string, flags: { openOnly?: boolean }) =>
+      (await import("../actions/task/import.js")).importFile(context, file, flags),
+    );
+
+  task
+    .command("list")
+    .description("list the open tasks, oldest first")
+    .option("--column <name>", "only those in this column")
+    .option("--tag <name>", "only those that bear this tag")
+    .action(async (flags: { column?: string; tag?: string }) =>
+      (await import("../actions/task/list.js")).list(context, flags),
+    );
+
+  onOneTask("show", "show a task with its comments and its plan").action(async (id: string) =>
+    (await import("../actions/task/show.js")).show(context, id),
+  );
+
+  describable(onOneTask("edit", "change a task's text, column or tags").option("--title <text>", "the title"))
+    .option("--column <name>", "move it to this column")
+    .option("--add-tag <name>", "put a tag on; can be repeated", repeated)
+    .option("--remove-tag <name>", "take a tag off; can be repeated", repeated)
+    .action(async (id: string, flags: EditFlags) => (await change()).edit(context, id, flags));
+
+  spoken("comment", "comment on a task, such as to answer its questions")
+    .argument("<text>", "the comment, in Markdown")
+    .action(async (id: string, text: string, flags: AuthorFlags) =>
+      (await change()).comment(context, id, text, flags),
+    );
+
+  spoken("approve", "approve a task's plan").action(async (id: string, flags: AuthorFlags) =>
+    (await change()).approve(context, id, flags),
+  );
+
+  spoken("revise", "ask for changes to a task's plan")
+    .argument("<text>", "what to change")
+    .action(async (id: string, text: string, flags: AuthorFlags) =>
+      (await change()).revise(context, id, text, flags),
+    );
+}

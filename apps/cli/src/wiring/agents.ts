@@ -1,0 +1,81 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { Codebase } from "@joan-agents/codebase";
+import {
+  type Agent,
+  type AgentRole,
+  type Analyst,
+  InputError,
+  messageOf,
+  type Planner,
+} from "@joan-agents/core";
+import { decodeText } from "@joan-agents/core/config";
+import type { Context } from "../context.js";
+import { openProjectCodebase } from "./codebase.js";
+import { chooseModel } from "./models.js";
+import type { Project } from "./project.js";
+
+const CONFIG_KEYS = { ba: "businessAnalyst", architect: "architect" } as const;
+
+async function readMarkdown(
+  project: Project,
+  key: string,
+  file?: string | null,
+): Promise<string | undefined> {
+  if (!file) return undefined;
+  try {
+    return decodeText(await readFile(resolve(project.directory, file)));
+  } catch (cause) {
+    throw new InputError(`"${key}" must name a Markdown file, relative to the config: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+/** The text that the config adds to an agent's prompt. */
+export function readGuidance(project: Project, role: AgentRole): Promise<string | undefined> {
+  const key = CONFIG_KEYS[role];
+  return readMarkdown(project, `agents.${key}.guidance`, project.config.agents[key].guidance);
+}
+
+export async function createAnalyst(
+  context: Context,
+  project: Project,
+  codebase?: Codebase,
+): Promise<Analyst> {
+  const { businessAnalyst } = await import("@joan-agents/agents-ba");
+  const { definitionOfReady } = project.config.workflow;
+  return businessAnalyst({
+    model: await chooseModel(context, project, "ba"),
+    codebase,
+    definitionOfReady: await readMarkdown(project, "workflow.definitionOfReady", definitionOfReady),
+    guidance: await readGuidance(project, "ba"),
+  });
+}
+
+export async function createPlanner(
+  context: Context,
+  project: Project,
+  codebase: Codebase,
+): Promise<Planner> {
+  const { architect } = await import("@joan-agents/agents-architect");
+  const model = await chooseModel(context, project, "architect");
+  return architect({ codebase, model, guidance: await readGuidance(project, "architect") });
+}
+
+/** Those of the agents that the config has not disabled. A notice names each one that it has. */
+export async function createAgents(
+  context: Context,
+  project: Project,
+  roles: readonly AgentRole[] = ["ba", "architect"],
+): Promise<Agent[]> {
+  const codebase = await openProjectCodebase(project);
+  const agents: Agent[] = [];
+  for (const role of roles) {
+    const key = CONFIG_KEYS[role];
+    const create = role === "ba" ? createAnalyst : createPlanner;
+    if (project.config.agents[key].enabled) agents.push(await create(context, project, codebase));
+    else context.out.notice(`"agents.${key}.enabled" is false, so that agent is disabled and does not run.`);
+  }
+  return agents;
+}

@@ -1,0 +1,25 @@
+import { type Board, type BoardClient, type BoardOptions, boardClient } from "@joan-agents/core";
+import { workflowOptions } from "@joan-agents/core/config";
+import type { Context } from "../context.js";
+import { withBoard } from "./board.js";
+import { loadProject, type Project } from "./project.js";
+
+/** The options of a person's use of the board. Waits and warnings go to stderr. */
+export function clientOptions({ out }: Context, project: Project, board: Board): BoardOptions {
+  return {
+    board,
+    workflow: workflowOptions(project.config),
+    onEvent: ({ type, message }) => (type === "warning" ? out.warn(message) : out.notice(message)),
+  };
+}
+
+/** Opens the configured board as a person uses it. It takes no lock. */
+export async function withClient<T>(
+  context: Context,
+  use: (client: BoardClient, project: Project, board: Board) => Promise<T>,
+): Promise<T> {
+  const project = await loadProject(context);
+  return withBoard(context, project, (board) =>
+    use(boardClient(clientOptions(context, project, board)), project, board),
+  );
+}
