@@ -1,10 +1,9 @@
-import { type Message, ModelError, type Usage } from "@joan-agents/core";
+import { type JobContext, type Message, type Model, ModelError, type Usage } from "@joan-agents/core";
 import type { z } from "zod";
 import { estimateTokens } from "./prompt/tokens.js";
 import type { Reading } from "./reply/read-json.js";
 import { replyReader } from "./reply/reader.js";
-import type { TimedModel } from "./request/attempt.js";
-import { type CallContext, send } from "./request/send.js";
+import { send } from "./request/send.js";
 
 const REPAIRS = 2;
 /** What a reply is expected to take, thinking included, when the budget is asked. */
@@ -12,14 +11,14 @@ const EXPECTED_OUTPUT_TOKENS = 1500;
 
 /** The options of `conversation`. */
 export interface ConversationOptions<T> {
-  model: TimedModel;
+  model: Model;
   system: string;
   /** Every reply is validated against this, refinements included. */
   schema: z.ZodType<T>;
   /** The schema that the model is shown and held to, when `schema` forgives more than should be offered. */
   offer?: z.ZodType;
   /** The job's meter, signal and warnings. */
-  context: CallContext;
+  context: JobContext;
 }
 
 /** An exchange with a model in which every reply is a `T`. Its history is only ever appended to. */

@@ -6,7 +6,7 @@ import { answerSchema, job } from "./support/job.js";
 import { schemaFaults } from "./support/strict-server.js";
 
 const good = { answer: "yes" };
-const say = (model: Model & { timeoutMs?: number }, context = job(), text = "Well?") =>
+const say = (model: Model, context = job(), text = "Well?") =>
   conversation({ model, system: "Be brief.", schema: answerSchema, context }).send(text);
 const never = () => new Promise<never>(() => undefined);
 

@@ -1,7 +1,6 @@
 import Anthropic from "@anthropic-ai/sdk";
-import { type Message, ModelError, type ModelReply, type Usage } from "@joan-agents/core";
+import { type Message, type Model, ModelError, type ModelReply, type Usage } from "@joan-agents/core";
 import { z } from "zod";
-import type { TimedModel } from "../request/attempt.js";
 import { CLAUDE_ALIASES, claudeListing } from "./catalog.js";
 import { cutOff, refusal, rejected, type Service, unreachable, wrongShape } from "./failure.js";
 import { checkedKey, checkedUrl, type ProviderOptions, passiveClient, priceFor } from "./options.js";
@@ -31,7 +30,7 @@ const responseSchema = z.object({
 });
 
 /** A Claude model, with structured output and prompt caching. */
-export function anthropic(options: AnthropicOptions): TimedModel {
+export function anthropic(options: AnthropicOptions): Model {
   const id = CLAUDE_ALIASES.get(options.model.toLowerCase()) ?? options.model;
   const aliases = [...CLAUDE_ALIASES].filter(([, target]) => target === id).map(([alias]) => alias);
   const listing = claudeListing(id);

@@ -1,8 +1,14 @@
-import { InputError, type Message, ModelError, type ModelReply, type Usage } from "@joan-agents/core";
+import {
+  InputError,
+  type Message,
+  type Model,
+  ModelError,
+  type ModelReply,
+  type Usage,
+} from "@joan-agents/core";
 import OpenAI from "openai";
 import { z } from "zod";
 import { estimateTokens } from "../prompt/tokens.js";
-import type { TimedModel } from "../request/attempt.js";
 import { CLAUDE_ALIASES } from "./catalog.js";
 import { cutOff, refusal, rejected, type Service, unreachable, wrongShape } from "./failure.js";
 import { checkedKey, checkedUrl, type ProviderOptions, passiveClient, priceFor } from "./options.js";
@@ -34,7 +40,7 @@ const responseSchema = z.object({
 });
 
 /** A model behind OpenAI's Chat Completions API: OpenAI itself, Ollama, llama.cpp, vLLM and the like. */
-export function openai(options: OpenAIOptions): TimedModel {
+export function openai(options: OpenAIOptions): Model {
   const { model: id } = options;
   if (CLAUDE_ALIASES.has(id.toLowerCase())) {
     throw new InputError(

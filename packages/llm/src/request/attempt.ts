@@ -10,16 +10,11 @@ import { abortable } from "./abortable.js";
 
 export const DEFAULT_TIMEOUT_MS = 300_000;
 
-/** A model that says how long one request may take. The default is five minutes. */
-export interface TimedModel extends Model {
-  readonly timeoutMs?: number;
-}
-
 const NOTHING: Usage = { inputTokens: 0, outputTokens: 0 };
 
 /** One request: within its time, and recorded however it ends. */
 export async function attempt(
-  model: TimedModel,
+  model: Model,
   request: ModelRequest,
   { meter, estimate }: { meter: Meter; estimate: Usage },
 ): Promise<ModelReply> {
@@ -43,7 +38,7 @@ export async function attempt(
 }
 
 // `AbortSignal.any` would keep every request reachable from the signal of a run that lasts for months.
-function deadline(model: TimedModel, outer?: AbortSignal): { signal: AbortSignal; release(): void } {
+function deadline(model: Model, outer?: AbortSignal): { signal: AbortSignal; release(): void } {
   const controller = new AbortController();
   const timeoutMs = Math.min(model.timeoutMs ?? DEFAULT_TIMEOUT_MS, 2 ** 31 - 1);
   const message = `${model.id} gave no reply within ${timeoutMs / 1000} s. For a slow model, raise llm.timeoutSeconds.`;

@@ -1,13 +1,14 @@
 import {
   type Clock,
   type JobContext,
+  type Model,
   ModelError,
   type ModelReply,
   type ModelRequest,
   systemClock,
   type Usage,
 } from "@joan-agents/core";
-import { attempt, type TimedModel } from "./attempt.js";
+import { attempt } from "./attempt.js";
 import { type Gate, gateOf } from "./gate.js";
 
 const RETRIES = 2;
@@ -15,14 +16,12 @@ const FIRST_BACKOFF_MS = 500;
 /** A longer wait is the runner's to make: it frees the job's slot, and shows the wait. */
 const LONGEST_WAIT_MS = 20_000;
 
-export type CallContext = JobContext & { clock?: Clock };
-
 /** Sends a request, and sends it again after a passing failure of the service. */
 export function send(
-  model: TimedModel,
+  model: Model,
   request: Omit<ModelRequest, "signal">,
   estimate: Usage,
-  context: CallContext,
+  context: JobContext,
 ): Promise<ModelReply> {
   const { meter, signal, clock = systemClock } = context;
   const gate = gateOf(model);
