@@ -1,6 +1,10 @@
 import type { Codebase } from "@joan-agents/codebase";
-import { InputError, type Model, type Planner } from "@joan-agents/core";
+import { type Model, type Planner, TaskError } from "@joan-agents/core";
 import { outlinePlan } from "./outline/index.js";
+import { planRequest } from "./plan-request.js";
+import job from "./prompts/plan.md";
+import { type Limits, STOP_REASONS } from "./react/agent.js";
+import { Orchestrator } from "./react/orchestrator.js";
 
 /** The options of `architect`. */
 export interface ArchitectOptions {
@@ -9,15 +13,34 @@ export interface ArchitectOptions {
   model?: Model;
   /** The team's own advice to the model, as Markdown. */
   guidance?: string;
+  limits?: Limits;
 }
 
+const FAULTS_NAMED = 5;
+
 /** The Architect: it reads a codebase and writes a plan for a task. It changes no file. */
-export function architect({ codebase, model }: ArchitectOptions): Planner {
-  if (model) throw new InputError("The Architect cannot plan with a model yet.");
+export function architect({ codebase, model, guidance, limits }: ArchitectOptions): Planner {
+  const agent = { role: "architect", repository: codebase } as const;
+  if (!model) return { ...agent, method: "rules", plan: (brief) => outlinePlan(brief, codebase) };
+
+  const orchestrator = new Orchestrator({ model, codebase, job, guidance, limits });
   return {
-    role: "architect",
-    method: "rules",
-    repository: codebase,
-    plan: (brief) => outlinePlan(brief, codebase),
+    ...agent,
+    method: model.id,
+    async plan(brief, context) {
+      const outcome = await orchestrator.handle(planRequest(brief, codebase), context);
+      if ("stop" in outcome) {
+        throw new TaskError(
+          `${model.id} gave no plan, even when asked for one after ${STOP_REASONS[outcome.stop]}.`,
+        );
+      }
+      const { result, faults } = outcome;
+      if (faults.length > 0) {
+        const more = faults.length > FAULTS_NAMED ? ` There are ${faults.length - FAULTS_NAMED} more.` : "";
+        const named = faults.slice(0, FAULTS_NAMED).join(" ");
+        throw new TaskError(`The plan of ${model.id} still had faults after two repairs. ${named}${more}`);
+      }
+      return brief.revision ? result : { ...result, changes: null };
+    },
   };
 }

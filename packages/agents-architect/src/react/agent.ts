@@ -1,0 +1,123 @@
+import { InputError, type JobContext, type Model, systemClock } from "@joan-agents/core";
+import { asData, conversation, estimateTokens } from "@joan-agents/llm";
+import type { z } from "zod";
+import { replySchemas, type StepResult } from "./step.js";
+import type { ToolHandler } from "./tool-handler.js";
+import { LEAST_OBSERVATION_TOKENS, Trail } from "./trail.js";
+
+/** Caps on one request. At a cap the model is asked once more, for its result. */
+export interface Limits {
+  /** Rounds of steps. Default 12. */
+  maxRounds?: number;
+  /** The size of the conversation. Default 120,000, and never more than the model takes. */
+  maxTokens?: number;
+  /** Time spent waiting for the model. Default 15 minutes. */
+  maxMs?: number;
+}
+
+/** Why a request ended without a result. */
+export type Stop = "rounds" | "tokens" | "time" | "empty" | "repeated";
+
+/** What the loop works towards. */
+export interface Goal<Result> {
+  result: z.ZodType<Result>;
+  /** The first message, in about `maxTokens` at most. */
+  opening(maxTokens: number): Promise<string>;
+  /** What is wrong with a result that fits the schema. */
+  findFaults?(result: Result): Promise<string[]>;
+}
+
+/** How a request ended, with every step that it took. `faults` are those that the repairs did not mend. */
+export type Outcome<Result> = { steps: StepResult[] } & (
+  | { result: Result; faults: string[] }
+  | { stop: Stop }
+);
+
+/** A job's context, and who watches its steps. */
+export interface LoopContext extends JobContext {
+  onStep?(step: StepResult): void;
+}
+
+const REPAIRS = 2;
+/** The prompt and the schema take about half of this. */
+const LEAST_CONTEXT_TOKENS = 8192;
+
+/** Why the loop stopped, as the end of a sentence, for the model and for people. */
+export const STOP_REASONS: Record<Stop, string> = {
+  rounds: "all the rounds of steps were used",
+  tokens: "the context was full",
+  time: "the time was up",
+  empty: "a reply held neither steps nor a result",
+  repeated: "a round only repeated earlier steps",
+};
+
+/** Asks the planner for steps, runs them, gives it the observations and asks again, until a result or a cap. */
+export class ReActAgent {
+  readonly #limits: Required<Limits>;
+
+  constructor(
+    private readonly model: Model,
+    private readonly system: string,
+    private readonly handler: ToolHandler,
+    { maxRounds = 12, maxTokens = 120_000, maxMs = 900_000 }: Limits = {},
+  ) {
+    this.#limits = { maxRounds, maxMs, maxTokens: Math.min(maxTokens, model.contextTokens) };
+    if (this.#limits.maxTokens < LEAST_CONTEXT_TOKENS) {
+      throw new InputError(
+        `The Architect needs a context of at least ${LEAST_CONTEXT_TOKENS} tokens, and has ` +
+          `${this.#limits.maxTokens}. Give the model a larger one, and set llm.contextTokens to it.`,
+      );
+    }
+  }
+
+  async run<Result>(goal: Goal<Result>, context: LoopContext): Promise<Outcome<Result>> {
+    const { model, system, handler } = this;
+    const { maxRounds, maxTokens, maxMs } = this.#limits;
+    const { clock = systemClock } = context;
+    const planner = conversation({ model, system, context, ...replySchemas(handler.tools, goal.result) });
+    const trail = new Trail(handler, context);
+    // The last part of the context is kept for the result and its repairs.
+    const room = (): number => Math.floor(maxTokens * 0.75) - planner.tokens;
+
+    let message = await goal.opening(Math.floor(room() * 0.6));
+    let stop: Stop | undefined;
+    let rounds = 0;
+    let repairs = 0;
+    let waitedMs = 0;
+    for (;;) {
+      const askedAt = clock.now();
+      const { steps, result } = await planner.send(stop ? `${message}\n\n${lastCall(stop)}`.trim() : message);
+      waitedMs += clock.now() - askedAt;
+
+      // A result that comes with steps was written before their observations, so it waits while they can be run.
+      if (result != null && (stop || trail.hasRun(steps))) {
+        if (!trail.hasRun(steps)) trail.decline(steps);
+        const faults = (await goal.findFaults?.(result)) ?? [];
+        if (faults.length === 0 || repairs++ === REPAIRS) return { steps: trail.steps, result, faults };
+        message = repairRequest(faults, maxTokens / 20);
+      } else if (stop) {
+        trail.decline(steps);
+        return { steps: trail.steps, stop };
+      } else {
+        if (trail.hasRun(steps)) stop = steps.length === 0 ? "empty" : "repeated";
+        message = await trail.run(steps, room());
+        if (++rounds >= maxRounds) stop ??= "rounds";
+        if (room() - estimateTokens(message) < LEAST_OBSERVATION_TOKENS) stop ??= "tokens";
+        if (waitedMs >= maxMs) stop ??= "time";
+        if (!stop) message += `\n\nRounds left: ${maxRounds - rounds}.`;
+      }
+    }
+  }
+}
+
+function lastCall(stop: Stop): string {
+  return (
+    `No more steps will be run, because ${STOP_REASONS[stop]}. Give your result now, with no steps, ` +
+    "from what you have seen. Say in it what you could not check."
+  );
+}
+
+function repairRequest(faults: string[], maxTokens: number): string {
+  const list = asData("faults found by code", faults.map((fault) => `- ${fault}`).join("\n"), { maxTokens });
+  return `Your result was checked, and has these faults:\n\n${list}\n\nSend the whole result again with all of them mended.`;
+}

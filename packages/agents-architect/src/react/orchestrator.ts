@@ -1,0 +1,54 @@
+import type { Codebase, RankQuery } from "@joan-agents/codebase";
+import type { Model } from "@joan-agents/core";
+import { estimateTokens, systemPrompt } from "@joan-agents/llm";
+import editingPrompt from "../prompts/editing.md";
+import plannerPrompt from "../prompts/planner.md";
+import { type ConfirmEdit, editingTools } from "../tools/editing.js";
+import { readingTools } from "../tools/reading.js";
+import { type Goal, type Limits, type LoopContext, type Outcome, ReActAgent } from "./agent.js";
+import { survey } from "./survey.js";
+import { ToolHandler } from "./tool-handler.js";
+
+interface OrchestratorOptions {
+  model: Model;
+  codebase: Codebase;
+  /** The part of the prompt that describes this kind of request. */
+  job: string;
+  guidance?: string;
+  limits?: Limits;
+  /** Without it, there is no tool that writes. */
+  confirmEdit?: ConfirmEdit;
+}
+
+/** One piece of work. Its `opening` is the request alone: the survey of the repository is added to it. */
+export interface Request<Result> extends Goal<Result> {
+  /** What the repository's files are ranked for. */
+  query: RankQuery;
+}
+
+/** Hands requests to a `ReActAgent`, and returns each result with every step's observation. */
+export class Orchestrator {
+  readonly #codebase: Codebase;
+  readonly #agent: ReActAgent;
+
+  constructor({ model, codebase, job, guidance, limits, confirmEdit }: OrchestratorOptions) {
+    const tools = { ...readingTools, ...(confirmEdit && editingTools(confirmEdit)) };
+    const prompt = [plannerPrompt, ...(confirmEdit ? [editingPrompt] : []), job].join("\n");
+    this.#codebase = codebase;
+    this.#agent = new ReActAgent(
+      model,
+      systemPrompt(prompt, guidance),
+      new ToolHandler(tools, codebase),
+      limits,
+    );
+  }
+
+  handle<Result>(request: Request<Result>, context: LoopContext): Promise<Outcome<Result>> {
+    const opening = async (maxTokens: number): Promise<string> => {
+      const text = await request.opening(Math.floor(maxTokens * 0.6));
+      const repository = await survey(this.#codebase, request.query, maxTokens - estimateTokens(text));
+      return `# The repository\n\n${repository}\n\n${text}`;
+    };
+    return this.#agent.run({ ...request, opening }, context);
+  }
+}

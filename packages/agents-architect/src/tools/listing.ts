@@ -1,0 +1,56 @@
+import type { RankedFile } from "@joan-agents/codebase";
+import { estimateTokens } from "@joan-agents/llm";
+
+/** Room for the line that says what was left out. */
+const NOTICE_TOKENS = 40;
+
+/** The first of `lines` that fit into `maxTokens`, with room left for a closing notice. */
+export function firstLines(lines: readonly string[], maxTokens: number): string[] {
+  let left = maxTokens - NOTICE_TOKENS;
+  const end = lines.findIndex((line) => {
+    left -= estimateTokens(`${line}\n`);
+    return left < 0;
+  });
+  return lines.slice(0, end === -1 ? undefined : end);
+}
+
+/** Paths, one a line, as deep as `maxTokens` allows. Deeper folders appear as a name and a count. */
+export function fileMap(paths: readonly string[], maxTokens: number, fromDepth = 1): string {
+  let lines = collapse(paths, fromDepth);
+  const shown = firstLines(lines, maxTokens);
+  if (shown.length < lines.length) {
+    return [...shown, `[${lines.length - shown.length} more entries left out]`].join("\n");
+  }
+  const deepest = paths.reduce((most, path) => Math.max(most, path.split("/").length), 0);
+  for (let depth = fromDepth + 1; depth <= deepest; depth++) {
+    const deeper = collapse(paths, depth);
+    if (firstLines(deeper, maxTokens).length < deeper.length) break;
+    lines = deeper;
+  }
+  return lines.join("\n");
+}
+
+/** Folders come first, so that a long list of files cannot crowd them out. */
+function collapse(paths: readonly string[], depth: number): string[] {
+  const files: string[] = [];
+  const folders = new Map<string, number>();
+  for (const path of paths) {
+    const parts = path.split("/", depth + 1);
+    const folder = parts.slice(0, depth).join("/");
+    if (parts.length <= depth) files.push(path);
+    else folders.set(folder, (folders.get(folder) ?? 0) + 1);
+  }
+  const counted = [...folders].map(
+    ([folder, count]) => `${folder}/ (${count} file${count === 1 ? "" : "s"})`,
+  );
+  return [...counted, ...files];
+}
+
+export function rankingText(ranked: readonly RankedFile[]): string {
+  if (ranked.length === 0) return "No file matches these words.";
+  const lines = ranked.map(({ path, symbols, reasons }) => {
+    const evidence = [...reasons.slice(0, 2), ...(symbols.length > 0 ? [`see ${symbols.join(", ")}`] : [])];
+    return `${path}: ${evidence.join("; ")}`;
+  });
+  return lines.join("\n");
+}

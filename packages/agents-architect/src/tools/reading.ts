@@ -1,0 +1,90 @@
+import { posix } from "node:path";
+import { CodebaseError } from "@joan-agents/codebase";
+import { maskSecrets } from "@joan-agents/llm";
+import { z } from "zod";
+import { fileMap, firstLines, rankingText } from "./listing.js";
+import { defineTool, type Toolbox } from "./tool.js";
+
+const MOST_MATCHES = 100;
+const line = z.int().min(1).nullish();
+
+const listFiles = defineTool({
+  args: z.object({ path: z.string().nullish().describe("A folder, or null for the root") }),
+  async run({ path }, { codebase, maxTokens }) {
+    const all = await codebase.listFiles();
+    const folder = posix.normalize(`${path || "."}/`);
+    if (folder === "./" || folder === "/") return fileMap(all, maxTokens) || "The repository has no files.";
+    const inside = all.filter((file) => `${file}/`.startsWith(folder));
+    if (inside.length === 0) {
+      throw new CodebaseError(
+        "not-found",
+        `There is nothing to list at ${path}: it is missing, or hidden from you.`,
+      );
+    }
+    return fileMap(inside, maxTokens, folder.split("/").length);
+  },
+});
+
+const findRelevantFiles = defineTool({
+  args: z.object({ query: z.string().trim().min(1).describe("What you are looking for, in words or names") }),
+  async run({ query }, { codebase }) {
+    return rankingText(await codebase.rank({ title: query }));
+  },
+});
+
+const grep = defineTool({
+  args: z.object({
+    pattern: z.string().min(1).describe("A regular expression, in ripgrep's syntax"),
+    path: z.string().nullish().describe("A file or folder to search, or null for everywhere"),
+    glob: z.string().nullish().describe("Only files that match, such as *.ts"),
+  }),
+  async run({ pattern, path, glob }, { codebase, maxTokens, signal }) {
+    const scope = { path: path || undefined, glob: glob || undefined };
+    const { matches, truncated } = await codebase.grep(pattern, {
+      ...scope,
+      maxMatches: MOST_MATCHES,
+      signal,
+    });
+    if (matches.length === 0) return "No line matches.";
+    const shown = firstLines(
+      matches.map((match) => `${match.path}:${match.line}: ${match.text}`),
+      maxTokens,
+    );
+    if (truncated || shown.length < matches.length) {
+      shown.push(
+        `[Matches after these ${shown.length} were left out. Narrow the pattern, the path or the glob.]`,
+      );
+    }
+    return shown.join("\n");
+  },
+});
+
+const readFile = defineTool({
+  args: z.object({ path: z.string().min(1), startLine: line, endLine: line }),
+  async run({ path, startLine, endLine }, { codebase, maxTokens }) {
+    const range = { startLine: startLine ?? undefined, endLine: endLine ?? undefined };
+    const excerpt = await codebase.read(path, { ...range, maxCharacters: maxTokens * 4 });
+    if (excerpt.totalLines === 0) return `${excerpt.path} is empty.`;
+    // Masked before it is numbered, since a private key spans lines.
+    const numbered = maskSecrets(excerpt.text)
+      .split("\n")
+      .map((text, index) => `${excerpt.startLine + index}\t${text}`);
+    const fitting = firstLines(numbered, maxTokens - 40);
+    const shown = fitting.length > 0 ? fitting : numbered.slice(0, 1);
+    const last = excerpt.startLine + shown.length - 1;
+    const lines = [`${excerpt.path}, lines ${excerpt.startLine}-${last} of ${excerpt.totalLines}`, ...shown];
+    if (excerpt.truncated || last < excerpt.endLine) {
+      const next = last < excerpt.totalLines ? ` Go on with startLine ${last + 1}.` : "";
+      lines.push(`[The rest was left out.${next}]`);
+    }
+    return lines.join("\n");
+  },
+});
+
+/** The tools that every request has. */
+export const readingTools: Toolbox = {
+  list_files: listFiles,
+  find_relevant_files: findRelevantFiles,
+  grep,
+  read_file: readFile,
+};

@@ -1,0 +1,122 @@
+import { architect } from "@joan-agents/agents-architect";
+import { createMeter, type PlanBrief, TaskError } from "@joan-agents/core";
+import { type ScriptedReply, scripted } from "@joan-agents/llm";
+import { expect, test } from "vitest";
+import { finish, repository, round, step, told } from "./support/loop.js";
+
+const brief: PlanBrief = {
+  task: { id: "1", key: "T-1", title: "Export invoices", description: "As CSV, with totalOf." },
+  thread: [{ kind: "person", author: "ana", trusted: true, text: "Use semicolons." }],
+  criteria: [{ id: "AC-1", text: "One row for each invoice" }],
+  assumptions: ["The encoding is UTF-8"],
+};
+
+const subtask = (id: string, more: object = {}) => ({
+  id,
+  text: `Do ${id}`,
+  dependsOn: [],
+  files: [],
+  covers: ["AC-1"],
+  ...more,
+});
+const planOf = (...subtasks: object[]) => ({
+  overview: "O.",
+  analysis: "A.",
+  subtasks,
+  notes: "N.",
+  changes: null,
+});
+const sound = planOf(
+  subtask("DEV-1", { files: [{ path: "src/invoice.ts", action: "change" }] }),
+  subtask("TEST-1"),
+);
+
+async function planWith(replies: ScriptedReply[], given = brief, contextTokens?: number) {
+  const model = scripted(replies, { contextTokens });
+  const planner = architect({ ...(await repository()), model });
+  const context = { meter: createMeter({ account: "test" }) };
+  return { model, planner, plan: await planner.plan(given, context).catch((error) => error) };
+}
+
+test("without a model it plans by rules", async () => {
+  const planner = architect(await repository());
+  const plan = await planner.plan(brief, { meter: createMeter({ account: "test" }) });
+  expect(planner.method).toBe("rules");
+  expect(JSON.stringify(plan)).toContain("src/invoice.ts");
+});
+
+test("the model sees the task, the thread and the criteria, and is offered no tool that writes", async () => {
+  const { model, planner, plan } = await planWith([
+    round(step("a", "grep", { pattern: "Invoice" })),
+    finish(sound),
+  ]);
+  expect([plan, planner.method]).toEqual([sound, "scripted"]);
+  expect(told(model.calls[0])).toMatch(/Export invoices.*semicolons.*AC-1: One row.*UTF-8/s);
+  expect(JSON.stringify(model.calls[0])).not.toMatch(/write_file|update_file/);
+});
+
+test("a cycle, a missing dependency and a doubled id are named in one repair request", async () => {
+  const faulty = planOf(
+    subtask("DEV-1", { dependsOn: ["DEV-2"] }),
+    subtask("DEV-2", { dependsOn: ["DEV-1"] }),
+    subtask("DEV-3"),
+    subtask("DEV-3"),
+    subtask("TEST-1", { dependsOn: ["DEV-9"] }),
+  );
+  const { model, plan } = await planWith([finish(faulty), finish(sound)]);
+  expect(plan).toEqual(sound);
+  for (const fault of [/DEV-1.*DEV-2/, /DEV-9/, /DEV-3/]) expect(told(model.calls[1])).toMatch(fault);
+});
+
+test("wrong paths are refused with the nearest real one, and the model may look before it repairs", async () => {
+  const files = [
+    { path: "src/auth/index.ts", action: "change" },
+    { path: "README.md", action: "create" },
+  ];
+  const { model, plan } = await planWith([
+    finish(planOf(subtask("DEV-1", { files }), subtask("TEST-1"))),
+    round(step("a", "list_files", { path: "src" })),
+    finish(sound),
+  ]);
+  expect(plan).toEqual(sound);
+  expect(told(model.calls[1])).toMatch(/src\/auth\/index\.ts.*src\/auth\.ts/);
+  expect(told(model.calls[1])).toContain("README.md");
+});
+
+test("faults that outlast two repairs fail the task", async () => {
+  const { model, plan } = await planWith(Array(9).fill(finish(planOf(subtask("DEV-1")))));
+  expect(plan).toBeInstanceOf(TaskError);
+  expect(plan.message).toContain("TEST");
+  expect(model.calls).toHaveLength(3);
+});
+
+test("no plan at all fails the task, and no outline stands in", async () => {
+  expect((await planWith([round(), round()])).plan).toBeInstanceOf(TaskError);
+});
+
+const revision = {
+  markdown: "# Implementation Plan: the first try",
+  feedback: [{ kind: "person" as const, author: "bo", trusted: true, text: "@revise-plan Stream the rows." }],
+  requirementsChanged: true,
+};
+
+test("a revision sees the earlier plan and the feedback, and must say what changed", async () => {
+  const revised = { ...sound, changes: "Rows are streamed." };
+  const { model, plan } = await planWith([finish(sound), finish(revised)], { ...brief, revision });
+  expect(told(model.calls[0])).toMatch(/has changed.*the first try.*Stream the rows/s);
+  expect(told(model.calls[1])).toContain('"changes"');
+  expect(plan).toEqual(revised);
+});
+
+test("a task of nearly a megabyte is fitted, visibly, to the smallest context", async () => {
+  const long = "word ".repeat(50_000);
+  const huge = {
+    ...brief,
+    task: { ...brief.task, description: long },
+    thread: [{ ...brief.thread[0], text: long }],
+    revision: { ...revision, markdown: long },
+  };
+  const { model, plan } = await planWith([finish({ ...sound, changes: "All." })], huge, 8192);
+  expect(plan.changes).toBe("All.");
+  expect(told(model.calls[0])).toContain("left out");
+});

@@ -1,0 +1,154 @@
+import { existsSync, symlinkSync } from "node:fs";
+import { type AskOptions, ask, type ProposedEdit } from "@joan-agents/agents-architect";
+import { estimateTokens, scripted } from "@joan-agents/llm";
+import { describe, expect, test } from "vitest";
+import { finish, repository, round, step } from "./support/loop.js";
+
+type Call = [tool: string, args: unknown];
+
+/** Runs each call as one step of a round. */
+async function run(options: Omit<AskOptions, "model">, ...calls: Call[]) {
+  const model = scripted([round(...calls.map((call, at) => step(`s${at}`, ...call))), finish("Done.")]);
+  const { steps } = await ask("?", { ...options, model });
+  return Object.assign(steps, { model });
+}
+
+const token = `ghp_${"aB3x".repeat(9)}`;
+
+describe("reading", () => {
+  test.each<[...Call, string]>([
+    ["list_files", { path: "./src/" }, "src/auth.ts\nsrc/invoice.ts"],
+    ["list_files", {}, "test/invoice.test.ts"],
+    ["find_relevant_files", { query: "sign in" }, "src/auth.ts: "],
+    ["grep", { pattern: "(?i)INVOICE", path: null, glob: "*.test.ts" }, "test/invoice.test.ts:1: // Tests"],
+    ["grep", { pattern: "signIn", path: "test" }, "No line matches."],
+    [
+      "read_file",
+      { path: "src/invoice.ts", startLine: 2, endLine: 3 },
+      "lines 2-3 of 4\n2\t  cents: number;\n3\t}",
+    ],
+  ])("%s %j", async (tool, args, expected) => {
+    const [result] = await run(await repository(), [tool, args]);
+    expect(result).toMatchObject({ ok: true, observation: expect.stringContaining(expected) });
+  });
+
+  test.each<[...Call, string]>([
+    ["run_shell", { command: "ls" }, "The tools are list_files, find_relevant_files, grep, read_file."],
+    ["constructor", {}, "no tool"],
+    ["write_file", { path: "new.txt", content: "x" }, "no tool"],
+    ["read_file", { file: "README.md" }, "args.path"],
+    ["read_file", null, "Bad arguments"],
+    ["read_file", { path: "src/nope.ts" }, "src/nope.ts"],
+    ["list_files", { path: "sr" }, "nothing to list"],
+    ["grep", { pattern: "(" }, "unclosed group"],
+  ])("%s %j is a failed step, and needs no repair", async (tool, args, expected) => {
+    const steps = await run(await repository(), [tool, args]);
+    expect(steps[0]).toMatchObject({ ok: false, observation: expect.stringContaining(expected) });
+    expect(steps.model.calls).toHaveLength(2);
+  });
+
+  test("a huge file, a long line, a common word and a full folder are cut visibly", async () => {
+    const crowd = Array.from({ length: 400 }, (_, at) => [`crowd/${"long-name-".repeat(6)}${at}.txt`, ""]);
+    const files = { "big.txt": "the line\n".repeat(50_000), "min.js": "x".repeat(500_000) };
+    const steps = await run(
+      await repository({ ...files, ...Object.fromEntries(crowd) }),
+      ["read_file", { path: "big.txt" }],
+      ["read_file", { path: "min.js" }],
+      ["grep", { pattern: "the" }],
+      ["list_files", { path: "crowd" }],
+    );
+    for (const { observation } of steps) {
+      expect(observation).toContain("left out");
+      expect(estimateTokens(observation)).toBeLessThanOrEqual(6000);
+    }
+    const [, last, next] = /\n(\d+)\tthe line\n.*startLine (\d+)/.exec(steps[0].observation);
+    expect(Number(next)).toBe(Number(last) + 1);
+  });
+
+  test("an ignored .env and a link out of the repository are refused by list, grep and read", async () => {
+    const repo = await repository({
+      ".gitignore": ".env\n",
+      ".env": "PIN=hidden-1",
+      "../out/file.txt": "PIN=hidden-2",
+    });
+    symlinkSync(repo.path("../out/file.txt"), repo.path("link.txt"));
+    for (const path of [".env", "link.txt", "../out/file.txt"]) {
+      const steps = await run(
+        repo,
+        ["list_files", { path }],
+        ["grep", { pattern: "PIN", path }],
+        ["read_file", { path }],
+        ["grep", { pattern: "PIN", glob: "*" }],
+      );
+      expect(steps.map(({ ok }) => ok)).toEqual([false, false, false, true]);
+      expect(JSON.stringify([steps, steps.model.calls])).not.toContain("hidden-");
+    }
+  });
+
+  test("a token in an ordinary file is masked", async () => {
+    const repo = await repository({ "src/ci.ts": `const token = "${token}";\n` });
+    const steps = await run(repo, ["read_file", { path: "src/ci.ts" }], ["grep", { pattern: "token" }]);
+    expect(steps.every(({ observation }) => observation.includes("[secret masked]"))).toBe(true);
+    expect(JSON.stringify([steps, steps.model.calls])).not.toContain(token);
+  });
+});
+
+describe("editing", () => {
+  const rename: Call = ["update_file", { path: "src/auth.ts", oldText: "signIn", newText: "logIn" }];
+  const create: Call = ["write_file", { path: "docs/new.md", content: "Hello\n" }];
+
+  test("each diff is confirmed before its file changes, and a read afterwards is fresh", async () => {
+    const repo = await repository();
+    const diffs: string[] = [];
+    const confirmEdit = ({ diff }: ProposedEdit) => {
+      diffs.push(diff);
+      return !existsSync(repo.path("docs/new.md"));
+    };
+    const look: Call = ["read_file", { path: "src/auth.ts" }];
+    const steps = await run({ ...repo, confirmEdit }, look, rename, look, create);
+    expect(diffs).toEqual([
+      "--- a/src/auth.ts\n+++ b/src/auth.ts\n@@ -1,1 +1,1 @@\n-export function signIn() {}\n+export function logIn() {}\n",
+      "--- /dev/null\n+++ b/docs/new.md\n@@ -0,0 +1,1 @@\n+Hello\n",
+    ]);
+    expect(steps[2].observation).toContain("logIn");
+    expect(repo.read("docs/new.md")).toBe("Hello\n");
+  });
+
+  test("a declined edit changes nothing, and is not asked about twice", async () => {
+    const repo = await repository();
+    let asked = 0;
+    const steps = await run({ ...repo, confirmEdit: () => ++asked < 0 }, rename, rename, create);
+    expect([asked, ...steps.map(({ ok }) => ok)]).toEqual([2, false, false, false]);
+    expect(repo.read("src/auth.ts")).toContain("signIn");
+    expect(existsSync(repo.path("docs"))).toBe(false);
+  });
+
+  test.each<Call>([
+    ["update_file", { path: "src/invoice.ts", oldText: "export", newText: "" }],
+    ["update_file", { path: "src/invoice.ts", oldText: "absent", newText: "" }],
+    ["write_file", { path: "../beside.txt", content: "x" }],
+    ["write_file", { path: ".git/hooks/pre-commit", content: "x" }],
+    ["write_file", { path: ".env", content: "x" }],
+    ["write_file", { path: "src/ci.ts", content: 'const token = "[secret masked]";\n' }],
+  ])("%s %j fails without a question", async (...call) => {
+    const repo = await repository({ "src/ci.ts": `const token = "${token}";\n` });
+    let asked = 0;
+    const [result] = await run({ ...repo, confirmEdit: () => ++asked > 0 }, call);
+    expect([result.ok, asked]).toEqual([false, 0]);
+  });
+
+  test("a secret beside an edit stays in the file and out of the diff", async () => {
+    const repo = await repository({ "src/ci.ts": `const token = "${token}";\nrun();\n` });
+    let shown = "";
+    const confirmEdit = ({ diff }: ProposedEdit) => {
+      shown = diff;
+      return true;
+    };
+    await run({ ...repo, confirmEdit }, [
+      "update_file",
+      { path: "src/ci.ts", oldText: "run", newText: "go" },
+    ]);
+    expect(shown).toContain("[secret masked]");
+    expect(repo.read("src/ci.ts")).toBe(`const token = "${token}";\ngo();\n`);
+  });
+});
