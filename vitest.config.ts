@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { REVIEW_PAGE, reviewPageModule } from "./tooling/review-page.js";
 import base from "./tsconfig.base.json" with { type: "json" };
 
 /** Tests import our packages from source, by the same paths as the type checker and the bundler. */
@@ -15,6 +16,11 @@ export default defineConfig({
       name: "markdown-as-text",
       transform: (text: string, id: string) =>
         id.endsWith(".md") ? `export default ${JSON.stringify(text)};` : undefined,
+    },
+    {
+      name: "review-page",
+      resolveId: (id: string) => (id === REVIEW_PAGE ? id : undefined),
+      load: (id: string) => (id === REVIEW_PAGE ? reviewPageModule() : undefined),
     },
   ],
   test: {

@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { reviewPage } from "../../tooling/review-page.js";
 
 // One bundle, built from the packages' sources. Only the two native dependencies stay outside it.
 export default defineConfig({
@@ -8,6 +9,7 @@ export default defineConfig({
   clean: true,
   splitting: true,
   loader: { ".md": "text" },
+  esbuildPlugins: [reviewPage()],
   // Some bundled CommonJS code calls `require`.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

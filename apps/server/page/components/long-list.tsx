@@ -1,0 +1,32 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+
+const STEP = 50;
+
+interface Props<T> {
+  items: T[];
+  /** How many are drawn at first. */
+  first: number;
+  class: string;
+  children(item: T): ComponentChildren;
+}
+
+/** Draws the start of a list and more on request, so that a board of thousands stays quick. */
+export function LongList<T extends { id: string }>({ items, first, class: name, children }: Props<T>): VNode {
+  const [shown, setShown] = useState(first);
+  const hidden = items.length - shown;
+  return (
+    <>
+      <ul class={name}>
+        {items.slice(0, shown).map((item) => (
+          <li key={item.id}>{children(item)}</li>
+        ))}
+      </ul>
+      {hidden > 0 && (
+        <button type="button" class="button plain more" onClick={() => setShown(shown + STEP)}>
+          Show {hidden > STEP ? `${STEP} more of ${hidden.toLocaleString("en")}` : `${hidden} more`}
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import MarkdownIt, { type Token } from "markdown-it";
+import { type ComponentChild, h, type VNode } from "preact";
+import { useMemo } from "preact/hooks";
+
+const parser = MarkdownIt({ html: false, linkify: true });
+// A file name such as `setup.py` is not an address.
+parser.linkify.set({ fuzzyLink: false });
+
+/** Emphasis can nest without limit, and drawing all of it would overflow the stack. */
+const DEEPEST = 50;
+const TICK_BOX = /^\[([ xX])\] /;
+
+/** Only web and mail addresses become links. Anything else stays text. */
+export function OutsideLink({ href, children }: { href: string; children: ComponentChild }): VNode {
+  if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span>{children}</span>;
+  return (
+    <a href={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
+function element(open: Token, children: ComponentChild[]): ComponentChild {
+  if (open.hidden) return children;
+  if (open.tag === "a") return <OutsideLink href={String(open.attrGet("href"))}>{children}</OutsideLink>;
+  if (open.tag === "ol") return <ol start={Number(open.attrGet("start") ?? 1)}>{children}</ol>;
+  // The page's own headings come first in the outline.
+  if (open.type === "heading_open") return h(`h${Math.min(Number(open.tag[1]) + 2, 6)}`, null, children);
+  return h(open.tag, null, children);
+}
+
+function leaf(token: Token, startsItem: boolean): ComponentChild {
+  switch (token.type) {
+    case "inline": {
+      const [first, ...rest] = token.children ?? [];
+      const box = startsItem && first?.type === "text" && TICK_BOX.exec(first.content);
+      if (!box) return draw(token.children ?? []);
+      const ticked = box[1] !== " ";
+      return [
+        <input
+          key="box"
+          type="checkbox"
+          disabled
+          checked={ticked}
+          aria-label={ticked ? "Done" : "Not done"}
+        />,
+        first.content.slice(box[0].length),
+        draw(rest),
+      ];
+    }
+    case "code_inline":
+      return <code>{token.content}</code>;
+    case "fence":
+    case "code_block":
+      return <pre>{token.content}</pre>;
+    case "softbreak":
+    case "hardbreak":
+      return <br />;
+    case "hr":
+      return <hr />;
+    // Loading an image would tell its host who is reading.
+    case "image":
+      return (
+        <OutsideLink href={String(token.attrGet("src"))}>[image: {token.content || "untitled"}]</OutsideLink>
+      );
+    default:
+      return token.content;
+  }
+}
+
+/** Builds elements from tokens. No HTML string ever exists, so none can be injected. */
+function draw(tokens: Token[]): ComponentChild[] {
+  const top: ComponentChild[] = [];
+  const open: { token: Token; children: ComponentChild[] }[] = [];
+  const append = (child: ComponentChild): unknown => (open.at(-1)?.children ?? top).push(child);
+  let depth = 0;
+
+  for (const [index, token] of tokens.entries()) {
+    if (token.nesting === 0) {
+      append(leaf(token, tokens[index - 2]?.type === "list_item_open"));
+    } else if (token.nesting === 1) {
+      if (++depth <= DEEPEST) open.push({ token, children: [] });
+    } else {
+      const closed = depth-- <= DEEPEST && open.pop();
+      if (closed) append(element(closed.token, closed.children));
+    }
+  }
+  return top;
+}
+
+export function Markdown({ text }: { text: string }): VNode {
+  return useMemo(
+    () => (
+      <div class="markdown" dir="auto">
+        {draw(parser.parse(text, {}))}
+      </div>
+    ),
+    [text],
+  );
+}
+
+export function InlineMarkdown({ text }: { text: string }): VNode {
+  return useMemo(() => <span class="markdown">{draw(parser.parseInline(text, {}))}</span>, [text]);
+}

@@ -1,0 +1,46 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { refresh } from "../api.js";
+import { currentToken, keepToken } from "../token.js";
+import { Placeholder } from "./placeholders.js";
+
+export function TokenForm(): VNode {
+  const [text, setText] = useState("");
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    keepToken(text);
+    setText("");
+    refresh();
+  }
+
+  return (
+    <main>
+      <Placeholder title="This board needs its access token">
+        <p>
+          Open the link that <code>joan-agents serve</code> printed. If the server was started with{" "}
+          <code>JOAN_AGENTS_TOKEN</code>, enter that value.
+        </p>
+        <form class="token-form" onSubmit={submit}>
+          <input
+            type="password"
+            aria-label="Access token"
+            placeholder="Access token"
+            autocomplete="current-password"
+            required
+            value={text}
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+          <button type="submit" class="button primary">
+            Open the board
+          </button>
+        </form>
+        {currentToken() && (
+          <p class="note" data-tone="question" role="alert">
+            The last token was refused. A server that restarts makes a new one.
+          </p>
+        )}
+      </Placeholder>
+    </main>
+  );
+}

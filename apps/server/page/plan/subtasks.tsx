@@ -1,0 +1,30 @@
+import type { Subtask } from "@joan-agents/core";
+import type { VNode } from "preact";
+import { InlineMarkdown } from "../components/markdown.js";
+import { Chip } from "./chip.js";
+import type { Focus } from "./highlight.js";
+
+export function Subtasks({ subtasks, focus }: { subtasks: Subtask[]; focus: Focus }): VNode {
+  return (
+    <ul class="plan-list" aria-label="Sub-tasks">
+      {subtasks.map(({ id, text, files, dependsOn, covers }) => (
+        <li key={id} data-lit={focus.isLit(id)}>
+          <Chip id={id} focus={focus} />
+          <div>
+            <InlineMarkdown text={text} />
+            <p class="meta">
+              {files.map(({ path, action }) => (
+                <code key={path}>
+                  {path}
+                  {action === "create" && <b class="new-file"> new</b>}
+                </code>
+              ))}
+              {dependsOn.length > 0 && <span>after {dependsOn.join(", ")}</span>}
+              {covers.length > 0 && <span>covers {covers.join(", ")}</span>}
+            </p>
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,66 @@
+import type { CommentView } from "@joan-agents/core";
+import type { VNode } from "preact";
+import { Ago } from "../components/ago.js";
+import { Markdown } from "../components/markdown.js";
+import type { Tone } from "../states.js";
+
+const AGENTS: Partial<Record<CommentView["kind"], { name: string; did: string; tone: Tone }>> = {
+  questions: { name: "Business Analyst", did: "asked", tone: "question" },
+  ready: { name: "Business Analyst", did: "marked it ready", tone: "done" },
+  invalid: { name: "Business Analyst", did: "marked it invalid", tone: "problem" },
+  plan: { name: "Architect", did: "posted a plan", tone: "review" },
+  reply: { name: "Architect", did: "replied", tone: "review" },
+  closing: { name: "Architect", did: "handed it over", tone: "done" },
+  pause: { name: "Agents", did: "paused it", tone: "quiet" },
+};
+
+function Comment({ comment, folded }: { comment: CommentView; folded: boolean }): VNode {
+  const { kind, author, text, createdAt } = comment;
+  const agent = AGENTS[kind];
+  const name = agent?.name ?? (author.name || "Someone");
+  return (
+    <li class="comment" data-tone={agent?.tone ?? "quiet"}>
+      <span class={agent ? "avatar agent" : "avatar"} aria-hidden="true">
+        {agent ? name.replace(/[^A-Z]/g, "") : [...name][0]}
+      </span>
+      <div>
+        <p class="meta">
+          <strong>{name}</strong>
+          {agent?.did}
+          {kind === "bot" && <span class="tag">bot</span>}
+          {!author.trusted && <span class="tag">not a member</span>}
+          <Ago time={createdAt} />
+        </p>
+        {folded ? (
+          <details>
+            <summary>Show the comment</summary>
+            <Markdown text={text} />
+          </details>
+        ) : (
+          <Markdown text={text} />
+        )}
+      </div>
+    </li>
+  );
+}
+
+/** Plans, and the comment that the next step quotes, are folded, as the page shows them elsewhere. */
+export function Thread({ comments, quoted }: { comments: CommentView[]; quoted?: CommentView }): VNode {
+  return (
+    <section class="panel padded" aria-label="Thread">
+      <h2>
+        Thread <span class="count">{comments.length}</span>
+      </h2>
+      {comments.length === 0 && <p class="hint">No comments yet.</p>}
+      <ol class="thread">
+        {comments.map((comment) => (
+          <Comment
+            key={comment.id}
+            comment={comment}
+            folded={comment.kind === "plan" || comment === quoted}
+          />
+        ))}
+      </ol>
+    </section>
+  );
+}

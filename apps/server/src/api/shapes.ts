@@ -1,0 +1,28 @@
+// What the HTTP API returns. The review page imports these types, and nothing else of the server.
+import type { Task, TaskStatus, TaskView } from "@joan-agents/core";
+
+/** One row of `GET /api/tasks`. */
+export type TaskSummary = Omit<Task, "comments" | "description"> & Omit<TaskStatus, "task">;
+
+/** `GET /api/tasks/:id`. */
+export type TaskDetail = Omit<Task, "comments"> & Omit<TaskView, "task">;
+
+/** `GET /api/board`. */
+export interface BoardSummary {
+  name: string;
+  /** All of them, in order. */
+  columns: string[];
+  /** Whether the task list covers every column. For a remote tracker it covers the workflow's. */
+  local: boolean;
+  /** Why the agents are waiting for a service or for the next day's budget, while they are. */
+  delay?: string;
+}
+
+export function toSummary({ task, state, since, problem, remedy }: TaskStatus): TaskSummary {
+  const { id, key, url, title, column, tags, priority, createdAt, closed } = task;
+  return { id, key, url, title, column, tags, priority, createdAt, closed, state, since, problem, remedy };
+}
+
+export function toDetail(view: TaskView): TaskDetail {
+  return { ...toSummary(view), description: view.task.description, comments: view.comments, plan: view.plan };
+}
