@@ -1,1 +1,2 @@
-export {};
+export type { McpOptions } from "./options.js";
+export { createMcpServer, type WorkflowMcpServer } from "./server.js";

@@ -1,0 +1,101 @@
+import type { AgentRole, BoardClient, TaskState } from "@joan-agents/core";
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { z } from "zod";
+import type { McpOptions } from "./options.js";
+import { dataReply, refusal } from "./replies.js";
+
+const JUDGES: Partial<Record<TaskState, AgentRole>> = { "to-analyse": "ba", "to-plan": "architect" };
+const SUBMIT_TOOLS = { ba: "submit_verdict", architect: "submit_plan" };
+
+/** Models often send a numeric id as a number. */
+export const taskId = z
+  .union([z.string().min(1), z.int()])
+  .transform(String)
+  .describe("The task's id, from list_work");
+
+const annotations = { readOnlyHint: true };
+
+export function addReadingTools(
+  server: McpServer,
+  client: BoardClient,
+  { codebase, roles, guidance }: McpOptions & { roles: readonly AgentRole[] },
+): void {
+  server.registerTool(
+    "list_work",
+    {
+      title: "List the work",
+      description:
+        "Lists the tasks that wait for a verdict (agent ba) or a plan (agent architect), most urgent first, and " +
+        "counts the rest by state. Start here, then call get_brief for each task.",
+      inputSchema: {
+        agent: z.enum(["ba", "architect"]).optional().describe("Only this agent's tasks"),
+        limit: z.int().min(1).max(200).default(25),
+      },
+      annotations,
+    },
+    async ({ agent: wanted, limit }) => {
+      const statuses = await client.survey();
+      const states: Partial<Record<TaskState, number>> = {};
+      for (const { state } of statuses) states[state] = (states[state] ?? 0) + 1;
+      const due = statuses.flatMap(({ state, task: { id, key, title, priority } }) => {
+        const agent = JUDGES[state];
+        return agent && roles.includes(agent) && agent === (wanted ?? agent)
+          ? [{ id, key, title, priority, agent }]
+          : [];
+      });
+      const next = states["to-finish"]
+        ? "Some steps need no judgement. Call finish_steps to carry them out."
+        : undefined;
+      return dataReply(
+        { tasks: due.slice(0, limit) },
+        { notListed: Math.max(0, due.length - limit), states, next },
+      );
+    },
+  );
+
+  server.registerTool(
+    "get_brief",
+    {
+      title: "Get a task's brief",
+      description:
+        "Returns all that is needed to judge one task: its text, its thread and, for a plan, the acceptance criteria " +
+        "and any earlier plan with its feedback. Pass the version that it returns to submit_verdict or submit_plan.",
+      inputSchema: { id: taskId },
+      annotations,
+    },
+    async ({ id }) => {
+      const assignment = await client.assignment(id);
+      if (!assignment) {
+        const state = (await client.show(id))?.state;
+        const why = state ? `waits for no verdict or plan: its state is ${state}` : "does not exist";
+        return refusal(`That task ${why}. Call list_work to see what is due.`);
+      }
+      const { agent, version, brief } = assignment;
+      if (!roles.includes(agent))
+        return refusal(`That task waits for the ${agent} agent, which is disabled.`);
+      const next = `Call ${SUBMIT_TOOLS[agent]} with this version.`;
+      return dataReply(brief, { id: brief.task.id, agent, version, next, teamGuidance: guidance?.[agent] });
+    },
+  );
+
+  server.registerTool(
+    "rank_files",
+    {
+      title: "Rank the repository's files",
+      description:
+        "Finds the files that a piece of work most likely touches, best first, with the matching symbols and why. " +
+        "Paths are relative to the root that it returns, as a plan's must be. Read the files with your own tools.",
+      inputSchema: {
+        title: z.string().min(1).describe("The task's title, or a few words about the work"),
+        description: z.string().optional().describe("The task's description, which improves the ranking"),
+        top: z.int().min(1).max(50).default(10),
+      },
+      annotations,
+    },
+    async ({ title, description, top }) => {
+      const ranked = await codebase.rank({ title, body: description }, { top });
+      const files = ranked.map(({ path, symbols, reasons }) => ({ path, symbols, reasons }));
+      return dataReply({ files }, { root: codebase.root });
+    },
+  );
+}

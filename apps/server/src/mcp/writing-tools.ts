@@ -1,0 +1,89 @@
+import {
+  type Agent,
+  type AgentRole,
+  type BoardClient,
+  planSchema,
+  runAgents,
+  type Submission,
+  verdictSchema,
+} from "@joan-agents/core";
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import type { McpOptions } from "./options.js";
+import { taskId } from "./reading-tools.js";
+import { dataReply, submissionReply } from "./replies.js";
+
+/** What footers name as the judge. The protocol does not tell which model the client runs. */
+const METHOD = "mcp";
+
+const version = z.string().min(1).describe("From get_brief");
+const annotations = { readOnlyHint: false, destructiveHint: false, idempotentHint: true };
+
+const neverJudges = (): Promise<never> => Promise.reject(new Error("Only the MCP client judges."));
+
+export function addWritingTools(
+  server: McpServer,
+  client: BoardClient,
+  options: McpOptions & Required<Pick<McpOptions, "roles" | "withLock">>,
+): void {
+  const { codebase: repository, roles, withLock } = options;
+
+  async function submit(role: AgentRole, id: string, submission: Submission): Promise<CallToolResult> {
+    return submissionReply(await withLock([role], () => client.submit(id, submission)));
+  }
+
+  if (roles.includes("ba")) {
+    server.registerTool(
+      "submit_verdict",
+      {
+        title: "Submit a verdict",
+        description:
+          "Submits the Business Analyst's verdict on a task. An accepted one is posted as a comment that the team " +
+          "sees, and the task is tagged and moved. A refused one writes nothing and says what to do.",
+        inputSchema: { id: taskId, version, verdict: verdictSchema },
+        annotations,
+      },
+      ({ id, version, verdict }) => submit("ba", id, { version, method: METHOD, verdict }),
+    );
+  }
+
+  if (roles.includes("architect")) {
+    server.registerTool(
+      "submit_plan",
+      {
+        title: "Submit a plan",
+        description:
+          "Submits the Architect's plan for a task. It needs a DEV and a TEST sub-task, must cover each acceptance " +
+          "criterion, and is checked against the repository's files. An accepted plan is posted for a person to " +
+          "approve. A refused one writes nothing and returns its faults to mend.",
+        inputSchema: { id: taskId, version, plan: planSchema },
+        annotations,
+      },
+      ({ id, version, plan }) => submit("architect", id, { version, method: METHOD, plan, repository }),
+    );
+  }
+
+  const standIns: Agent[] = [
+    { role: "ba", method: METHOD, analyse: neverJudges },
+    { role: "architect", method: METHOD, repository, plan: neverJudges },
+  ];
+  server.registerTool(
+    "finish_steps",
+    {
+      title: "Finish steps that need no judgement",
+      description:
+        "Carries out what is already decided: hands over the plans that a person has approved on the board, and " +
+        "finishes interrupted steps. It approves and judges nothing, and is safe to call at any time.",
+      annotations,
+    },
+    async () => {
+      const agents = standIns.filter(({ role }) => roles.includes(role));
+      const { ok, tasks, outage } = await withLock(roles, () => runAgents({ ...options, agents, limit: 0 }));
+      const steps = tasks
+        .filter(({ outcome }) => outcome !== "deferred" && !outcome.startsWith("awaiting-"))
+        .map(({ id, outcome, message }) => ({ id, outcome, message }));
+      return { ...dataReply({ steps, outage }), isError: !ok };
+    },
+  );
+}
