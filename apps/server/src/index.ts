@@ -1,1 +1,3 @@
-export {};
+export { type App, type AppOptions, startApp } from "./app.js";
+export { type RunningServer, type ServerOptions, startServer } from "./listen.js";
+export type { LogEntry } from "./log.js";

@@ -1,0 +1,145 @@
+import {
+  type AgentEvent,
+  boardClient,
+  messageOf,
+  type Service,
+  type ServiceOptions,
+  startService,
+  systemClock,
+} from "@joan-agents/core";
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { bearerOnly, ownSiteOnly } from "./access.js";
+import { createMirror } from "./api/mirror.js";
+import { apiRoutes } from "./api/routes.js";
+import { replyToFailure } from "./failures.js";
+import type { LogEntry } from "./log.js";
+import { createMetrics } from "./metrics.js";
+import { pageRoutes, securityHeaders } from "./page.js";
+import { webhookRoutes } from "./webhooks.js";
+
+const QUEUE_DEPTH_WAIT_MS = 2000;
+
+/** The options of `startApp`. With no `agents`, it serves the page and judges nothing. */
+export interface AppOptions extends ServiceOptions {
+  /** What `/api/*` needs as a bearer token. Whoever has it acts as the owner of the board's credentials. */
+  token: string;
+  /** Host names to answer to, besides loopback. Webhooks and `/healthz` answer to any. */
+  allowedHosts?: readonly string[];
+  /** What the page calls the board. */
+  name?: string;
+  onLog?(entry: LogEntry): void;
+}
+
+/** The agents at work, and the routes around them. */
+export interface App {
+  fetch(request: Request): Promise<Response>;
+  /** Resolves when the agents have stopped and drained. Rejects when bad credentials or config ended them. */
+  readonly done: Promise<void>;
+  /** Stops as the signal would, and resolves when begun writes have finished. */
+  stop(): Promise<void>;
+}
+
+/** Stands in for the service when something else does the judging. */
+function noAgents(signal: AbortSignal): Omit<Service, "stop"> {
+  const done = systemClock.sleep(Number.POSITIVE_INFINITY, signal);
+  return { done, notify: async () => {}, depth: async () => 0 };
+}
+
+/** Starts the agents, and returns webhooks, the API and the review page as a `Request` to `Response` function. */
+export function startApp(options: AppOptions): App {
+  const { board, clock = systemClock, name = board.id ?? "Board", onLog: log = () => {} } = options;
+  const guards = { site: ownSiteOnly(options.allowedHosts ?? []), token: bearerOnly(options.token) };
+  const stopping = new AbortController();
+  const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
+  const metrics = createMetrics();
+  const local = board.watch !== undefined;
+  let backoff = { message: "", until: 0 };
+  const delay = (): string | undefined => (clock.now() < backoff.until ? backoff.message : undefined);
+
+  function onEvent(event: AgentEvent): void {
+    metrics.record(event);
+    if (event.type === "task" && event.durationMs !== undefined) mirror.changed([event.id]);
+    if (event.type === "backoff") backoff = { message: event.message, until: Date.parse(event.until) };
+    options.onEvent?.(event);
+  }
+
+  const client = boardClient({ ...options, signal, onEvent });
+  const mirror = createMirror(client, { local, clock });
+  const service =
+    options.agents.length > 0 ? startService({ ...options, signal, onEvent }) : noAgents(signal);
+
+  async function followBoard(): Promise<void> {
+    try {
+      for await (const { taskIds } of board.watch?.({ signal }) ?? []) mirror.changed(taskIds);
+    } catch (error) {
+      log({
+        level: "error",
+        type: "watch",
+        message: `The page will be slow to show changes: ${messageOf(error)}`,
+      });
+    }
+  }
+
+  function onWrite(id: string): void {
+    mirror.wrote(id);
+    service.notify({ taskIds: [id] }).catch((error: unknown) => {
+      const message = `Could not queue a task, so the next poll will catch it: ${messageOf(error)}`;
+      log({ level: "error", type: "request", message, taskIds: [id] });
+    });
+  }
+
+  /** A queue that is down must not take the other metrics with it. */
+  async function queueDepth(): Promise<number | undefined> {
+    const answered = new AbortController();
+    const patience = systemClock.sleep(QUEUE_DEPTH_WAIT_MS, answered.signal).then(() => undefined);
+    return Promise.race([service.depth().catch(() => undefined), patience]).finally(() => answered.abort());
+  }
+
+  const webhooks = webhookRoutes({
+    board,
+    log,
+    count: metrics.countDelivery,
+    notify(event) {
+      mirror.changed(event.taskIds);
+      return service.notify(event);
+    },
+  });
+
+  // Order matters: each guard covers the routes below it.
+  const routes = new Hono()
+    .onError(replyToFailure(log))
+    .notFound((c) => c.json({ error: "There is no such route." }, 404))
+    .use(securityHeaders, async (c, next) => {
+      c.header("Cache-Control", "no-store");
+      if (signal.aborted) throw new HTTPException(503, { message: "The server is stopping." });
+      await next();
+    })
+    .get("/healthz", (c) => c.json({ status: "ok" }))
+    .route("/", webhooks)
+    .use(guards.site)
+    .route("/", pageRoutes())
+    .get("/metrics", async (c) =>
+      c.body(metrics.render(await queueDepth()), 200, {
+        "Content-Type": "text/plain; version=0.0.4; charset=utf-8",
+      }),
+    )
+    .use("/api/*", guards.token)
+    .route("/api", apiRoutes({ client, mirror, about: () => ({ name, local, delay: delay() }), onWrite }));
+
+  const following = followBoard();
+  const done = service.done.finally(() => {
+    stopping.abort();
+    return following;
+  });
+  const ended = done.catch(() => undefined);
+
+  return {
+    fetch: async (request) => routes.fetch(request),
+    done,
+    async stop() {
+      stopping.abort();
+      await ended;
+    },
+  };
+}

@@ -1,0 +1,180 @@
+import { BoardError, ModelError } from "@joan-agents/core";
+import { manualClock } from "@joan-agents/core/testing";
+import { describe, expect, test, vi } from "vitest";
+import { easyAgents, preparedBoard, testApp, until } from "./support.js";
+
+/** Makes a board count as local, without ever reporting a change. */
+async function* watch() {}
+
+async function underReview() {
+  const { board, person } = await preparedBoard({ watch });
+  const server = testApp({ board, agents: easyAgents().agents, settleMs: 0 });
+  const { id } = await (
+    await server.post("/tasks", { title: "Export invoices", description: "As CSV." })
+  ).json();
+  const reaches = (shape) =>
+    until(async () => {
+      const task = await server.get(`/tasks/${id}`);
+      expect(task).toMatchObject(shape);
+      return task;
+    });
+  return { ...server, person, id, reaches, task: await reaches({ state: "needs-review" }) };
+}
+
+test("the list is an array of the open tasks, in every column of a local board", async () => {
+  const { board, person } = await preparedBoard({ watch });
+  const { get } = testApp({ board, name: "Shop" });
+  expect(await get("/tasks")).toEqual([]);
+
+  await person.add({ title: "First" });
+  await person.edit((await person.add({ title: "Second" })).id, { column: "Done", addTags: ["bug"] });
+  expect(await get("/tasks")).toMatchObject([
+    { id: "1", title: "First", column: "To Do", tags: [], state: "to-analyse" },
+    { id: "2", title: "Second", column: "Done", tags: ["bug"], state: "outside" },
+  ]);
+  expect(await get("/board")).toEqual({
+    name: "Shop",
+    local: true,
+    columns: ["To Do", "Analyse", "Development", "Done"],
+  });
+});
+
+test("an approval names its revision, and is refused when there is a newer one", async () => {
+  const { post, id, task, reaches, person } = await underReview();
+  expect((await post(`/tasks/${id}/revise`, { text: "Stream the rows." })).status).toBe(204);
+  const revised = await reaches({ state: "needs-review", plan: { number: 2 } });
+
+  expect((await post(`/tasks/${id}/approve`)).status).toBe(400);
+  expect((await post(`/tasks/${id}/approve`, { revision: task.plan.revision })).status).toBe(409);
+  expect((await person.show(id)).comments).toHaveLength(revised.comments.length);
+
+  expect((await post(`/tasks/${id}/approve`, { revision: revised.plan.revision })).status).toBe(204);
+  const { comments } = await reaches({ column: "Development", tags: ["Planned"], state: "handed-over" });
+  const said = comments.filter(({ kind }) => kind === "person").map(({ body }) => body);
+  expect(said).toEqual([expect.stringMatching(/^@revise-plan\s+Stream the rows\.$/), "@approve-plan"]);
+});
+
+test("pausing and resuming is a tag on the board", async () => {
+  const { post, id, person } = await underReview();
+  await post(`/tasks/${id}/pause`);
+  expect((await person.show(id)).task.tags).toContain("Agents-Paused");
+  await post(`/tasks/${id}/resume`);
+  expect((await person.show(id)).task.tags).toEqual(["Plan-Pending-Approval"]);
+});
+
+test("the board says why the agents are held up", async () => {
+  const { board, person } = await preparedBoard();
+  await person.add({ title: "Export invoices" });
+  const { analyst } = easyAgents();
+  analyst.analyse.mockRejectedValue(
+    new ModelError("rate-limited", "The budget is spent.", { retryAfterMs: 3_600_000 }),
+  );
+  const { get } = testApp({ board, agents: [analyst] });
+  await until(async () => expect((await get("/board")).delay).toContain("The budget is spent."));
+});
+
+test("an edit does not replace text that changed after it began", async () => {
+  const { board, person } = await preparedBoard();
+  const { api } = testApp({ board });
+  const { id } = await person.add({ title: "Title", description: "Theirs" });
+  const edit = (body) => api(`/tasks/${id}`, { method: "PATCH", body });
+
+  expect((await edit({ description: "Mine", expected: { description: "Older" } })).status).toBe(409);
+  expect((await person.show(id)).task.description).toBe("Theirs");
+  expect((await edit({ description: "Mine", expected: { description: "Theirs" } })).status).toBe(204);
+  expect((await person.show(id)).task).toMatchObject({ title: "Title", description: "Mine" });
+});
+
+test.each([
+  ["POST", "/tasks", { title: " " }, 400, /title: must not be empty/],
+  ["POST", "/tasks", { title: "x", tittle: "y" }, 400, /tittle/],
+  ["POST", "/tasks", undefined, 400, /must be JSON/],
+  ["POST", "/tasks", { title: "x".repeat(9 * 2 ** 20) }, 413, /over 8 MiB/],
+  ["POST", "/tasks/1/comments", { text: "x".repeat(70_000) }, 400, /65,?536/],
+  ["PATCH", "/tasks/1", { column: "Nowhere" }, 400, /Nowhere/],
+  ["POST", "/tasks/9/comments", { text: "Hello" }, 404, /no task 9/],
+  ["GET", "/tasks/9", undefined, 404, /no task 9/],
+])("bad request %#, %s %s, is refused with its cause", async (method, path, body, status, message) => {
+  const { board, person } = await preparedBoard();
+  await person.add({ title: "Title" });
+  const response = await testApp({ board }).api(path, { method, body });
+  expect([response.status, (await response.json()).error]).toEqual([status, expect.stringMatching(message)]);
+});
+
+describe("on a remote tracker", () => {
+  async function remote() {
+    const { board, stored, person } = await preparedBoard({ parseWebhook: (request) => request.json() });
+    for (let n = 1; n <= 30; n++) await person.add({ title: `Task ${n}` });
+    const reads = { lists: vi.spyOn(board, "listTasks"), tasks: vi.spyOn(board, "getTask") };
+    const time = manualClock();
+    const server = testApp({ board, clock: time });
+    const check = (path) => server.api(path, { headers: { "If-None-Match": '"older"' } });
+    const titles = async () => (await (await check("/tasks")).json()).map(({ title }) => title);
+    const announce = (taskIds) =>
+      server.request("/webhooks", { method: "POST", body: JSON.stringify({ taskIds }) });
+    return { ...server, stored, reads, time, check, titles, announce };
+  }
+
+  test("twenty tabs cost the same reads as one", async () => {
+    async function readsFor(tabs) {
+      const { reads, time, check } = await remote();
+      for (let second = 0; second < 600; second += 10, time.advance(10_000)) {
+        await Promise.all(Array.from({ length: tabs }, () => [check("/tasks"), check("/tasks/1")]).flat());
+      }
+      return { lists: reads.lists.mock.calls.length, tasks: reads.tasks.mock.calls.length };
+    }
+    expect(await readsFor(1)).toEqual({ lists: 2, tasks: 20 });
+    expect(await readsFor(20)).toEqual({ lists: 2, tasks: 20 });
+  });
+
+  test("a change costs a read of that task alone, and only once somebody looks", async () => {
+    const { stored, reads, titles, announce } = await remote();
+    await titles();
+    await stored.editTask("2", { title: "Renamed" });
+    await stored.moveTask("3", { id: "Done", name: "Done" });
+    await announce(["2", "3"]);
+    expect(reads.tasks).not.toHaveBeenCalled();
+
+    expect((await titles()).slice(0, 3)).toEqual(["Task 1", "Renamed", "Task 4"]);
+    await titles();
+    expect([reads.lists.mock.calls.length, reads.tasks.mock.calls.length]).toEqual([1, 2]);
+  });
+
+  test("many changes wait for one survey, but a person's own shows at once", async () => {
+    const { stored, reads, time, titles, announce, post } = await remote();
+    await titles();
+    const ids = Array.from({ length: 30 }, (_, n) => String(n + 1));
+    for (const id of ids) await stored.editTask(id, { title: "Renamed" });
+    await announce(ids);
+    await post("/tasks", { title: "Mine" });
+    expect((await titles()).slice(-2)).toEqual(["Task 30", "Mine"]);
+
+    time.advance(60_000);
+    expect(new Set(await titles())).toEqual(new Set(["Renamed", "Mine"]));
+    expect([reads.lists.mock.calls.length, reads.tasks.mock.calls.length]).toEqual([2, 1]);
+  });
+
+  test("a failure is reported as the tracker's, and not tried again by every tab", async () => {
+    const { reads, time, api, logs } = await remote();
+    reads.lists.mockImplementationOnce(() => {
+      throw new BoardError("forbidden", "The token may not list tasks.");
+    });
+    for (let tab = 0; tab < 5; tab++) {
+      const response = await api("/tasks");
+      expect([response.status, await response.json()]).toEqual([
+        502,
+        { error: "The token may not list tasks." },
+      ]);
+    }
+    expect(logs).toHaveLength(1);
+    time.advance(15_000);
+    expect((await api("/tasks")).status).toBe(200);
+    expect(reads.lists).toHaveBeenCalledTimes(2);
+  });
+
+  test("an unchanged list is not sent again", async () => {
+    const { api } = await remote();
+    const tag = (await api("/tasks")).headers.get("ETag");
+    expect((await api("/tasks", { headers: { "If-None-Match": tag } })).status).toBe(304);
+  });
+});
