@@ -61,7 +61,8 @@ export interface JoanApi {
 
   /** In Joan's order, which is undocumented. */
   comments(taskId: string, signal: Signal): Promise<CommentRecord[]>;
-  addComment(taskId: string, content: string, signal: Signal): Promise<CommentRecord>;
+  /** Returns the new comment's id. */
+  addComment(taskId: string, content: string, signal: Signal): Promise<string>;
 
   /** The task's attachments of one name. Joan keeps every upload, so there can be several. */
   attachments(taskId: string, filename: string, signal: Signal): Promise<AttachmentRecord[]>;

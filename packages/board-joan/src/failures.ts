@@ -44,3 +44,16 @@ export function excerpt(text: string, token?: string): string {
     .trim();
   return line.length > 200 ? `${line.slice(0, 200)}…` : line;
 }
+
+/**
+ * Makes a write unless its result is there. What Joan does with a repeated one is unknown, so it is not sent, and a
+ * refusal is forgiven if somebody else has just done the same.
+ */
+export async function ensure(isDone: () => Promise<boolean>, write: () => Promise<void>): Promise<void> {
+  if (await isDone()) return;
+  try {
+    await write();
+  } catch (error) {
+    if (!isKind(error, "invalid", "not-found") || !(await isDone())) throw error;
+  }
+}

@@ -89,10 +89,18 @@ export function toComment(record: CommentRecord, account: { name?: string; email
   };
 }
 
+/** Whether Joan listed these newest first. `undefined` when their times cannot tell. */
+export function isNewestFirst(times: string[]): boolean | undefined {
+  const [first = "", last = ""] = [times[0], times.at(-1)];
+  return first === last ? undefined : first > last;
+}
+
 /** Times can tie to the second. Ties keep Joan's order, read from whichever end is the older one. */
-export function oldestFirst<T>(items: T[], timeOf: (item: T) => string): T[] {
+export function oldestFirst<T>(
+  items: T[],
+  timeOf: (item: T) => string,
+  isReversed: boolean | undefined = isNewestFirst(items.map(timeOf)),
+): T[] {
   const compare = (a: T, b: T): number => Date.parse(timeOf(a)) - Date.parse(timeOf(b));
-  const [first, last] = [items[0], items.at(-1)];
-  const isNewestFirst = first !== undefined && last !== undefined && compare(first, last) > 0;
-  return (isNewestFirst ? items.toReversed() : items).toSorted(compare);
+  return (isReversed ? items.toReversed() : items).toSorted(compare);
 }

@@ -1,53 +1,20 @@
 import { type Board, BoardError, type ColumnNames, sameName, type Task } from "@joan-agents/core";
 import { inBatches, isUuid, type JoanApi } from "./api.js";
-import { isKind } from "./failures.js";
-import { columnOf, isClosed, oldestFirst, statusOf, toJoanPriority, toTask } from "./mapping.js";
-import type { ColumnRecord, TaskRecord } from "./records.js";
+import { ensure, isKind } from "./failures.js";
+import type { Layout } from "./layout.js";
+import { columnOf, isClosed, oldestFirst, toJoanPriority, toTask } from "./mapping.js";
+import type { TaskRecord } from "./records.js";
 
-type TaskMethods = Omit<Board, "limits" | "listComments" | "addComment">;
+type TaskMethods = Omit<Board, "limits" | "describe" | "create" | "listComments" | "addComment">;
 
-/**
- * Makes a write unless its result is there. What Joan does with a repeated one is unknown, so it is not sent, and a
- * refusal is forgiven if somebody else has just done the same.
- */
-async function ensure(isDone: () => Promise<boolean>, write: () => Promise<void>): Promise<void> {
-  if (await isDone()) return;
-  try {
-    await write();
-  } catch (error) {
-    if (!isKind(error, "invalid", "not-found") || !(await isDone())) throw error;
-  }
-}
-
-const has = (items: { name: string }[], name: string): boolean =>
-  items.some((item) => item.name.toLowerCase() === name.toLowerCase());
-
-/** The part of a board that deals with columns, tags and tasks. */
-export function taskMethods(api: JoanApi, projectId: string, roles: Partial<ColumnNames>): TaskMethods {
-  let knownColumns: ColumnRecord[] | undefined;
-
-  async function readColumns(signal?: AbortSignal): Promise<ColumnRecord[]> {
-    knownColumns = await api.columns(projectId, signal);
-    return knownColumns;
-  }
-
-  /** The columns as last read, unless one of these ids is new. */
-  async function columnsWith(ids: TaskRecord["column_id"][], signal?: AbortSignal): Promise<ColumnRecord[]> {
-    const known = knownColumns;
-    return known && ids.every((id) => !id || known.some((column) => column.id === id))
-      ? known
-      : readColumns(signal);
-  }
-
-  async function placement(
-    id: string,
-    signal?: AbortSignal,
-  ): Promise<{ column_id: string; status?: string }> {
-    const column = (await columnsWith([id], signal)).find((known) => known.id === id);
-    if (!column) throw new BoardError("not-found", `The project has no column with the id ${id}.`);
-    return { column_id: id, status: statusOf(column, roles) };
-  }
-
+/** The part of a board that deals with tasks. */
+export function taskMethods(
+  api: JoanApi,
+  projectId: string,
+  roles: Partial<ColumnNames>,
+  layout: Layout,
+): TaskMethods {
+  const { columnsWith, placement } = layout;
   const tagNames = async (id: string, signal?: AbortSignal): Promise<string[]> =>
     (await api.taskTags(projectId, id, signal)).map(({ name }) => name);
   const bears = async (id: string, tagId: string, signal?: AbortSignal): Promise<boolean> =>
@@ -73,42 +40,20 @@ export function taskMethods(api: JoanApi, projectId: string, roles: Partial<Colu
     return toTask(record, { column: column?.name ?? "", tags, closed: isClosed(record, column, roles) });
   }
 
-  /** A new workflow column goes behind the one before it in the workflow, not behind Done. */
-  function positionOf(name: string, columns: ColumnRecord[]): number | undefined {
-    const order = [roles.todo ?? "To Do", roles.analyse ?? "Analyse", roles.development ?? "Development"];
-    const step = order.findIndex((role) => sameName(role, name));
-    if (step <= 0) return step === 0 ? 0 : undefined;
-    const index = columns.findIndex((column) => sameName(column.name, order[step - 1] ?? ""));
-    return index < 0 ? undefined : (columns[index]?.position ?? index) + 1;
+  /** Nothing for a task that has just been deleted, but an error for one whose tags cannot be read. */
+  async function listed(record: TaskRecord, column: string, signal?: AbortSignal): Promise<Task[]> {
+    try {
+      const tags = record.tags ?? (await tagNames(record.id, signal));
+      return [toTask(record, { column, tags, closed: false })];
+    } catch (error) {
+      if (!isKind(error, "not-found")) throw error;
+      const again = await api.task(record.id, signal).catch((failure: unknown) => failure);
+      if (isKind(again, "not-found")) return [];
+      throw error;
+    }
   }
 
   return {
-    async describe({ signal } = {}) {
-      const [columns, tags] = await Promise.all([readColumns(signal), api.tags(projectId, signal)]);
-      return { columns: columns.map(({ id, name }) => ({ id, name })), tags };
-    },
-    async create(missing, { signal } = {}) {
-      for (const name of missing.columns) {
-        await ensure(
-          async () => has(await readColumns(signal), name),
-          () => {
-            const position = positionOf(name, knownColumns ?? []);
-            return api.createColumn(
-              projectId,
-              { name, position, default_status: statusOf({ name }, roles) },
-              signal,
-            );
-          },
-        );
-      }
-      for (const name of missing.tags) {
-        await ensure(
-          async () => has(await api.tags(projectId, signal), name),
-          () => api.createTag(projectId, name, signal),
-        );
-      }
-    },
-
     async *listTasks(query, { signal } = {}) {
       const records = await api.tasks({ projectId }, signal);
       const columns = await columnsWith(
@@ -119,21 +64,9 @@ export function taskMethods(api: JoanApi, projectId: string, roles: Partial<Colu
         .map((record) => ({ record, column: columnOf(record, columns, roles) }))
         .filter(({ record, column }) => !isClosed(record, column, roles))
         .filter(({ column }) => query.columns?.some(({ id }) => id === column?.id) ?? true);
-      const tasks = await inBatches(wanted, async ({ record, column }) => {
-        try {
-          const tags = record.tags ?? (await tagNames(record.id, signal));
-          return [toTask(record, { column: column?.name ?? "", tags, closed: false })];
-        } catch (error) {
-          // Only a task that has just been deleted may be left out, not one whose tags cannot be read.
-          if (!isKind(error, "not-found")) throw error;
-          const isGone = await api.task(record.id, signal).then(
-            () => false,
-            (again: unknown) => isKind(again, "not-found"),
-          );
-          if (isGone) return [];
-          throw error;
-        }
-      });
+      const tasks = await inBatches(wanted, ({ record, column }) =>
+        listed(record, column?.name ?? "", signal),
+      );
       const { tag } = query;
       yield* tasks.flat().filter((task) => !tag || task.tags.some((name) => sameName(name, tag.name)));
     },

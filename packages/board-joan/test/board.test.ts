@@ -66,6 +66,14 @@ describe.each(TRANSPORTS)("over %s", (transport) => {
     }
   });
 
+  it("keeps its own comments in order when the whole thread falls in one second", async () => {
+    const { joan, board } = await setUp(transport, { commentsNewestFirst: true });
+    joan.now = () => 0;
+    const { id } = joan.addTask();
+    for (const body of ["verdict", "plan"]) await board.addComment(id, { body, idempotencyKey: body });
+    expect(await board.listComments(id)).toMatchObject([{ body: "verdict" }, { body: "plan" }]);
+  });
+
   it("tells Joan's other agents from a person who pressed a button in the inbox", async () => {
     const { joan, board } = await setUp(transport);
     const { id } = joan.addTask();

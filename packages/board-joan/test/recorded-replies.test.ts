@@ -138,6 +138,7 @@ describe.skipIf(!recording)(
       await api.addTag(project, task, tag);
       await api.removeTag(project, task, tag);
       await api.addComment(task, "hello");
+      await api.comments(task);
       await api.attachments(task, PLAN);
       await api.upload(task, { filename: PLAN, content: "x", description: "y" });
       await api.deleteAttachment(id("9", 1));

@@ -38,6 +38,16 @@ describe("requests", () => {
     }
   });
 
+  it("passes on a wait that comes just after a comment, without calling the comment refused", async () => {
+    const { joan, board } = await setUp("rest");
+    const { id } = joan.addTask();
+    joan.failOnce(/^GET .*comments/, { status: 429, headers: { "retry-after": "120" } });
+    await expect(board.addComment(id, { body: "once", idempotencyKey: "k" })).rejects.toMatchObject({
+      kind: "unavailable",
+      retryAfterMs: 120_000,
+    });
+  });
+
   it("does not let a redirect turn a write into a read", async () => {
     const { joan, board } = await setUp("rest");
     const { id } = joan.addTask();
@@ -110,6 +120,15 @@ describe("lists", () => {
     fill(joan, 130);
     expect(await list(board)).toHaveLength(50);
     expect(warnings).toEqual([expect.stringContaining("cannot be paged")]);
+  });
+
+  it("refuses a thread that turns out to be cut silently", async () => {
+    const { joan, board } = await setUp("rest", { cap: 50, offset: "ignored" });
+    const { id } = joan.addTask();
+    for (let n = 0; n < 50; n++) joan.comment(id, String(n));
+    expect(await board.listComments(id)).toHaveLength(50);
+    await board.addComment(id, { body: "question", idempotencyKey: "k" });
+    await expect(board.listComments(id)).rejects.toThrow("thread is incomplete");
   });
 
   it("gives no part of a thread", async () => {

@@ -1,6 +1,7 @@
 import { BoardError } from "@joan-agents/core";
 import { isUuid, type JoanApi } from "../api.js";
-import { type CommentRecord, projectRecord, taskRecord } from "../records.js";
+import { excerpt, failure } from "../failures.js";
+import { projectRecord, taskRecord } from "../records.js";
 import {
   parseAttachment,
   parseAttachmentIds,
@@ -14,12 +15,13 @@ import {
 import type { Session } from "./session.js";
 import { type Ask, confirm, taskLister } from "./task-list.js";
 
-const ID_ARGUMENTS = ["project_id", "task_id", "entity_id"];
-
 export function mcpApi(session: Session, warn: (message: string) => void): JoanApi {
   const ask: Ask = async (tool, args, signal) => {
-    const name = ID_ARGUMENTS.find((key) => key in args && !isUuid(String(args[key])));
-    if (name) throw new BoardError("not-found", `Joan has nothing with that ${name}: its ids are UUIDs.`);
+    for (const id of [args.project_id, args.task_id, args.entity_id]) {
+      if (typeof id === "string" && !isUuid(id)) {
+        throw failure("not-found", `Joan's ids are UUIDs, and "${excerpt(id)}" is not one`);
+      }
+    }
     return { tool, text: await session.call(tool, args, signal) };
   };
   const write = async (
@@ -32,11 +34,6 @@ export function mcpApi(session: Session, warn: (message: string) => void): JoanA
     parseRecord(await ask("get_project", { project_id: id }, signal), projectRecord);
   const task: JoanApi["task"] = async (id, signal) =>
     parseRecord(await ask("get_task", { task_id: id }, signal), taskRecord);
-  const thread = async (id: string, signal?: AbortSignal): Promise<CommentRecord[]> =>
-    parseComments(await ask("list_task_comments", { task_id: id }, signal));
-
-  // By task, a comment that was posted and has never been listed. A thread that hides it would get it again and again.
-  const unlisted = new Map<string, string>();
 
   return {
     close: session.close,
@@ -77,27 +74,8 @@ export function mcpApi(session: Session, warn: (message: string) => void): JoanA
       await write("remove_tag_from_task", { project_id, task_id, tag_id }, signal);
     },
 
-    async comments(id, signal) {
-      const comments = await thread(id, signal);
-      const awaited = unlisted.get(id);
-      if (awaited && !comments.some((comment) => comment.id === awaited)) {
-        throw new BoardError(
-          "invalid",
-          "joan-mcp does not list a comment that was posted on this task, so its thread is incomplete. " +
-            "Set JOAN_AUTH_TOKEN to use REST.",
-        );
-      }
-      unlisted.delete(id);
-      return comments;
-    },
-    async addComment(taskId, content, signal) {
-      const id = await write("create_task_comment", { task_id: taskId, content }, signal);
-      // Only the thread tells the author and the time. The comment is posted, so a failed read must not fail the call.
-      const comments = await thread(taskId, signal).catch(() => undefined);
-      const posted = comments?.find((comment) => comment.id === id);
-      if (comments && !posted) unlisted.set(taskId, id);
-      return posted ?? { id, content, created_at: new Date().toISOString() };
-    },
+    comments: async (id, signal) => parseComments(await ask("list_task_comments", { task_id: id }, signal)),
+    addComment: (id, content, signal) => write("create_task_comment", { task_id: id, content }, signal),
 
     async attachments(taskId, filename, signal) {
       const list = await ask("list_attachments", { entity_type: "task", entity_id: taskId }, signal);

@@ -103,7 +103,7 @@ function parseComment(id: string, block: string): CommentRecord {
 function ambiguousThread(): BoardError {
   return new BoardError(
     "invalid",
-    "A comment on this task imitates the way joan-mcp prints comments, so who wrote what is unclear and the task " +
+    "One of a task's comments imitates the way joan-mcp prints comments, so who wrote what is unclear and the task " +
       "is left alone. Edit or delete that comment, or set JOAN_AUTH_TOKEN to use REST.",
   );
 }

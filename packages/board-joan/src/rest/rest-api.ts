@@ -124,7 +124,7 @@ export function restApi(options: HttpOptions, warn: (message: string) => void): 
 
     comments: async (id, signal) => whole(commentRecord, route("tasks", id, "comments"), signal),
     addComment: async (id, content, signal) =>
-      one(commentRecord, "POST", route("tasks", id, "comments"), signal, { content }),
+      (await one(withId, "POST", route("tasks", id, "comments"), signal, { content })).id,
 
     async attachments(id, filename, signal) {
       const attachments = await whole(attachmentRecord, route("attachments", "entity", "task", id), signal);
