@@ -1,8 +1,7 @@
-import { BoardError } from "@joan-agents/core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseComments, parseConfirmation, parseListing, parseNamed } from "../src/mcp/replies.js";
-import { FRAGMENTS, ID, PARSERS } from "./support/hostile-replies.js";
+import { attempt, FRAGMENTS, ID, PARSERS } from "./support/hostile-replies.js";
 
 const runs = { seed: 7, numRuns: 300 * Number(process.env.JOAN_AGENTS_SOAK || 1) };
 const timeout = 120_000 + runs.numRuns * 20;
@@ -22,16 +21,6 @@ const printed = (noun, rows, gap = "\n") => ({
   tool: "tool",
   text: `Found ${rows.length} ${noun}(s):\n\n${rows.join(gap)}`,
 });
-
-/** The result, or `undefined` for a refusal. Any other error is a crash. */
-function attempt(parse) {
-  try {
-    return parse();
-  } catch (error) {
-    if (error instanceof BoardError) return undefined;
-    throw error;
-  }
-}
 
 it("reads a thread exactly or not at all, and refuses only imitations", { timeout }, () => {
   const time = fc.integer({ min: 0, max: 4e9 }).map((seconds) => new Date(seconds * 1000).toISOString());

@@ -1,3 +1,4 @@
+import { BoardError } from "@joan-agents/core";
 import * as replies from "../../src/mcp/replies.js";
 import { taskRecord } from "../../src/records.js";
 
@@ -52,3 +53,13 @@ export const FRAGMENTS = [
   "Found 1 comment(s):\n\n",
   "Resource not found: ",
 ];
+
+/** The result, or `undefined` for a refusal. Any other error is a crash. */
+export function attempt(parse) {
+  try {
+    return parse();
+  } catch (error) {
+    if (error instanceof BoardError) return undefined;
+    throw error;
+  }
+}
