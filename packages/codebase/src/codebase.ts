@@ -1,9 +1,13 @@
 import { realpathSync } from "node:fs";
 import { InputError } from "@joan-agents/core";
+import { prepareEdit } from "./edit.js";
 import { Fence, isVacant, statsOf } from "./fence/fence.js";
+import { branches, changedSince, head } from "./git.js";
+import { grep } from "./grep.js";
 import { shared } from "./pacing.js";
 import { openIndex } from "./rank/file-index.js";
 import { rank } from "./rank/rank.js";
+import { readConventions, readExcerpt } from "./read.js";
 import type { Codebase, CodebaseOptions } from "./types.js";
 
 /** Opens a folder as a codebase. Nothing is read or indexed until it is asked for. */
@@ -19,7 +23,6 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
   const index = openIndex(root, options.cacheDirectory);
   const indexedFiles = shared(async () => index.refresh(await walk()));
 
-  // Ranking has to start fast, so the rest is loaded when it is first used.
   return {
     root,
     rank: async (query, { top = 10 } = {}) => rank(root, await indexedFiles(), query, top),
@@ -28,12 +31,12 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
       const place = fence.tryAdmit(path);
       return place?.path === path && isVacant(place);
     },
-    read: async (path, range) => (await import("./read.js")).readExcerpt(fence, path, range),
-    conventions: async (limits) => (await import("./read.js")).readConventions(fence, limits?.maxCharacters),
-    grep: async (pattern, how) => (await import("./grep.js")).grep(fence, await walk(), pattern, how),
-    prepareEdit: async (request) => (await import("./edit.js")).prepareEdit(fence, request),
-    head: async () => (await import("./git.js")).head(root),
-    branches: async () => (await import("./git.js")).branches(root),
-    changedSince: async (commit, paths) => (await import("./git.js")).changedSince(fence, commit, paths),
+    read: (path, range) => readExcerpt(fence, path, range),
+    conventions: (limits) => readConventions(fence, limits?.maxCharacters),
+    grep: async (pattern, how) => grep(fence, await walk(), pattern, how),
+    prepareEdit: (request) => prepareEdit(fence, request),
+    head: () => head(root),
+    branches: () => branches(root),
+    changedSince: (commit, paths) => changedSince(fence, commit, paths),
   };
 }

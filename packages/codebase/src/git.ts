@@ -1,5 +1,4 @@
 import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Fence, Place } from "./fence/fence.js";
 
@@ -69,6 +68,8 @@ export async function changedSince(
 async function isUnchanged({ absolute, stats }: Place, blob: string | undefined): Promise<boolean> {
   const bytes = stats?.isFile() ? await readFile(absolute).catch(() => undefined) : undefined;
   if (!bytes || !blob) return !bytes && !blob;
+  // Slow to load, and not needed for ranking.
+  const { createHash } = await import("node:crypto");
   const isBlob = (content: Buffer): boolean =>
     createHash(blob.length === 64 ? "sha256" : "sha1")
       .update(`blob ${content.length}\0`)

@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { rgPath } from "@vscode/ripgrep";
 import { CodebaseError, failure, quote } from "./errors.js";
 import { type Entry, type Fence, statsOf } from "./fence/fence.js";
 import { matcherOf } from "./fence/ignore-rules.js";
@@ -105,6 +104,8 @@ function* batches(root: string, files: string[]): Generator<string[]> {
 }
 
 async function* ripgrep(cwd: string, args: string[], signal: AbortSignal): AsyncGenerator<Match> {
+  // Loaded here, so that all else works on a platform that has no ripgrep build.
+  const { rgPath } = await import("@vscode/ripgrep");
   const child = spawn(rgPath, args, {
     cwd,
     env: {},

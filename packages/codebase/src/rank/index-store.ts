@@ -1,7 +1,9 @@
 import { accessSync, constants, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { crc32 } from "node:zlib";
+import { DRAFT_PREFIX, writeThroughDraft } from "../atomic-write.js";
 import { statsOf } from "../fence/fence.js";
 import type { Sections } from "./scan.js";
 
@@ -40,8 +42,6 @@ export function indexStore(root: string, directory: string | undefined): IndexSt
       }
     },
     async save(files) {
-      const { DRAFT_PREFIX, writeThroughDraft } = await import("../atomic-write.js");
-      const { rename } = await import("node:fs/promises");
       try {
         mkdirSync(folder, { recursive: true });
         await writeThroughDraft(file, encode(files), { mode: 0o600, durable: false }, (draft) =>

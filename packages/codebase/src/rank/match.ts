@@ -16,72 +16,85 @@ export interface Matches {
 }
 
 export const HIT_SIZE = 4;
-const TABLE_BITS = 16;
 
 /** Reads every entry of the index once. That is fast enough to need no inverted index, which edits would upset. */
 export function matchClues(files: readonly IndexedFile[], clues: readonly Clue[]): Matches {
-  const table = termTable(clues);
-  const starts = new Int32Array(files.length + 1);
-  const words = new Int32Array(files.length);
-  const holders = new Int32Array(clues.length);
-  const lastHolder = new Int32Array(clues.length).fill(-1);
-  let hits = new Int32Array(1 << 18);
-  let used = 0;
-  let sectionCount = 0;
-
-  for (const [file, { sections }] of files.entries()) {
-    const needed = used + sections.length * HIT_SIZE;
-    if (needed > hits.length) {
-      const larger = new Int32Array(needed * 2);
-      larger.set(hits.subarray(0, used));
-      hits = larger;
-    }
-    let total = 0;
-    for (let at = 0, section = 0; at < sections.length; section++, sectionCount++) {
-      const size = sections[at + 1] as number;
-      const end = at + SECTION_HEADER + (sections[at] as number);
-      total += size;
-      for (
-        at = nextCandidate(sections, at + SECTION_HEADER, end, table.terms);
-        at < end;
-        at = nextCandidate(sections, at + 1, end, table.terms)
-      ) {
-        const entry = sections[at] as number;
-        let slot = entry >>> (32 - TABLE_BITS);
-        while (table.terms[slot] !== 0 && table.terms[slot] !== (entry | 15)) slot++;
-        if (table.terms[slot] === 0) continue;
-        const clue = table.clues[slot] as number;
-        if (lastHolder[clue] !== file) holders[clue] = (holders[clue] as number) + 1;
-        lastHolder[clue] = file;
-        hits[used++] = section;
-        hits[used++] = size;
-        hits[used++] = clue;
-        hits[used++] = entry & 15;
-      }
-    }
-    words[file] = total;
-    starts[file + 1] = used;
-  }
-  return { hits, starts, words, holders, sectionCount };
-}
-
-function nextCandidate(sections: Int32Array, from: number, to: number, terms: Int32Array): number {
-  let at = from;
-  while (at < to && terms[(sections[at] as number) >>> (32 - TABLE_BITS)] === 0) at++;
-  return at;
-}
-
-/** An open-addressed table from a term, with its low bits set so that it is never 0, to its clue. */
-function termTable(clues: readonly Clue[]): { terms: Int32Array; clues: Int32Array } {
-  const size = (1 << TABLE_BITS) + clues.reduce((sum, { terms }) => sum + terms.length, 1);
-  const table = { terms: new Int32Array(size), clues: new Int32Array(size) };
+  // A bit for each value of a term's top 17 bits. It fits the processor's cache, and turns most entries away.
+  const filter = new Int32Array(1 << 12);
+  const clueOf = new Map<number, number>();
   for (const [index, { terms }] of clues.entries()) {
     for (const term of terms) {
-      let slot = term >>> (32 - TABLE_BITS);
-      while (table.terms[slot] !== 0) slot++;
-      table.terms[slot] = term | 15;
-      table.clues[slot] = index;
+      filter[term >>> 20] = (filter[term >>> 20] as number) | (1 << (term >>> 15));
+      clueOf.set(term >> 4, index);
     }
   }
-  return table;
+
+  const matches: Matches = {
+    hits: new Int32Array(1 << 19),
+    starts: new Int32Array(files.length + 1),
+    words: new Int32Array(files.length),
+    holders: new Int32Array(clues.length),
+    sectionCount: 0,
+  };
+  const lastHolder = new Int32Array(clues.length).fill(-1);
+  const passed = new Int32Array(files.reduce((most, { sections }) => Math.max(most, sections.length), 0) + 1);
+  for (let file = 0; file < files.length; file++) {
+    const { sections } = files[file] as IndexedFile;
+    const count = sift(sections, filter, passed);
+    const needed = (matches.starts[file] as number) + count * HIT_SIZE;
+    if (needed > matches.hits.length) {
+      const larger = new Int32Array(needed * 2);
+      larger.set(matches.hits);
+      matches.hits = larger;
+    }
+    passed[count] = sections.length;
+    record(matches, file, sections, passed, clueOf, lastHolder);
+  }
+  return matches;
+}
+
+/** Notes the places that pass the filter. It is kept this small so that it is compiled early in a short run. */
+function sift(sections: Int32Array, filter: Int32Array, passed: Int32Array): number {
+  let count = 0;
+  for (let at = 0, end = sections.length; at < end; at++) {
+    const entry = sections[at] as number;
+    passed[count] = at;
+    count += ((filter[entry >>> 20] as number) >> (entry >> 15)) & 1;
+  }
+  return count;
+}
+
+/** Turns the places in `passed`, which ends with the file's length, into hits. */
+function record(
+  matches: Matches,
+  file: number,
+  sections: Int32Array,
+  passed: Int32Array,
+  clueOf: ReadonlyMap<number, number>,
+  lastHolder: Int32Array,
+): void {
+  const { hits, holders } = matches;
+  let used = matches.starts[file] as number;
+  let total = 0;
+  let section = 0;
+  for (let start = 0, next = 0; start < sections.length; section++) {
+    const size = sections[start + 1] as number;
+    const first = start + SECTION_HEADER;
+    start = first + (sections[start] as number);
+    total += size;
+    for (let at = passed[next] as number; at < start; at = passed[++next] as number) {
+      const entry = sections[at] as number;
+      const clue = clueOf.get(entry >> 4);
+      if (clue === undefined || at < first) continue;
+      if (lastHolder[clue] !== file) holders[clue] = (holders[clue] as number) + 1;
+      lastHolder[clue] = file;
+      hits[used++] = section;
+      hits[used++] = size;
+      hits[used++] = clue;
+      hits[used++] = entry & 15;
+    }
+  }
+  matches.words[file] = total;
+  matches.starts[file + 1] = used;
+  matches.sectionCount += section;
 }

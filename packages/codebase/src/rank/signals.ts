@@ -3,7 +3,8 @@ import type { IndexedFile } from "./file-index.js";
 import { HIT_SIZE, type Matches, matchClues } from "./match.js";
 import { findMentions } from "./mentions.js";
 import type { Clue } from "./query.js";
-import { partsOf, wordTerm } from "./terms.js";
+import { termsOfName } from "./scan.js";
+import { wordTerm } from "./terms.js";
 
 /** The evidence for one file. All but `size` run from 0 to 1. */
 export interface Signals {
@@ -98,20 +99,28 @@ export class Evidence {
     );
 
     const candidates: Candidate[] = [];
-    const most = { words: 1e-9, title: 1e-9, definition: 1e-9, names: 1e-9, pathWords: 1e-9 };
-    const scaled = Object.keys(most) as (keyof typeof most)[];
-    for (const [place, file] of files.entries()) {
+    const most = { words: 1e-9, title: 1e-9, definition: 1e-9, names: 0, pathWords: 1e-9 };
+    files.forEach((file, place) => {
       const signals = this.contentSignals(place);
       for (const clue of inPaths[place] ?? []) signals.pathWords += pathWeights[clue] ?? 0;
-      Object.assign(signals, mentions.get(place));
-      if (signals.words + signals.names + signals.pathWords === 0 && !mentions.has(place)) continue;
+      const mention = mentions.get(place);
+      if (mention) Object.assign(signals, mention);
+      else if (signals.words + signals.names + signals.pathWords === 0) return;
       candidates.push({ place, file, signals });
-      for (const name of scaled) most[name] = Math.max(most[name], signals[name] * share[file.kind]);
-    }
-    // A name that many files define, or that is a common word, must not look strong for want of a rival.
-    most.names += 3;
+      const weight = share[file.kind];
+      most.words = Math.max(most.words, signals.words * weight);
+      most.title = Math.max(most.title, signals.title * weight);
+      most.definition = Math.max(most.definition, signals.definition * weight);
+      most.names = Math.max(most.names, signals.names * weight);
+      most.pathWords = Math.max(most.pathWords, signals.pathWords * weight);
+    });
     for (const { signals } of candidates) {
-      for (const name of scaled) signals[name] = Math.min(1, signals[name] / most[name]);
+      signals.words = Math.min(1, signals.words / most.words);
+      signals.title = Math.min(1, signals.title / most.title);
+      signals.definition = Math.min(1, signals.definition / most.definition);
+      // A name that many files define, or that is a common word, must not look strong for want of a rival.
+      signals.names = Math.min(1, signals.names / (most.names + 3));
+      signals.pathWords = Math.min(1, signals.pathWords / most.pathWords);
     }
     return candidates;
   }
@@ -134,14 +143,12 @@ export class Evidence {
     let found = this.pathClueCache.get(path);
     if (!found) {
       const slash = path.lastIndexOf("/");
-      const name = path.slice(slash + 1).replace(/(?<=.)\.\w+$/, "");
-      const terms = name
-        .split(/[^\w\u00c0-\u1fff]+/)
-        .flatMap((word) => [word, ...partsOf(word)])
-        .map(wordTerm);
-      const own = terms.flatMap((term) => this.wordClues.get(term) ?? []);
-      const inherited = slash < 0 ? [] : this.pathClues(path.slice(0, slash));
-      found = own.length === 0 ? inherited : [...new Set([...own, ...inherited])];
+      const dot = path.lastIndexOf(".");
+      found = slash < 0 ? [] : this.pathClues(path.slice(0, slash));
+      for (const term of termsOfName(path.slice(slash + 1, dot > slash + 1 ? dot : undefined))) {
+        const clue = this.wordClues.get(term);
+        if (clue !== undefined && !found.includes(clue)) found = [clue, ...found];
+      }
       this.pathClueCache.set(path, found);
     }
     return found;
