@@ -1,6 +1,6 @@
 import type { RankedFile } from "@joan-agents/codebase";
 import type { Plan, PlanBrief, Subtask } from "@joan-agents/core";
-import { inPhase } from "./subtasks.js";
+import { inPhase, titleOf } from "./subtasks.js";
 import type { Survey } from "./survey.js";
 import { code, listOf, oneLine, sentence } from "./text.js";
 
@@ -26,7 +26,7 @@ export function writeProse(brief: PlanBrief, survey: Survey, subtasks: readonly 
   const assumptions = brief.assumptions.slice(0, 20).map((text) => sentence(oneLine(text, 400)));
   return {
     overview: paragraphs(
-      `${OPENINGS.goal} ${sentence(oneLine(brief.task.title, 300) || "see the task")} ${whereabouts(survey)}`,
+      `${OPENINGS.goal} ${titleOf(brief.task)} ${whereabouts(survey)}`,
       `${OPENINGS.caveat}, made without a model by matching the task's words to the code. It says where to start, not how to make the change.`,
     ),
     analysis: paragraphs(

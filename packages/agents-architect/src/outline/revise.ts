@@ -3,9 +3,9 @@ import type { Plan, PlanBrief, PlanDocument, Subtask } from "@joan-agents/core";
 import { applyPoint, asksForRevision, pointsOf, remove } from "./feedback.js";
 import { mend } from "./mend.js";
 import { keepAdditions, withParagraphs, writeProse } from "./prose.js";
-import { complete, inPhase } from "./subtasks.js";
+import { complete, goalOf, inPhase, REGRESSION_TEST, summaryOf, titleOf } from "./subtasks.js";
 import type { Survey } from "./survey.js";
-import { code, listOf, oneLine } from "./text.js";
+import { code, listOf, oneLine, sentence } from "./text.js";
 
 const MAX_SUBTASKS = 60;
 
@@ -58,7 +58,7 @@ export async function revise(
     analysis: prose.analysis || fresh.analysis,
     subtasks,
     notes: withParagraphs(prose.notes || fresh.notes, unplaced),
-    changes: oneLine(changes.map((change) => oneLine(change, 240)).join(" "), 1000),
+    changes: oneLine(changes.map((change) => sentence(oneLine(change, 240))).join(" "), 1000),
   };
 }
 
@@ -72,15 +72,24 @@ function carryOver(earlier: PlanDocument, brief: PlanBrief, report: (change: str
     );
     return (same.some((each) => each.id === id) ? [id] : same.map((each) => each.id)).slice(0, 1);
   };
-  const oldTitle = key(oneLine(earlier.title, 300));
-  const isRetitled = oldTitle !== "" && oldTitle !== key(oneLine(brief.task.title, 300));
+  const isRetitled = key(earlier.title) !== key(brief.task.title);
+  const isGenerated = ({ text, covers }: Subtask): boolean => {
+    const criteria = earlier.criteria.filter(({ id }) => covers.includes(id));
+    return [titleOf(earlier), summaryOf(criteria), REGRESSION_TEST].some(
+      (goal) => key(goalOf(goal)) === key(goalOf(text)),
+    );
+  };
 
   const subtasks = structuredClone(earlier.subtasks);
-  const stale = subtasks.filter(({ covers, text }) => {
-    if (!brief.revision?.requirementsChanged || text.includes("From the review:")) return false;
-    if (covers.length === 0) return isRetitled && key(text).includes(oldTitle);
-    return covers.some((id) => currentId(id).length === 0);
+  const outdated = subtasks.filter((subtask) => {
+    if (!brief.revision?.requirementsChanged) return false;
+    if (subtask.covers.length === 0) return isRetitled && isGenerated(subtask);
+    return subtask.covers.some((id) => currentId(id).length === 0);
   });
+  const stale = outdated.filter(isGenerated);
+  const edited = outdated.filter((subtask) => !stale.includes(subtask)).map(({ id }) => id);
+  if (edited.length > 0)
+    report(`Kept the edited ${listOf(edited)}, whose criteria have changed: please check.`);
   for (const subtask of stale) remove(subtasks, subtask);
   for (const subtask of subtasks) subtask.covers = subtask.covers.flatMap(currentId);
   if (stale.length > 0)

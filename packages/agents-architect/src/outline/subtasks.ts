@@ -44,7 +44,7 @@ export async function complete(
 ): Promise<void> {
   const add = (phase: Phase, fields: Parameters<typeof append>[2]): Subtask =>
     append(subtasks, phase, fields, retired);
-  const title = sentence(oneLine(brief.task.title, 300) || "the task");
+  const title = titleOf(brief.task);
   const isFault = natureOf(brief.task) === "fault";
   const isFresh = subtasks.length === 0;
   const open = brief.criteria.filter(({ id }) => !subtasks.some(({ covers }) => covers.includes(id)));
@@ -106,10 +106,19 @@ export async function complete(
   if (inPhase(subtasks, "TEST").length === 0) add("TEST", { ...wide, text: `Test: ${title}` });
 }
 
-const REGRESSION_TEST =
+export const REGRESSION_TEST =
   "Add a regression test from the report that fails without the fix and passes with it.";
 
-function summaryOf(group: readonly Criterion[]): string {
+export function titleOf({ title }: { title: string }): string {
+  return sentence(oneLine(title, 300) || "see the task");
+}
+
+/** A sub-task's text without the words that `complete` puts around its goal. */
+export function goalOf(text: string): string {
+  return text.replace(/^(?:Fix|Implement|Test): /, "").replace(/ Start at `[^`]{1,100}`\.$/, "");
+}
+
+export function summaryOf(group: readonly Criterion[]): string {
   const shown = group.slice(0, 4);
   const texts = shown.map(({ text }) => sentence(oneLine(text, Math.min(300, 720 / shown.length))));
   if (group.length > shown.length) texts.push(`And ${group.length - shown.length} more of the criteria.`);

@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { briefFor, filesOf, outliner, SHOP, textsOf } from "./outline-support.js";
+
+test("names the files and why, and turns each criterion into work on its file", async () => {
+  const { plan } = await outliner(SHOP);
+  const criteria = ["`totalDue` includes the late fee", "`sendReminder` mentions the late fee"];
+  const result = await plan({
+    ...briefFor("Charge a late fee on an invoice", criteria),
+    assumptions: ["It is 2%"],
+  });
+
+  expect(result.overview).toContain("This is an outline, made without a model");
+  expect(result.analysis).toMatch(/- `src\/invoice.ts`: defines .*`totalDue`/);
+  expect(result.analysis).toContain("`CONTRIBUTING.md`");
+  expect(result.notes).toContain("It is 2%.");
+  expect(result.subtasks.map(({ id, covers, dependsOn }) => [id, ...covers, ...dependsOn].join(" "))).toEqual(
+    ["DEV-1 AC-1", "DEV-2 AC-2", "TEST-1 AC-1 DEV-1", "TEST-2 AC-2 DEV-2"],
+  );
+  expect(filesOf(result, "DEV")).toEqual(["change src/invoice.ts", "change src/mailer.ts"]);
+  expect(filesOf(result, "TEST")).toEqual(["change test/invoice.test.ts", "create test/mailer.test.ts"]);
+});
+
+test("a fault is one fix and one regression test", async () => {
+  const { plan } = await outliner(SHOP);
+  const criteria = ["The discount is taken off once", "No total is negative", "A regression test covers it"];
+  expect(textsOf(await plan(briefFor("totalDue is wrong with a discount", criteria)))).toEqual([
+    "DEV-1: Fix: totalDue is wrong with a discount. Start at `Invoice.totalDue`.",
+    expect.stringMatching(/^TEST-1: Add a regression test/),
+  ]);
+});
+
+test("admits to a guess, and to having found nothing", async () => {
+  const { plan } = await outliner(SHOP);
+  expect((await plan(briefFor("Keep the address private"))).overview).toContain("only by its wording");
+  const nothing = await plan(briefFor("Water the geraniums"));
+  expect(nothing.overview).toContain("Nothing in the repository matches");
+  expect(filesOf(nothing, "")).toEqual([]);
+});
+
+test("creates a file that the task asks for", async () => {
+  const { plan } = await outliner(SHOP);
+  const result = await plan(
+    briefFor("Round prices", [], "Create `src/rounding.ts` for it, not a new .git/x.ts."),
+  );
+  expect(filesOf(result, "")).toEqual(["create src/rounding.ts", "create test/rounding.test.ts"]);
+});
+
+test.each([
+  ["Add a settings page for reminders", ["Design the settings page"]],
+  [
+    "Add a GET /invoices endpoint and a new database table",
+    ["Specify the GET /invoices endpoint", "Design the database table"],
+  ],
+  ["Add a tooltip to the settings page", []],
+  ["Add a page size option", []],
+  ["The new settings page crashes", []],
+])("designs only what is introduced: %s", async (title, designs) => {
+  const result = await (await outliner(SHOP)).plan(briefFor(title));
+  const found = result.subtasks.filter(({ id }) => id.startsWith("DES"));
+  expect(found.map(({ text }) => text.split(":")[0])).toEqual(designs);
+  expect(result.subtasks.find(({ id }) => id === "DEV-1")?.dependsOn).toEqual(found.map(({ id }) => id));
+});
+
+test.each([0, 1, 30, 60])("%i criteria give a sound plan, also in an empty repository", async (count) => {
+  const criteria = Array.from(
+    { length: count },
+    (_, index) => `${index % 7 ? "Rule" : "Tests for"} ${index} ${"`invoice` ".repeat(200)}`,
+  );
+  for (const files of [SHOP, {}]) {
+    const result = await (await outliner(files)).plan(briefFor("导出发票 ".repeat(300), criteria));
+    expect(result.subtasks.length).toBeLessThanOrEqual(40);
+  }
+});
+
+const subject = (path: string) => ({ [path]: "ledger" });
+
+test.each([
+  [{ ...subject("app/ledger.py"), "tests/unit/test_ledger.py": "" }, "change tests/unit/test_ledger.py"],
+  [{ ...subject("app/ledger.py"), "tests/ledger/tests.py": "" }, "change tests/ledger/tests.py"],
+  [{ ...subject("app/ledger/__init__.py"), "tests/test_other.py": "" }, "create tests/test_ledger.py"],
+  [
+    { ...subject("app/a/util.py"), "app/b/util.py": "", "app/b/tests/test_util.py": "" },
+    "create app/a/tests/test_util.py",
+  ],
+  [subject("ledger.py"), "create tests/test_ledger.py"],
+  [{ ...subject("src/a/ledger.ts"), "src/b/other.spec.ts": "" }, "create src/a/ledger.spec.ts"],
+  [
+    { ...subject("src/a/Ledger.tsx"), "src/b/__tests__/B.test.ts": "" },
+    "create src/a/__tests__/Ledger.test.tsx",
+  ],
+  [
+    { ...subject("packages/a/src/ledger.ts"), "packages/b/test/b.test.ts": "" },
+    "create packages/a/test/ledger.test.ts",
+  ],
+  [
+    {
+      ...subject("packages/a/src/index.ts"),
+      "packages/b/src/index.ts": "",
+      "packages/b/test/index.test.ts": "",
+    },
+    "create packages/a/test/index.test.ts",
+  ],
+  [subject("books/ledger.go"), "create books/ledger_test.go"],
+  [subject("src/main/java/shop/Ledger.java"), "create src/test/java/shop/LedgerTest.java"],
+  [{ "src/ledger.rs": "ledger\n#[cfg(test)]\nmod tests {}", "tests/cli.rs": "" }, "change src/ledger.rs"],
+  [{ ...subject("src/ledger.rs"), "tests/cli.rs": "" }, "create tests/ledger.rs"],
+])("places tests by the repository's convention: %j", async (files, expected) => {
+  expect(filesOf(await (await outliner(files)).plan(briefFor("Speed up the ledger")), "TEST")).toEqual([
+    expected,
+  ]);
+});
+
+const scripts = '{ "scripts": { "test": "vitest" } }';
+
+test.each([
+  ["ledger.ts", { "package.json": scripts }, "`npm test` (from"],
+  ["web/ledger.ts", { "web/package.json": scripts, "pnpm-lock.yaml": "" }, "`pnpm test` in `web`"],
+  ["ledger.ts", { "package.json": "{ broken", Makefile: "all:\ntest: all" }, "`make test`"],
+  ["ledger.py", { "package.json": scripts, "pyproject.toml": "[tool.pytest.ini_options]" }, "`pytest`"],
+  ["ledger.py", { "tox.ini": "[testenv]" }, "`tox`"],
+  ["ledger.py", { "manage.py": "" }, "`python manage.py test`"],
+  ["django/ledger.py", { "tests/runtests.py": "", "tox.ini": "[tox]" }, "`python tests/runtests.py`"],
+  ["ledger.go", { "go.mod": "" }, "`go test ./...`"],
+  ["src/ledger.rs", { "Cargo.toml": "" }, "`cargo test`"],
+  ["Ledger.java", { "pom.xml": "" }, "`mvn test`"],
+  ["Ledger.java", { "build.gradle": "", gradlew: "" }, "`./gradlew test`"],
+  ["ledger.ts", { "package.json": '{ "scripts": { "test": "echo no test specified" } }' }, "no test command"],
+])("finds how to test %s from %j", async (source, files, expected) => {
+  const { plan } = await outliner({ ...subject(source), ...files });
+  expect((await plan(briefFor("Speed up the ledger"))).notes).toContain(expected);
+});
