@@ -1,5 +1,4 @@
 import { realpathSync } from "node:fs";
-import { InputError } from "@joan-agents/core";
 import { prepareEdit } from "./edit.js";
 import { Fence, isVacant, statsOf } from "./fence/fence.js";
 import { branches, changedSince, head } from "./git.js";
@@ -13,6 +12,8 @@ import type { Codebase, CodebaseOptions } from "./types.js";
 /** Opens a folder as a codebase. Nothing is read or indexed until it is asked for. */
 export async function openCodebase(options: CodebaseOptions): Promise<Codebase> {
   if (!statsOf(options.root)?.isDirectory()) {
+    // Core brings its parsers along, which take longer to load than a ranking takes.
+    const { InputError } = await import("@joan-agents/core");
     throw new InputError(
       `${options.root} is not a folder. Give the folder that holds the source code as the root.`,
     );

@@ -1,4 +1,5 @@
 export { openCodebase } from "./codebase.js";
 export { CodebaseError, type RefusalKind } from "./errors.js";
+export { type LocalisationMetrics, scoreLocalisation } from "./evaluation.js";
 export { type FileKind, fileKind } from "./file-kind.js";
 export type * from "./types.js";

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { type Codebase, openCodebase, type RankedFile, type RankQuery } from "@joan-agents/codebase";
-import { InputError } from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { style } from "../output/style.js";
+
+// This command is as quick as it is only while core and the wiring are loaded on demand.
 
 const LONGEST_TITLE = 200;
 
@@ -13,8 +14,10 @@ export async function locate(
   flags: { root?: string; top: number },
 ): Promise<void> {
   const task = (text === "-" ? await readInput() : text).trim();
-  if (task === "")
+  if (task === "") {
+    const { InputError } = await import("@joan-agents/core");
     throw new InputError('Describe the task, as in: joan-agents locate "Totals ignore discounts".');
+  }
 
   const codebase = await chooseCodebase(context, flags.root);
   context.out.progress("Reading the repository");

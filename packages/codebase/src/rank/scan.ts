@@ -4,10 +4,14 @@ import { definitionTerm, PRIME, SEED, seal, wordTerm } from "./terms.js";
 /**
  * A file's terms, in sections: the text before the first definition, then one for each definition. A section is
  * its number of entries, its number of words, and its entries. An entry is a term, with a count in its low 4 bits.
+ * The first entry of a definition says which name it defines.
  */
 export type Sections = Int32Array;
 
 export const SECTION_HEADER = 2;
+
+/** Defining a name counts as this many more uses of it. */
+const DEFINING_MENTIONS = 4;
 
 // An enum, because the bundler inlines its members. It would turn constants into variables.
 enum Byte {
@@ -38,7 +42,7 @@ let entries = new Int32Array(0);
 /** Splits a file at its definitions and counts the terms of each part. */
 export function scan(path: string, bytes: Buffer): Sections {
   const definitions = findDefinitions(path, bytes);
-  const most = bytes.length + (definitions.length + 1) * (SECTION_HEADER + 2);
+  const most = bytes.length + (definitions.length + 1) * (SECTION_HEADER + 3);
   if (entries.length < most) [hashes, entries] = [new Int32Array(most * 2), new Int32Array(most * 2)];
 
   let end = 0;
@@ -48,7 +52,11 @@ export function scan(path: string, bytes: Buffer): Sections {
     const words = hashWords(bytes, definition?.offset ?? 0, to, hashes);
     const start = end;
     end += SECTION_HEADER;
-    if (definition) entries[end++] = definitionTerm(wordTerm(definition.name)) | 1;
+    if (definition) {
+      const name = wordTerm(definition.name);
+      entries[end++] = definitionTerm(name) | 1;
+      entries[end++] = name | DEFINING_MENTIONS;
+    }
     end = countTerms(hashes, words, entries, end);
     entries[start] = end - start - SECTION_HEADER;
     entries[start + 1] = words;

@@ -59,7 +59,8 @@ export class Evidence {
     }
     const byClue = (value: (clue: Clue, index: number) => number): Float64Array =>
       Float64Array.from(clues, value);
-    const idf = (index: number): number => Math.log((files.length + 1) / ((holders[index] ?? 0) + 0.5));
+    // In a handful of files, a word that all of them hold still means something.
+    const idf = (index: number): number => Math.log((files.length + 10) / ((holders[index] ?? 0) + 0.5));
     const asName = ({ kind, isCode }: Clue): number => (kind !== "name" ? 0 : isCode ? 1 : 0.3);
 
     this.rarity = byClue((_, index) => idf(index));

@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { CLI, workspace } from "./support/cli.js";
+
+const SHOP = {
+  "shop/src/invoice.ts": "export function totalDue(discount: number) {}",
+  "shop/src/private/rates.ts": "export const discount = 1;",
+  "shop/src/mailer.ts": "export function sendReminder() {}",
+};
+const paths = (files: { path: string }[]) => files.map(({ path }) => path);
+const lines = (...rows: object[]) => rows.map((row) => JSON.stringify(row)).join("\n");
+const CASES = [
+  { id: "a", repo: "shop", title: "totalDue is wrong", body: "", files: ["./src/invoice.ts"] },
+  {
+    id: "b",
+    repo: "shop",
+    title: "totalDue ignores the discount",
+    body: "",
+    files: ["src/private/rates.ts"],
+  },
+];
+
+test("locate needs no config, and keeps its index out of the tree", async () => {
+  const { json, run, path, env } = workspace(SHOP);
+  expect(
+    await json(["locate", "totalDue ignores the discount", "--root", "shop", "--top", "1"]),
+  ).toMatchObject([{ path: "src/invoice.ts", score: expect.any(Number), symbols: ["totalDue"] }]);
+  expect((await run(["locate", "-"], { cwd: "shop", input: "sendReminder\nis late" })).stdout).toContain(
+    "defines `sendReminder`",
+  );
+  expect(readdirSync(path("shop"))).toEqual(["src"]);
+  expect(readdirSync(join(env.HOME, ".cache/joan-agents"))).toHaveLength(1);
+});
+
+test("locate obeys a config's root and exclusions, from any folder", async () => {
+  const config = { board: { type: "sqlite" }, codebase: { root: "shop", exclude: ["src/private/"] } };
+  const { json } = workspace({ ...SHOP, ".joan-agents.json": config });
+  expect(paths(await json(["locate", "discount"], { cwd: "shop/src" }))).toEqual(["src/invoice.ts"]);
+  expect(paths(await json(["locate", "discount", "--root", "shop/src"]))).toEqual(["invoice.ts"]);
+});
+
+test("locate explains no match, no text and no folder", async () => {
+  const { run } = workspace(SHOP);
+  expect(await run(["locate", "geraniums", "--json"])).toMatchObject({
+    code: 0,
+    stdout: "[]\n",
+    stderr: expect.stringContaining("No file"),
+  });
+  expect((await run(["locate", " "])).code).toBe(2);
+  expect(await run(["locate", "x", "--root", "absent"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("not a folder"),
+  });
+});
+
+test("locate starts without the schema and Markdown libraries", () => {
+  const loaded = new Set(readdirSync(dirname(CLI)).filter((name) => /^(index|locate-\w+)\.js$/.test(name)));
+  expect(loaded.size).toBe(2);
+  for (const name of loaded) {
+    const code = readFileSync(join(dirname(CLI), name), "utf8");
+    expect(/node_modules\/(zod|markdown-it)\//.exec(code)?.[1], name).toBeUndefined();
+    for (const [, chunk = ""] of code.matchAll(/^(?:import|\} from) "\.\/(.+)";$/gm)) loaded.add(chunk);
+  }
+});
+
+test("eval localisation scores the ranking when there is no config", async () => {
+  const { json, run } = workspace({ ...SHOP, "cases.jsonl": lines(...CASES) });
+  const args = ["eval", "localisation", "cases.jsonl", "--repos", "."];
+  expect(await json(args)).toEqual({
+    method: "rules",
+    ...{ count: 2, top1: 0.5, top5: 1, top10: 1, mrr: 0.75 },
+    cases: [
+      { id: "a", ranked: ["src/invoice.ts"] },
+      { id: "b", ranked: ["src/invoice.ts", "src/private/rates.ts"] },
+    ],
+  });
+  expect((await run(args)).stdout).toMatch(/shop +2 +50.0% +100.0%/);
+});
+
+test.each([
+  [{ files: [] }, 'Line 2: a case needs "repo"'],
+  [{ repo: "absent" }, 'no folder "absent"'],
+])("eval localisation refuses a case with %j", async (fault, message) => {
+  const { run } = workspace({ ...SHOP, "cases.jsonl": lines({ ...CASES[0] }, { ...CASES[1], ...fault }) });
+  const { code, stderr } = await run(["eval", "localisation", "cases.jsonl", "--repos", "."]);
+  expect(code).toBe(2);
+  expect(stderr).toContain(message);
+});
