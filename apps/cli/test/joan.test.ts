@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { MCP_SERVER, TOKEN } from "../../../packages/board-joan/test/support/joan-server.js";
 import { TRANSPORTS, testJoan } from "../../../packages/board-joan/test/support/set-up.js";
@@ -179,4 +180,25 @@ describe.each(TRANSPORTS)("on Joan over %s", (transport) => {
     await cli.json(["run"]);
     expect(joan.writes).toEqual([]);
   });
+});
+
+it("reacts to Joan's signed webhook, and to no other", async () => {
+  const joan = await testJoan();
+  const first = joan.addTask({ title: "Export invoices", description: STORY });
+  const config = { projectId: joan.project.id, llm: { provider: "none" } };
+  const cli = project(joan, "rest", { ".joan-agents.json": config });
+  const server = cli.start(["serve", "--port", "0"], { env: { JOAN_WEBHOOK_SECRET: "dummy" } });
+  const [origin] = await server.waitFor(/http:\/\/127\.0\.0\.1:\d+/);
+  const tagsOf = (id) => expect.poll(() => joan.view(id).tags, { timeout: 60_000 });
+  await tagsOf(first.id).toEqual(["Plan-Pending-Approval"]);
+
+  const { id } = joan.addTask({ title: "Export invoices too", description: STORY });
+  const body = JSON.stringify({ event_type: "task_created", task_id: id, project_id: joan.project.id });
+  function deliver(secret) {
+    const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
+    return fetch(`${origin}/webhooks`, { method: "POST", body, headers: { "x-joan-signature": signature } });
+  }
+  expect((await deliver("wrong")).status).toBe(401);
+  expect((await deliver("dummy")).ok).toBe(true);
+  await tagsOf(id).toEqual(["Plan-Pending-Approval"]);
 });

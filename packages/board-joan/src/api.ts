@@ -10,26 +10,26 @@ import type {
 
 type Signal = AbortSignal | undefined;
 
-export interface NewColumn {
+interface NewColumn {
   name: string;
   position?: number;
   default_status?: string;
 }
 
-export interface TaskChanges {
+interface TaskChanges {
   title?: string;
   description?: string;
   column_id?: string;
   status?: string;
 }
 
-export interface NewTask extends TaskChanges {
+interface NewTask extends TaskChanges {
   title: string;
   project_id: string;
   priority: JoanPriority;
 }
 
-export interface Upload {
+interface Upload {
   filename: string;
   content: string;
   description?: string;

@@ -14,7 +14,7 @@ export const MCP_SERVER = {
 };
 
 /** What to do instead of answering. With `applied`, the request takes effect first. */
-export interface Fault {
+interface Fault {
   status?: number;
   body?: unknown;
   headers?: Record<string, string>;
