@@ -9,6 +9,7 @@ import { failureChecks, missingTasks } from "./checks/failures.js";
 import { taskPaging } from "./checks/paging.js";
 import { taskChecks } from "./checks/tasks.js";
 import { textChecks } from "./checks/text.js";
+import { workflowChecks } from "./checks/workflow.js";
 import { withFaults } from "./faults.js";
 import type { BoardReport, CheckBoardOptions } from "./options.js";
 
@@ -33,6 +34,7 @@ const allChecks = (): Check[] => [
   ...textChecks,
   missingTasks,
   ...capabilityChecks,
+  ...workflowChecks(),
   taskPaging,
   ...failureChecks(),
 ];
@@ -91,8 +93,8 @@ export async function checkBoard(board: Board, options: CheckBoardOptions = {}):
   const bench = await setUpBench(observed, options).catch((error: unknown) =>
     fail("columns and tags", error),
   );
-  for (const { name, run } of checks) {
-    if (!bench) break;
+  for (const { name, needsSoundBoard, run } of checks) {
+    if (!bench || (needsSoundBoard && failures.length > 0)) continue;
     try {
       const reason = skip[name];
       if (reason !== undefined) throw new Skip(reason);

@@ -3,6 +3,8 @@ import type { Bench } from "./bench.js";
 /** One behaviour that the workflow relies on. */
 export interface Check {
   name: string;
+  /** Left out once another check has failed, since it would only repeat that failure less clearly. */
+  needsSoundBoard?: boolean;
   run(bench: Bench): Promise<void>;
 }
 

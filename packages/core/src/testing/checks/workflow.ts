@@ -1,0 +1,183 @@
+import { type ColumnNames, sameName, type TagNames } from "../../workflow/rules.js";
+import type { Bench } from "../bench.js";
+import { type Check, demand, show, skip, wording } from "../check.js";
+import {
+  DESCRIPTION,
+  type Interruption,
+  type Journey,
+  READ_BACK,
+  type Snapshot,
+  startJourney,
+} from "../journey.js";
+
+interface Step {
+  name: string;
+  /** What a person says first. */
+  prompt?: string;
+  agent: "ba" | "architect";
+  column: keyof ColumnNames;
+  tag: keyof TagNames;
+  /** How the agent's comment starts. */
+  opening: string;
+}
+
+const PLAN = {
+  agent: "architect",
+  column: "analyse",
+  tag: "planPendingApproval",
+  opening: "Plan ready for review.",
+} as const;
+const HAND_OVER = {
+  agent: "architect",
+  column: "development",
+  tag: "planned",
+  opening: "Plan approved.",
+} as const;
+
+const STEPS: Step[] = [
+  {
+    name: "the questions",
+    agent: "ba",
+    column: "analyse",
+    tag: "needsClarification",
+    opening: "## Clarification Needed",
+  },
+  {
+    name: "the Ready verdict",
+    prompt: "1: CSV, please",
+    agent: "ba",
+    column: "analyse",
+    tag: "ready",
+    opening: "Clarification received.",
+  },
+  { name: "the plan", ...PLAN },
+  { name: "the revision", prompt: "@revise-plan Add a header row", ...PLAN },
+  { name: "the hand-over", prompt: "Looks good, @approve-plan", ...HAND_OVER },
+];
+
+/** A step of the clean run: its first pass's writes, and where it ended. */
+interface Reference {
+  step: Step;
+  writes: string[];
+  snapshot: Snapshot;
+}
+
+// One pass to finish the step, one for what the tracker set off by itself, and one that finds nothing to do.
+const MOST_PASSES = 3;
+
+/** Passes until one writes nothing. */
+async function settle(journey: Journey, step: Step, when: string): Promise<void> {
+  let writes: string[] = [];
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    writes = await journey.pass(step.agent, when);
+    if (writes.length === 0) return;
+  }
+  demand(false, `${when}, every further pass writes again: ${writes.join(", ")}.`, READ_BACK);
+}
+
+function demandState({ rules, tags }: Bench, step: Step, snapshot: Snapshot, newComments: string[]): void {
+  const column = rules.columns[step.column];
+  const wanted = [tags[0].name, rules.tags[step.tag]];
+  demand(
+    sameName(snapshot.column, column) &&
+      snapshot.tags.length === wanted.length &&
+      wanted.every((name) => snapshot.tags.some((tag) => sameName(tag, name))),
+    `After ${step.name}, the task is in '${snapshot.column}' with ${show(snapshot.tags)}, not in '${column}' with ${show(wanted)}.`,
+    "Check that listTasks yields the task, that people's comments are trusted and no bot's, and that Task.comments is the whole thread or unset.",
+  );
+  const count = newComments.filter((body) => wording(body).startsWith(wording(step.opening))).length;
+  demand(
+    count === 1,
+    `After ${step.name}, ${count} new comments start with "${step.opening}", not one.`,
+    READ_BACK,
+  );
+}
+
+async function cleanRun(bench: Bench): Promise<Reference[]> {
+  const journey = await startJourney(bench, "queue");
+  const references: Reference[] = [];
+  for (const step of STEPS) {
+    if (step.prompt) await journey.sayAsPerson(step.prompt);
+    const writes = await journey.pass(step.agent, `During ${step.name}`);
+    await settle(journey, step, `After ${step.name}`);
+    const snapshot = await journey.snapshot();
+    const newComments = snapshot.comments.slice(references.at(-1)?.snapshot.comments.length);
+    references.push({ step, writes, snapshot });
+
+    // Some trackers can be set to approve every plan, and then move the card themselves.
+    const handedOver = snapshot.tags.some((tag) => sameName(tag, bench.rules.tags.planned));
+    demandState(bench, handedOver ? { ...step, ...HAND_OVER } : step, snapshot, newComments);
+    if (handedOver) break;
+  }
+
+  const { step, snapshot } = references.at(-1) as Reference;
+  const subtask = step.prompt ? "DEV-1: Write the rows under a header row" : "DEV-1: Write the rows";
+  const description = wording(snapshot.description);
+  demand(
+    description.startsWith(wording(DESCRIPTION)) && description.includes(wording(subtask)),
+    `After the hand-over, the description should be the original and then "${subtask}", and is ${show(snapshot.description)}.`,
+    "Store a description whole, and have documents.get return the latest content.",
+  );
+  return references;
+}
+
+function demandSame(clean: Snapshot, actual: Snapshot, when: string): void {
+  demand(
+    actual.comments.length === clean.comments.length,
+    `${when}, the task has ${actual.comments.length} comments, and a clean run leaves ${clean.comments.length}.`,
+    READ_BACK,
+  );
+  for (const part of ["column", "tags", "description", "comments", "plan"] as const) {
+    const [expected, found] = [clean, actual].map((snapshot) => [snapshot[part] ?? ""].flat());
+    const differs = (text: string, index: number): boolean =>
+      wording(text) !== wording(expected?.[index] ?? "");
+    demand(
+      found?.length === expected?.length && !found?.some(differs),
+      `${when}, the task's ${part} came to ${show(actual[part])}, and in a clean run to ${show(clean[part])}.`,
+      READ_BACK,
+    );
+  }
+}
+
+/** One task is interrupted at the same write of every step, so that a few tasks cover all writes. */
+async function interruptedRun(
+  bench: Bench,
+  references: Reference[],
+  interruption: Interruption,
+): Promise<void> {
+  const journey = await startJourney(bench, "id");
+  for (const { step, writes, snapshot } of references) {
+    const write = writes[interruption.index];
+    const when = write
+      ? `After a stop ${interruption.when} write ${interruption.index + 1} (${write}) of ${step.name}`
+      : `After ${step.name}`;
+    if (step.prompt) await journey.sayAsPerson(step.prompt);
+    await journey.pass(step.agent, `During ${step.name}`, interruption);
+    await settle(journey, step, when);
+    demandSame(snapshot, await journey.snapshot(), when);
+  }
+}
+
+export function workflowChecks(): Check[] {
+  let references: Reference[] | undefined;
+  return [
+    {
+      name: "the workflow",
+      needsSoundBoard: true,
+      async run(bench) {
+        references = await cleanRun(bench);
+      },
+    },
+    {
+      name: "interrupted writes",
+      async run(bench) {
+        if (!references) skip("there is no clean run of the workflow to compare with");
+        const mostWrites = Math.max(...references.map(({ writes }) => writes.length));
+        for (let index = 0; index < mostWrites; index++) {
+          for (const when of ["before", "after"] as const)
+            await interruptedRun(bench, references, { index, when });
+        }
+      },
+    },
+  ];
+}
