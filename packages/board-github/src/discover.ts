@@ -1,4 +1,4 @@
-import type { BoardChoice } from "@joan-agents/core";
+import { type BoardChoice, InputError } from "@joan-agents/core";
 import { z } from "zod";
 import { all, type Client } from "./client.js";
 import { failedWith } from "./failures.js";
@@ -6,6 +6,14 @@ import { type RepositoryFacts, repositoryReply } from "./replies.js";
 import { repositoryName } from "./repository.js";
 
 const repositoriesReply = z.array(repositoryReply);
+
+async function named(client: Client, name: string): Promise<RepositoryFacts> {
+  try {
+    return await client.get(`/repos/${name}`, repositoryReply);
+  } catch (error) {
+    throw failedWith("not-found", error) ? new InputError(error.message) : error;
+  }
+}
 
 async function writable(client: Client): Promise<RepositoryFacts[]> {
   try {
@@ -22,7 +30,7 @@ async function writable(client: Client): Promise<RepositoryFacts[]> {
 /** The repository that is named, or else all that the agents could work on. */
 export async function discover(client: Client, repo: string | undefined): Promise<BoardChoice[]> {
   const repositories = repo
-    ? [await client.get(`/repos/${repositoryName(repo)}`, repositoryReply)]
+    ? [await named(client, repositoryName(repo))]
     : (await writable(client)).filter(({ has_issues, archived }) => has_issues && !archived);
   return repositories.map(({ full_name }) => ({ label: full_name, options: { repo: full_name } }));
 }

@@ -303,6 +303,7 @@ describe("the definition", () => {
         .sort();
     expect(await offered("acme")).toEqual([REPO, "acme/site"]);
     expect(await offered("acme", { repo: "acme/site" })).toEqual(["acme/site"]);
+    await expect(offered("acme", { repo: "acme/nope" })).rejects.toMatchObject({ name: "InputError" });
     expect(await offered("reader")).toEqual([]);
     expect(await offered(ACTIONS_BOT)).toEqual([REPO]);
   });

@@ -1,9 +1,8 @@
 import { type BoardContext, defineBoard, InputError } from "@joan-agents/core";
 import { z } from "zod";
 import { linearBoard } from "./board.js";
-import { allPages, createClient, type LinearConnection } from "./client.js";
-import { readTeams } from "./operations.js";
-import { teamFilter } from "./scope.js";
+import { createClient, type LinearConnection } from "./client.js";
+import { discover } from "./discover.js";
 
 export { type LinearBoardOptions, linearBoard } from "./board.js";
 
@@ -37,9 +36,6 @@ export default defineBoard({
   async discover(known, context) {
     const parsed = options.partial().safeParse(known);
     if (!parsed.success) throw new InputError(z.prettifyError(parsed.error));
-    const client = createClient({ ...parsed.data, ...credentials(context) });
-    const team = parsed.data.team && teamFilter(parsed.data.team);
-    const teams = await allPages(async (after) => (await client.send(readTeams, { team, after })).teams);
-    return teams.map(({ key, name }) => ({ label: `${name} (${key})`, options: { team: key } }));
+    return discover(createClient({ ...parsed.data, ...credentials(context) }), parsed.data.team);
   },
 });

@@ -36,8 +36,8 @@ const PROJECTS = "projects(filter: $project, first: 2) @include(if: $hasProject)
 const scopedTeam = teamNode.extend({ projects: z.object({ nodes: z.array(projectNode) }).optional() });
 
 export const readTeams = operation(
-  `query Teams($team: TeamFilter, $after: String) {
-    teams(filter: $team, first: 100, after: $after) { ${PAGE} nodes { id key name } } }`,
+  `query Teams($after: String) {
+    teams(first: 100, after: $after) { ${PAGE} nodes { id key name } } }`,
   { teams: pageOf(teamNode) },
 );
 

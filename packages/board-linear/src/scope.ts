@@ -13,7 +13,7 @@ export interface Scope {
   holds(issue: { team: { id: string; key: string }; project: { id: string; name: string } | null }): boolean;
 }
 
-export function teamFilter(team: string): object {
+function teamFilter(team: string): object {
   return UUID.test(team) ? { id: { eq: team } } : { key: { eq: team.toUpperCase() } };
 }
 

@@ -273,9 +273,14 @@ describe("the definition", () => {
     const { apiUrl } = (await setUp()).linear;
     const context = { env: { LINEAR_API_KEY: API_KEY }, columns };
     expect(await definition.discover({ apiUrl }, context)).toHaveLength(2);
-    expect(await definition.discover({ apiUrl, team: "ops" }, context)).toEqual([
-      { label: "Operations (OPS)", options: { team: "OPS" } },
-    ]);
+    for (const team of ["ops", "Operations"]) {
+      expect(await definition.discover({ apiUrl, team }, context)).toEqual([
+        { label: "Operations (OPS)", options: { team: "OPS" } },
+      ]);
+    }
+    await expect(definition.discover({ apiUrl, team: "Sales" }, context)).rejects.toThrow(
+      "It sees OPS, ENG.",
+    );
   });
 
   test.each([
