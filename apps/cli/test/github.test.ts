@@ -1,0 +1,102 @@
+import { expect, test, vi } from "vitest";
+import {
+  ACTIONS_BOT,
+  REPO,
+  refusal,
+  startGitHub,
+  tokenOf,
+} from "../../../packages/board-github/test/support/server.js";
+import { workspace } from "./support/cli.js";
+
+const SECRET = "dummy-webhook-secret";
+const STORY = `As a shopper, I want to remove an item from my cart so that I do not pay for it.
+
+## Acceptance criteria
+- [ ] Pressing Remove takes the item out of the cart and lowers the total
+- [ ] Removing the last item shows the message "Your cart is empty"`;
+
+async function setUp(login = "acme") {
+  const github = await startGitHub();
+  const env = { GITHUB_TOKEN: tokenOf(login), GITHUB_WEBHOOK_SECRET: SECRET };
+  const cli = workspace({ "src/cart.ts": "export function addItem() {}\n" }, env);
+  const flags = [
+    "--repo",
+    REPO,
+    "--api-url",
+    github.apiUrl,
+    "--option",
+    "writeIntervalMs=0",
+    "--llm",
+    "none",
+  ];
+  return { github, cli, init: () => cli.json(["init", "--board", "github", ...flags]) };
+}
+
+test.each(["acme", ACTIONS_BOT])(
+  "goes from init to a hand-over as %s, and leaves the backlog alone",
+  async (login) => {
+    const { github, cli, init } = await setUp(login);
+    const old = await github.addIssue({ title: "An old idea" });
+    const { onlyTag } = await init();
+    const id = await github.addIssue({
+      title: "Remove an item from the cart",
+      body: STORY,
+      labels: [onlyTag],
+    });
+
+    github.failNext("drop", { on: /^POST .*comments$/, applied: true });
+    await cli.json(["run"]);
+    expect(await github.labelsOf(id)).toEqual(["Analyse", "Plan-Pending-Approval", onlyTag]);
+
+    await github.addComment(id, "@approve-plan", "passer-by");
+    await github.addComment(id, "@approve-plan", "dependabot[bot]");
+    github.requests.length = 0;
+    await cli.json(["run"]);
+    expect(github.requests.filter(({ route }) => !/^GET|graphql/.test(route))).toEqual([]);
+
+    await github.addComment(id, "@approve-plan thanks", "writer");
+    github.failNext("drop", { on: /^DELETE .*Analyse$/ });
+    await cli.json(["run"]);
+    expect(await github.labelsOf(id)).toEqual(["Development", "Planned", onlyTag]);
+
+    const { description, comments, plan } = await cli.json(["task", "show", id]);
+    expect(description.startsWith(STORY)).toBe(true);
+    expect(description).toContain("- [ ] DEV-1: ");
+    expect(plan).toContain("# Implementation Plan: Remove an item from the cart");
+    expect(
+      comments.filter(({ body }) => body.includes("joan-agents ·")).map(({ body }) => body.split(".")[0]),
+    ).toEqual(["Requirements validated", "Plan ready for review", "Plan approved"]);
+    expect(await github.act("acme", "GET", `/issues/${old}`)).toMatchObject({ labels: [], comments: 0 });
+  },
+);
+
+test("a task whose authors' permissions cannot be read fails, and nothing is written", async () => {
+  const { github, cli, init } = await setUp();
+  await init();
+  const id = await github.addIssue({ body: STORY });
+  await github.addComment(id, "Also on phones");
+  github.failNext(refusal(403, "Must have push access"), { on: /permission$/, times: Infinity });
+
+  const { code, stdout, stderr } = await cli.run(["run"]);
+  expect(code).toBe(1);
+  expect(stdout + stderr).toContain("write access");
+  expect(await github.act("acme", "GET", `/issues/${id}`)).toMatchObject({ labels: [], comments: 1 });
+});
+
+test("serve plans a plain issue as soon as GitHub announces it", async () => {
+  const { github, cli, init } = await setUp();
+  await init();
+  github.requests.length = 0;
+  const [origin] = await cli.start(["serve", "--port", "0"]).waitFor(/http:\/\/127\.0\.0\.1:\d+/);
+  await vi.waitUntil(
+    () => github.requests.some(({ route, status }) => route.endsWith("/issues") && status),
+    60_000,
+  );
+  const config = { url: `${origin}/webhooks/github`, secret: SECRET, content_type: "json" };
+  await github.act("acme", "POST", "/hooks", { events: ["issues", "issue_comment"], config });
+
+  const id = await github.addIssue({ title: "Remove an item from the cart", body: STORY }, "passer-by");
+  await vi.waitUntil(async () => (await github.labelsOf(id)).includes("Plan-Pending-Approval"), 60_000);
+  expect(await github.act("acme", "GET", `/issues/${id}/comments`)).toHaveLength(2);
+  expect((await fetch(config.url, { method: "POST", body: "{}" })).status).toBe(401);
+});
