@@ -8,6 +8,20 @@ export default defineConfig({
   target: "node20",
   clean: true,
   splitting: true,
+  // Parsing is most of a command's start-up time. Names are kept, so that stack traces can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  esbuildPlugins: [
+    {
+      // Nothing here asks for a translation of zod's messages, and they are half of its size.
+      name: "zod-in-english",
+      setup(build) {
+        build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+          contents: 'export { default as en } from "./en.js";',
+        }));
+      },
+    },
+  ],
   loader: { ".md": "text" },
   esbuildPlugins: [reviewPage()],
   // Some bundled CommonJS code calls `require`.

@@ -1,4 +1,5 @@
 import type { Board, Spend, TaskState, TaskStatus } from "@joan-agents/core";
+import type { Config } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
 import { boardName, handleOf, STATE_NAMES } from "../output/names.js";
 import { style } from "../output/style.js";
@@ -31,8 +32,10 @@ function age(since: string): string {
     : plural(Math.floor(minutes / 1440), "day");
 }
 
-function describeSection(heading: string, tasks: TaskStatus[], most: number): string {
-  const rows = tasks.slice(0, most).map(({ task, since }) => [handleOf(task), age(since), task.title]);
+function describeSection(heading: string, tasks: TaskStatus[], most: number, config: Config): string {
+  const rows = tasks
+    .slice(0, most)
+    .map(({ task, since }) => [handleOf(task, config), age(since), task.title]);
   const rest = tasks.length - rows.length;
   const more = rest > 0 ? [style.dim(`and ${rest} more; --verbose lists them all`)] : [];
   return [heading, indent([...table(rows), ...more].join("\n"))].join("\n");
@@ -79,6 +82,7 @@ export async function status(context: Context): Promise<void> {
         advice ? `${heading}  ${style.dim(`(${advice})`)}` : heading,
         inState(state),
         most,
+        project.config,
       );
     });
     return [

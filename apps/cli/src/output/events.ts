@@ -50,6 +50,10 @@ function describeEvent(event: AgentEvent, verbose = false): string {
   return `${report}${key}${writes}${writes && "\n"}`;
 }
 
+/** Tasks that are left for later can run to thousands, and the summary counts them. */
+const isDetail = (event: AgentEvent): boolean =>
+  event.type === "model-call" || (event.type === "task" && event.outcome === "deferred");
+
 /** Prints a run's events as they happen, with a line of progress on a terminal. */
 export function eventReporter(
   { out, flags }: Context,
@@ -72,7 +76,7 @@ export function eventReporter(
     if (loop && flags.json) out.event(event);
     else if (event.type === "warning") out.warn(event.message);
     else if (event.type === "backoff") out.notice(style.yellow(event.message));
-    else if (event.type === "model-call") out.debug(event.message);
+    else if (isDetail(event)) out.debug(event.message);
     else out.print(describeEvent(event, flags.verbose));
   };
 }

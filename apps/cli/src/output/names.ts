@@ -27,7 +27,7 @@ export function boardName({ board, projectId, projectName }: Config): string {
   return board.type ? names[board.type] : `the board ${board.module}`;
 }
 
-/** What to type for a task. A shell would take `#12` for a comment. */
-export function handleOf({ id, key }: Pick<Task, "id" | "key">): string {
-  return key === `#${id}` ? id : key;
+/** What to type for a task. Every board takes the id, and a shell would take a key such as `#12` for a comment. */
+export function handleOf({ id, key }: Pick<Task, "id" | "key">, { board }: Config): string {
+  return board.type === "linear" ? key : id;
 }

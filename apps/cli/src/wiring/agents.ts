@@ -38,17 +38,21 @@ export function readGuidance(project: Project, role: AgentRole): Promise<string 
   return readMarkdown(project, `agents.${key}.guidance`, project.config.agents[key].guidance);
 }
 
+/** The team's own criteria for Ready. */
+export function readDefinitionOfReady(project: Project): Promise<string | undefined> {
+  return readMarkdown(project, "workflow.definitionOfReady", project.config.workflow.definitionOfReady);
+}
+
 export async function createAnalyst(
   context: Context,
   project: Project,
   codebase?: Codebase,
 ): Promise<Analyst> {
   const { businessAnalyst } = await import("@joan-agents/agents-ba");
-  const { definitionOfReady } = project.config.workflow;
   return businessAnalyst({
     model: await chooseModel(context, project, "ba"),
     codebase,
-    definitionOfReady: await readMarkdown(project, "workflow.definitionOfReady", definitionOfReady),
+    definitionOfReady: await readDefinitionOfReady(project),
     guidance: await readGuidance(project, "ba"),
   });
 }

@@ -3,9 +3,18 @@ import { type Codebase, openCodebase } from "@joan-agents/codebase";
 import type { Project } from "./project.js";
 import { ensureStateDirectory } from "./state.js";
 
+/** The index is only a cache, so where it cannot be kept with the project it goes to the user's cache. */
+function indexDirectory(project: Project): string | undefined {
+  try {
+    return project.configPath && join(ensureStateDirectory(project), "index");
+  } catch {
+    return undefined;
+  }
+}
+
 /** The repository that the config names, with its index among the project's local files. */
 export async function openProjectCodebase(project: Project): Promise<Codebase> {
   const { root, exclude } = project.config.codebase;
-  const cacheDirectory = project.configPath ? join(ensureStateDirectory(project), "index") : undefined;
+  const cacheDirectory = indexDirectory(project);
   return openCodebase({ root: resolve(project.directory, root), exclude, cacheDirectory });
 }

@@ -1,10 +1,10 @@
-import { boardClient } from "../client/client.js";
-import type { BoardClient } from "../client/types.js";
+import { type Connection, connect } from "../board/connection.js";
+import { mapTasks, readTask } from "../board/look.js";
+import { addTask } from "../client/edits.js";
 import type { Board } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { InputError } from "../errors.js";
 import type { BoardOptions } from "../runner/options.js";
-import { resolveRules, sameName } from "../workflow/rules.js";
 import { openHistory } from "./history.js";
 import { taskMatcher, titleOf } from "./match.js";
 import type { BacklogTask } from "./task.js";
@@ -48,24 +48,20 @@ function findFault({ title, description }: BacklogTask, board: Board): string | 
 }
 
 /** Another file can number its rows from 1 too, and those rows must not vanish unremarked. */
-function warnOfClashes(skipped: [BacklogTask, Task | undefined][], { onEvent }: ImportOptions): void {
-  const clashes = skipped.filter(([row, task]) => task && titleOf(task) !== titleOf(row));
-  const [row] = clashes[0] ?? [];
+function warnOfClashes({ emit }: Connection, clashes: BacklogTask[]): void {
+  const [row] = clashes;
   if (!row) return;
-  const others = clashes.length > 1 ? ` So were ${clashes.length - 1} more.` : "";
-  onEvent?.({
+  const others = clashes.length > 1 ? ` The same goes for ${clashes.length - 1} more.` : "";
+  emit({
     type: "warning",
     message: `Line ${row.line} was skipped, because its id, ${row.id}, belongs to a task with another title.${others} To add such rows, give them new ids.`,
   });
 }
 
-async function importAtOnce(rows: BacklogTask[], options: ImportOptions): Promise<number> {
-  const { board, signal } = options;
-  const { columns: names, onlyTag } = resolveRules(options.workflow);
-  const { columns, tags: allTags } = await board.describe({ signal });
-  const column = columns.find(({ name }) => sameName(name, names.todo));
-  if (!column) throw new InputError(`The board has no column "${names.todo}". Run \`joan-agents init\`.`);
-  const tags = allTags.filter(({ name }) => onlyTag !== null && sameName(name, onlyTag)).slice(0, 1);
+async function importAtOnce(connection: Connection, rows: BacklogTask[]): Promise<number> {
+  const { board, access, layout, rules } = connection;
+  const column = await layout.column(rules.columns.todo);
+  const tags = rules.onlyTag ? [await layout.ensureTag(rules.onlyTag)] : [];
   const drafts = rows.map(({ id, title, description, priority }) => ({
     id,
     title,
@@ -74,34 +70,36 @@ async function importAtOnce(rows: BacklogTask[], options: ImportOptions): Promis
     column,
     tags,
   }));
-  const { imported = 0 } = (await board.importTasks?.(drafts, { signal })) ?? {};
+  const { imported = 0 } =
+    (await access.writeUntilDone(async () => board.importTasks?.(drafts), { onlyIfRefused: true })) ?? {};
 
   if (imported < rows.length) {
-    const byId = new Map(rows.map((row) => [row.id, row]));
-    const clashes: [BacklogTask, Task][] = [];
-    for await (const task of board.listTasks({}, { signal })) {
-      const row = byId.get(task.id);
-      if (row && row.title !== task.title) clashes.push([row, task]);
-    }
-    warnOfClashes(clashes, options);
+    const titles = new Map(await mapTasks(connection, {}, (task) => [task.id, titleOf(task)] as const));
+    warnOfClashes(
+      connection,
+      rows.filter((row) => titles.has(row.id) && titles.get(row.id) !== titleOf(row)),
+    );
   }
   return imported;
 }
 
 async function importOneByOne(
+  connection: Connection,
   rows: BacklogTask[],
-  client: BoardClient,
   options: ImportOptions,
 ): Promise<number> {
   const history = openHistory(options.historyFile);
-  const open = new Map((await client.list()).map((task) => [task.id, task]));
+  const open = new Map(await mapTasks(connection, {}, (task) => [task.id, task] as const));
   const known = new Map<BacklogTask, Task>();
   for (const row of rows) {
     const id = history.taskOf(row.id);
-    const task = id === undefined ? undefined : (open.get(id) ?? (await client.show(id))?.task);
+    const task = id === undefined ? undefined : (open.get(id) ?? (await readTask(connection, id)));
     if (task) known.set(row, task);
   }
-  warnOfClashes([...known], options);
+  warnOfClashes(
+    connection,
+    [...known].flatMap(([row, task]) => (titleOf(row) === titleOf(task) ? [] : [row])),
+  );
   for (const { id } of known.values()) open.delete(id);
 
   // This finds what an import made just before it was stopped, or on another machine.
@@ -116,10 +114,10 @@ async function importOneByOne(
   for (const [done, { id, title, description, priority }] of fresh.entries()) {
     try {
       options.signal?.throwIfAborted();
-      history.record(id, (await client.add({ title, description, priority })).id);
+      history.record(id, (await addTask(connection, { title, description, priority })).id);
     } catch (error) {
       const message = `The import stopped after ${done} of ${fresh.length} new tasks. Run it again to add the rest.`;
-      options.onEvent?.({ type: "warning", message });
+      connection.emit({ type: "warning", message });
       throw error;
     }
     options.onProgress?.(done + 1, fresh.length);
@@ -142,10 +140,9 @@ export async function importBacklog(
     const fault = findFault(row, board);
     if (fault) throw new InputError(`Line ${row.line}: ${fault}. Nothing was imported.`);
   }
-  const client = boardClient(options);
-  if (board.importTasks) await client.setUp();
+  const connection = connect(options);
   const imported = await (board.importTasks
-    ? importAtOnce(rows, options)
-    : importOneByOne(rows, client, options));
+    ? importAtOnce(connection, rows)
+    : importOneByOne(connection, rows, options));
   return { imported, skipped: tasks.length - imported };
 }

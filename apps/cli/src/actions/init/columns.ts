@@ -1,4 +1,4 @@
-import { type Column, type ColumnNames, sameName } from "@joan-agents/core";
+import { type ColumnNames, sameName } from "@joan-agents/core";
 import { workflowOptions } from "@joan-agents/core/config";
 import type { Draft } from "./draft.js";
 import type { Ask } from "./questions.js";
@@ -19,15 +19,13 @@ const ROLES: [keyof ColumnNames, question: string, synonyms: string[]][] = [
 ];
 
 /** Where the board lacks a column of the default name, uses one that means the same, or asks. */
-export async function mapColumns(draft: Draft, columns: Column[], ask?: Ask): Promise<void> {
+export async function mapColumns(draft: Draft, columns: string[], ask?: Ask): Promise<void> {
   for (const [role, question, synonyms] of ROLES) {
     const { config } = draft.project();
     const names = workflowOptions(config).columns;
-    if (config.workflow.columns[role] || columns.some(({ name }) => sameName(name, names[role]))) continue;
+    if (config.workflow.columns[role] || columns.some((name) => sameName(name, names[role]))) continue;
 
-    const free = columns
-      .map(({ name }) => name)
-      .filter((name) => !Object.values(names).some((taken) => sameName(name, taken)));
+    const free = columns.filter((name) => !Object.values(names).some((taken) => sameName(name, taken)));
     const guess = synonyms.map((synonym) => free.find((name) => sameName(name, synonym))).find(Boolean);
     const offered = [...new Set([guess ?? names[role], names[role], ...free])].map((value) => ({
       value,

@@ -83,7 +83,7 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
 
   // An adapter is told the columns' names when it is opened, so it is opened again once they are settled.
   await withBoard(context, draft.project(), async (board) => {
-    await mapColumns(draft, (await board.describe()).columns, ask);
+    await mapColumns(draft, await boardClient(clientOptions(context, draft.project(), board)).columns(), ask);
     await guardBacklog(draft, board, isAnotherBoard);
   });
   const project = draft.project();

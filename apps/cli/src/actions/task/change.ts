@@ -53,11 +53,6 @@ function speaker({ config }: Project, flags: AuthorFlags): { author?: Author } {
   };
 }
 
-function requireText(text: string, what: string): void {
-  if (text.trim() === "")
-    throw new InputError(`The ${what} is empty. Put its text in quotes after the task's id.`);
-}
-
 function noticeIfNoPlan({ out }: Context, { task, plan, state }: TaskView): boolean {
   const isPending =
     plan !== undefined && (state === "needs-review" || state === "to-finish" || state === "to-plan");
@@ -87,7 +82,6 @@ export async function edit(context: Context, id: string, flags: EditFlags): Prom
 }
 
 export async function comment(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
-  requireText(text, "comment");
   await withClient(context, (client, project) => client.comment(id, text, speaker(project, flags)));
   context.out.result({ id }, () => `Commented on ${id}.`);
 }
@@ -103,7 +97,6 @@ export async function approve(context: Context, id: string, flags: AuthorFlags):
 }
 
 export async function revise(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
-  requireText(text, "feedback");
   const planPending = await withClient(context, async (client, project) => {
     const view = await requireTask(client, id);
     await client.revise(view.task.id, text, speaker(project, flags));

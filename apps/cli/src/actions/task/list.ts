@@ -5,7 +5,10 @@ import { table } from "../../output/text.js";
 import { withClient } from "../../wiring/client.js";
 
 export async function list(context: Context, filter: { column?: string; tag?: string }): Promise<void> {
-  const tasks = await withClient(context, (client) => client.list(filter));
+  const { tasks, config } = await withClient(context, async (client, { config }) => ({
+    config,
+    tasks: await client.list(filter),
+  }));
   const rows = tasks.map(({ id, key, title, column, tags }) => ({ id, key, title, column, tags }));
   context.out.result(rows, () => {
     if (rows.length === 0) {
@@ -17,7 +20,7 @@ export async function list(context: Context, filter: { column?: string; tag?: st
     }
     const [header = "", ...lines] = table([
       ["ID", "COLUMN", "TAGS", "TITLE"],
-      ...rows.map((task) => [handleOf(task), task.column, task.tags.join(", "), task.title]),
+      ...rows.map((task) => [handleOf(task, config), task.column, task.tags.join(", "), task.title]),
     ]);
     return [style.dim(header), ...lines].join("\n");
   });
