@@ -12,6 +12,7 @@ export default defineConfig({
   minifyWhitespace: true,
   minifySyntax: true,
   esbuildPlugins: [
+    reviewPage(),
     {
       // Nothing here asks for a translation of zod's messages, and they are half of its size.
       name: "zod-in-english",
@@ -23,7 +24,6 @@ export default defineConfig({
     },
   ],
   loader: { ".md": "text" },
-  esbuildPlugins: [reviewPage()],
   // Some bundled CommonJS code calls `require`.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

@@ -18,6 +18,12 @@ export interface RunFlags {
   dryRun?: boolean;
 }
 
+const NOTHING_DONE: Summary = {
+  ok: true,
+  tasks: [],
+  spend: { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, unpricedTokens: 0 },
+};
+
 function loopOptions(project: Project, flags: RunFlags): RunOptions["loop"] {
   if (!flags.loop) return undefined;
   const maxIdle = flags.maxIdle ?? project.config.settings.maxIdlePolls;
@@ -34,6 +40,7 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
 
   async function runOn(board: Board): Promise<Summary> {
     const agents = await createAgents(context, project, wanted);
+    if (agents.length === 0) return NOTHING_DONE;
     const shared = runnerOptions(context, project, { board, agents, onEvent: eventReporter(context, flags) });
     const start = (): Promise<Summary> =>
       runAgents({
@@ -42,7 +49,7 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
         taskId: flags.task,
         limit: flags.limit,
         dryRun: flags.dryRun,
-        loop: agents.length > 0 ? loopOptions(project, flags) : undefined,
+        loop: loopOptions(project, flags),
       });
     const roles = agents.map(({ role }) => role);
     return flags.dryRun ? start() : withLock(context, { project, board, roles }, start);

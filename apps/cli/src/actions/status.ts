@@ -72,9 +72,10 @@ export async function status(context: Context): Promise<void> {
       since,
     })),
   );
+  const { budget } = project.config;
   const { onlyTag = null } = project.config.workflow;
 
-  context.out.result({ counts, tasks, onlyTag, spend }, () => {
+  context.out.result({ counts, tasks, onlyTag, spend, budget }, () => {
     const most = context.flags.verbose ? Infinity : MOST_LISTED;
     const sections = SECTIONS.filter(([state]) => counts[state]).map(([state, , advice]) => {
       const heading = style.bold(`${STATE_NAMES[state]}: ${counts[state]}`);
@@ -88,7 +89,7 @@ export async function status(context: Context): Promise<void> {
     return [
       `On ${boardName(project.config)}${onlyTag ? `, among tasks tagged ${onlyTag}` : ""}:`,
       ...(sections.length > 0 ? sections : ["Nothing is waiting."]),
-      `${STATE_NAMES["handed-over"]}: ${counts["handed-over"]}\nSpent today (UTC): ${describeSpend(spend)}`,
+      `${STATE_NAMES["handed-over"]}: ${counts["handed-over"]}\nSpent today (UTC): ${describeSpend(spend)}, of a budget of $${budget.perDayUsd}`,
     ].join("\n\n");
   });
 }

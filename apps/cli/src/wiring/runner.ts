@@ -40,8 +40,6 @@ export function runnerOptions(
   };
 }
 
-/** The sleep between polls, if the config sets it. */
-export function pollingIntervalMs({ config }: Project): number | undefined {
-  const minutes = config.settings.pollingIntervalMinutes;
-  return minutes === undefined ? undefined : minutes * 60_000;
+export function pollingIntervalMs({ config }: Project): number {
+  return config.settings.pollingIntervalMinutes * 60_000;
 }

@@ -1,4 +1,11 @@
 import * as z from "zod";
+import {
+  DEFAULT_BUDGET,
+  DEFAULT_CONCURRENCY,
+  DEFAULT_INTERVAL_MS,
+  DEFAULT_MAX_IDLE_POLLS,
+  DEFAULT_SETTLE_MS,
+} from "../defaults.js";
 import { DEFAULT_RULES } from "../workflow/rules.js";
 
 const name = z.string().trim().min(1);
@@ -25,15 +32,25 @@ function namesFor<Key extends string>(
 }
 
 const settings = section({
-  pollingIntervalMinutes: key(z.number().positive(), "The sleep between polls. Fractions are allowed."),
+  pollingIntervalMinutes: key(
+    z.number().positive(),
+    "The sleep between polls. Fractions are allowed.",
+  ).default(DEFAULT_INTERVAL_MS / 60_000),
   maxIdlePolls: key(
     z.union([count, z.literal("never")], { error: 'must be a whole number of 1 or more, or "never"' }),
     "A loop ends after this many polls in a row find no work.",
+  ).default(DEFAULT_MAX_IDLE_POLLS),
+  concurrency: key(count, "How many tasks are handled at a time.").default(DEFAULT_CONCURRENCY),
+  maxClarificationRounds: key(count, "Rounds of questions before a task is paused.").default(
+    DEFAULT_RULES.maxClarificationRounds,
   ),
-  concurrency: key(count, "How many tasks are handled at a time."),
-  maxClarificationRounds: key(count, "Rounds of questions before a task is paused."),
-  maxPlanRevisions: key(z.int().min(0), "Revisions of a plan before its task is paused."),
-  settleSeconds: key(amount, "How long the server lets an edited description rest before judging it."),
+  maxPlanRevisions: key(z.int().min(0), "Revisions of a plan before its task is paused.").default(
+    DEFAULT_RULES.maxPlanRevisions,
+  ),
+  settleSeconds: key(
+    amount,
+    "How long the server lets an edited description rest before judging it.",
+  ).default(DEFAULT_SETTLE_MS / 1000),
   model: key(name, "The model of both agents: an alias or a model id."),
   models: section({
     ba: key(name, "The Business Analyst's model: an alias or a model id."),
@@ -97,10 +114,18 @@ const codebase = section({
 });
 
 const budget = section({
-  perTaskUsd: key(amount, "A task is paused before its model calls cost more."),
-  perDayUsd: key(amount, "Model calls wait for the next UTC day before they cost more."),
-  perTaskTokens: key(z.int().min(0), "The cap for a task on a model that has no price."),
-  perDayTokens: key(z.int().min(0), "The cap for a day on a model that has no price."),
+  perTaskUsd: key(amount, "A task is paused before its model calls cost more.").default(
+    DEFAULT_BUDGET.perTaskUsd,
+  ),
+  perDayUsd: key(amount, "Model calls wait for the next UTC day before they cost more.").default(
+    DEFAULT_BUDGET.perDayUsd,
+  ),
+  perTaskTokens: key(z.int().min(0), "The cap for a task on a model that has no price.").default(
+    DEFAULT_BUDGET.perTaskTokens,
+  ),
+  perDayTokens: key(z.int().min(0), "The cap for a day on a model that has no price.").default(
+    DEFAULT_BUDGET.perDayTokens,
+  ),
 });
 
 const queueUrl = z

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { type Author, InputError, messageOf, type Priority, type TaskView } from "@joan-agents/core";
+import { type Author, type BoardClient, InputError, messageOf, type Priority } from "@joan-agents/core";
 import { decodeText } from "@joan-agents/core/config";
 import type { Context } from "../../context.js";
 import { STATE_NAMES } from "../../output/names.js";
@@ -53,15 +53,6 @@ function speaker({ config }: Project, flags: AuthorFlags): { author?: Author } {
   };
 }
 
-function noticeIfNoPlan({ out }: Context, { task, plan, state }: TaskView): boolean {
-  const isPending =
-    plan !== undefined && (state === "needs-review" || state === "to-finish" || state === "to-plan");
-  if (!isPending) {
-    out.notice(`No plan is pending on ${task.key}, so this may have no effect. ${STATE_NAMES[state]}.`);
-  }
-  return isPending;
-}
-
 export async function add(context: Context, flags: AddFlags): Promise<void> {
   const description = await readDescription(context, flags);
   const { title, priority } = flags;
@@ -86,22 +77,36 @@ export async function comment(context: Context, id: string, text: string, flags:
   context.out.result({ id }, () => `Commented on ${id}.`);
 }
 
-export async function approve(context: Context, id: string, flags: AuthorFlags): Promise<void> {
-  const planPending = await withClient(context, async (client, project) => {
-    const view = await requireTask(client, id);
-    await client.approve(view.task.id, speaker(project, flags));
-    return noticeIfNoPlan(context, view);
+/** Posts a reviewer's command whatever the task's state, and says so when the Architect will not act on it. */
+async function review(
+  context: Context,
+  id: string,
+  done: string,
+  post: (client: BoardClient, project: Project) => Promise<unknown>,
+): Promise<void> {
+  const { out } = context;
+  const { plan, state } = await withClient(context, async (client, project) => {
+    await post(client, project);
+    return requireTask(client, id);
   });
-  const next = planPending ? " The Architect acts on it in its next pass." : "";
-  context.out.result({ id, planPending }, () => `Posted the approval on ${id}.${next}`);
+  const isQueued = state === "to-finish" || state === "to-plan";
+  const planPending = plan !== undefined && (isQueued || state === "needs-review");
+  if (!planPending)
+    out.notice(`No plan is pending on ${id}, so this has no effect now. ${STATE_NAMES[state]}.`);
+  else if (!isQueued)
+    out.notice('The plan still waits for a review. Is the author one of "workflow.approvers"?');
+  const next = planPending && isQueued ? " The Architect acts on it in its next pass." : "";
+  out.result({ id, planPending }, () => `${done} ${id}.${next}`);
 }
 
-export async function revise(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
-  const planPending = await withClient(context, async (client, project) => {
-    const view = await requireTask(client, id);
-    await client.revise(view.task.id, text, speaker(project, flags));
-    return noticeIfNoPlan(context, view);
-  });
-  const next = planPending ? " The Architect revises the plan in its next pass." : "";
-  context.out.result({ id, planPending }, () => `Asked for changes on ${id}.${next}`);
+export function approve(context: Context, id: string, flags: AuthorFlags): Promise<void> {
+  return review(context, id, "Posted the approval on", (client, project) =>
+    client.approve(id, speaker(project, flags)),
+  );
+}
+
+export function revise(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
+  return review(context, id, "Asked for changes on", (client, project) =>
+    client.revise(id, text, speaker(project, flags)),
+  );
 }

@@ -1,0 +1,98 @@
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { customBoard } from "./support/boards.js";
+import { workspace } from "./support/cli.js";
+
+const CONFIG = ".joan-agents.json";
+const initCustom = ["init", "--module", "./board.mjs"];
+
+describe("init", () => {
+  it("starts a local board that git ignores, and changes nothing the second time", async () => {
+    const project = workspace();
+    const git = (...args: string[]) =>
+      execFileSync("git", args, { cwd: project.directory, env: project.env, encoding: "utf8" });
+    git("init", "--quiet");
+    expect(await project.json(["init"])).toMatchObject({
+      saved: "created",
+      board: { type: "sqlite" },
+      onlyTag: null,
+    });
+    expect(await project.json(["init", "--yes"])).toMatchObject({
+      saved: "unchanged",
+      created: { tags: [] },
+    });
+    expect(git("status", "--short")).toBe(`?? ${CONFIG}\n`);
+    expect(existsSync(project.path(JSON.parse(project.read(CONFIG)).$schema))).toBe(true);
+  });
+
+  it("maps columns, creates the rest, and keeps the agents off a backlog", async () => {
+    const project = customBoard({ columns: ["Backlog", "Analysis", "In Progress"], titles: ["Old task"] });
+    project.write(CONFIG, '{\n  // Ours\n  "mine": 1,\n  "llm": { "provider": "none" }\n}\n');
+    const { code, stdout } = await project.run(initCustom);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('"workflow.onlyTag" is "joan-agents"')]);
+    expect(project.read(CONFIG)).toContain('// Ours\n  "mine": 1,');
+    expect(project.board().columns).toEqual(["Backlog", "Analysis", "In Progress", "Development"]);
+    expect(project.board().tags).toEqual(expect.arrayContaining(["Ready", "Agents-Paused", "joan-agents"]));
+
+    expect(await project.json(["init"])).toMatchObject({
+      saved: "unchanged",
+      columns: { todo: "Backlog", analyse: "Analysis", development: "Development" },
+    });
+    await project.json(["task", "add", "--title", "New task"]);
+    expect((await project.json(["run"])).tasks).toMatchObject([{ title: "New task" }]);
+    expect(project.board().tasks[0]).toMatchObject({ column: "Backlog", comments: [] });
+  });
+
+  it("does not narrow a board that was empty at first", async () => {
+    const project = customBoard();
+    await project.json([...initCustom, "--column", "todo=Inbox"]);
+    await project.json(["task", "add", "--title", "New task"]);
+    expect(await project.json(["init"])).toMatchObject({ saved: "unchanged", onlyTag: null });
+    expect(project.board().tasks).toMatchObject([{ column: "Inbox" }]);
+  });
+
+  it("lists several choices, writes nothing, and takes the one that is then named", async () => {
+    const project = customBoard();
+    const env = { BOARD_SPACES: "red,blue" };
+    const { code, stderr } = await project.run(initCustom, { env });
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/--option space=blue +Space blue/)]);
+    expect(existsSync(project.path(CONFIG))).toBe(false);
+    expect((await project.json([...initCustom, "--option", "space=blue"], { env })).board.space).toBe("blue");
+  });
+
+  it.each([
+    [["--board", "sqlite", "--team", "ENG"], /--team needs --board linear/],
+    [["--team", "ENG", "--api-url", "http://127.0.0.1:9"], /LINEAR_API_KEY/],
+  ])("refuses %j", async (flags, message) => {
+    const project = workspace();
+    const { code, stderr } = await project.run(["init", ...flags]);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
+    expect(existsSync(project.path(CONFIG))).toBe(false);
+  });
+});
+
+describe("a custom board", () => {
+  it("is found as a package beside the config", async () => {
+    const project = customBoard();
+    project.write("node_modules/my-board/package.json", { exports: { ".": { import: "./main.mjs" } } });
+    project.write("node_modules/my-board/main.mjs", project.read("board.mjs"));
+    project.write(CONFIG, { board: { module: "my-board", space: "main" } });
+    expect(await project.json(["task", "list"])).toEqual([]);
+  });
+
+  it.each([
+    [{ module: "./none.mjs" }, "", /was not found/],
+    [{ module: "./other.mjs" }, "export const board = 1;", /is no board/],
+    [{ module: "./other.mjs" }, "export default { apiVersion: 2, create() {} };", /has apiVersion 2/],
+    [{ module: "./board.mjs" }, "", /"board.space": Name a space/],
+  ])("is refused as %j", async (board, code, message) => {
+    const project = customBoard();
+    project.write("other.mjs", code);
+    project.write(CONFIG, { board });
+    expect(await project.run(["task", "list"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(message),
+    });
+  });
+});
