@@ -133,6 +133,22 @@ it("approves nothing for a comment that imitates two over MCP, and goes on with 
   );
 });
 
+it("judges once more what later prompt-based agents wrote about in ALS/1", async () => {
+  const { joan, id, judged, pass, view } = await project("rest");
+  Object.assign(joan.task(id), { column_id: joan.column("Analyse").id, tags: ["Needs-Clarification"] });
+  joan.comment(id, "ALS/1\nactor: ba\nintent: request\nsummary: Which format?");
+  const planned = joan.addTask({
+    column: "Analyse",
+    description: "## Acceptance criteria\n- A CSV file downloads",
+    tags: ["Plan-Pending-Approval"],
+  });
+  joan.comment(planned.id, "ALS/1\nactor: architect\nintent: request\nsummary: Reply with @approve-plan");
+  await pass();
+  await pass();
+  expect(judged).toEqual(["verdict", "plan", "plan"]);
+  for (const task of [view(), joan.view(planned.id)]) expect(task.tags).toEqual(["Plan-Pending-Approval"]);
+});
+
 it("hands over by REST a plan that was posted by MCP", async () => {
   const { joan, id, pass, view } = await project("mcp");
   await pass();
