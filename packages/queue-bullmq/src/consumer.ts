@@ -3,6 +3,9 @@ import { type Job, Worker } from "bullmq";
 import { z } from "zod";
 import { type Connection, inTime } from "./connection.js";
 
+/** The name of a job that only queues its task. */
+export const REMINDER = "reminder";
+
 const jobData = z.object({ taskId: z.string() });
 
 // A task that takes its worker down this often is dropped until the next poll.
@@ -41,8 +44,9 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
 
   async function run(job: Job): Promise<void> {
     const { taskId } = jobData.parse(job.data);
+    if (stopping || job.name === REMINDER) return void (await options.requeue(taskId, 0));
     const lease = new AbortController();
-    const entry = { jobId: job.id, lease, done: stopping ? Promise.resolve(0) : handle(job, taskId, lease) };
+    const entry = { jobId: job.id, lease, done: handle(job, taskId, lease) };
     running.add(entry);
     const delayMs = await entry.done.finally(() => running.delete(entry));
     if (delayMs !== undefined) await options.requeue(taskId, delayMs);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Dispatcher } from "@joan-agents/core";
 import { Queue } from "bullmq";
 import { type Connection, inTime } from "./connection.js";
-import { startConsumer } from "./consumer.js";
+import { REMINDER, startConsumer } from "./consumer.js";
 
 // A claim ends a little early, so that a caller who sleeps exactly one interval never just misses its turn.
 const CLAIM_SHARE = 0.98;
@@ -25,20 +25,24 @@ export async function bullmqDispatcher(options: DispatcherOptions): Promise<Disp
   queue.on("error", () => undefined);
   await ask(() => queue.waitUntilReady());
 
-  const add = (taskId: string, delayMs: number): Promise<unknown> =>
-    queue.add(
-      "task",
+  // A delay is a reminder of its own that queues the task when it is due. As a delay on the task's one job, it
+  // would replace an event that came in the meantime, and an approval would wait behind a model's outage.
+  function add(taskId: string, delayMs: number): Promise<unknown> {
+    const kind = delayMs > 0 ? REMINDER : "task";
+    return queue.add(
+      kind,
       { taskId },
       {
         // BullMQ's own ids start again after a wipe, while a job with the same id may still be running.
         jobId: randomUUID(),
         delay: Math.max(0, Math.ceil(delayMs)),
         // One job for a task, one more after it if the task is queued meanwhile, and the latest delay counts.
-        deduplication: { id: taskId, keepLastIfActive: true, reschedule: true },
+        deduplication: { id: `${kind}:${taskId}`, keepLastIfActive: true, reschedule: true },
         removeOnComplete: true,
         removeOnFail: true,
       },
     );
+  }
 
   const pollKey = `${prefix}:${name}:poll`;
   const self = randomUUID();

@@ -118,6 +118,19 @@ describe("jobs", () => {
     expect(jobs.map(({ taskId }) => taskId)).toEqual(["now", "now", "last"]);
   });
 
+  it("do not make an event wait for a retry, whether it comes during the job or after", async () => {
+    const queue = await join(await startRedis());
+    const { job } = manualJobs(queue);
+    await queue.dispatcher.dispatch("a");
+    const first = await job(0);
+    await queue.dispatcher.dispatch("a");
+    first.end({ retryAfterMs: 3_600_000 });
+    (await job(1)).end({ retryAfterMs: 3_600_000 });
+    await eventually(async () => expect(await queue.dispatcher.depth()).toBe(1));
+    await queue.dispatcher.dispatch("a");
+    expect((await job(2)).taskId).toBe("a");
+  });
+
   it("go on after a handler throws", async () => {
     const warn = vi.fn();
     const queue = await join(await startRedis(), { warn });
