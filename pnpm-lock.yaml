@@ -352,6 +352,15 @@ importers:
         specifier: ^11.3.0
         version: 11.3.0
 
+  examples/rest-board:
+    dependencies:
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/agents-architect:
     dependencies:
       '@joan-agents/codebase':

@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - apps/*
+  - examples/*
 
 catalog:
   "@modelcontextprotocol/sdk": ^1.32.3

@@ -1,0 +1,125 @@
+import { BoardError, defineBoard, InputError } from "@joan-agents/core";
+import { z } from "zod";
+import { createClient } from "./client.js";
+
+/** @import { Board, Comment, Task } from "@joan-agents/core" */
+
+// Each schema checks a reply of the tracker, and translates it into the contract's type.
+const time = z.number().transform((seconds) => new Date(seconds * 1000).toISOString());
+const named = z.string().transform((name) => ({ id: name, name }));
+const ignored = z.unknown();
+
+/** @type {z.ZodType<Task>} */
+const card = z
+  .object({
+    number: z.number(),
+    title: z.string(),
+    text: z.string().nullable(),
+    list: z.string(),
+    labels: z.array(z.string()),
+    archived: z.boolean(),
+    created: time,
+  })
+  .transform((card) => ({
+    id: String(card.number),
+    key: `#${card.number}`,
+    title: card.title,
+    description: card.text ?? "",
+    column: card.list,
+    tags: card.labels,
+    priority: "none",
+    createdAt: card.created,
+    closed: card.archived,
+  }));
+
+/** @type {z.ZodType<Comment>} */
+const note = z
+  .object({
+    number: z.number(),
+    text: z.string(),
+    user: z.object({ login: z.string(), role: z.enum(["member", "guest", "app"]) }),
+    created: time,
+  })
+  .transform(({ number, text, user, created }) => ({
+    id: String(number),
+    body: text,
+    // A guest may answer questions, but must not be able to approve a plan.
+    author: { id: user.login, name: user.login, bot: user.role === "app", trusted: user.role !== "guest" },
+    createdAt: created,
+  }));
+
+/** @param {string} id */
+const cardPath = (id) => `/cards/${encodeURIComponent(id)}`;
+
+/**
+ * The tracker has no attachments, so this board has no `documents`, and plans go into the thread.
+ * @param {{ url: string, token: string }} settings
+ * @returns {Board}
+ */
+export function restBoard({ url, token }) {
+  const { request, list } = createClient(url, token);
+
+  return {
+    id: `rest-board:${url}`,
+    limits: { commentLength: 4000, descriptionLength: 20_000 },
+
+    async describe(options) {
+      return { columns: await list(named, "/lists", options), tags: await list(named, "/labels", options) };
+    },
+    async create({ columns, tags }, options) {
+      for (const name of columns) await request(ignored, "POST", "/lists", { ...options, body: { name } });
+      for (const name of tags) await request(ignored, "POST", "/labels", { ...options, body: { name } });
+    },
+
+    async *listTasks({ columns, tag }, options) {
+      // This tracker cannot filter. Where yours can, let it.
+      for (const task of await list(card, "/cards", options)) {
+        const inColumn = columns?.some(({ name }) => name === task.column) ?? true;
+        if (!task.closed && inColumn && (!tag || task.tags.includes(tag.name))) yield task;
+      }
+    },
+    async getTask(id, options) {
+      try {
+        return await request(card, "GET", cardPath(id), options);
+      } catch (error) {
+        // Only this failure means that the task is gone.
+        if (error instanceof BoardError && error.kind === "not-found") return undefined;
+        throw error;
+      }
+    },
+    createTask({ title, description, column, tags = [] }, options) {
+      const body = { title, text: description, list: column.id, labels: tags.map(({ id }) => id) };
+      return request(card, "POST", "/cards", { ...options, body });
+    },
+    async editTask(id, { title, description }, options) {
+      await request(ignored, "PATCH", cardPath(id), { ...options, body: { title, text: description } });
+    },
+    async moveTask(id, column, options) {
+      await request(ignored, "PATCH", cardPath(id), { ...options, body: { list: column.id } });
+    },
+    async addTag(id, tag, options) {
+      await request(ignored, "PUT", `${cardPath(id)}/labels/${encodeURIComponent(tag.id)}`, options);
+    },
+    async removeTag(id, tag, options) {
+      await request(ignored, "DELETE", `${cardPath(id)}/labels/${encodeURIComponent(tag.id)}`, options);
+    },
+
+    async listComments(id, options) {
+      // The tracker gives the newest first. Its times are whole seconds, so sorting by them would mix up ties.
+      return (await list(note, `${cardPath(id)}/notes`, options)).reverse();
+    },
+    addComment(id, { body }, options) {
+      return request(note, "POST", `${cardPath(id)}/notes`, { ...options, body: { text: body } });
+    },
+  };
+}
+
+export default defineBoard({
+  apiVersion: 1,
+  options: z.object({ url: z.url({ protocol: /^https?$/ }) }),
+  create({ url }, { env }) {
+    const token = env.TRACKER_TOKEN?.trim();
+    if (!token) throw new InputError("Set TRACKER_TOKEN to the token of a member of the tracker.");
+    return restBoard({ url, token });
+  },
+});
