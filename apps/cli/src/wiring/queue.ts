@@ -1,20 +1,35 @@
-import type { Board, Cooldown, Dispatcher, Ledger } from "@joan-agents/core";
+import { type Board, InputError } from "@joan-agents/core";
+import type { SharedQueue } from "@joan-agents/queue-bullmq";
 import type { Context } from "../context.js";
 import type { Project } from "./project.js";
+import { openProjectJournal } from "./runner.js";
 
-/** What processes on several machines share. */
-export interface Queue {
-  dispatcher: Dispatcher;
-  cooldown: Cooldown;
-  ledger: Ledger;
-  close(): Promise<void>;
+/** The same on every machine that has this config, so it holds no folder unless the board's own id does. */
+function boardId({ config }: Project, board: Board): string {
+  const identity =
+    board.id === undefined ? [config.projectId, config.board] : [board.id, config.board.apiUrl];
+  return JSON.stringify(identity);
 }
 
-/** The shared queue, when `REDIS_URL` or the config's `queue` key asks for one. */
+/** The shared queue, when `REDIS_URL` or the config's `queue` key asks for one. Nothing of it is loaded otherwise. */
 export async function openQueue(
-  _context: Context,
-  _project: Project,
-  _board: Board,
-): Promise<Queue | undefined> {
-  return undefined;
+  { env, out }: Context,
+  project: Project,
+  board: Board,
+): Promise<SharedQueue | undefined> {
+  const { queue } = project.config;
+  const url = env.REDIS_URL?.trim() || queue?.url;
+  if (!url && !queue) return undefined;
+  if (!url) {
+    throw new InputError(`${project.configPath} has a "queue" but no server. Set REDIS_URL or "queue.url".`);
+  }
+  const { connectQueue } = await import("@joan-agents/queue-bullmq");
+  return connectQueue({
+    url,
+    boardId: boardId(project, board),
+    prefix: queue?.prefix,
+    leaseMs: queue?.leaseSeconds && queue.leaseSeconds * 1000,
+    localLedger: openProjectJournal(project),
+    warn: out.warn,
+  });
 }

@@ -1,0 +1,163 @@
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { sqliteBoard } from "@joan-agents/board-sqlite";
+import { boardClient } from "@joan-agents/core";
+import { DatabaseSync } from "@photostructure/sqlite";
+import { expect, it, onTestFinished } from "vitest";
+import { workspace } from "./support/cli.js";
+import { COMPLETE, REPOSITORY, SOAK, seededRandom } from "./support/soak.js";
+
+const KILLS = SOAK ? 200 : 4;
+const KILLS_A_PHASE = SOAK ? 5 : 1;
+const IDS = Array.from({ length: SOAK ? 90 : 24 }, (_, index) => String(index + 1));
+const named = (name: string) => ({ id: name, name });
+
+async function newProject() {
+  const cli = workspace({
+    ...REPOSITORY,
+    ".joan-agents.json": { board: { type: "sqlite" }, llm: { provider: "none" } },
+  });
+  const board = sqliteBoard({ path: cli.path(".joan-agents/board.db") });
+  onTestFinished(() => board.close());
+  const client = boardClient({ board });
+  await client.setUp();
+  await board.importTasks([
+    { id: "bystander", title: "Chat", description: "", column: named("Development") },
+  ]);
+  return { cli, board, client };
+}
+
+/** What people do before each run. Half of the tasks start vague. */
+const PHASES = [
+  ({ board }) =>
+    board.importTasks(
+      IDS.map((id, index) => ({
+        id,
+        title: `Export invoices for shop ${id}`,
+        description: index % 2 ? COMPLETE : "Make it better. TBD",
+        column: named("To Do"),
+      })),
+    ),
+  async ({ client }) => {
+    for (const [index, id] of IDS.entries()) {
+      if (index % 2) await client.revise(id, "Cover a month with no invoices too.");
+      else await client.edit(id, { description: COMPLETE });
+    }
+  },
+  async ({ client }) => {
+    for (const id of IDS) await client.revise(id, "Name the file after the month.");
+  },
+  async ({ client }) => {
+    for (const id of IDS) await client.approve(id);
+  },
+];
+
+/** Footers name comments by their ids, which depend on the order of writes across tasks. */
+const withoutFooter = (text = "") => text.replace(/^joan-agents ·.*$/m, "");
+
+function contents({ board }) {
+  return Promise.all(
+    IDS.map(async (id) => {
+      const { column, tags, description, comments } = await board.getTask(id);
+      const plan = withoutFooter((await board.documents.get(id, `plan-${id}.md`))?.content);
+      return {
+        id,
+        column,
+        tags,
+        description,
+        plan,
+        comments: comments.map(({ body }) => withoutFooter(body)),
+      };
+    }),
+  );
+}
+
+/** Comments from this process and from further CLI processes. Stopping resolves with all that was acknowledged. */
+function startOtherWriters({ cli, board }, label: string) {
+  const acknowledged: string[] = [];
+  let stopped = false;
+  async function keep(write: (body: string) => Promise<unknown>, name: string) {
+    for (let count = 0; !stopped; count++) {
+      const body = `${label} ${name} ${count}`;
+      await write(body);
+      acknowledged.push(body);
+      await sleep(10);
+    }
+  }
+  const writers = Promise.all([
+    keep((body) => board.addComment("bystander", { body, idempotencyKey: body }), "library"),
+    keep((body) => cli.json(["task", "comment", "bystander", body]), "command"),
+  ]);
+  return async () => {
+    stopped = true;
+    await writers;
+    return acknowledged;
+  };
+}
+
+/** Whether a task's writes stopped part-way. An approval that has not been touched yet is not that. */
+async function hasUnfinishedStep({ client }) {
+  const statuses = await client.survey();
+  const due = statuses.filter(({ state }) => state === "to-finish");
+  const views = await Promise.all(due.map(({ task }) => client.show(task.id)));
+  return views.some(
+    ({ task, comments }) => comments.at(-1).kind !== "person" || task.description !== COMPLETE,
+  );
+}
+
+/** Kills a run a moment after it has reported a few tasks, when others are in mid-step. */
+async function killDuringPass({ cli }, random) {
+  const run = cli.start(["run", "--loop", "--max-idle=1", "--json"]);
+  let toGo = 1 + random(3);
+  const delayMs = random(6);
+  let finished = false;
+  createInterface(run.child.stdout).on("line", (line) => {
+    finished ||= line.includes('"type":"idle"');
+    if (line.includes('"durationMs"') && --toGo === 0) setTimeout(run.stop, delayMs, "SIGKILL");
+  });
+  const { code, stderr } = await run.done;
+  // A lock that outlived its process would end the run with an error.
+  expect(code ?? 0, stderr).toBe(0);
+  return code === null && !finished;
+}
+
+it(`reaches the clean result after ${KILLS} kill -9, with other processes writing`, {
+  timeout: 3_600_000,
+}, async () => {
+  const clean = await newProject();
+  const expected = [];
+  for (const act of PHASES) {
+    await act(clean);
+    await clean.cli.json(["run"]);
+    expected.push(await contents(clean));
+  }
+  expect(expected.at(-1).filter(({ column }) => column !== "Development")).toEqual([]);
+
+  const random = seededRandom();
+  const figures = { kills: 0, leftAStepUnfinished: 0, boards: 0, otherWrites: 0 };
+  while (figures.kills < KILLS) {
+    expect(++figures.boards, "the runs keep ending before they can be killed").toBeLessThan(KILLS + 5);
+    const project = await newProject();
+    const stopWriters = startOtherWriters(project, `Board ${figures.boards}`);
+    onTestFinished(stopWriters);
+    for (const [phase, act] of PHASES.entries()) {
+      await act(project);
+      for (let round = 0; round < KILLS_A_PHASE && figures.kills < KILLS; round++) {
+        if (!(await killDuringPass(project, random))) break;
+        figures.kills++;
+        if (await hasUnfinishedStep(project)) figures.leftAStepUnfinished++;
+      }
+      await project.cli.json(["run"]);
+      expect(await contents(project)).toEqual(expected[phase]);
+    }
+
+    const acknowledged = await stopWriters();
+    const chat = await project.board.listComments("bystander");
+    expect(chat.map(({ body }) => body).sort()).toEqual(acknowledged.toSorted());
+    figures.otherWrites += acknowledged.length;
+    const database = new DatabaseSync(project.cli.path(".joan-agents/board.db"));
+    expect(database.prepare("PRAGMA integrity_check").all()).toEqual([{ integrity_check: "ok" }]);
+    database.close();
+  }
+  if (SOAK) console.log(figures);
+});
