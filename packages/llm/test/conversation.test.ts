@@ -186,6 +186,16 @@ describe("sixteen jobs at once", () => {
     expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(15);
   });
 
+  test("one task that always times out holds up no other, and an outage is not tried sixteen times", async () => {
+    const down = new ModelError("unavailable", "Down.");
+    const results = await together(scripted((_, index) => (index < 3 ? down : good)));
+    expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(15);
+
+    const dead = scripted(() => down);
+    await together(dead);
+    expect(dead.calls).toHaveLength(6);
+  });
+
   test("after the first answer, the rest run side by side", async () => {
     const waiting: (() => void)[] = [];
     const model = scripted(async (_, index) => {

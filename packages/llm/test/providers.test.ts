@@ -62,6 +62,7 @@ describe.each([
     [{ "retry-after": "120" }, 120_000],
     [{ "retry-after-ms": "250", "retry-after": "1" }, 250],
     [{ "retry-after": "Mon, 01 Jan 2001 00:02:00 GMT", date: "Mon, 01 Jan 2001 00:00:00 GMT" }, 120_000],
+    [{ "retry-after": "1798180494" }, 86_400_000],
     [{ "retry-after": "soon" }, undefined],
   ])("%j is a wait of %s ms", async (headers, retryAfterMs) => {
     const server = await strictServer(() => new Raw(429, {}, headers));

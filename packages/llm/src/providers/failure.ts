@@ -25,6 +25,8 @@ const FILTERED = /content.(?:filter|policy|management)|invalid_prompt/i;
 const SPENDING_CAP = /spend_limit_reached|insufficient_quota/;
 /** A spending cap lifts when a person raises it or the month ends, so it is not worth asking every minute. */
 const SPENDING_CAP_WAIT_MS = 3_600_000;
+/** A wrong header, such as a time where a duration belongs, must not silence an unattended run for years. */
+const LONGEST_WAIT_MS = 86_400_000;
 
 /** Translates an HTTP error. The SDK's error is not kept as the cause, because a server can echo the key. */
 export function rejected(service: Service, { status, headers, code, message }: Rejection): ModelError {
@@ -104,5 +106,6 @@ function retryAfter(headers: Headers | undefined): number | undefined {
     // A date is by the server's clock, which need not agree with ours.
     Date.parse(value) - (Date.parse(headers?.get("date") ?? "") || Date.now()),
   ];
-  return candidates.find((ms) => Number.isFinite(ms) && ms > 0);
+  const asked = candidates.find((ms) => ms > 0);
+  return asked && Math.min(asked, LONGEST_WAIT_MS);
 }

@@ -2,13 +2,14 @@ import { type Model, ModelError } from "@joan-agents/core";
 import { abortable } from "./abortable.js";
 
 /** Failures that any other request to the same model would meet too. */
-const SHARED = new Set(["auth", "forbidden", "not-found", "rate-limited", "unavailable"]);
+const SHARED = new Set(["auth", "forbidden", "not-found", "rate-limited"]);
 
 /** What all the jobs that use one model have learnt about it. */
 export class Gate {
   /** The provider asked for no request before `until`, in epoch milliseconds. */
   hold: { until: number; cause: ModelError } | undefined;
   #answered = false;
+  #outages = 0;
   #refusal: ModelError | undefined;
   #scout: Promise<unknown> | undefined;
 
@@ -19,7 +20,7 @@ export class Gate {
   async pass<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     while (this.#scout) {
       const failure = await abortable(this.#scout, signal);
-      if (failure instanceof ModelError && SHARED.has(failure.kind)) throw failure;
+      if (failure instanceof ModelError && this.#isShared(failure)) throw failure;
     }
     if (this.#refusal) throw this.#refusal;
     const result = this.#learnFrom(call());
@@ -37,6 +38,11 @@ export class Gate {
     if (until > (this.hold?.until ?? 0)) this.hold = { until, cause };
   }
 
+  /** One task can time out by itself, so it takes two to show that the service is down. */
+  #isShared({ kind }: ModelError): boolean {
+    return SHARED.has(kind) || (kind === "unavailable" && this.#outages > 1);
+  }
+
   async #learnFrom<T>(call: Promise<T>): Promise<T> {
     try {
       const value = await call;
@@ -44,6 +50,7 @@ export class Gate {
       return value;
     } catch (error) {
       if (error instanceof ModelError && error.kind === "auth") this.#refusal = error;
+      if (error instanceof ModelError && error.kind === "unavailable") this.#outages++;
       throw error;
     }
   }

@@ -38,7 +38,7 @@ export function send(
         if (!isPassing(error)) throw error;
         if (error.retryAfterMs) gate.holdUntil(clock.now() + error.retryAfterMs, error);
         const waitMs = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** retries * (1 + Math.random());
-        if (waitMs > LONGEST_WAIT_MS) throw longWait(error, waitMs);
+        if (waitMs > LONGEST_WAIT_MS) throw longWait(error, waitMs, clock);
         if (retries === RETRIES) throw error;
         context.warn?.(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
         if (!error.retryAfterMs) await clock.sleep(waitMs, signal);
@@ -56,11 +56,13 @@ async function waitOutHold(gate: Gate, clock: Clock, signal?: AbortSignal): Prom
   for (let served: Gate["hold"]; gate.hold && gate.hold !== served; ) {
     served = gate.hold;
     const waitMs = served.until - clock.now();
-    if (waitMs > LONGEST_WAIT_MS) throw longWait(served.cause, waitMs);
+    if (waitMs > LONGEST_WAIT_MS) throw longWait(served.cause, waitMs, clock);
     if (waitMs > 0) await clock.sleep(waitMs, signal);
   }
 }
 
-function longWait(cause: ModelError, retryAfterMs: number): ModelError {
-  return new ModelError("rate-limited", cause.message, { retryAfterMs, cause });
+function longWait(cause: ModelError, retryAfterMs: number, clock: Clock): ModelError {
+  const time = new Date(clock.now() + retryAfterMs).toISOString().slice(11, 19);
+  const message = `${cause.message} It is left alone for ${Math.ceil(retryAfterMs / 1000)} s, until ${time} UTC.`;
+  return new ModelError("rate-limited", message, { retryAfterMs, cause });
 }
