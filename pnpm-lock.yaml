@@ -393,6 +393,10 @@ importers:
       markdown-it:
         specifier: 'catalog:'
         version: 15.0.3
+    devDependencies:
+      '@joan-agents/board-memory':
+        specifier: workspace:^
+        version: link:../board-memory
 
   packages/board-github:
     dependencies:

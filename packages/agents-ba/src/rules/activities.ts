@@ -1,154 +1,185 @@
-import type { Question } from "@joan-agents/core";
-import { anyOf } from "./cues.js";
+/** A question, and the answer that is suggested. Each answer makes sense without its question. */
+type Prompt = [question: string, suggestion: string];
 
 /** A kind of thing that users do, and what a request for it usually leaves unsaid. */
-export interface Activity {
-  verbs: RegExp;
-  /** Completes "For “{the request}”, …". */
-  scope: Question;
-  edge: Question;
+interface Activity {
+  verbs: string;
+  /** Its question completes "For “{the request}”, …". */
+  scope: Prompt;
+  edge: Prompt;
 }
 
-const activity = (verbs: string, scope: [string, string], edge: [string, string]): Activity => ({
-  verbs: anyOf(verbs),
-  scope: { text: scope[0], suggestion: scope[1] },
-  edge: { text: edge[0], suggestion: edge[1] },
-});
-
-const ACTIVITIES = [
-  activity(
-    "export|download|print",
-    ["which data goes in, and in which format?", "It holds what the user sees on screen, in one format."],
-    [
-      "What should happen when there is nothing to put in it?",
-      "With no data, the user is told so and gets no file.",
+const ACTIVITIES: Activity[] = [
+  {
+    verbs: "export|download|print",
+    scope: [
+      "which records and fields go into the output?",
+      "The output holds the records and fields that the user can see on screen.",
     ],
-  ),
-  activity(
-    "import|upload|deposit|attach|ingest",
-    [
-      "which formats and sizes are accepted?",
-      "The formats and size limits are those that the product accepts elsewhere.",
+    edge: [
+      "what should happen when there is nothing to output?",
+      "If there is nothing to output, the user is told so and gets no file.",
     ],
-    [
-      "What should happen when a file is invalid or too large?",
-      "An invalid or oversized file is refused with the reason, and nothing of it is stored.",
+  },
+  {
+    verbs: "import|upload|deposit|attach|ingest",
+    scope: [
+      "which formats and sizes must be accepted?",
+      "The formats that the task names are accepted, up to the product's usual size limit.",
     ],
-  ),
-  activity(
-    "search|find|filter|look up|query|locate|sort",
-    [
-      "which fields count, and in which order do results come?",
-      "The fields shown in the list count, and results keep the list's usual order.",
+    edge: [
+      "what should happen when a file is invalid or too large?",
+      "If a file is invalid or too large, it is refused with the reason and nothing of it is stored.",
     ],
-    [
-      "What should happen when nothing matches?",
-      "When nothing matches, a message says so and the user's input is kept.",
+  },
+  {
+    verbs: "search|filter|look up|query|locate|find(?! out)",
+    scope: [
+      "which fields are matched, and in which order do results come?",
+      "The fields that the results show are matched, and results keep their usual order.",
     ],
-  ),
-  activity(
-    "delete|remove|cancel|purge|unpublish|revoke",
-    [
-      "who may do it, and can it be undone?",
-      "Only those who may edit the item can do it, after a confirmation, and it is final.",
+    edge: [
+      "what should happen when nothing matches?",
+      "If nothing matches, a message says so and the user's input is kept.",
     ],
-    [
-      "What should happen when other records depend on it?",
-      "While other records depend on it, the action is refused and names them.",
+  },
+  {
+    verbs: "delete|remove|cancel|purge",
+    scope: ["must it be possible to undo this?", "The action asks for a confirmation, and cannot be undone."],
+    edge: [
+      "what should happen when other records depend on the item?",
+      "If other records depend on the item, the action is refused and names them.",
     ],
-  ),
-  activity(
-    "notif(?:y|ied|ications?)|alert(?:s|ed)?|remind(?:ed|ers?)?|receive|send|be informed",
-    [
-      "what triggers it, and by which channel does it arrive?",
-      "It goes out once for each event, by the channel that the product already uses.",
+  },
+  {
+    verbs:
+      "notify|alert|remind|(?:be|get) (?:notified|alerted|reminded|informed)|(?:send|receive|get) (?:\\w+ ){0,2}(?:notification|alert|reminder|e-?mail|message)s?",
+    scope: [
+      "what exactly triggers the message, and how does it arrive?",
+      "One message goes out for each event, by the channel that the product already uses.",
     ],
-    [
-      "What should happen when it cannot be delivered?",
-      "A failed delivery is retried, and then recorded where staff can see it.",
+    edge: [
+      "what should happen when the message cannot be delivered?",
+      "If a message cannot be delivered, it is tried again and then logged.",
     ],
-  ),
-  activity(
-    "log ?in|sign (?:in|on)|log on|authenticate|passwords?",
-    [
-      "which accounts and sign-in methods does it cover?",
-      "It covers all existing accounts, and adds no other sign-in method.",
+  },
+  {
+    verbs: "log ?in|sign (?:in|on)|log on|authenticate",
+    scope: [
+      "which accounts and sign-in methods are covered?",
+      "All existing accounts are covered, and only the sign-in method that the task names is added.",
     ],
-    [
-      "What should happen when the credentials are wrong or have expired?",
-      "Wrong or expired credentials are refused, without revealing whether the account exists.",
+    edge: [
+      "what should happen when the credentials are wrong?",
+      "If the credentials are wrong, they are refused without revealing whether the account exists.",
     ],
-  ),
-  activity(
-    "pay|purchase|buy|check ?out|charge|refund|donate",
-    [
-      "which payment methods and currencies does it cover?",
-      "It covers only the payment methods and currencies that are already in use.",
+  },
+  {
+    verbs: "pay|purchase|buy|charge|refund|donate",
+    scope: [
+      "which payment methods and currencies are covered?",
+      "Only the payment methods and currencies that are already in use are covered.",
     ],
-    [
-      "What should happen when a payment fails or is sent twice?",
-      "A failed payment changes nothing, and a repeated one is charged once.",
+    edge: [
+      "what should happen when a payment fails or is sent twice?",
+      "If a payment fails, nothing changes, and one that is sent twice is charged once.",
     ],
-  ),
-  activity(
-    "share|publish|invite|grant|embed",
-    [
+  },
+  {
+    verbs: "share|invite|grant",
+    scope: [
       "who gets access, and what may they do?",
-      "Only those whom the user chooses get access, and they can only read.",
+      "Only the people whom the user chooses get access, and they can only read.",
     ],
-    [
-      "What should happen when access is withdrawn later?",
-      "Once access is withdrawn, old links stop working.",
+    edge: [
+      "what should happen when access is withdrawn later?",
+      "If access is withdrawn, links that were given out stop working.",
     ],
-  ),
-  activity(
-    "approve|reject|review|moderate|assign",
-    [
-      "who may decide, and who is told?",
-      "Only the role that the task names may decide, and the people affected are told.",
+  },
+  {
+    verbs: "approve|reject|moderate",
+    scope: ["who is told of the decision?", "The person who submitted the item is told of the decision."],
+    edge: [
+      "what should happen when someone else has already decided?",
+      "If someone has already decided, their decision is shown and stands.",
     ],
-    [
-      "What should happen when someone else has already decided?",
-      "A second decision is refused, and the first one is shown.",
+  },
+  {
+    verbs: "manage|maintain|administer",
+    scope: [
+      "which actions does that cover?",
+      "Listing, creating, editing and deleting are covered, one item at a time.",
     ],
-  ),
-  activity(
-    "edit|update|modify|change|rename|manage|maintain|configure|customi[sz]e",
-    [
-      "what exactly can be changed, and by whom?",
-      "Whoever may create the item can change everything that is entered on creating it.",
+    edge: [
+      "what should happen when an item that is in use is deleted?",
+      "If an item is in use, it cannot be deleted, and the user is told why.",
     ],
-    [
-      "What should happen when the new value is invalid?",
-      "An invalid value is refused with the reason, and the old one stays.",
+  },
+  {
+    verbs: "edit|update|modify|change|rename|configure|customi[sz]e",
+    scope: ["which details can be changed?", "Only the details that the task names can be changed."],
+    edge: [
+      "what should happen when a new value is invalid?",
+      "If a new value is invalid, it is refused with the reason and the old one stays.",
     ],
-  ),
-  activity(
-    "create|register|submit|enrol+|sign up|schedule|book|post|enter|(?<=can |to )add",
-    [
-      "which details are entered, and which are required?",
+  },
+  {
+    verbs: "assign|link|tag|associate|label|add .{1,60} to",
+    scope: [
+      "can there be several at once, and can one be taken off again?",
+      "Several can be set at once, and each can be taken off again.",
+    ],
+    edge: [
+      "what should happen when it is already there?",
+      "If the same one is set twice, it still appears once.",
+    ],
+  },
+  {
+    verbs: "access|open|retrieve",
+    scope: [
+      "who has access, and may they change anything?",
+      "The role that the task names has access, and can only read.",
+    ],
+    edge: [
+      "what should someone without access see?",
+      "If someone has no access, they are told so and see none of the content.",
+    ],
+  },
+  {
+    verbs: "validate|verify|check",
+    scope: ["which rules are checked?", "Only the rules that the task names are checked."],
+    edge: [
+      "what should happen when a check fails?",
+      "If a check fails, every fault is listed with its place, and nothing is changed.",
+    ],
+  },
+  {
+    verbs: "create|add|register|submit|enrol+|sign up|schedule|book|post|enter",
+    scope: [
+      "which details are entered, and which of them are required?",
       "Only a name and the details that the task mentions are required.",
     ],
-    [
-      "What should happen when a detail is missing, or the same thing is entered twice?",
-      "Incomplete and duplicate entries are refused with the reason, and the input is kept.",
+    edge: [
+      "what should happen when a detail is missing, or the entry exists already?",
+      "If an entry is incomplete or a duplicate, it is refused with the reason and the input is kept.",
     ],
-  ),
-  activity(
-    "view|see|show|display|list|browse|track|monitor|know|visuali[sz]e",
-    [
+  },
+  {
+    verbs: "view|see|show|display|list|browse|track|monitor|visuali[sz]e|preview|know|find out",
+    scope: [
       "which details are shown, and where?",
       "Only the details that the task names are shown, on the closest existing page.",
     ],
-    ["What should be shown when there is no data yet?", "With no data, a short message says so."],
-  ),
+    edge: [
+      "what should appear when there is no data yet?",
+      "If there is no data to show, a short message says so.",
+    ],
+  },
 ];
 
-/** The activity whose verb comes first in a request, if that is near its start. */
-export function activityOf(request: string): Activity | undefined {
-  const opening = request.split(" ", 5).join(" ");
-  const found = ACTIVITIES.map((each) => ({ each, at: opening.search(each.verbs) })).filter(
-    ({ at }) => at >= 0,
-  );
-  return found.sort((a, b) => a.at - b.at)[0]?.each;
+const PATTERNS = ACTIVITIES.map(({ verbs }) => new RegExp(`^(?:\\w+ly |bulk )?(?:${verbs})\\b`, "i"));
+
+/** The activity that an action such as "export invoices" starts with. */
+export function activityOf(action: string): Activity | undefined {
+  return ACTIVITIES[PATTERNS.findIndex((pattern) => pattern.test(action))];
 }

@@ -1,110 +1,131 @@
 import { asSentence, markdown, quote, quotesIn, shorten } from "../text/inline.js";
 import { wordsOf } from "../text/words.js";
-import { asCriterion, impliedCriterion, requestOf, statedCriteria } from "./criteria.js";
+import { asCriterion, statedCriteria } from "./criteria.js";
 import * as cues from "./cues.js";
 import type { Reading } from "./reading.js";
-import type { Answer } from "./thread.js";
-import type { Topic } from "./topics.js";
+import { impliedCriterion, requestOf } from "./request.js";
+import { isTestable } from "./statements.js";
+import type { Answer } from "./thread/answer.js";
+import { CODE_IN_REPLY } from "./thread/reply.js";
+import type { Gap, Topic } from "./topics.js";
 
 /** What a Ready comment lists. */
-export interface Agreement {
+interface Agreement {
   criteria: string[];
   assumptions: string[];
 }
 
-/** Answers on these topics say what to test. The others give context. */
-const TESTED: Topic[] = ["outcome", "example", "vague", "placeholder", "edge", "scope", "other"];
+/** What people say on these topics is context. On the others it is something to test. */
+const CONTEXT: Topic[] = ["symptom", "steps", "audience"];
+/** The suggestions on these topics can be tested. The others limit the work. */
+const TESTABLE_SUGGESTIONS: Topic[] = ["outcome", "vague", "edge"];
 
-const standsAlone = (text: string): boolean =>
-  wordsOf(text).length > 3 && (cues.DEMAND.test(text) || cues.BEHAVIOUR.test(text));
-
-/** An answer in words that make sense without its question. */
-function restate({ gap, statements }: Answer): string[] {
-  const [subject = "", sentence = subject] = quotesIn(gap.text);
-  const answer = markdown(
-    shorten(statements.join(statements.every((text) => /[.!]$/.test(text)) ? " " : "; "), 500),
-  );
-  if (gap.topic === "vague") return [asSentence(`In “${sentence}”, “${subject}” means: ${answer}`)];
-  if (gap.topic === "steps") return [asSentence(`To see the fault: ${answer}`)];
-  if (gap.topic === "symptom") return [asSentence(`What happens today: ${answer}`)];
-  if (statements.every(standsAlone) || (gap.topic === "outcome" && wordsOf(answer).length > 3)) {
-    return statements.map(asCriterion);
-  }
-  if (gap.topic === "placeholder")
-    return [asSentence(subject.replace(cues.PLACEHOLDER, () => answer.replace(/\.$/, "")))];
-  return [asSentence(`${questionOf(gap)} ${asSentence(answer)}`)];
-}
-
-/** The question without its label and its closing request. */
-function questionOf({ topic, text }: Answer["gap"]): string {
-  if (topic === "decision") return `“${quotesIn(text)[0]}”`;
+/** What must stand before an answer for it to make sense without the thread. */
+function leadOf({ topic, text }: Gap): string {
+  const [subject = "", sentence = subject] = quotesIn(text);
+  if (topic === "vague") return `“${sentence}”, where “${subject}” means:`;
+  if (topic === "decision" || topic === "placeholder" || topic === "template") return `“${subject}”:`;
   if (topic === "outcome" || topic === "example") return "Expected result:";
-  const question = topic === "other" ? text : text.slice(text.indexOf(": ") + 2);
-  return shorten(question, 400);
+  if (topic === "steps") return "To see the fault:";
+  if (topic === "symptom") return "What happens today:";
+  return shorten(topic === "other" ? text : text.slice(text.indexOf(": ") + 2), 400);
 }
 
-function record(answer: Answer, { criteria, assumptions }: Agreement): void {
-  const { gap, stance, statements } = answer;
-  const [subject, sentence] = quotesIn(gap.text);
-  const about =
-    gap.topic === "vague"
-      ? `In “${sentence}”, “${subject}” means: `
-      : isLooseEnd(gap.topic)
-        ? `“${subject}”: `
-        : "";
-  const suggestion = gap.suggestion && `${about}${gap.suggestion}`;
+function standsAlone(text: string, topic: Topic): boolean {
+  if (topic === "vague" || topic === "steps" || topic === "symptom" || wordsOf(text).length < 4) return false;
+  if (topic === "outcome" || topic === "example" || topic === "template") return text !== CODE_IN_REPLY;
+  if (topic === "edge") return /\b(?:if|when|with no|without)\b/i.test(text);
+  return !/^(?:only|it|they|just)\b/i.test(text) && (cues.DEMAND.test(text) || cues.BEHAVIOUR.test(text));
+}
 
-  if (stance === "waived") criteria.push(...statements.map(asCriterion));
-  else if (stance === "delegates") {
-    const open = about ? `${about}the developer decides.` : shorten(gap.text, 400);
-    assumptions.push(
-      suggestion
-        ? `${suggestion} (Left to us.)`
-        : `Left to the developer: ${about ? `“${sentence ?? subject}”` : open}`,
-    );
-    if (suggestion && gap.topic === "outcome") criteria.push(suggestion);
-  } else {
-    if (stance === "accepts" && suggestion) {
-      const isTested = gap.topic === "outcome" || gap.topic === "vague" || gap.topic === "edge";
-      (isTested ? criteria : assumptions).push(suggestion);
-    } else if (stance !== "none" && statements.length === 0) {
-      assumptions.push(`${questionOf(gap)} ${stance === "accepts" ? "Yes." : "No."}`);
-    }
-    if (statements.length === 0) return;
-    const isTested =
-      TESTED.includes(gap.topic) || (gap.topic === "decision" && statements.every(standsAlone));
-    (isTested ? criteria : assumptions).push(...restate(answer));
+function restate({ gap, statements }: Answer): string[] {
+  if (statements.every((text) => standsAlone(text, gap.topic))) return statements.map(asCriterion);
+  const joined = statements.map((text) => text.replace(/\.$/, "")).join("; ");
+  const answer = markdown(shorten(joined, 500));
+  if (gap.topic === "placeholder" && wordsOf(answer).length < 6) {
+    return [asSentence((quotesIn(gap.text)[0] ?? "").replace(cues.PLACEHOLDER, () => answer))];
   }
+  const lead = leadOf(gap);
+  return [`${lead} ${lead.endsWith("?") ? asSentence(answer) : `${answer}.`}`];
 }
 
-const isLooseEnd = (topic: Topic): boolean => topic === "placeholder" || topic === "decision";
+function suggestionOf(gap: Gap): string | undefined {
+  const needsLead = ["vague", "decision", "placeholder", "other"].includes(gap.topic);
+  return gap.suggestion ? `${needsLead ? `${leadOf(gap)} ` : ""}${gap.suggestion}` : undefined;
+}
 
-/** Drops repeats, and joins what is past the limit into the last entry, so that the cut shows. */
+function agreedIn(answer: Answer): Agreement {
+  const { gap, stance, statements } = answer;
+  if (stance === "waived") return { criteria: statements.map(asCriterion), assumptions: [] };
+  const suggestion = suggestionOf(gap);
+  const isCriterion = TESTABLE_SUGGESTIONS.includes(gap.topic);
+  const agreement: Agreement = { criteria: [], assumptions: [] };
+
+  if (stance === "delegates" && statements.length === 0) {
+    const question = gap.text.replace(/^[\w ]{1,20}: /, "");
+    agreement.assumptions.push(
+      suggestion ? `${suggestion} (This was left to us.)` : `Left to the developer: ${question}`,
+    );
+    if (suggestion && gap.topic === "outcome") agreement.criteria.push(suggestion);
+  } else if (stance === "accepts" && suggestion) {
+    (isCriterion ? agreement.criteria : agreement.assumptions).push(suggestion);
+  } else if (
+    (stance === "accepts" || stance === "refuses") &&
+    (statements.length === 0 || gap.topic === "decision")
+  ) {
+    agreement.assumptions.push(`${leadOf(gap)} ${stance === "accepts" ? "Yes." : "No."}`);
+  }
+  if (statements.length > 0) {
+    (CONTEXT.includes(gap.topic) ? agreement.assumptions : agreement.criteria).push(...restate(answer));
+  }
+  return agreement;
+}
+
+/** Drops repeats. Past the limit, the last entry says how many were left out. */
 function fit(texts: string[], most: number): string[] {
-  const unique = [...new Map(texts.map((text) => [wordsOf(text).join(" "), shorten(text, 1000)])).values()];
+  const byWords = new Map(texts.map((text) => [wordsOf(text).join(" ") || text, shorten(text, 1000)]));
+  const unique = [...byWords.values()];
   if (unique.length <= most) return unique;
-  return [
-    ...unique.slice(0, most - 1),
-    `The ${unique.length - most + 1} further points in the task and its thread also hold.`,
-  ];
+  const rest = `The ${unique.length - most + 1} further points in the task and its thread also hold.`;
+  return [...unique.slice(0, most - 1), rest];
+}
+
+/** Whether what the title implies belongs among the criteria, because nothing else is sure to cover it. */
+function needsTitle(reading: Reading, stated: string[], answers: Answer[]): boolean {
+  const givesOutcome = ({ gap, stance, statements }: Answer): boolean =>
+    stance === "waived" ||
+    ((gap.topic === "outcome" || gap.topic === "example") &&
+      statements.some((text) => standsAlone(text, gap.topic)));
+  if (reading.listed.length > 0 || answers.some(givesOutcome)) return false;
+  // Sentences picked from a developer's report may miss its main point.
+  return (
+    stated.length === 0 || (reading.technical && (reading.kind === "bug" || cues.DEMAND.test(reading.title)))
+  );
+}
+
+function lastResort(reading: Reading): string {
+  const proposal = reading.demands.find((text) => isTestable(text) && cues.PROPOSAL.test(text));
+  if (proposal) return `The behaviour is as the task proposes: ${quote(proposal, 400)}.`;
+  return `A test of ${quote(requestOf(reading), 300)} fails before the change and passes after it.`;
 }
 
 /** The criteria and assumptions that follow from a task and the answers to its questions. */
 export function agreementOf(reading: Reading, answers: Answer[]): Agreement {
-  const agreement: Agreement = { criteria: statedCriteria(reading), assumptions: [] };
-  const isListed = reading.listed.length > 0;
-  for (const answer of answers) record(answer, agreement);
-
-  const implied = impliedCriterion(reading);
-  const hasOutcome = answers.some(({ gap, stance }) => gap.topic === "outcome" && stance !== "delegates");
-  const needsImplied =
-    agreement.criteria.length === 0 ||
-    (!isListed && !hasOutcome && reading.technical && reading.kind === "bug");
-  if (needsImplied && implied) agreement.criteria.unshift(asSentence(markdown(implied)));
-  if (agreement.criteria.length === 0) {
-    agreement.criteria.push(
-      `A test that fails today and passes afterwards shows ${quote(requestOf(reading), 300)} to be done.`,
-    );
-  }
-  return { criteria: fit(agreement.criteria, 30), assumptions: fit(agreement.assumptions, 15) };
+  const stated = statedCriteria(reading);
+  const agreed = answers.map(agreedIn);
+  const answered = agreed.flatMap(({ criteria }) => criteria);
+  const assumptions = agreed.flatMap((each) => each.assumptions);
+  const restated = new Set(
+    answered.filter((text) => text.startsWith("“")).map((text) => `“${quotesIn(text)[0]}”`),
+  );
+  const implied = needsTitle(reading, stated, answers) ? impliedCriterion(reading) : undefined;
+  const criteria = [
+    ...(implied ? [asSentence(markdown(implied))] : []),
+    ...stated.filter((text) => !restated.has(quote(text))),
+    ...answered,
+  ];
+  return {
+    criteria: criteria.length > 0 ? fit(criteria, 30) : [lastResort(reading)],
+    assumptions: fit(assumptions, 15),
+  };
 }

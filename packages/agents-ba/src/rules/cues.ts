@@ -3,10 +3,10 @@ export const anyOf = (...phrases: string[]): RegExp => new RegExp(`\\b(?:${phras
 
 /** Something is wrong today. */
 export const FAULT = anyOf(
-  "bugs?|broken?|breaks|crash(?:es|ed|ing)?|fail(?:s|ed|ing|ure)?|regression|wrong(?:ly)?|incorrect(?:ly)?",
+  "bugs?|broken?|breaks|crash(?:es|ed|ing)?|fail(?:s|ing|ure)?|failed(?! \\w+s\\b)|regression|wrong(?:ly)?|incorrect(?:ly)?",
   "(?:does|do|did|is|are|was|wo|ca)(?:n.?t| not)|cannot|unable|not working|no longer|does nothing|nothing happens",
   "raises|raised|throws|thrown|hangs|freezes|leaks?|ignore[sd]|missing|inconsistent|unexpected(?:ly)?|errors?",
-  "\\w+(?:Error|Exception)|fix|loses|lost|blank|twice|times out",
+  "\\w{1,60}(?:Error|Exception)|fix|improper(?:ly)?|loses|lost|blank|twice|times out",
 );
 
 /** A title that asks for something new, whatever faults it mentions. */
@@ -15,7 +15,7 @@ export const REQUEST =
 
 /** What should be true afterwards. */
 export const DEMAND = anyOf(
-  "should(?:n.t)?|must(?:n.t)?|shall|needs? to|ha(?:s|ve) to|ought to|supposed to",
+  "should(?:n.t)?|must(?:n.t)?|shall|(?<!you |ll |I |we )(?:needs? to|ha(?:s|ve) to)|ought to|supposed to",
   "(?:I|we)(?: would|.d)? expect(?:ed)?|expected (?:to|result|behaviou?r|output)|done when",
 );
 
@@ -29,7 +29,7 @@ export const PROPOSAL = anyOf(
 export const BEHAVIOUR = anyOf(
   "can(?:not)?|shows?|displays?|returns?|contains?|includes?|lists?|sends?|gets?|sees?|receives?|opens?|downloads?",
   "appears?|redirects?|rejects?|expires?|creates?|saves?|loads?|responds?|gives?|has|keeps?|stays?|means|only",
-  "(?:is|are) (?:\\w+ed|shown|sent|kept|hidden|left|written)|at (?:most|least)|within",
+  "will \\w+|(?:is|are) (?!needed|wanted|requested)(?:\\w+ed|shown|sent|kept|hidden|left|written)|at (?:most|least)|within",
 );
 
 export const SCENARIO = /^(?:given\b.*\bthen|when\b.*\bthen|then)\b/i;

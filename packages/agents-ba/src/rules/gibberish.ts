@@ -2,13 +2,15 @@ import { wordsOf } from "../text/words.js";
 
 const KEYBOARD =
   /qwer|asdf|sdfg|dfgh|fghj|ghjk|hjkl|zxcv|xcvb|cvbn|vbnm|uiop|tyui|yuio|azert|lkjh|poiu|fdsa|^(?:asd|qwe|zxc|jkl|sdf)+$|фыва|йцук|ячсм/;
-const RARE_PAIRS = /[fhkdsgl]j(?![aeiouy])|j[fhgqxz]|q[^ula]|[zjkfv]x|x[zjkq]|[wfvkz]q|sdf|dfk|kdf|fkd/;
+const RARE_PAIRS = /[fhkdsg]j(?![aeiouy])|j[fhgqxz]|q[^ula]|[zjkfv]x|x[zjkq]|[wfvkz]q|sdf|dfk|kdf|fkd/;
 const FILLER = /^(?:lorem|ipsum|dolor|sit|amet|consectetur|adipiscing|elit|blah?|xxx)$/;
+
+const isTyped = (word: string): boolean =>
+  FILLER.test(word) || KEYBOARD.test(word) || /(\p{L})\1{3}|^(\p{L}{1,3})\2{2,}$/u.test(word);
 
 function isMash(word: string): boolean {
   if (word.length > 60) return !/\P{ASCII}/u.test(word);
-  if (FILLER.test(word) || KEYBOARD.test(word) || /(\p{L})\1{3}|^(\p{L}{1,3})\2{2,}$/u.test(word))
-    return true;
+  if (isTyped(word)) return true;
   if (!/^[a-z]{4,}$/.test(word)) return false;
   return RARE_PAIRS.test(word) || /[^aeiouy]{6}/.test(word);
 }
@@ -18,6 +20,9 @@ export function isGibberish(text: string): boolean {
   if (/lorem ipsum dolor/i.test(text.slice(0, 20))) return true;
   const words = wordsOf(text.replace(/\b(?!ASDF|QWER|ZXCV|XXX)[A-Z]{2,6}\b/g, "acronym"));
   if (words.length === 0) return !/\p{Extended_Pictographic}/u.test(text);
+  // A short word by itself may be the name of a library.
+  const [first = ""] = words;
+  if (words.length === 1 && first.length < 7) return isTyped(first);
   const letters = (some: string[]): number => some.reduce((sum, word) => sum + word.length, 0);
   const noise = words.filter(isMash);
   // One odd word beside a real one is more likely a name, as in "Upgrade sqlx".
@@ -28,7 +33,7 @@ export function isGibberish(text: string): boolean {
 /** Why a task cannot be judged at all, or `undefined` when it can. */
 export function whyInvalid(title: string, description: string): string | undefined {
   if (!title.trim()) return "The task has no title. Add one that says what should change.";
-  if (!isGibberish(title) || !isGibberish(description)) return undefined;
+  if (!isGibberish(title) || !isGibberish(`${title} ${description}`)) return undefined;
   const what = description.trim() ? "The title and the description do" : "The title does";
   return `${what} not read as words. Say what should change, and how to tell that it is done.`;
 }

@@ -1,7 +1,8 @@
 import { ownWords, quote } from "../text/inline.js";
 import { keywordsOf, shared } from "../text/words.js";
 import * as cues from "./cues.js";
-import { isTestable, type Reading } from "./reading.js";
+import type { Reading } from "./reading.js";
+import { isTestable } from "./statements.js";
 import { type Gap, gap } from "./topics.js";
 import { vagueWordIn } from "./vague.js";
 
@@ -28,7 +29,7 @@ export function unfilledTemplate(reading: Reading): Gap[] {
   const left = [reading.title, ...texts].find((text) => cues.TEMPLATE.test(ownWords(text)));
   if (!left) return [];
   const question = `${quote(left)} is the template's own text. What should it say for this task?`;
-  return [{ ...gap("template", question), blocks: !reading.technical && reading.listed.length === 0 }];
+  return [{ ...gap("template", question), blocks: !reading.technical || reading.listed.length > 0 }];
 }
 
 const REPLY = /^(?:yes|no|a:|answer|decided|decision|resolved|update|edit|->|→)(?![\w-])/i;

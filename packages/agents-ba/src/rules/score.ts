@@ -1,15 +1,25 @@
-import { ownWords } from "../text/inline.js";
-import * as cues from "./cues.js";
 import type { Reading } from "./reading.js";
+import { type Signals, signalsOf } from "./signals.js";
 
-/** How likely a report written in terms of code is to be ready. The verdict turns at 0.5. */
-export function scoreOf({ passages, prose, identifiers, demands }: Reading): number {
-  const code = passages.filter(({ form }) => form === "code").length;
-  const doubts = prose.filter(({ text }) => cues.isQuestion(text) || cues.HEDGE.test(ownWords(text))).length;
-  const sum =
-    0.5 * Math.log1p(code) +
-    0.4 * Math.log1p(identifiers.size) +
-    0.6 * Math.min(demands.length, 1) -
-    0.6 * Math.log1p(doubts);
-  return 1 / (1 + Math.exp(1 - sum));
+// Printed by bench/fit-analyst.ts. Fit them again after any change to the signals or to the reading.
+const WEIGHTS: Signals = {
+  expectation: 0.48,
+  examples: 0.35,
+  names: 0.23,
+  report: 0.22,
+  place: 0.4,
+  cause: 0.39,
+  fix: 0.4,
+  length: 0.17,
+  doubt: -1.39,
+  debate: -1.03,
+  pictures: -0.71,
+};
+const THRESHOLD = 1.28;
+
+/** How much a task gives a developer to go on, from 0 to 1. For a report in terms of code, 0.5 is enough. */
+export function scoreOf(reading: Reading): number {
+  const signals = Object.entries(signalsOf(reading)) as [keyof Signals, number][];
+  const sum = signals.reduce((total, [name, value]) => total + WEIGHTS[name] * value, 0);
+  return 1 / (1 + Math.exp(THRESHOLD - sum));
 }

@@ -41,7 +41,12 @@ export function storyAsCriterion({ role, wish, isAction }: Story): string {
     (word) => THIRD_PERSON[word] ?? word,
   );
   const who = role.replace(/^a (?=[aeio])/i, "an ");
-  if (isAction) return `${who} can ${what.replace(/^[A-Z](?=[a-z]+ )/, (first) => first.toLowerCase())}`;
+  if (isAction) {
+    const action = what
+      .replace(/^[A-Z](?=[a-z]+ )/, (first) => first.toLowerCase())
+      .replace(/^know\b/, "find out");
+    return /^(?:have|be) /.test(action) ? `${who} will ${action}` : `${who} can ${action}`;
+  }
   const [, subject, state] = /^(.{3,80}?) to (be .+|have .+)$/.exec(what) ?? [];
-  return subject ? `For ${who}, ${subject} must ${state}` : `${who} gets what the story asks for: ${what}`;
+  return subject ? `For ${who}, ${subject} must ${state}` : `${who} will have ${what}`;
 }

@@ -22,7 +22,7 @@ const FAMILIES: Vagueness[] = [
   },
   {
     words: anyOf(
-      "scalable|huge|(?:large|big) (?:files?|amounts?|numbers?|data\\w*|volumes?)|lots of|a lot of|(?<!how |as |to.)many",
+      "scalable|huge|(?:large|big|small) (?:files?|amounts?|numbers?|data\\w*|volumes?)|lots of|a lot of|(?<!how |as |to.)many(?!-)",
     ),
     measure: /\d/,
     ask: "What size or number must it handle?",
@@ -50,13 +50,15 @@ const FAMILIES: Vagueness[] = [
   },
   {
     words: anyOf(
-      "modern|beautiful|pretty(?! \\w)|prettier|nice(?:r|ly)?(?! (?:to|if))|attractive|looks? (?:good|great|better)|polished|sleek",
+      "modern|beautiful|pretty(?! \\w)|prettier|nice(?:r|ly)?(?! (?:to|if))|attractive|looks? (?:good|great|better)|polished|sleek|(?:good|great|pleasant) (?:UI|UX|design|look|(?:user )?experience)",
     ),
     ask: "Is there a design or an existing screen to match?",
     suggestion: "It uses the product's existing components and styles.",
   },
   {
-    words: anyOf("secure(?:ly)?|robust|reliabl[ey]|flexible|efficient(?:ly)?"),
+    words: anyOf(
+      "(?<=be |is |are |more |and |it )secure|securely|robust|reliabl[ey]|flexible|efficient(?:ly)?",
+    ),
     ask: "Which failure or misuse must it withstand?",
   },
   {

@@ -38,7 +38,7 @@ export function shorten(text: string, length: number): string {
 
 /** Plain text as inline Markdown: words that would be read as markup become code. */
 export function markdown(text: string): string {
-  return text.replace(/`[^`]*`|[^\s`“”‘’]+/g, (word) => {
+  return text.replace(/`[^`]*`|[^\s`"“”‘’]+/g, (word) => {
     if (word.startsWith("`") || !/\*|__|<\w|\\/.test(word)) return word;
     const end = word.search(/[.,;:?!]?$/);
     return `\`${word.slice(0, end)}\`${word.slice(end)}`;
@@ -62,5 +62,7 @@ export function quotesIn(text: string): string[] {
 /** Starts with a capital, unless the first word is code, and ends with a stop. */
 export function asSentence(text: string): string {
   const capital = /^\p{Ll}+[ ,]/u.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
-  return /[.!?…。！？]$/.test(capital) ? capital : `${capital.replace(/[:,;]$/, "")}.`;
+  return /[.!?…。！？\p{sc=Han}\p{sc=Hiragana}]$/u.test(capital)
+    ? capital
+    : `${capital.replace(/[:,;]$/, "")}.`;
 }
