@@ -6,6 +6,10 @@ export function registerCheck(program: Command, context: Context): void {
     .command("check")
     .description("report which tasks of an exported backlog are ready")
     .argument("<file>", "CSV, JSON or JSON Lines")
+    .addHelpText(
+      "after",
+      "\nNeeds no board, and changes none. Uses the config's model if there is one, and rules otherwise.",
+    )
     .action(async (file: string) => {
       const { check } = await import("../actions/check.js");
       await check(context, file);

@@ -5,7 +5,8 @@ export function registerEvalRequirements(program: Command, context: Context): vo
   program
     .command("requirements")
     .description("score the Business Analyst's verdicts")
-    .argument("<file>", "labelled cases")
+    .argument("<file>", "CSV, JSON or JSON Lines, with title, description and ready (true or false)")
+    .addHelpText("after", "\nUses the config's model if there is one, and rules otherwise.")
     .action(async (file: string) => {
       const { evalRequirements } = await import("../actions/eval-requirements.js");
       await evalRequirements(context, file);

@@ -1,0 +1,45 @@
+import { basename } from "node:path";
+import { businessAnalyst, type LooseTask, type Reviews, reviewTasks } from "@joan-agents/agents-ba";
+import type { Context } from "../context.js";
+import { plural } from "../output/text.js";
+import { createAnalyst } from "./agents.js";
+import { openProjectCodebase } from "./codebase.js";
+import { configuredModel } from "./models.js";
+import { loadProjectOrDefaults, type Project } from "./project.js";
+import { openProjectJournal } from "./runner.js";
+
+/** The file of tasks matches them better than any code does, and its labels would give the answers away. */
+function hiding(file: string, project: Project): Project {
+  const { codebase } = project.config;
+  const exclude = [...(codebase.exclude ?? []), basename(file).replace(/[\\*?[\]!#]/g, "\\$&")];
+  return { ...project, config: { ...project.config, codebase: { ...codebase, exclude } } };
+}
+
+/** Judges tasks with the configured analyst. With no config, a key in the environment is not leave to spend. */
+export async function reviewWithConfig<T extends LooseTask>(
+  context: Context,
+  file: string,
+  tasks: T[],
+): Promise<Reviews<T> & { method: string }> {
+  const project = await loadProjectOrDefaults(context);
+  const hasModel =
+    project.configPath !== undefined && (await configuredModel(context, project, "ba")) !== undefined;
+  const analyst = hasModel
+    ? await createAnalyst(context, project, await openProjectCodebase(hiding(file, project)))
+    : businessAnalyst();
+  if (hasModel) context.out.notice(`Judging ${plural(tasks.length, "task")} with ${analyst.method}.`);
+
+  const result = await reviewTasks(tasks, {
+    analyst,
+    budget: project.config.budget,
+    ledger: hasModel ? openProjectJournal(project) : undefined,
+    concurrency: project.config.settings.concurrency,
+    signal: context.signal,
+    warn: context.out.warn,
+    onProgress(done) {
+      if (hasModel || done % 100 === 0) context.out.progress(`Judged ${done} of ${tasks.length}`);
+    },
+  });
+  if (result.reviews.some(({ verdict }) => !verdict)) context.exitCode = 1;
+  return { ...result, method: analyst.method };
+}
