@@ -30,7 +30,10 @@ export function Waiting({ tasks }: { tasks: TaskSummary[] }): VNode {
         return (
           <section key={title} class="panel group" aria-label={title} data-tone={tone}>
             <h2>
-              {title} <span class={group.length > 0 ? "count toned" : "count"}>{group.length}</span>
+              {title}{" "}
+              <span class={group.length > 0 ? "count toned" : "count"}>
+                {group.length.toLocaleString("en")}
+              </span>
             </h2>
             {group.length === 0 && <p class="empty">{empty}</p>}
             <LongList items={group} first={4} class="rows">

@@ -3,6 +3,8 @@ import type { Subtask } from "@joan-agents/core";
 
 const WITH_TEXT = { width: 188, height: 70, hasText: true };
 const ID_ONLY = { width: 68, height: 32, hasText: false };
+/** A larger plan would not fit on a screen with its text. */
+const MOST_WITH_TEXT = 24;
 
 type NodeShape = typeof WITH_TEXT;
 
@@ -87,15 +89,15 @@ function arrange(subtasks: Subtask[], shape: NodeShape, across: boolean): Drawin
   };
 }
 
-/** The most readable drawing that fits in `room`. If none does, the last one scrolls. */
+/** The most readable drawing that fits in `room`. If none does, the narrowest, which then scrolls. */
 export function drawGraph(subtasks: Subtask[], room: number): Drawing {
-  for (const [shape, across] of [
-    [WITH_TEXT, true],
-    [WITH_TEXT, false],
-    [ID_ONLY, true],
-  ] as const) {
-    const drawing = arrange(subtasks, shape, across);
-    if (drawing.width <= room) return drawing;
+  const tooWide: Drawing[] = [];
+  for (const shape of subtasks.length > MOST_WITH_TEXT ? [ID_ONLY] : [WITH_TEXT, ID_ONLY]) {
+    for (const across of [true, false]) {
+      const drawing = arrange(subtasks, shape, across);
+      if (drawing.width <= room) return drawing;
+      tooWide.push(drawing);
+    }
   }
-  return arrange(subtasks, ID_ONLY, false);
+  return tooWide.reduce((best, next) => (next.width < best.width ? next : best));
 }
