@@ -9,7 +9,7 @@ export const until = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { tim
 
 export const ready = { verdict: "ready", score: 1, criteria: ["It exports"], assumptions: [] };
 
-export const plan = {
+const plan = {
   overview: "Add the export.",
   analysis: "Invoices are listed in one place.",
   notes: "Run the tests.",
