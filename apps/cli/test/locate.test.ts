@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { CLI, workspace } from "./support/cli.js";
 
 const SHOP = {
@@ -76,6 +78,53 @@ test("eval localisation scores the ranking when there is no config", async () =>
     ],
   });
   expect((await run(args)).stdout).toMatch(/shop +2 +50.0% +100.0%/);
+});
+
+test("eval localisation scores a configured model's plans, with the cost, up to a failure of the service", async () => {
+  const subtask = (id: string, files: object[]) => ({ id, text: "Do it", dependsOn: [], covers: [], files });
+  const subtasks = [
+    subtask("DEV-1", [{ path: "src/private/rates.ts", action: "change" }]),
+    subtask("TEST-1", []),
+  ];
+  const content = JSON.stringify({
+    steps: [],
+    result: { overview: "o", analysis: "a", notes: "n", subtasks },
+  });
+  const reply = {
+    choices: [{ finish_reason: "stop", message: { role: "assistant", content } }],
+    usage: { prompt_tokens: 1000, completion_tokens: 500 },
+  };
+  let requests = 0;
+  const server = createServer((request, response) => {
+    request.resume();
+    const isDown = ++requests > 2;
+    response.writeHead(isDown ? 401 : 200, { "content-type": "application/json" });
+    response.end(JSON.stringify(isDown ? { error: { message: "Bad key" } } : reply));
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void server.close());
+
+  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const llm = { provider: "openai", baseUrl, prices: { local: { input: 2, output: 4 } } };
+  const { run } = workspace({
+    ...SHOP,
+    ".joan-agents.json": { board: { type: "sqlite" }, llm, settings: { model: "local" } },
+    "cases.jsonl": lines(...CASES, { ...CASES[0], id: "c" }),
+  });
+  const { code, stdout, stderr } = await run([
+    "eval",
+    "localisation",
+    "cases.jsonl",
+    "--repos",
+    ".",
+    "--json",
+  ]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    ...{ method: "local", count: 2, top1: 0.5, spend: { costUsd: expect.closeTo(0.008, 6) } },
+    cases: ["a", "b"].map((id) => ({ id, ranked: ["src/private/rates.ts"] })),
+  });
+  expect(stderr).toContain("Stopped after 2 of 3 cases");
+  expect(code).toBe(1);
 });
 
 test.each([

@@ -29,6 +29,16 @@ test("a fault is one fix and one regression test", async () => {
   ]);
 });
 
+test("criteria that were picked out of running text make one change, under its title", async () => {
+  const { plan } = await outliner(SHOP);
+  const criteria = ["It should wait a week", "I would like a second one too"];
+  const result = await plan(briefFor("Delay the reminder", criteria, `${criteria.join(". ")}.`));
+  expect(textsOf(result)).toEqual([
+    "DEV-1: Implement: Delay the reminder.",
+    "TEST-1: Test: Delay the reminder.",
+  ]);
+});
+
 test("admits to a guess, and to having found nothing", async () => {
   const { plan } = await outliner(SHOP);
   expect((await plan(briefFor("Keep the address private"))).overview).toContain("only by its wording");
@@ -82,6 +92,7 @@ test.each([
     { ...subject("app/a/util.py"), "app/b/util.py": "", "app/b/tests/test_util.py": "" },
     "create app/a/tests/test_util.py",
   ],
+  [{ ...subject("a/base.py"), "b/base.py": "" }, "create tests/test_a_base.py"],
   [subject("ledger.py"), "create tests/test_ledger.py"],
   [{ ...subject("src/a/ledger.ts"), "src/b/other.spec.ts": "" }, "create src/a/ledger.spec.ts"],
   [

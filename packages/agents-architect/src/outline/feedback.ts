@@ -1,5 +1,5 @@
 import type { BriefComment, Subtask } from "@joan-agents/core";
-import { append, inPhase, isAboutTests } from "./subtasks.js";
+import { append, inPhase, isAboutTests, MAX_TEXT_LENGTH } from "./subtasks.js";
 import type { Survey } from "./survey.js";
 import { listOf, oneLine, sentence } from "./text.js";
 
@@ -10,7 +10,6 @@ const REMOVAL =
   /^(?:please )?(?:drop|remove|delete|skip) (?:(?:DES|DEV|TEST)-\d{1,4}[, ]{0,2}(?:and )?){1,20}(?:$|[.;:(-]|as |because |since |it |we |please)/i;
 
 const MAX_POINT_LENGTH = 600;
-const MAX_TEXT_LENGTH = 1000;
 /** Below the limit of a plan, so that removals never leave it without room for a DEV and a TEST. */
 const MAX_SUBTASKS = 58;
 

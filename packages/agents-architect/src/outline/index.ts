@@ -1,9 +1,9 @@
 import type { Codebase } from "@joan-agents/codebase";
 import type { Plan, PlanBrief, Subtask } from "@joan-agents/core";
+import { complete } from "./complete.js";
 import { mend } from "./mend.js";
 import { writeProse } from "./prose.js";
 import { revise } from "./revise.js";
-import { complete } from "./subtasks.js";
 import { survey } from "./survey.js";
 
 /** Plans without a model: finds the files that a task's words point to, and turns its criteria into work on them. */

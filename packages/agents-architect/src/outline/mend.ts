@@ -1,6 +1,6 @@
 import type { Codebase } from "@joan-agents/codebase";
 import type { Criterion, Subtask } from "@joan-agents/core";
-import { append, inPhase, type Phase } from "./subtasks.js";
+import { append, inPhase, MAX_FILES, MAX_TEXT_LENGTH, type Phase } from "./subtasks.js";
 import { code, oneLine } from "./text.js";
 
 const PHASES: Phase[] = ["DES", "DEV", "TEST"];
@@ -19,8 +19,12 @@ export async function mend(
   const ordered: Subtask[] = [];
   for (const phase of PHASES) {
     for (const { id, ...fields } of inPhase(subtasks, phase)) {
+      if (fields.text.length > MAX_TEXT_LENGTH || fields.files.length > MAX_FILES) {
+        report(`Shortened ${id} to the limits of a sub-task.`);
+      }
       const copy = {
-        ...fields,
+        text: oneLine(fields.text, MAX_TEXT_LENGTH),
+        files: fields.files.slice(0, MAX_FILES),
         dependsOn: [],
         covers: fields.covers.filter((each) => criteria.some((c) => c.id === each)),
       };

@@ -1,8 +1,8 @@
-import type { PlanBrief } from "@joan-agents/core";
+import { type Criterion, listedCriteria, type PlanBrief } from "@joan-agents/core";
 import { proseLines } from "./text.js";
 
 /** A `change` is a task whose words do not tell whether it is a fault or a feature. */
-export type Nature = "fault" | "feature" | "change";
+type Nature = "fault" | "feature" | "change";
 
 const FAULT =
   /\b(?:bugs?|fix(?:es)?|crash(?:es|ed|ing)?|fail(?:s|ed|ing|ure)|broken|breaks|regression|wrong(?:ly)?|incorrect(?:ly)?|unexpected(?:ly)?|raises|throws|typo|hangs|leaks?|ignores|(?:does|do|is|are)(?: not|n['’]t))\b|[a-z](?:Error|Exception)\b/i;
@@ -12,12 +12,30 @@ const STORY = /\bas an? [^.\n]{1,80}\b(?:i|we) (?:want|need|would like|can)\b/i;
 const REPORT =
   /\b(?:steps to reproduce|to reproduce|actual (?:result|behaviou?r|output)|traceback|stack trace|regression)\b|^\W{0,4}actual\b/im;
 
-/** Goes by English cues: first the title's, then the description's. */
-export function natureOf({ title, description }: PlanBrief["task"]): Nature {
+const ITEM = /^\s{0,8}(?:[-*+•]|\d{1,2}[.)]|given|when|then)\s/i;
+
+/** Goes by English cues: first the title's, then the description's and the criteria's. */
+export function natureOf({ task: { title, description }, criteria }: PlanBrief): Nature {
   if (FEATURE.test(title)) return "feature";
   if (FAULT.test(title)) return "fault";
   if (STORY.test(description)) return "feature";
-  return REPORT.test(description) ? "fault" : "change";
+  return REPORT.test(description) || criteria.some(({ text }) => /\bno longer\b/.test(text))
+    ? "fault"
+    : "change";
+}
+
+/** Whether criteria were picked out of the description's running text, where nobody wrote them as pieces of work. */
+export function areExcerpts(criteria: readonly Criterion[], description: string): boolean {
+  const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const prose = letters(
+    proseLines(description)
+      .filter((line) => !ITEM.test(line))
+      .join(""),
+  );
+  return (
+    criteria.some(({ text }) => prose.includes(letters(text).slice(0, 40))) &&
+    listedCriteria(description).length === 0
+  );
 }
 
 /** Decisions that others will depend on, and that are costly to take back once code is written. */
@@ -37,8 +55,9 @@ const DESIGNS: [subject: string, task: (subject: string) => string][] = [
 ];
 
 /** What a task introduces that needs a design. Merely naming a page or an endpoint is not enough. */
-export function designWork({ task, criteria }: PlanBrief): string[] {
-  if (natureOf(task) === "fault") return [];
+export function designWork(brief: PlanBrief): string[] {
+  const { task, criteria } = brief;
+  if (natureOf(brief) === "fault") return [];
   const text = [task.title, ...criteria.map((each) => each.text), ...proseLines(task.description)].join("\n");
   return DESIGNS.flatMap(([subject, describe]) => {
     const introduced = new RegExp(

@@ -1,6 +1,7 @@
 import type { RankedFile } from "@joan-agents/codebase";
 import type { Plan, PlanBrief, Subtask } from "@joan-agents/core";
-import { inPhase, titleOf } from "./subtasks.js";
+import { titleOf } from "./complete.js";
+import { inPhase } from "./subtasks.js";
 import type { Survey } from "./survey.js";
 import { code, listOf, oneLine, sentence } from "./text.js";
 
@@ -72,7 +73,9 @@ function whereabouts({ relevant: [best], requested }: Survey): string {
 }
 
 function describeFile({ path, reasons, symbols }: RankedFile): string {
-  const others = symbols.filter((symbol) => !reasons.some((reason) => reason.includes(code(symbol))));
+  const others = symbols
+    .slice(0, 2)
+    .filter((symbol) => !reasons.some((reason) => reason.includes(code(symbol))));
   const pointer =
     others.length > 0 ? ` See ${listOf(others.map((symbol) => code(oneLine(symbol, 100))))}.` : "";
   return `- ${code(path)}: ${oneLine(reasons.join("; "), 600)}.${pointer}`;

@@ -1,9 +1,10 @@
 import type { Codebase } from "@joan-agents/codebase";
 import type { Plan, PlanBrief, PlanDocument, Subtask } from "@joan-agents/core";
+import { complete, goalOf, REGRESSION_TEST, summaryOf, titleOf } from "./complete.js";
 import { applyPoint, asksForRevision, pointsOf, remove } from "./feedback.js";
 import { mend } from "./mend.js";
 import { keepAdditions, withParagraphs, writeProse } from "./prose.js";
-import { complete, goalOf, inPhase, REGRESSION_TEST, summaryOf, titleOf } from "./subtasks.js";
+import { inPhase, MAX_FILES } from "./subtasks.js";
 import type { Survey } from "./survey.js";
 import { code, listOf, oneLine, sentence } from "./text.js";
 
@@ -104,7 +105,7 @@ function followBestFile(
 ): void {
   const [first] = inPhase(subtasks, "DEV");
   const isPlanned = subtasks.some(({ files }) => files.some(({ path }) => path === best?.path));
-  if (!best?.named || !first || isPlanned || first.files.length >= 30) return;
+  if (!best?.named || !first || isPlanned || first.files.length >= MAX_FILES) return;
   first.files.push({ path: best.path, action: "change" });
   report(`Added ${code(best.path)} to ${first.id}.`);
 }

@@ -22,7 +22,7 @@ export interface Survey {
 
 const MAX_RELEVANT = 5;
 /** A file that scores less than this share of the best is not worth a reader's time. */
-const RELEVANT_SHARE = 0.6;
+const RELEVANT_SHARE = 0.75;
 const NEW_FILE =
   /\b(?:new|create|add)\b[^.\n]{0,40}?[ `]((?:[\w.-]{1,60}\/){1,8}[\w-][\w.-]{0,60}\.[a-z]{1,5})\b/gi;
 
@@ -30,8 +30,9 @@ export async function survey({ task, thread, criteria }: PlanBrief, codebase: Co
   const paths = await codebase.listFiles();
   const files = new Set(paths);
   const answers = thread.filter(({ kind }) => kind === "person").map(({ text }) => text);
-  const added = criteria.map(({ text }) => text).filter((text) => !task.description.includes(text));
-  const body = [task.description, ...answers, ...added].join("\n\n");
+  const body = [task.description.trim() || criteria.map(({ text }) => text).join("\n"), ...answers].join(
+    "\n\n",
+  );
 
   const search = async (title: string, text = ""): Promise<RankedFile[]> =>
     (await codebase.rank({ title, body: text }, { top: 15 })).filter(

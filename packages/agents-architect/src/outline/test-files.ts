@@ -43,13 +43,20 @@ function best(paths: readonly string[], merit: (path: string) => number): string
   return paths.map((path) => ({ path, merit: merit(path) })).sort((a, b) => b.merit - a.merit)[0]?.path;
 }
 
+/** The source files of this name and language, `source` among them. */
+function namesakesOf(source: string, files: readonly string[]): string[] {
+  const [subject, language] = [plain(subjectOf(source)), languageOf(source)];
+  return files.filter(
+    (path) =>
+      languageOf(path) === language && plain(subjectOf(path)) === subject && fileKind(path) === "source",
+  );
+}
+
 /** The test file that is named after `source`, and after no namesake in another folder. */
 export function existingTestFor(source: string, files: readonly string[]): string | undefined {
   const subject = plain(subjectOf(source));
   const sameLanguage = files.filter((path) => languageOf(path) === languageOf(source));
-  const namesakes = sameLanguage.filter(
-    (path) => plain(subjectOf(path)) === subject && fileKind(path) === "source",
-  );
+  const namesakes = namesakesOf(source, files);
   const closeness = (file: string, test: string): number => {
     const [own, others] = [topicsOf(file), topicsOf(test)];
     const common = own.filter((topic) => others.includes(topic)).length;
@@ -74,6 +81,10 @@ export function newTestFor(source: string, files: readonly string[]): string | u
   }
 
   const subject = subjectOf(source).replace(/^_+|_+$/g, "");
+  // Where the tests of several folders meet, `test_base.py` would not say which `base.py` it is about.
+  const parent = basename(dirname(subjectOf(source) === stemOf(source) ? source : folder));
+  const isShared = namesakesOf(source, files).length > 1 && !LAYOUT.test(parent) && extension !== ".java";
+  const distinct = isShared ? `${parent}${languageOf(source) === ".js" ? "-" : "_"}${subject}` : subject;
   const examples = files.filter(
     (path) =>
       languageOf(path) === languageOf(source) &&
@@ -82,7 +93,7 @@ export function newTestFor(source: string, files: readonly string[]): string | u
   );
   const example = best(examples, (path) => sharedDepth(path, source) * 100 - path.split("/").length);
   if (!example) {
-    if (languageOf(source) === ".py") return `tests/test_${subject}.py`;
+    if (languageOf(source) === ".py") return `tests/test_${distinct}.py`;
     if (languageOf(source) === ".js") return join(folder, `${stemOf(source)}.test${extension}`);
     if (extension === ".java") return join(folder, `${subject}Test.java`);
     // Rust keeps unit tests in the file that they test.
@@ -90,14 +101,15 @@ export function newTestFor(source: string, files: readonly string[]): string | u
   }
 
   const [, prefix = "", , suffix = ""] = TEST_NAME.exec(stemOf(example)) ?? [];
-  const name = `${prefix}${subject}${suffix}${extension.endsWith("sx") ? extension : extname(example)}`;
+  const named = (stem: string): string =>
+    `${prefix}${stem}${suffix}${extension.endsWith("sx") ? extension : extname(example)}`;
   const names = dirname(example).split("/");
   const depth = names.findIndex((each) => TEST_FOLDER.test(each));
-  if (depth < 0) return join(folder, name);
+  if (depth < 0) return join(folder, named(subject));
   const owner = names.slice(0, depth).join("/");
   // A test folder that belongs to other code shows that each part has its own.
   if (owner && !source.startsWith(`${owner}/`)) {
-    return join(...folder.split("/").slice(0, depth), names[depth] ?? "", name);
+    return join(...folder.split("/").slice(0, depth), names[depth] ?? "", named(subject));
   }
-  return join(owner, names[depth] ?? "", name);
+  return join(owner, names[depth] ?? "", named(owner === folder ? subject : distinct));
 }

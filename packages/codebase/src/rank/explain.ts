@@ -1,5 +1,6 @@
 import type { RankedFile } from "../types.js";
 import { findDefinitions, qualifiedName } from "./definitions.js";
+import type { Clue } from "./query.js";
 import type { Candidate, Evidence } from "./signals.js";
 import { definitionTerm, wordTerm } from "./terms.js";
 
@@ -12,6 +13,8 @@ const codeList = (words: readonly string[]): string =>
     .slice(0, MOST_NAMED)
     .map((word) => `\`${word}\``)
     .join(", ");
+
+const isWorthSaying = ({ text, isPart }: Clue): boolean => !isPart && !/^[a-z]{1,3}$/.test(text);
 
 /** Says why a file was chosen. It repeats only words and identifiers, so the text cannot bring markup in. */
 export function explain(
@@ -30,12 +33,15 @@ export function explain(
     .flatMap(({ section }) => qualifiedName(definitions, section - 1) ?? []);
 
   const held = evidence.cluesIn(place);
-  const inPath = evidence.pathClues(file.path).flatMap((index) => evidence.clues[index]?.text ?? []);
+  const inPath = evidence.tellingPathClues(file.path).map(({ text }) => text);
   // An ordinary word is taken for a name only when the file is named after it too.
   const defined = held
     .filter(
       ({ clue, holders }) =>
-        clue.kind === "name" && holders <= 5 && (clue.isCode || (clue.inTitle && inPath.includes(clue.text))),
+        clue.kind === "name" &&
+        holders <= 5 &&
+        clue.text.length > 2 &&
+        (clue.isCode || (clue.inTitle && inPath.includes(clue.text))),
     )
     .slice(0, MOST_NAMED)
     .flatMap(({ clue }) => {
@@ -46,7 +52,7 @@ export function explain(
     });
   const said = new Set([...defined, ...inPath].map(wordTerm));
   const words = held
-    .filter(({ clue }) => clue.kind === "word" && !said.has(wordTerm(clue.text)))
+    .filter(({ clue }) => clue.kind === "word" && isWorthSaying(clue) && !said.has(wordTerm(clue.text)))
     .map(({ clue }) => clue.text);
 
   const direct = [

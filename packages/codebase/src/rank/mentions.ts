@@ -10,7 +10,7 @@ export interface Mention {
 
 const REFERENCE = /[\w-]+(?:(?:[./\\]|::)[\w-]+)+/g;
 /** What follows a path in a stack trace: Python's form, then everyone else's. */
-const FRAME = /^(?:(", line \d| in \S{1,100}\(|:\d{1,6},? in |:\d{1,6}: in )|:\d)/;
+const FRAME = /^(?:(", line \d| in \S{1,100}\(|:\d{1,6},? in |:\d{1,6}: in |\(\d{1,6}\)\w)|:\d)/;
 /** Files that stand for their folder. */
 const FOLDER_MODULE = /^(?:__init__|index|mod)$/;
 

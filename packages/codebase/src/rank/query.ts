@@ -13,6 +13,8 @@ export interface Clue {
   inTitle: boolean;
   /** Written as code is: `snake_case`, `camelCase`, called, dotted or in backticks. */
   isCode: boolean;
+  /** Met only inside longer identifiers. */
+  isPart: boolean;
 }
 
 /** Enough for any text that a person wrote. The rest is a pasted log. */
@@ -35,15 +37,17 @@ export function findClues(title: string, body: string): Clue[] {
     [title, true],
     [body, false],
   ] as const) {
-    const add = (kind: Clue["kind"], words: string, term: number, isCode = false): void => {
+    const add = (kind: Clue["kind"], words: string, term: number, form: "code" | "plain" | "part"): void => {
+      const [isCode, isPart] = [form === "code", form === "part"];
       let clue = clues.get(term);
       if (!clue) {
         const variants = kind === "word" ? variantsOf(words.toLowerCase()).map(wordTerm) : [];
         const terms = [term, ...variants.filter((variant) => !clues.has(variant))];
-        clue = { kind, text: words, terms, count: 0, inTitle, isCode };
+        clue = { kind, text: words, terms, count: 0, inTitle, isCode, isPart };
         for (const each of terms) clues.set(each, clue);
       }
-      if (isCode && !clue.isCode) clue.text = words;
+      if ((isCode && !clue.isCode) || (clue.isPart && !isPart)) clue.text = words;
+      clue.isPart &&= isPart;
       clue.count++;
       clue.isCode ||= isCode;
     };
@@ -56,14 +60,15 @@ export function findClues(title: string, body: string): Clue[] {
       const parts = partsOf(word);
       const isCode = parts[0] !== word || /[.`]/.test(text[index - 1] ?? "") || /[(`]/.test(text[end] ?? "");
       if (isCommonWord(word) && !isCode) continue;
-      add("name", word, definitionTerm(term), isCode);
-      if (!isCommonWord(word)) add("word", word, term, isCode);
+      const form = isCode ? "code" : "plain";
+      add("name", word, definitionTerm(term), form);
+      if (!isCommonWord(word)) add("word", word, term, form);
       for (const part of parts) {
         const partTerm = wordTerm(part);
-        if (partTerm !== term && !isCommonWord(part)) add("word", part, partTerm);
+        if (partTerm !== term && !isCommonWord(part)) add("word", part, partTerm, "part");
       }
     }
-    for (const [, pair = ""] of text.matchAll(IDEOGRAPH_PAIR)) add("word", pair, wordTerm(pair));
+    for (const [, pair = ""] of text.matchAll(IDEOGRAPH_PAIR)) add("word", pair, wordTerm(pair), "plain");
   }
   return [...new Set(clues.values())];
 }

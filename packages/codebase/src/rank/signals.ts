@@ -46,6 +46,8 @@ export class Evidence {
   private readonly meanSectionWords: number;
   /** All zeros between uses. */
   private readonly counts: Int32Array;
+  /** By clue: the number of paths that hold it. */
+  private readonly pathHolders: Int32Array;
   private readonly pathClueCache = new Map<string, number[]>();
 
   constructor(
@@ -79,6 +81,7 @@ export class Evidence {
     const total = words.reduce((sum, count) => sum + count, 1);
     this.meanFileWords = total / (words.filter(Boolean).length || 1);
     this.meanSectionWords = total / (sectionCount || 1);
+    this.pathHolders = new Int32Array(clues.length);
     this.counts = new Int32Array(clues.length);
   }
 
@@ -90,7 +93,7 @@ export class Evidence {
       text,
     );
     const inPaths = files.map(({ path }) => this.pathClues(path));
-    const pathHolders = new Int32Array(this.clues.length);
+    const { pathHolders } = this;
     for (const clue of inPaths.flat()) pathHolders[clue] = (pathHolders[clue] ?? 0) + 1;
     const pathWeights = this.clues.map(
       (clue, index) =>
@@ -139,8 +142,16 @@ export class Evidence {
       .map((index) => ({ clue: this.clues[index] as Clue, holders: holders[index] ?? 0 }));
   }
 
+  /** The clues in a path, less those that many paths hold, such as the project's name. */
+  tellingPathClues(path: string): Clue[] {
+    const many = Math.max(5, this.files.length / 4);
+    return this.pathClues(path).flatMap((index) =>
+      (this.pathHolders[index] ?? 0) > many ? [] : (this.clues[index] ?? []),
+    );
+  }
+
   /** The clues among the words of a path. */
-  pathClues(path: string): number[] {
+  private pathClues(path: string): number[] {
     let found = this.pathClueCache.get(path);
     if (!found) {
       const slash = path.lastIndexOf("/");

@@ -1,0 +1,125 @@
+import type { RankedFile } from "@joan-agents/codebase";
+import type { Criterion, PlanBrief, Subtask } from "@joan-agents/core";
+import { areExcerpts, designWork, natureOf } from "./nature.js";
+import { append, type Draft, idsOf, inPhase, isAboutTests, type Phase } from "./subtasks.js";
+import type { PlannedFile, Survey } from "./survey.js";
+import { chunks, code, oneLine, sentence } from "./text.js";
+
+/** With a TEST for each, this leaves a plan room for its revisions. */
+const MAX_DEV_SUBTASKS = 15;
+const MAX_COVERED = 60;
+
+export const REGRESSION_TEST =
+  "Add a regression test from the report that fails without the fix and passes with it.";
+
+/** One DEV sub-task and its TEST. */
+interface Piece {
+  verb: "Fix" | "Implement";
+  goal: string;
+  criteria: Criterion[];
+  target: RankedFile | undefined;
+}
+
+/** Adds what `subtasks` lack: sub-tasks for each criterion that none covers, and at least one DEV and one TEST. */
+export async function complete(
+  subtasks: Subtask[],
+  brief: PlanBrief,
+  survey: Survey,
+  retired: readonly Subtask[] = [],
+): Promise<void> {
+  const add = (phase: Phase, draft: Draft): Subtask => append(subtasks, phase, draft, retired);
+  const testFiles = async (devs: readonly Subtask[]): Promise<PlannedFile[]> => {
+    const [source] = devs.flatMap(({ files }) => files);
+    const file = source && (await survey.testFileFor(source.path));
+    return file ? [file] : [];
+  };
+  const open = brief.criteria.filter(({ id }) => !subtasks.some(({ covers }) => covers.includes(id)));
+  const behaviour = open.filter(({ text }) => !isAboutTests(text));
+  const aboutTests = open.filter(({ text }) => isAboutTests(text));
+  const hasDev = (): boolean => inPhase(subtasks, "DEV").length > 0;
+
+  if (subtasks.length === 0) for (const text of designWork(brief)) add("DES", { text });
+
+  for (const piece of await divide(behaviour, brief, survey, hasDev())) {
+    const dev = add("DEV", {
+      ...develop(piece, survey, !hasDev()),
+      dependsOn: idsOf(inPhase(subtasks, "DES")),
+    });
+    const isFix = piece.verb === "Fix";
+    add("TEST", {
+      text: isFix ? REGRESSION_TEST : `Test: ${piece.goal}`,
+      dependsOn: [dev.id],
+      files: await testFiles([dev]),
+      // A fix's one criterion about tests is asking for this very test.
+      covers: idsOf([...piece.criteria, ...(isFix && aboutTests.length === 1 ? aboutTests.splice(0) : [])]),
+    });
+  }
+
+  const devs = inPhase(subtasks, "DEV");
+  const groups = groupsOf(aboutTests, 5);
+  if (groups.length === 0 && inPhase(subtasks, "TEST").length === 0) groups.push([]);
+  for (const group of groups) {
+    const text = summaryOf(group) || `Test: ${titleOf(brief.task)}`;
+    add("TEST", { text, dependsOn: idsOf(devs), files: await testFiles(devs), covers: idsOf(group) });
+  }
+}
+
+async function divide(
+  criteria: Criterion[],
+  brief: PlanBrief,
+  survey: Survey,
+  hasDev: boolean,
+): Promise<Piece[]> {
+  const isFault = natureOf(brief) === "fault";
+  // A few such criteria describe one change from several sides, and the title says best what it is.
+  const isOneChange = criteria.length <= 3 && (isFault || areExcerpts(criteria, brief.task.description));
+  if (!hasDev && (isOneChange || criteria.length === 0)) {
+    return [
+      {
+        verb: isFault ? "Fix" : "Implement",
+        goal: titleOf(brief.task),
+        criteria,
+        target: survey.relevant[0],
+      },
+    ];
+  }
+  const pieces: Piece[] = [];
+  for (const group of groupsOf(criteria, MAX_DEV_SUBTASKS)) {
+    const goal = summaryOf(group);
+    pieces.push({ verb: "Implement", goal, criteria: group, target: await survey.fileFor(goal) });
+  }
+  return pieces;
+}
+
+function develop({ verb, goal, criteria, target }: Piece, { requested }: Survey, isFirst: boolean): Draft {
+  // A file that the task asks for beats one that only shares its words.
+  const changed = requested.length > 0 && !target?.named ? undefined : target;
+  const created = requested.filter(({ path }) => isFirst || !changed || goal.includes(path));
+  const symbol = changed?.named ? changed.symbols[0] : undefined;
+  const lead = /^(?:add|allow|fix|implement|make|remove|support)\b/i.test(goal) ? goal : `${verb}: ${goal}`;
+  return {
+    text: symbol ? `${lead} Start at ${code(oneLine(symbol, 100))}.` : lead,
+    files: changed ? [...created, { path: changed.path, action: "change" }] : created,
+    covers: idsOf(criteria),
+  };
+}
+
+function groupsOf(criteria: readonly Criterion[], most: number): Criterion[][] {
+  return chunks(criteria, Math.min(MAX_COVERED, Math.ceil(criteria.length / most) || 1));
+}
+
+export function titleOf({ title }: { title: string }): string {
+  return sentence(oneLine(title, 300) || "see the task");
+}
+
+/** A sub-task's text without the words that `complete` puts around its goal. */
+export function goalOf(text: string): string {
+  return text.replace(/^(?:Fix|Implement|Test): /, "").replace(/ Start at `[^`]{1,100}`\.$/, "");
+}
+
+export function summaryOf(group: readonly Criterion[]): string {
+  const shown = group.slice(0, 4);
+  const texts = shown.map(({ text }) => sentence(oneLine(text, Math.min(300, 720 / shown.length))));
+  if (group.length > shown.length) texts.push(`And ${group.length - shown.length} more of the criteria.`);
+  return texts.join(" ");
+}
