@@ -30,7 +30,7 @@ test("it needs no config, shows each step before the next reply, and leaves no f
   expect(await asking.done).toMatchObject({
     code: 0,
     stdout: "It is 5.\n",
-    stderr: expect.stringContaining("2 model calls, 2,200 tokens, $0.01"),
+    stderr: expect.stringContaining("$0.0120 for 2 model calls"),
   });
   expect(readdirSync(space.directory)).toEqual(["src"]);
 });

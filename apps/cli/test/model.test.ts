@@ -236,6 +236,17 @@ describe("a failure of the task", () => {
     expect(server.requests).toHaveLength(1 + 1 + 3 + 3 + 1);
   });
 
+  test("a plan that stays faulty is not posted, and the pause names its faults", async () => {
+    const faulty = { ...plan, subtasks: [subtask("DEV-1", "src/invoices.ts", "change")] };
+    const server = await strictServer((request) => (isArchitect(request) ? finish(faulty) : ready));
+    const space = await project(server.url);
+    await space.run(["run"]);
+    const task = await space.show("a");
+    expect(task).toMatchObject({ plan: null, tags: expect.arrayContaining(["Agents-Paused"]) });
+    expect(task.comments.at(-1).body).toMatch(/no TEST.*src\/invoice\.ts/s);
+    expect(server.requests).toHaveLength(4);
+  });
+
   test.each([
     ["its rounds", 1000, /rounds/],
     ["its budget", 90_000, /budget/i],

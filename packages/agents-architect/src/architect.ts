@@ -16,8 +16,6 @@ export interface ArchitectOptions {
   limits?: Limits;
 }
 
-const FAULTS_NAMED = 5;
-
 /** The Architect: it reads a codebase and writes a plan for a task. It changes no file. */
 export function architect({ codebase, model, guidance, limits }: ArchitectOptions): Planner {
   const agent = { role: "architect", repository: codebase } as const;
@@ -34,13 +32,8 @@ export function architect({ codebase, model, guidance, limits }: ArchitectOption
           `${model.id} gave no plan, even when asked for one after ${STOP_REASONS[outcome.stop]}.`,
         );
       }
-      const { result, faults } = outcome;
-      if (faults.length > 0) {
-        const more = faults.length > FAULTS_NAMED ? ` There are ${faults.length - FAULTS_NAMED} more.` : "";
-        const named = faults.slice(0, FAULTS_NAMED).join(" ");
-        throw new TaskError(`The plan of ${model.id} still had faults after two repairs. ${named}${more}`);
-      }
-      return brief.revision ? result : { ...result, changes: null };
+      // A plan whose faults outlasted the repairs is returned too: the runner names them, and pauses the task.
+      return brief.revision ? outcome.result : { ...outcome.result, changes: null };
     },
   };
 }

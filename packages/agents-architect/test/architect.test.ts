@@ -83,10 +83,10 @@ test("wrong paths are refused with the nearest real one, and the model may look 
   expect(told(model.calls[1])).toContain("README.md");
 });
 
-test("faults that outlast two repairs fail the task", async () => {
-  const { model, plan } = await planWith(Array(9).fill(finish(planOf(subtask("DEV-1")))));
-  expect(plan).toBeInstanceOf(TaskError);
-  expect(plan.message).toContain("TEST");
+test("after two repairs a faulty plan is left to the runner's checks", async () => {
+  const faulty = planOf(subtask("DEV-1"));
+  const { model, plan } = await planWith(Array(9).fill(finish(faulty)));
+  expect(plan).toEqual(faulty);
   expect(model.calls).toHaveLength(3);
 });
 

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { ask as askArchitect, type ConfirmEdit, type StepResult } from "@joan-agents/agents-architect";
-import { createMeter, InputError, type Spend } from "@joan-agents/core";
+import { createMeter, InputError } from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { style } from "../output/style.js";
-import { oneLine, plural } from "../output/text.js";
+import { describeSpend } from "../output/summary.js";
+import { oneLine } from "../output/text.js";
 import { readGuidance } from "../wiring/agents.js";
 import { openProjectCodebase } from "../wiring/codebase.js";
 import { configuredModel } from "../wiring/models.js";
@@ -56,7 +57,7 @@ export async function ask(
     if (steps.length > 0) out.notice("");
     out.result({ answer, answered, steps, spend: meter.spend() }, () => answer);
   } finally {
-    if (meter.spend().calls > 0) out.notice(style.dim(describeSpend(meter.spend())));
+    if (meter.spend().calls > 0) out.notice(style.dim(`Cost: ${describeSpend(meter.spend())}`));
   }
 }
 
@@ -100,9 +101,4 @@ function describeStep({ tool, args, description, ok, observation }: StepResult):
   return ok
     ? `${style.green("✓")} ${line}`
     : `${style.red("✗")} ${line}\n  ${oneLine(observation).slice(0, 300)}`;
-}
-
-function describeSpend({ calls, inputTokens, outputTokens, costUsd, unpricedTokens }: Spend): string {
-  const cost = unpricedTokens > 0 ? "no known price" : `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`;
-  return `${plural(calls, "model call")}, ${plural(inputTokens + outputTokens, "token")}, ${cost}`;
 }

@@ -23,15 +23,12 @@ export interface Goal<Result> {
   result: z.ZodType<Result>;
   /** The first message, in about `maxTokens` at most. */
   opening(maxTokens: number): Promise<string>;
-  /** What is wrong with a result that fits the schema. */
+  /** What is wrong with a result that fits the schema. After two repairs, the result stands as it is. */
   findFaults?(result: Result): Promise<string[]>;
 }
 
-/** How a request ended, with every step that it took. `faults` are those that the repairs did not mend. */
-export type Outcome<Result> = { steps: StepResult[] } & (
-  | { result: Result; faults: string[] }
-  | { stop: Stop }
-);
+/** How a request ended, with every step that it took. */
+export type Outcome<Result> = { steps: StepResult[] } & ({ result: Result } | { stop: Stop });
 
 /** A job's context, and who watches its steps. */
 export interface LoopContext extends JobContext {
@@ -93,7 +90,7 @@ export class ReActAgent {
       if (result != null && (stop || trail.hasRun(steps))) {
         if (!trail.hasRun(steps)) trail.decline(steps);
         const faults = (await goal.findFaults?.(result)) ?? [];
-        if (faults.length === 0 || repairs++ === REPAIRS) return { steps: trail.steps, result, faults };
+        if (faults.length === 0 || repairs++ === REPAIRS) return { steps: trail.steps, result };
         message = repairRequest(faults, maxTokens / 20);
       } else if (stop) {
         trail.decline(steps);

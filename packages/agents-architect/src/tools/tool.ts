@@ -2,7 +2,7 @@ import type { Codebase } from "@joan-agents/codebase";
 import type { z } from "zod";
 
 /** What one step may use. */
-export interface ToolContext {
+interface ToolContext {
   codebase: Codebase;
   /** The size that the output should keep to. A tool that has more says how to get the rest. */
   maxTokens: number;
