@@ -25,9 +25,9 @@ test("each point of feedback becomes work, and stays through later revisions", a
   expect(filesOf(second, "DEV-3")).toEqual(["change src/login.ts"]);
   expect(textsOf(second)[1]).toContain("must not mail twice");
 
-  const third = await revise(second, brief, ["@revise-plan round to cents"]);
+  const third = await revise(second, brief, ["@revise-plan round to cents. Also add a test for it."]);
   expect(textsOf(third)).toEqual(expect.arrayContaining(textsOf(second)));
-  expect(third.changes).toBe("Added DEV-4 for “round to cents”.");
+  expect(third.changes).toBe("Added DEV-4 for “round to cents.” Added TEST-4 for “Also add a test for it.”");
 });
 
 test("says so when nothing changed", async () => {

@@ -71,6 +71,17 @@ test("a quoted message, a path and a module each single a file out", async () =>
   expect((await paths(codebase, "from b.util import x"))[0]).toBe("b/util.py");
 });
 
+test("a file at the root is meant when its name is given alone", async () => {
+  const codebase = await open({
+    "README.md": "shop",
+    "a/README.md": "a much longer text, on shops and on carts",
+    "a/package.json": "node",
+    "package.json": "node",
+  });
+  expect((await paths(codebase, "Typo in the README"))[0]).toBe("README.md");
+  expect((await paths(codebase, "Raise node in package.json"))[0]).toBe("package.json");
+});
+
 test("code leads its tests and docs, unless the task is about those", async () => {
   const text = "refund the order";
   const codebase = await open({

@@ -24,11 +24,17 @@ export function pointsOf(comments: readonly BriefComment[]): string[] {
       const said = text.replace(COMMAND, " ").trim();
       // Without the command, an approval or a few words of thanks ask for nothing.
       const isRemark = /@approve-plan\b/i.test(text) || said.length < 15;
-      return isRemark && !asksForRevision(comment) ? [] : said.split(BULLET);
+      return isRemark && !asksForRevision(comment) ? [] : said.split(BULLET).flatMap(splitOffTests);
     })
     .map((point) => oneLine(point, MAX_POINT_LENGTH))
     .filter((point) => /\p{L}/u.test(point) && !/^.{0,40}:$|^please\W*$/i.test(point));
   return [...new Set(points)];
+}
+
+/** A sentence that asks for tests is a point of its own, since it belongs in another phase. */
+function splitOffTests(point: string): string[] {
+  const sentences = point.split(/(?<=[.!?])\s(?=\p{Lu})/u);
+  return [sentences.filter((each) => !isAboutTests(each)).join(" "), ...sentences.filter(isAboutTests)];
 }
 
 /** Takes a sub-task out. What depended on it now depends on what it needed. */

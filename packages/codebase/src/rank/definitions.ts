@@ -16,7 +16,7 @@ const PYTHON = line(/(?:class|def|async def|cp?def(?: class)?) (\w+)/, /(?<=\n)(
 const SCRIPT = line(
   /(?:(?:export|default|declare|abstract|async) ){0,4}(?:function\*?|class|interface|enum|namespace|type(?= \w+[ <])) ([\w$]+)/,
   /(?<=\n)(?:export )?(?:const|let|var) ([\w$]+)/,
-  /(?:const )?([\w$]+) = (?:async )?(?:function\b|\([^()\n]{0,200}\)(?::[^=\n]{1,100})? =>)/,
+  /([\w$]+) = (?:async )?(?:function\b|\([^()\n]{0,200}\)(?::[^=\n]{1,100})? =>)/,
   /(?:(?:public|private|protected|static|async|override|get|set) ){0,4}#?([\w$]+)(?:<[^>\n]{1,100}>)?\((?:[^()\n]{0,200}\)(?::[^{;\n]{1,100}| )\{|\r?\n[^(){};]{1,400}\)(?::[^{;\n]{1,100}| )\{)/,
 );
 

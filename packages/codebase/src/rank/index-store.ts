@@ -8,7 +8,7 @@ import { statsOf } from "../fence/fence.js";
 import type { Sections } from "./scan.js";
 
 /** Raise it with any change to the layout below, or to what `scan` makes of a file. */
-const VERSION = 3;
+const VERSION = 4;
 const MAGIC = 0x58444e49;
 const HEADER_BYTES = 24;
 

@@ -8,7 +8,9 @@ export interface Mention {
   frame: number;
 }
 
-const REFERENCE = /[\w-]+(?:(?:[./\\]|::)[\w-]+)+/g;
+const REFERENCE = /(?<![\w-])[\w-]+(?:(?:[./\\]|::)[\w-]+)+/g;
+/** Files at the root that people name without their extension. */
+const BARE_NAME = /\b(?:README|CHANGELOG|CONTRIBUTING|LICENSE|Dockerfile|Makefile)\b(?![./]\w)/g;
 /** What follows a path in a stack trace: Python's form, then everyone else's. */
 const FRAME = /^(?:(", line \d| in \S{1,100}\(|:\d{1,6},? in |:\d{1,6}: in |\(\d{1,6}\)\w)|:\d)/;
 /** Files that stand for their folder. */
@@ -32,13 +34,18 @@ export function findMentions(paths: readonly string[], text: string): Map<number
   const candidates = candidatesByName(paths, new Set(references.flatMap(({ parts }) => parts)));
 
   const mentions = new Map<number, Mention>();
-  const credit = (found: readonly Candidate[], way: keyof Mention, strength: number): void => {
+  const credit = (found: readonly { file: number }[], way: keyof Mention, strength: number): void => {
     for (const { file } of found) {
       const mention = mentions.get(file) ?? { path: 0, module: 0, frame: 0 };
       mention[way] = Math.max(mention[way], strength / found.length);
       mentions.set(file, mention);
     }
   };
+
+  for (const name of new Set(text.match(BARE_NAME))) {
+    const file = paths.findIndex((path) => path === name || path === `${name}.md` || path === `${name}.rst`);
+    if (file >= 0) credit([{ file }], "path", 1);
+  }
 
   const innermostFirst: Candidate[][] = [];
   for (const { parts, frame } of references) {
@@ -87,7 +94,8 @@ function resolve(
       let run = 1;
       while (run <= position && parts[position - run] === candidate.parts.at(-1 - run)) run++;
       const hasExtension = !candidate.isFolder && parts[position + 1] === candidate.extension;
-      const fit = run + (hasExtension ? 1.5 : 0);
+      const isWholePath = run === candidate.parts.length;
+      const fit = run + (hasExtension ? (isWholePath ? 1.75 : 1.5) : 0);
       if (fit > best) [found, best, byPath] = [[], fit, hasExtension];
       if (fit === best && fit > 1) found.push(candidate);
     }
