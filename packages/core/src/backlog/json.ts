@@ -1,4 +1,4 @@
-import { type ParseError, parse } from "jsonc-parser";
+import { parseJsonc } from "../config/jsonc.js";
 import { isRecord } from "../config/normalise.js";
 import { InputError, messageOf } from "../errors.js";
 import { findColumns, foldName, type Row, TITLE_ADVICE } from "./columns.js";
@@ -65,14 +65,9 @@ function parseRow(text: string, line: number): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    const errors: ParseError[] = [];
-    try {
-      const value: unknown = parse(text, errors, { allowTrailingComma: true });
-      if (errors.length === 0) return value;
-    } catch {
-      // Nested too deeply for the lenient parser, so the strict one's error stands.
-    }
-    const faultLine = line + text.slice(0, errors[0]?.offset ?? 0).split("\n").length - 1;
+    const { value, fault } = parseJsonc(text);
+    if (!fault) return value;
+    const faultLine = line + text.slice(0, fault === "too-deep" ? 0 : fault.offset).split("\n").length - 1;
     throw new InputError(`Line ${faultLine}: not valid JSON (${messageOf(cause)}).`, { cause });
   }
 }

@@ -1,11 +1,12 @@
-import { applyEdits, modify, parse } from "jsonc-parser";
+import { applyEdits, modify } from "jsonc-parser";
+import { parseJsonc } from "./jsonc.js";
 import { foldKey, isRecord } from "./normalise.js";
 
 /** Sets the key at a path such as `workflow.onlyTag`, and keeps the text's other keys, comments and layout. */
 export function editConfig(text: string, path: string, value: unknown): string {
   const keys = path.split(".");
   const spelled: string[] = [];
-  let parent: unknown = parse(text, [], { allowTrailingComma: true });
+  let parent = parseJsonc(text).value;
   while (keys.length > 0 && isRecord(parent)) {
     const wanted = keys.shift() ?? "";
     const key = Object.keys(parent).find((written) => foldKey(written) === foldKey(wanted)) ?? wanted;

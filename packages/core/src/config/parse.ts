@@ -1,7 +1,8 @@
-import { getLocation, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { getLocation, type ParseError, printParseErrorCode } from "jsonc-parser";
 import type * as z from "zod";
 import { InputError } from "../errors.js";
 import { type Rules, resolveRules, sameName } from "../workflow/rules.js";
+import { parseJsonc } from "./jsonc.js";
 import { isRecord, normalise } from "./normalise.js";
 import { type Config, configSchema } from "./schema.js";
 
@@ -45,14 +46,9 @@ function describeSyntaxError(text: string, { error, offset }: ParseError): strin
 
 function parseJson(text: string): Record<string, unknown> {
   if (text.trim() === "") throw new InputError("The file is empty. Run `joan-agents init` to write it.");
-  const errors: ParseError[] = [];
-  let value: unknown;
-  try {
-    value = parse(text, errors, { allowTrailingComma: true });
-  } catch (cause) {
-    throw new InputError("The JSON is nested too deeply to be a config.", { cause });
-  }
-  if (errors[0]) throw new InputError(describeSyntaxError(text, errors[0]));
+  const { value, fault } = parseJsonc(text);
+  if (fault === "too-deep") throw new InputError("The JSON is nested too deeply to be a config.");
+  if (fault) throw new InputError(describeSyntaxError(text, fault));
   if (!isRecord(value)) throw new InputError("The file must hold one JSON object, in { }.");
   return value;
 }
