@@ -13,14 +13,16 @@ export class LockError extends Error {
   override readonly name = "LockError";
 }
 
-const SYSTEM_REMEDIES: Record<string, string> = {
-  ENOSPC: "The disk is full. Free some space and run the command again.",
-  EDQUOT: "The disk quota is used up. Free some space and run the command again.",
-  EFBIG: "A file has reached the largest size that is allowed. Raise the limit and run the command again.",
-  EROFS: "The folder is read-only. Run the command in one that can be written to.",
-  EACCES: "Check that this user may read and write there.",
-  EPERM: "Check that this user may read and write there.",
-};
+const SYSTEM_FAULTS: [code: RegExp, exitCode: 1 | 2, remedy: string][] = [
+  [/^(ENOSPC|EDQUOT)$/, 1, "The disk is full. Free some space and run the command again."],
+  [
+    /^EFBIG$/,
+    1,
+    "A file has reached the largest size that is allowed. Raise the limit and run the command again.",
+  ],
+  [/^(EROFS|EACCES|EPERM)$/, 2, "Check that the file and its folder are not read-only for this user."],
+  [/^(EEXIST|ENOTDIR|EISDIR)$/, 2, "Something else is at that path. Move it away."],
+];
 
 const MODEL_SET_UP_FAULTS = ["auth", "forbidden", "not-found", "invalid"];
 
@@ -37,7 +39,8 @@ export function describeFailure(error: unknown): Failure {
   if (error instanceof Error && error.name === "AbortError") {
     return { exitCode: 130, kind: "interrupted", message: "Stopped before the command had finished." };
   }
-  const remedy = error instanceof Error && "code" in error ? SYSTEM_REMEDIES[String(error.code)] : undefined;
-  if (remedy) return { exitCode: 1, kind: "system", message: `${message}. ${remedy}` };
+  const code = error instanceof Error && "code" in error ? String(error.code) : "";
+  const [, exitCode, remedy] = SYSTEM_FAULTS.find(([pattern]) => pattern.test(code)) ?? [];
+  if (exitCode) return { exitCode, kind: "system", message: `${message}. ${remedy}` };
   return { exitCode: 1, kind: "unexpected", message };
 }

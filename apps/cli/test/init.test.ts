@@ -52,6 +52,13 @@ describe("init", () => {
     expect(project.board().tasks).toMatchObject([{ column: "Inbox" }]);
   });
 
+  it("does not narrow a board on which agents already work with this config", async () => {
+    const project = customBoard({ titles: ["Waiting", "In flight"] });
+    project.write(CONFIG, { board: { module: "./board.mjs", space: "main" } });
+    await project.json(["task", "edit", "old1", "--add-tag", "Plan-Pending-Approval"]);
+    expect(await project.json(["init"])).toMatchObject({ saved: "updated", onlyTag: null });
+  });
+
   it("lists several choices, writes nothing, and takes the one that is then named", async () => {
     const project = customBoard();
     const env = { BOARD_SPACES: "red,blue" };

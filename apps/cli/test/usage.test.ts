@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { customBoard, localProject } from "./support/boards.js";
@@ -115,3 +115,25 @@ describe.runIf(process.platform === "linux")("a disk that takes no more", () => 
     expect(project.read(".joan-agents.json")).toBe(before);
   });
 });
+
+// Permissions do not bind root, so root runs the CLI as another user, if that user can read it.
+const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
+const canRunAsUser =
+  process.platform !== "win32" && spawnSync(process.execPath, [CLI, "--version"], user).status === 0;
+
+it.runIf(canRunAsUser).each(["init", "run", "doctor"])(
+  "%s names a read-only folder as the cause",
+  (command) => {
+    const project = localProject();
+    chmodSync(project.path(".."), 0o755);
+    chmodSync(project.directory, 0o555);
+    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, command], {
+      cwd: project.directory,
+      env: project.env,
+      encoding: "utf8",
+      ...user,
+    });
+    chmodSync(project.directory, 0o755);
+    expect([status, stdout + stderr]).toEqual([2, expect.stringContaining("read-only")]);
+  },
+);

@@ -1,3 +1,4 @@
+import { access, constants } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Board, type BoardClient, boardClient, type Finding, type TaskStatus } from "@joan-agents/core";
 import type { Context } from "../context.js";
@@ -11,6 +12,7 @@ import { withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
 import { loadProject, type Project } from "../wiring/project.js";
 import { openProjectJournal } from "../wiring/runner.js";
+import { ensureStateDirectory } from "../wiring/state.js";
 
 /** One line of the report. An error's message can hold its own remedy. */
 interface Check {
@@ -47,6 +49,12 @@ async function checkAgents(context: Context, project: Project): Promise<Check[]>
       ),
     ),
   ];
+}
+
+async function checkLocalFiles(project: Project): Promise<Check[]> {
+  await access(ensureStateDirectory(project), constants.W_OK);
+  await openProjectJournal(project).spentOn(new Date().toISOString().slice(0, 10));
+  return [ok(`Local files can be kept in ${project.stateDirectory}.`)];
 }
 
 async function checkSetUp(client: BoardClient, project: Project): Promise<Check[]> {
@@ -141,10 +149,7 @@ export async function doctor(outer: Context): Promise<void> {
     const project = await loadProject(context);
     await attempt(async () => checkSettings(context, project));
     await attempt(() => checkAgents(context, project));
-    await attempt(async () => {
-      await openProjectJournal(project).spentOn(new Date().toISOString().slice(0, 10));
-      return [];
-    });
+    await attempt(() => checkLocalFiles(project));
     return withBoard(context, project, (board) => examineBoard(project, board));
   });
 

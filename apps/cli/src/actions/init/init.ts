@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { type Board, boardClient } from "@joan-agents/core";
-import { configJsonSchema, workflowOptions } from "@joan-agents/core/config";
+import { type Board, boardClient, sameName } from "@joan-agents/core";
+import { type Config, configJsonSchema, workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../../context.js";
 import { boardName } from "../../output/names.js";
 import { style } from "../../output/style.js";
@@ -17,9 +17,18 @@ import { type Ask, openQuestions } from "./questions.js";
 
 const ONLY_TAG = "joan-agents";
 
-async function hasTasks(board: Board): Promise<boolean> {
-  for await (const _task of board.listTasks({})) return true;
-  return false;
+/** Agents that already run on this board with this config, as Joan's may, have met its backlog before. */
+async function hasUnseenBacklog(board: Board, config: Config, isNewHere: boolean): Promise<boolean> {
+  const { needsClarification, planPendingApproval, planned } = workflowOptions(config).tags;
+  const isOurs = (tag: string): boolean =>
+    [needsClarification, planPendingApproval, planned].some((name) => sameName(name, tag));
+  let hasTasks = false;
+  for await (const { tags } of board.listTasks({})) {
+    if (isNewHere) return true;
+    if (tags.some(isOurs)) return false;
+    hasTasks = true;
+  }
+  return hasTasks;
 }
 
 /** An explicit `null` records that the question is settled, so that a second `init` does not narrow a working set-up. */
@@ -27,7 +36,8 @@ async function guardBacklog(draft: Draft, board: Board, isAnotherBoard: boolean)
   const { config } = draft.project();
   const { onlyTag } = config.workflow;
   if (config.board.type === "sqlite" || onlyTag || (onlyTag === null && !isAnotherBoard)) return;
-  draft.set("workflow.onlyTag", (await hasTasks(board)) ? ONLY_TAG : null);
+  const isNewHere = isAnotherBoard || !draft.hadBoard;
+  draft.set("workflow.onlyTag", (await hasUnseenBacklog(board, config, isNewHere)) ? ONLY_TAG : null);
 }
 
 async function confirmCreation(ask: Ask, names: string[], where: string): Promise<void> {
