@@ -6,7 +6,7 @@ import { findClues, textsOf } from "./query.js";
 import { quotedRuns } from "./quotes.js";
 import { type Candidate, Evidence, type Signals } from "./signals.js";
 
-/** A rounded fit to public fixes. `bench/locate-holdout.mjs` repeats it, and scores it on unseen repositories. */
+/** A rounded fit to public fixes. `bench/locate-holdout.js` repeats it, and scores it on unseen repositories. */
 export const WEIGHTS: Signals = {
   words: 2,
   title: 3.5,

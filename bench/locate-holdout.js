@@ -1,44 +1,17 @@
 // Refits the ranking's weights with each repository left out in turn, and scores the one that was left out.
-// Usage: node bench/locate-holdout.mjs CASES.jsonl REPOS
 // The bonus for a quoted message is not fitted, and is left out here.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { build } from "tsup";
+// Usage: npx tsup bench/locate-holdout.js --format esm --silent -d node_modules/.cache
+//        node node_modules/.cache/locate-holdout.js CASES.jsonl REPOS
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { Fence } from "../packages/codebase/src/fence/fence.js";
+import { openIndex } from "../packages/codebase/src/rank/file-index.js";
+import { gather, scoreOf, WEIGHTS } from "../packages/codebase/src/rank/rank.js";
 
 const CANDIDATES = 200;
 
-/** The signals are not part of the package's interface, so they are built from its source. */
-async function loadRanking() {
-  const source = fileURLToPath(new URL("../packages/codebase/src/", import.meta.url));
-  const entry = {
-    fence: `${source}fence/fence.ts`,
-    index: `${source}rank/file-index.ts`,
-    rank: `${source}rank/rank.ts`,
-  };
-  const outDir = mkdtempSync(join(tmpdir(), "locate-holdout-"));
-  try {
-    const outExtension = () => ({ js: ".mjs" });
-    await build({
-      entry,
-      outDir,
-      outExtension,
-      format: "esm",
-      noExternal: [/./],
-      config: false,
-      silent: true,
-    });
-    const modules = Object.keys(entry).map((name) => import(pathToFileURL(join(outDir, `${name}.mjs`)).href));
-    return Object.assign({}, ...(await Promise.all(modules)));
-  } finally {
-    rmSync(outDir, { recursive: true });
-  }
-}
-
 const [casesFile, repos] = process.argv.slice(2);
-if (!repos) throw new Error("Usage: node bench/locate-holdout.mjs CASES.jsonl REPOS");
-const { Fence, openIndex, gather, scoreOf, WEIGHTS } = await loadRanking();
+if (!repos) throw new Error("Give a file of cases, and the folder of their repositories.");
 const names = Object.keys(WEIGHTS);
 const asWeights = (value) => Object.fromEntries(names.map((name) => [name, value(name)]));
 const units = names.map((unit) => asWeights((name) => Number(name === unit)));
