@@ -64,14 +64,6 @@ export function scan(path: string, bytes: Buffer): Sections {
   return entries.slice(0, end);
 }
 
-const nameHashes = new Int32Array(1024);
-
-/** The terms in the name of a file or a folder. */
-export function termsOfName(name: string): Int32Array {
-  const bytes = Buffer.from(name);
-  return nameHashes.slice(0, hashWords(bytes, 0, bytes.length, nameHashes)).map(seal);
-}
-
 /**
  * Writes the hash of each word and of each part of an identifier, and returns how many there are. A first run
  * spends most of its time here, so this is one pass over the bytes that makes no string.

@@ -3,8 +3,7 @@ import type { IndexedFile } from "./file-index.js";
 import { HIT_SIZE, type Matches, matchClues } from "./match.js";
 import { findMentions } from "./mentions.js";
 import type { Clue } from "./query.js";
-import { termsOfName } from "./scan.js";
-import { wordTerm } from "./terms.js";
+import { wordsOfName, wordTerm } from "./terms.js";
 
 /** The evidence for one file. All but `size` run from 0 to 1. */
 export interface Signals {
@@ -157,8 +156,8 @@ export class Evidence {
       const slash = path.lastIndexOf("/");
       const dot = path.lastIndexOf(".");
       found = slash < 0 ? [] : this.pathClues(path.slice(0, slash));
-      for (const term of termsOfName(path.slice(slash + 1, dot > slash + 1 ? dot : undefined))) {
-        const clue = this.wordClues.get(term);
+      for (const word of wordsOfName(path.slice(slash + 1, dot > slash + 1 ? dot : undefined))) {
+        const clue = this.wordClues.get(wordTerm(word));
         if (clue !== undefined && !found.includes(clue)) found = [clue, ...found];
       }
       this.pathClueCache.set(path, found);

@@ -31,3 +31,10 @@ export function partsOf(identifier: string): string[] {
     .split(/_+|(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
     .filter((part) => part.length > 1);
 }
+
+/** The name of a file or a folder as one identifier, and the words in it. */
+export function wordsOfName(name: string): string[] {
+  const words: string[] = name.match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d\u00c0-\u1fff]+/g) ?? [];
+  if (words.length > 1) words.push(words.join(""));
+  return words;
+}
