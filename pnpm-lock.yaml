@@ -308,9 +308,6 @@ importers:
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
-      picocolors:
-        specifier: ^1.1.1
-        version: 1.1.1
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1

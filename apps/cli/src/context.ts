@@ -1,7 +1,7 @@
 import { createOutput, type Output } from "./output/output.js";
 
 /** The flags that every command takes. They are filled in as the command line is parsed. */
-export interface GlobalFlags {
+interface GlobalFlags {
   config?: string;
   json?: boolean;
   verbose?: boolean;

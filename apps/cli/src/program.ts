@@ -42,7 +42,7 @@ function createProgram(context: Context): Command {
     program.on(`option:${flag}`, () => Object.assign(context.flags, program.opts()));
   }
 
-  program.commandsGroup("Get started:").helpCommand("help [command]", "show help for a command");
+  program.commandsGroup("Get started:");
   registerDemo(program, context);
   registerInit(program, context);
 
@@ -64,7 +64,8 @@ function createProgram(context: Context): Command {
   registerServe(program, context);
   registerWorker(program, context);
   registerMcp(program, context);
-  return program;
+  // Last, or subcommands would inherit it with its group.
+  return program.commandsGroup("Get started:").helpCommand("help [command]", "show help for a command");
 }
 
 function reportUsage({ out }: Context, error: CommanderError): number {

@@ -121,7 +121,8 @@ export async function doctor(outer: Context): Promise<void> {
   let serviceFailed = false;
   // What other commands would only mention is a finding here.
   const warn = (message: string): void => void found.add({ level: "warning", message });
-  const context: Context = { ...outer, out: { ...outer.out, warn } };
+  // Not a spread, which would read `signal` and so take over Ctrl-C.
+  const context: Context = Object.assign(Object.create(outer), { out: { ...outer.out, warn } });
 
   /** A check that throws is an error in the report, and the others still run. */
   async function attempt(check: () => Promise<Check[]>): Promise<void> {

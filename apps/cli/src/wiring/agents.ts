@@ -57,11 +57,7 @@ export async function createAnalyst(
   });
 }
 
-export async function createPlanner(
-  context: Context,
-  project: Project,
-  codebase: Codebase,
-): Promise<Planner> {
+async function createPlanner(context: Context, project: Project, codebase: Codebase): Promise<Planner> {
   const { architect } = await import("@joan-agents/agents-architect");
   const model = await chooseModel(context, project, "architect");
   return architect({ codebase, model, guidance: await readGuidance(project, "architect") });
