@@ -20,6 +20,7 @@ describe("what settles nothing", () => {
     "@finance can you answer these?",
     "I have updated the description.",
     "Nice weather today, and the office has a new coffee machine.",
+    "We discussed the export of invoices in the meeting, and everyone agrees that it is a good idea.",
     "Vielen Dank, ich schaue es mir an.",
     "谢谢",
     "asdf qwer zxcv",
@@ -78,6 +79,16 @@ describe("what settles everything", () => {
     expect((await byRules(STORY, "", thread)).criteria).toEqual(["The file has one row per invoice."]);
   });
 
+  test("a bug's details under labels, on one line", async () => {
+    const task = await dialogue("Login broken");
+    expect(
+      await task.reply("Steps: sign in. Expected: the dashboard opens. Actual: a white page."),
+    ).toMatchObject({
+      criteria: ["Expected result: the dashboard opens."],
+      assumptions: ["What happens today: a white page.", "To see the fault: sign in."],
+    });
+  });
+
   test("a bug's details in prose, of which only what should happen is a criterion", async () => {
     const task = await dialogue("Login broken");
     const verdict = await task.reply(
@@ -110,7 +121,7 @@ describe("follow-ups", () => {
     expect((await task.reply("2: yes")).questions).toEqual([first]);
     expect((await task.reply("yes")).criteria).toEqual([
       first?.suggestion,
-      expect.stringMatching(/which records and fields.* Date and total\.$/),
+      expect.stringMatching(/^Which records and fields.* Date and total\.$/),
       third?.suggestion,
     ]);
   });
@@ -119,6 +130,11 @@ describe("follow-ups", () => {
     const task = await dialogue(STORY);
     const [first, second, third] = task.questions;
     expect((await task.reply(`> 2. ${second?.text}\n\nDate and total`)).questions).toEqual([first, third]);
+  });
+
+  test("a short answer is written down with what it answers", async () => {
+    const { criteria } = await (await dialogue(STORY)).reply("1: yes, 2: yes, 3: an empty file");
+    expect(criteria).toContain("When there is nothing to output: an empty file.");
   });
 
   test("what is handed over can be named", async () => {
@@ -138,6 +154,11 @@ describe("follow-ups", () => {
       "Files can be attached",
       "The largest size is 10 MB.",
     ]);
+  });
+
+  test("deleting the criteria does not mend them", async () => {
+    const task = await dialogue("Uploads", "Done when:\n- The largest size is TBD");
+    expect((await task.edit("")).questions[0]?.text).toMatch(/^Acceptance criteria: /);
   });
 
   test("an edit can bring in a new placeholder", async () => {
@@ -170,9 +191,9 @@ describe("a vague word", () => {
   });
 });
 
-test("no is an answer to the author's own yes-or-no question", async () => {
+test.each(["Yes.", "No."])("%s answers the author's own yes-or-no question", async (answer) => {
   const task = await dialogue("Export", "Done when:\n- Invoices are listed\n\nShould drafts be included?");
-  expect((await task.reply("No.")).assumptions).toEqual(["“Should drafts be included?”: No."]);
+  expect((await task.reply(`1: ${answer}`)).assumptions).toEqual([`“Should drafts be included?”: ${answer}`]);
 });
 
 describe("questions that a model or another agent asked", () => {

@@ -22,7 +22,7 @@ const ACTIVITIES: Activity[] = [
     ],
   },
   {
-    verbs: "import|upload|deposit|attach|ingest",
+    verbs: "import|upload|load|deposit|attach|ingest",
     scope: [
       "which formats and sizes must be accepted?",
       "The formats that the task names are accepted, up to the product's usual size limit.",
@@ -45,7 +45,10 @@ const ACTIVITIES: Activity[] = [
   },
   {
     verbs: "delete|remove|cancel|purge",
-    scope: ["must it be possible to undo this?", "The action asks for a confirmation, and cannot be undone."],
+    scope: [
+      "what guards against a mistake: a confirmation, an undo, or both?",
+      "The action asks for a confirmation, and cannot be undone.",
+    ],
     edge: [
       "what should happen when other records depend on the item?",
       "If other records depend on the item, the action is refused and names them.",
@@ -137,7 +140,7 @@ const ACTIVITIES: Activity[] = [
   {
     verbs: "access|open|retrieve",
     scope: [
-      "who has access, and may they change anything?",
+      "who has access, and what may they do?",
       "The role that the task names has access, and can only read.",
     ],
     edge: [
@@ -154,7 +157,7 @@ const ACTIVITIES: Activity[] = [
     ],
   },
   {
-    verbs: "create|add|register|submit|enrol+|sign up|schedule|book|post|enter",
+    verbs: "create|add|register|enrol+|sign up|schedule|book",
     scope: [
       "which details are entered, and which of them are required?",
       "Only a name and the details that the task mentions are required.",

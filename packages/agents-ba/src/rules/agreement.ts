@@ -28,7 +28,10 @@ function leadOf({ topic, text }: Gap): string {
   if (topic === "outcome" || topic === "example") return "Expected result:";
   if (topic === "steps") return "To see the fault:";
   if (topic === "symptom") return "What happens today:";
-  return shorten(topic === "other" ? text : text.slice(text.indexOf(": ") + 2), 400);
+  if (topic === "other") return shorten(text, 400);
+  const question = text.replace(/^[\w ]+: (?:For “[^”]*”, )?/, "").replace(/\?[^?]*$/, "");
+  const [, condition] = /^what should (?:happen|appear) (when .+)/.exec(question) ?? [];
+  return condition ? `W${condition.slice(1)}:` : asSentence(`${question}?`);
 }
 
 function standsAlone(text: string, topic: Topic): boolean {
@@ -61,12 +64,14 @@ function agreedIn(answer: Answer): Agreement {
   const isCriterion = TESTABLE_SUGGESTIONS.includes(gap.topic);
   const agreement: Agreement = { criteria: [], assumptions: [] };
 
-  if (stance === "delegates" && statements.length === 0) {
+  if (stance === "delegates" && statements.length === 0 && suggestion && gap.topic === "outcome") {
+    agreement.criteria.push(suggestion);
+    agreement.assumptions.push("The criteria were left to us, so we assume no more than the task says.");
+  } else if (stance === "delegates" && statements.length === 0) {
     const question = gap.text.replace(/^[\w ]{1,20}: /, "");
     agreement.assumptions.push(
       suggestion ? `${suggestion} (This was left to us.)` : `Left to the developer: ${question}`,
     );
-    if (suggestion && gap.topic === "outcome") agreement.criteria.push(suggestion);
   } else if (stance === "accepts" && suggestion) {
     (isCriterion ? agreement.criteria : agreement.assumptions).push(suggestion);
   } else if (
@@ -118,11 +123,14 @@ export function agreementOf(reading: Reading, answers: Answer[]): Agreement {
   const restated = new Set(
     answered.filter((text) => text.startsWith("“")).map((text) => `“${quotesIn(text)[0]}”`),
   );
+  // One sentence can answer two questions.
+  const given = new Set(answered);
+  const isRepeat = (text: string): boolean => given.has(text.split("” means: ")[1] ?? "");
   const implied = needsTitle(reading, stated, answers) ? impliedCriterion(reading) : undefined;
   const criteria = [
     ...(implied ? [asSentence(markdown(implied))] : []),
     ...stated.filter((text) => !restated.has(quote(text))),
-    ...answered,
+    ...answered.filter((text) => !isRepeat(text)),
   ];
   return {
     criteria: criteria.length > 0 ? fit(criteria, 30) : [lastResort(reading)],

@@ -50,7 +50,7 @@ export function statedCriteria(reading: Reading): string[] {
   if (!reading.english) {
     const sentences =
       testable.length > 0 ? testable : reading.prose.map(({ text }) => text).filter(isTestable);
-    return sentences.map(asCriterion);
+    return sentences.filter((text) => testable.length > 0 || wordsOf(text).length >= 5).map(asCriterion);
   }
   if (!reading.technical) return testable.map(asCriterion);
 

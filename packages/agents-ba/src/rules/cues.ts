@@ -6,7 +6,7 @@ export const FAULT = anyOf(
   "bugs?|broken?|breaks|crash(?:es|ed|ing)?|fail(?:s|ing|ure)?|failed(?! \\w+s\\b)|regression|wrong(?:ly)?|incorrect(?:ly)?",
   "(?:does|do|did|is|are|was|wo|ca)(?:n.?t| not)|cannot|unable|not working|no longer|does nothing|nothing happens",
   "raises|raised|throws|thrown|hangs|freezes|leaks?|ignore[sd]|missing|inconsistent|unexpected(?:ly)?|errors?",
-  "\\w{1,60}(?:Error|Exception)|fix|improper(?:ly)?|loses|lost|blank|twice|times out",
+  "\\w{1,60}(?:Error|Exception)|fix|improper(?:ly)?|(?:generates|returns|produces) invalid|loses|lost|blank|twice|times out",
 );
 
 /** A title that asks for something new, whatever faults it mentions. */
@@ -45,7 +45,7 @@ export const EDGE_CASE = anyOf(
 );
 
 export const BOUNDARY = anyOf(
-  "only|all|every|except|exclud\\w+|includ\\w+|scope|limited|just|both|formats?|fields?|columns?",
+  "only|all|every|except|exclud\\w+|includ\\w+|scope|limited|just|both|contains?|formats?|fields?|columns?",
 );
 
 /** How a fault comes about. */

@@ -19,7 +19,8 @@ function hasSymptom(reading: Reading): boolean {
   if (says(reading, "actual") || hasCode(reading) || wordsOf(reading.title).length >= 6) return true;
   const tells = (text: string): boolean => !cues.DEMAND.test(text) || /\b(?:but|instead)\b/i.test(text);
   return reading.prose.some(
-    ({ text, section }) => section !== "expected" && tells(text) && wordsOf(text).length >= 6,
+    ({ text, section }) =>
+      section !== "expected" && tells(text) && isTestable(text) && wordsOf(text).length >= 6,
   );
 }
 
@@ -58,6 +59,8 @@ export function isComplete(reading: Reading): boolean {
 function outcomeQuestion(reading: Reading): string {
   const { kind, technical, story } = reading;
   const request = quote(requestOf(reading));
+  if (kind === "bug" && /^fix\b/i.test(requestOf(reading)))
+    return `What exactly should happen once ${request} is done?`;
   if (kind === "bug") return `The task reports ${request}. What exactly should happen instead?`;
   if (technical) return `For ${request}, what would a test call or run, and what result would it check?`;
   if (story) return `What would a tester do, and what should they see, to confirm ${request}?`;
@@ -72,7 +75,7 @@ function outcome(reading: Reading): Gap {
     const subject = demand
       ? `The task says ${quote(demand, 200)}`
       : `The task shows a result for ${quote(requestOf(reading))}`;
-    const question = `${subject}. Can you give one case to test: the exact input or action, and the exact result?`;
+    const question = `${subject}. What is one case to test: the exact input or action, and the exact result?`;
     return gap("example", question, "What the task says is enough, and the developer picks the test cases.");
   }
   const implied = impliedCriterion(reading);
@@ -91,7 +94,7 @@ function bugGaps(reading: Reading): Gap[] {
   if (!hasSteps(reading)) {
     const means = reading.technical ? "Which code or command shows" : "Which steps show";
     const suggestion = "The fault shows on the current version, with no special data or settings.";
-    gaps.push(gap("steps", `${means} ${request}, and on which version?`, suggestion));
+    gaps.push(gap("steps", `${means} the fault in ${request}, and on which version?`, suggestion));
   }
   return gaps;
 }
@@ -99,7 +102,9 @@ function bugGaps(reading: Reading): Gap[] {
 /** Everything that could be asked about a task, the most important first. */
 export function findGaps(reading: Reading): Gap[] {
   const loose = [unfilledTemplate, placeholders, openQuestions, vagueWords].flatMap((find) => find(reading));
-  if (reading.listed.some(isTestable)) return loose;
+  // Criteria that are listed but loose need mending, not a second list.
+  const isLooseList = reading.listed.length > 0 && loose.some(({ blocks }) => blocks);
+  if (isLooseList || reading.listed.some(isTestable)) return loose;
   if (reading.kind === "bug") return [outcome(reading), ...bugGaps(reading), ...loose];
   // Questions about users and screens make no sense to the author of an API change.
   return [outcome(reading), ...loose, ...(reading.technical ? [] : routineGaps(reading))];

@@ -37,7 +37,11 @@ function nextRound(asked: Gap[], gaps: Gap[], reading: Reading, isEnough: boolea
     const gap = current.get(keyOf(question));
     return gap && (gap.blocks || !isEnough) ? gap : [];
   });
-  return [...unmended, ...gaps.filter((gap) => gap.blocks && isAboutPassage(gap.topic))];
+  // An edit can also take the criteria away. What others asked stands in for them.
+  const mayAskOutcome = !isEnough && asked.every(({ topic }) => topic !== "other");
+  const isNew = ({ topic, blocks }: Gap): boolean =>
+    topic === "outcome" ? mayAskOutcome : blocks === true && isAboutPassage(topic);
+  return [...unmended, ...gaps.filter(isNew)];
 }
 
 const asQuestion = ({ text, suggestion }: Gap): Question => (suggestion ? { text, suggestion } : { text });

@@ -34,6 +34,9 @@ export function unfilledTemplate(reading: Reading): Gap[] {
 
 const REPLY = /^(?:yes|no|a:|answer|decided|decision|resolved|update|edit|->|→)(?![\w-])/i;
 
+/** In a developer's report, other questions are mostly musings on the cause. */
+const CHOICE = cues.anyOf("should|shall|which|whether|or|do we|worth|would it|what about");
+
 /** Questions that the author asks and the task does not go on to answer. */
 export function openQuestions({ prose, technical, listed }: Reading): Gap[] {
   const asked = prose
@@ -55,14 +58,12 @@ export function openQuestions({ prose, technical, listed }: Reading): Gap[] {
       REPLY.test(prose[index + 1]?.text ?? "") ||
       (!technical && said.some((each) => shared(keywords, each) >= needed));
     if (isAnswered) return [];
-    const verb = cues.isQuestion(text) ? "asks" : "says";
-    const suggestion = /^(?:should|shall|do|does|can|could|must|will)\b(?!.* or )/i.test(text)
-      ? LEAVE_OUT
-      : undefined;
     // Developers think aloud in their reports, so there a question only lowers the score.
     const blocks = !technical || listed.length > 0 || section === "questions";
+    if (!blocks && !CHOICE.test(text)) return [];
+    // Nothing is suggested, so that "yes" answers the author's question and cannot be taken for its opposite.
     return {
-      ...gap("decision", `The task ${verb} ${quote(text, 220)}. What is the decision?`, suggestion),
+      ...gap("decision", `What is the decision on ${quote(text, 220)}${text.endsWith("?") ? "" : "?"}`),
       blocks,
     };
   });
@@ -91,7 +92,8 @@ export function vagueWords({ title, prose, listed, demands, technical, story, ki
     if (prose.some(({ text }) => pointsBack(text) || (measure?.test(text) && !cues.STATUS_QUO.test(text))))
       return [];
     if (!isStated && hasCriteria) return [];
-    const question = `${quote(vague.word)} in ${quote(sentence)} cannot be tested as it stands. ${vague.ask}`;
+    const place = sentence.length > vague.word.length + 1 ? ` in ${quote(sentence)}` : "";
+    const question = `${quote(vague.word)}${place} cannot be tested as it stands. ${vague.ask}`;
     return {
       ...gap("vague", question, vague.suggestion),
       blocks: isStated && (listed.length > 0 || !technical),

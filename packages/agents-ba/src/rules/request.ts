@@ -15,7 +15,7 @@ const ADDED_ACTION = /^add (?:\w+ ){0,2}?((?:export|import|upload|search)\b.*)/i
 
 /** The words that name what is asked for. */
 export function requestOf({ title, story }: Reading): string {
-  return story && title.includes(story.wish) ? story.wish : title.replace(TITLE_TAG, "") || title;
+  return story ? story.wish : title.replace(TITLE_TAG, "") || title;
 }
 
 /** What a user is to do, starting with its verb, when the request says so. */
@@ -74,6 +74,8 @@ export function impliedCriterion(reading: Reading): string | undefined {
 
   const permission = PERMISSION.exec(request);
   if (permission) return `${permission[1] ?? permission[2] ?? permission[3]} can ${permission[4]}`;
+  const [, thing, quality] = /^make (.+) (optional|required|mandatory|\w+able)$/i.exec(request) ?? [];
+  if (thing) return `${thing} must be ${quality}`;
   const [, supported] = /^(?:add support for|support|allow(?! .* to )) (.+)/i.exec(request) ?? [];
   if (supported) return `There is support for ${supported}`;
   const [, added] = /^(?:add|implement|provide|introduce|build) (.+)/i.exec(request) ?? [];

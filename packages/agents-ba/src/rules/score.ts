@@ -6,7 +6,7 @@ const WEIGHTS: Signals = {
   expectation: 0.48,
   examples: 0.35,
   names: 0.23,
-  report: 0.22,
+  report: 0.23,
   place: 0.4,
   cause: 0.39,
   fix: 0.4,
@@ -15,7 +15,7 @@ const WEIGHTS: Signals = {
   debate: -1.03,
   pictures: -0.71,
 };
-const THRESHOLD = 1.28;
+const THRESHOLD = 1.277;
 
 /** How much a task gives a developer to go on, from 0 to 1. For a report in terms of code, 0.5 is enough. */
 export function scoreOf(reading: Reading): number {

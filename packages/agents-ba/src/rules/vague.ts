@@ -43,7 +43,7 @@ const FAMILIES: Vagueness[] = [
   },
   {
     words: anyOf(
-      "easy|easier|easily|intuitive(?:ly)?|user.friendly|seamless(?:ly)?|effortless(?:ly)?|minimal effort|convenient(?:ly)?",
+      "(?:easy|easier)(?! to (?!use|find|navigate))|easily|intuitive(?:ly)?|user.friendly|seamless(?:ly)?|effortless(?:ly)?|minimal effort|convenient(?:ly)?",
     ),
     ask: "What would a test count, such as steps or clicks?",
     suggestion: "It takes at most three steps, with no need for instructions.",
@@ -67,7 +67,7 @@ const FAMILIES: Vagueness[] = [
   },
   {
     words: anyOf(
-      "properly|appropriate(?:ly)?|gracefully|reasonabl[ey]|adequate(?:ly)?|suitable|as (?:needed|expected)|works? (?:well|correctly|fine)|it works|stuff",
+      "easy|easier|properly|appropriate(?:ly)?|gracefully|reasonabl[ey]|adequate(?:ly)?|suitable|as (?:needed|expected)|works? (?:well|correctly|fine)|it works|stuff",
     ),
     ask: "What exactly would a tester see?",
   },

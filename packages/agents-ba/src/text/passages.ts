@@ -35,11 +35,14 @@ function withoutComments(text: string): string {
 }
 
 /** Splits at the ends of sentences, but not inside a code span or a quoted string. */
-export function sentencesOf(text: string): string[] {
+function sentencesOf(text: string): string[] {
   const sentences: string[] = [];
   let isOpen = false;
   for (const part of text.split(SENTENCE_END)) {
-    sentences.push(isOpen ? `${sentences.pop()} ${part}` : part);
+    // "Which format? CSV or PDF?" is one question.
+    const last = sentences.at(-1) ?? "";
+    const listsChoices = last.endsWith("?") && /^.{1,20} or .{1,20}\?$/.test(part);
+    sentences.push(isOpen || listsChoices ? `${sentences.pop()} ${part}` : part);
     if (part.split(/[`"“”]/).length % 2 === 0) isOpen = !isOpen;
   }
   return sentences.map((sentence) => sentence.trim()).filter(Boolean);
@@ -67,6 +70,13 @@ function linesOf(paragraph: string): string[] {
 
 const tidy = (line: string): string => plain(line.replace(/[\s\p{Cc}\u200b]+/gu, " ").trim()).trim();
 
+/** Reads "Expected: the page opens", where a label and its text share a line. */
+function splitLabel(text: string): { section: Section; rest: string } | undefined {
+  const [, name = "", rest = ""] = /^([^:：]{2,40})(?:: |：)(.+)$/.exec(text) ?? [];
+  const section = name && name.split(" ").length <= 4 ? sectionOf(name) : undefined;
+  return section && { section, rest };
+}
+
 class Reader {
   readonly passages: Passage[] = [];
   private section: Section = "other";
@@ -90,12 +100,11 @@ class Reader {
       return;
     }
     const text = tidy(raw);
-    const [, name = "", rest = ""] = /^([^:：]{2,40})(?:: |：)(.+)$/.exec(text) ?? [];
-    const labelled = name.split(" ").length <= 4 ? sectionOf(name) : undefined;
+    const labelled = splitLabel(text);
     const isBold = /^\*\*[^*]{1,80}\*\*:?$/.test(raw.trim());
     const isLabel = /[:：]$/.test(text) || (text.split(" ").length <= 3 && !/[.!]$/.test(text));
 
-    if (labelled) this.prose(rest, form, labelled);
+    if (labelled) this.prose(labelled.rest, form, labelled.section);
     else if (form === "sentence" && (isBold || (isLabel && sectionOf(text)))) this.label(text);
     else this.prose(text, form, this.section);
   }
@@ -105,7 +114,16 @@ class Reader {
     if (box) this.add("task", text.slice(box[0].length), section);
     else if (form === "item" || /^[•・–] ?/.test(text))
       this.add("item", text.replace(/^[•・–] ?/, ""), section);
-    else for (const sentence of sentencesOf(text)) this.add("sentence", sentence, section);
+    else this.sentences(text, section);
+  }
+
+  private sentences(text: string, firstSection: Section): void {
+    let section = firstSection;
+    for (const sentence of sentencesOf(text)) {
+      const labelled = splitLabel(sentence);
+      section = labelled?.section ?? section;
+      this.add("sentence", labelled?.rest ?? sentence, section);
+    }
   }
 }
 

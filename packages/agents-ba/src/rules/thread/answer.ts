@@ -21,7 +21,8 @@ export function subjectOf(gap: Gap): Set<string> {
 
 /** Whether a reply that is aimed at this question settles it. */
 export function settles({ topic, text, suggestion }: Gap, { stance, statements }: Reply): boolean {
-  const isYesOrNo = (topic === "decision" || topic === "other") && YES_OR_NO.test(text);
+  const isYesOrNo =
+    (topic === "decision" || topic === "other") && YES_OR_NO.test(text) && !/ or (?!not\b)/.test(text);
   if (stance === "delegates" || (stance !== "none" && isYesOrNo)) return true;
   if (stance === "accepts" && suggestion) return true;
   if (topic !== "vague" && topic !== "outcome") return statements.length > 0;

@@ -1,5 +1,6 @@
 import { quotesIn } from "../../text/inline.js";
 import { passagesOf } from "../../text/passages.js";
+import type { Section } from "../../text/sections.js";
 import { isEnglish, keywordsOf, shared, wordsOf } from "../../text/words.js";
 import * as cues from "../cues.js";
 import type { Reading } from "../reading.js";
@@ -15,6 +16,8 @@ export interface Prose extends Reply {
   isMarked: boolean;
   /** Its statements that could be tested. */
   criteria: string[];
+  /** The label that each statement stands under. */
+  sections: Map<string, Section>;
   /** Whether it says enough to stand in for the routine questions too. */
   isFull: boolean;
 }
@@ -26,8 +29,10 @@ export function readProse(markdown: string, { title, kind }: Reading): Prose {
   const passages = passagesOf(markdown);
   const reply = readReply(passages, false);
   const statements = reply.statements.slice(0, MOST_STATEMENTS);
+  const sections = new Map(passages.map(({ text, section }) => [text, section]));
   const marked = markedCriteria(markdown, passages, passages.filter(isProse)).filter(isTestable);
-  if (marked.length > 0) return { ...reply, statements, isMarked: true, criteria: marked, isFull: true };
+  if (marked.length > 0)
+    return { ...reply, statements, sections, isMarked: true, criteria: marked, isFull: true };
 
   const items = new Set(passages.filter(({ form }) => form !== "sentence").map(({ text }) => text));
   const words = wordsOf(statements.join(" "));
@@ -38,26 +43,32 @@ export function readProse(markdown: string, { title, kind }: Reading): Prose {
   const criteria = statements.filter((text) => {
     const { length } = wordsOf(text);
     if (!isTestable(text) || length < 3 || cues.STATUS_QUO.test(text)) return false;
-    if (cues.DEMAND.test(text) || text === CODE_IN_REPLY) return true;
+    const section = sections.get(text);
+    if (section === "steps" || section === "actual") return false;
+    if (section === "expected" || cues.DEMAND.test(text) || text === CODE_IN_REPLY) return true;
     // Beside sentences that say "should", the others of a bug report describe today.
     if (kind === "bug" && (hasDemand || cues.FAULT.test(text))) return false;
     if (items.has(text) || (length > 3 && /\p{N}/u.test(text))) return true;
-    return english ? length > 3 && (isOnTopic || cues.BEHAVIOUR.test(text)) : length > 7;
+    if (english) return length > 3 && (isOnTopic || cues.BEHAVIOUR.test(text));
+    return length > (isOnTopic || statements.length > 1 ? 4 : 11);
   });
   const isFull = criteria.length > 1 || wordsOf(criteria.join(" ")).length >= 20;
-  return { ...reply, statements, isMarked: false, criteria, isFull };
+  return { ...reply, statements, sections, isMarked: false, criteria, isFull };
 }
 
 const measureFor = (gap: Gap): RegExp | undefined =>
   gap.topic === "vague" ? vagueWordIn(quotesIn(gap.text)[0] ?? "")?.measure : undefined;
 
 /** The statements that speak to a question. */
-function statementsOn(gap: Gap, { statements, criteria }: Prose): string[] {
+function statementsOn(gap: Gap, { statements, criteria, sections }: Prose): string[] {
   const subject = subjectOf(gap);
   const isOnSubject = (text: string): boolean =>
     subject.size > 0 && shared(subject, keywordsOf(text)) >= Math.min(2, subject.size / 3);
-  const describing = (cue: RegExp): string[] =>
-    statements.filter((text) => text === CODE_IN_REPLY || (cue.test(text) && !cues.DEMAND.test(text)));
+  const describing = (section: Section, cue: RegExp): string[] => {
+    const labelled = statements.filter((text) => sections.get(text) === section);
+    if (labelled.length > 0) return labelled;
+    return statements.filter((text) => text === CODE_IN_REPLY || (cue.test(text) && !cues.DEMAND.test(text)));
+  };
 
   switch (gap.topic) {
     case "outcome":
@@ -69,9 +80,9 @@ function statementsOn(gap: Gap, { statements, criteria }: Prose): string[] {
         (text) => isTestable(text) && (isOnSubject(text) || measureFor(gap)?.test(text)),
       );
     case "symptom":
-      return describing(cues.FAULT);
+      return describing("actual", cues.FAULT);
     case "steps":
-      return describing(cues.TRIGGER);
+      return describing("steps", cues.TRIGGER);
     case "scope":
       return statements.filter((text) => cues.BOUNDARY.test(text));
     case "edge":

@@ -29,11 +29,13 @@ const REFUSAL = /^(?:no|nope|nein|non|нет)(?:[,.!;:]|\s[-–—]|$)/i;
 const PLEASANTRY =
   /^(?:(?:hi|hello|hey)\b[^,!.]{0,20}|(?:many )?thanks?(?: you)?(?: a lot| so much| for [^,.!]{0,60})?|thx|cheers|noted|got it|understood|ok(?:ay)?|great|cool|sorry(?: for [^,.!]{0,40})?|(?:good|great|fair) (?:questions?|points?|catch)|@[\w.-]+|(?:vielen )?danke?|merci(?: beaucoup)?|(?:muchas )?gracias|obrigad[oa]|grazie|спасибо|谢谢|ありがとう(?:ございます)?)(?![\p{L}-])[\s,.!:;，。—–-]*/iu;
 const DEFERRAL = anyOf(
+  "ich (?:schaue|melde|prüfe|frage)|je (?:vais|regarde|reviens)|voy a|lo (?:reviso|miro)|vou (?:ver|verificar)",
   "(?:(?:I|we)(?:.ll| will| shall| need to| have to| am going to|.m going to)|^will|^need to|let me|let.s) (?:\\w+ ){0,2}?(?:check|look|ask|think|see|find out|get back|come back|follow up|answer|reply|respond|discuss|talk|confirm|investigate|revisit|decide|do\\W*$|update (?:this|the (?:task|ticket|description|issue))|add (?:\\w+ )?(?:details|criteria))(?! (?:the |each )?users?)",
   "get back to you|looking into|working on (?:it|this)|^on it|^checking|^asking|waiting (?:for|on)|not sure|unsure|no idea|dunno|idk",
   "(?:don.?t|do not) know|not (?:yet )?decided|^(?:later|maybe|perhaps|soon|tomorrow|pending|it depends)\\W*$|^not yet|^ask \\w+",
 );
 const CHATTER = anyOf(
+  "(?:I|we) (?:have )?(?:discussed|talked|spoke)|(?:in|at) (?:the|our) (?:\\w+ )?(?:meeting|call)(?! \\w+s\\b)|I was (?:away|off|out)|knows more|(?:a good|a great) idea",
   "sprint|stand.?up|backlog|(?:high|low|top) priority|(?:re)?assign(?:ed|ing) (?:this|it|to)|(?:is|are) (?:\\w+ )?(?:important|urgent)|asap",
   "on (?:holiday|vacation|leave)|out of office|any updates?|^bump\\w*|^ping\\w*|^cc|^fyi|same here|me too|see above|as discussed",
   "(?:I |I.ve |I have |^)(?:just )?(?:updated|edited) the (?:description|task|ticket)|see (?:the )?(?:updated )?description|^done\\W*$",
