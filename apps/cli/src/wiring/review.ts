@@ -22,22 +22,26 @@ export async function reviewWithConfig<T extends LooseTask>(
   tasks: T[],
 ): Promise<Reviews<T> & { method: string }> {
   const project = await loadProjectOrDefaults(context);
-  const hasModel =
-    project.configPath !== undefined && (await configuredModel(context, project, "ba")) !== undefined;
-  const analyst = hasModel
+  const model = project.configPath === undefined ? undefined : await configuredModel(context, project, "ba");
+  const analyst = model
     ? await createAnalyst(context, project, await openProjectCodebase(hiding(file, project)))
     : businessAnalyst();
-  if (hasModel) context.out.notice(`Judging ${plural(tasks.length, "task")} with ${analyst.method}.`);
+  if (model) context.out.notice(`Judging ${plural(tasks.length, "task")} with ${analyst.method}.`);
+  if (model && !model.price) {
+    context.out.warn(
+      `${model.id} has no price, so the budget counts its tokens. To count dollars, set llm.prices.`,
+    );
+  }
 
   const result = await reviewTasks(tasks, {
     analyst,
     budget: project.config.budget,
-    ledger: hasModel ? openProjectJournal(project) : undefined,
+    ledger: model ? openProjectJournal(project) : undefined,
     concurrency: project.config.settings.concurrency,
     signal: context.signal,
     warn: context.out.warn,
     onProgress(done) {
-      if (hasModel || done % 100 === 0) context.out.progress(`Judged ${done} of ${tasks.length}`);
+      if (model || done % 100 === 0) context.out.progress(`Judged ${done} of ${tasks.length}`);
     },
   });
   if (result.reviews.some(({ verdict }) => !verdict)) context.exitCode = 1;
