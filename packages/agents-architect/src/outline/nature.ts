@@ -32,10 +32,10 @@ export function areExcerpts(criteria: readonly Criterion[], description: string)
       .filter((line) => !ITEM.test(line))
       .join(""),
   );
-  return (
-    criteria.some(({ text }) => prose.includes(letters(text).slice(0, 40))) &&
-    listedCriteria(description).length === 0
-  );
+  // A lone criterion may have been reworded, and is then no better than the title either.
+  const isExcerpt = ({ text }: Criterion): boolean =>
+    criteria.length === 1 || prose.includes(letters(text).slice(0, 40));
+  return prose !== "" && criteria.some(isExcerpt) && listedCriteria(description).length === 0;
 }
 
 /** Decisions that others will depend on, and that are costly to take back once code is written. */

@@ -14,7 +14,7 @@ const codeList = (words: readonly string[]): string =>
     .map((word) => `\`${word}\``)
     .join(", ");
 
-const isWorthSaying = ({ text, isPart }: Clue): boolean => !isPart && !/^[a-z]{1,3}$/.test(text);
+const isWorthSaying = ({ text, isPart }: Clue): boolean => !isPart && !/^[A-Za-z][a-z]{0,2}$/.test(text);
 
 /** Says why a file was chosen. It repeats only words and identifiers, so the text cannot bring markup in. */
 export function explain(
