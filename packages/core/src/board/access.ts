@@ -29,26 +29,35 @@ interface AccessOptions {
   onWait(until: number): void;
 }
 
-function localCooldown(): Cooldown {
+/** What all users of one board in this process share, such as a server's page and its agents. */
+interface Traffic {
+  clock: Clock;
+  cooldown: Cooldown;
+  nextWriteAt: number;
+  lastTurn: Promise<unknown>;
+}
+
+const trafficByBoard = new WeakMap<Board, Traffic>();
+
+function trafficOf(board: Board, clock: Clock): Traffic {
+  const known = trafficByBoard.get(board);
+  if (known?.clock === clock) return known;
   let until = 0;
-  return {
+  const cooldown: Cooldown = {
     until: async () => until,
     async extend(time) {
       until = Math.max(until, time);
     },
   };
+  const traffic = { clock, cooldown, nextWriteAt: 0, lastTurn: Promise.resolve() };
+  trafficByBoard.set(board, traffic);
+  return traffic;
 }
 
-export function openAccess({
-  board,
-  clock,
-  signal,
-  onWait,
-  cooldown = localCooldown(),
-}: AccessOptions): Access {
+export function openAccess({ board, clock, signal, onWait, cooldown: shared }: AccessOptions): Access {
+  const traffic = trafficOf(board, clock);
+  const cooldown = shared ?? traffic.cooldown;
   const interval = board.limits.writeIntervalMs ?? 0;
-  let nextWriteAt = 0;
-  let lastTurn: Promise<unknown> = Promise.resolve();
   let announcedWait = 0;
 
   async function awaitCooldown(longestWaitMs: number): Promise<void> {
@@ -97,15 +106,15 @@ export function openAccess({
   }
 
   async function write<T>(request: () => Promise<T>): Promise<T> {
-    const wait = nextWriteAt - clock.now();
-    nextWriteAt = Math.max(nextWriteAt, clock.now()) + interval;
+    const wait = traffic.nextWriteAt - clock.now();
+    traffic.nextWriteAt = Math.max(traffic.nextWriteAt, clock.now()) + interval;
     if (interval > 0 && wait > 0) await clock.sleep(wait);
     // After a wait, what was read before it would be stale.
     await awaitCooldown(0);
     try {
       return await send(request);
     } finally {
-      nextWriteAt = Math.max(nextWriteAt, clock.now() + interval);
+      traffic.nextWriteAt = Math.max(traffic.nextWriteAt, clock.now() + interval);
     }
   }
 
@@ -118,8 +127,10 @@ export function openAccess({
     writeUntilDone: (request, options) => retrying(() => write(request), options?.onlyIfRefused),
     inTurn(use) {
       if (interval === 0) return use();
-      const turn = lastTurn.then(() => clock.sleep(Math.max(0, nextWriteAt - clock.now()), signal)).then(use);
-      lastTurn = turn.catch(() => undefined);
+      const turn = traffic.lastTurn
+        .then(() => clock.sleep(Math.max(0, traffic.nextWriteAt - clock.now()), signal))
+        .then(use);
+      traffic.lastTurn = turn.catch(() => undefined);
       return turn;
     },
   };

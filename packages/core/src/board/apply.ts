@@ -18,34 +18,49 @@ function assertRecognisable({ author, body }: Comment): void {
   }
 }
 
-/** Makes one write. */
-export async function applyWrite(
-  { board, access, layout }: Connection,
+/** A write with its column or tag looked up, so that sending it needs no further read. */
+export type PreparedWrite = () => Promise<void>;
+
+async function prepare(
+  { board, layout }: Connection,
   id: string,
   write: Write,
-): Promise<void> {
+): Promise<PreparedWrite | undefined> {
   switch (write.type) {
     case "put-document":
-      await access.write(async () => board.documents?.put(id, { name: write.name, content: write.content }));
-      return;
+      return async () => void (await board.documents?.put(id, { name: write.name, content: write.content }));
     case "add-comment": {
       const { body, idempotencyKey } = write;
-      return assertRecognisable(await access.write(() => board.addComment(id, { body, idempotencyKey })));
+      return async () => assertRecognisable(await board.addComment(id, { body, idempotencyKey }));
     }
     case "set-description":
-      return access.write(() => board.editTask(id, { description: write.description }));
+      return () => board.editTask(id, { description: write.description });
     case "move": {
       const column = await layout.column(write.column);
-      return access.write(() => board.moveTask(id, column));
+      return () => board.moveTask(id, column);
     }
     case "add-tag": {
       const tag = await layout.ensureTag(write.tag);
-      return access.write(() => board.addTag(id, tag));
+      return () => board.addTag(id, tag);
     }
     case "remove-tag": {
       if (!(await layout.findTag(write.tag))) layout.forget();
       const tag = await layout.findTag(write.tag);
-      if (tag) await access.write(() => board.removeTag(id, tag));
+      return tag && (() => board.removeTag(id, tag));
     }
   }
+}
+
+/** Reads can be cancelled and writes cannot, so all reading is done before a change begins. */
+export async function prepareWrites(
+  connection: Connection,
+  id: string,
+  writes: Write[],
+): Promise<PreparedWrite[]> {
+  const prepared: PreparedWrite[] = [];
+  for (const write of writes) {
+    const send = await prepare(connection, id, write);
+    if (send) prepared.push(() => connection.access.write(send));
+  }
+  return prepared;
 }

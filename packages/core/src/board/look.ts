@@ -59,13 +59,25 @@ async function unlessGone<T>(reading: Promise<T>): Promise<T | undefined> {
   }
 }
 
-export function readTask({ board, access }: Connection, id: string): Promise<Task | undefined> {
+function readTask({ board, access }: Connection, id: string): Promise<Task | undefined> {
   return access.read((options) => board.getTask(id, options));
+}
+
+/** A task by its id, or else the one open task that has this key, with or without its `#`. */
+export async function findTask(connection: Connection, reference: string): Promise<Task | undefined> {
+  const byId = await readTask(connection, reference);
+  if (byId) return byId;
+  const bare = (key: string): string => key.replace(/^#/, "").toLowerCase();
+  const matches = await mapTasks(connection, {}, (task) =>
+    bare(task.key) === bare(reference) ? [task] : [],
+  );
+  const [only, ...others] = matches.flat();
+  return others.length === 0 ? only : undefined;
 }
 
 /** The task that a user named. */
 export async function requireTask(connection: Connection, id: string): Promise<Task> {
-  const task = await readTask(connection, id);
+  const task = await findTask(connection, id);
   if (!task) throw new InputError(`There is no task "${id}". \`joan-agents task list\` shows the ids.`);
   return task;
 }

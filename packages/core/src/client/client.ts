@@ -1,10 +1,10 @@
 import { type Connection, connect } from "../board/connection.js";
 import { findByName } from "../board/layout.js";
-import { lookAt, lookUp, mapTasks, readTask, requireTask, withAttachment } from "../board/look.js";
+import { findTask, lookAt, lookUp, mapTasks, requireTask, withAttachment } from "../board/look.js";
 import { byRank, rankOf, scanBoard } from "../board/scan.js";
 import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
-import { InputError } from "../errors.js";
+import { BoardError, InputError } from "../errors.js";
 import type { BoardOptions } from "../runner/options.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/rules.js";
@@ -46,8 +46,14 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
       rank: rankOf(task, connection),
       status: statusOf(task, step, look?.snapshot),
     }),
-    onFailure(_task, error) {
-      throw error;
+    onFailure(task, error) {
+      if (!(error instanceof BoardError) || error.kind !== "invalid") throw error;
+      const step = {
+        type: "stranded",
+        problem: "Its thread cannot be read.",
+        remedy: error.message,
+      } as const;
+      return { rank: rankOf(task, connection), status: statusOf(task, step) };
     },
   });
   return ranked.sort(byRank).map(({ status }) => status);
@@ -80,7 +86,7 @@ export function boardClient(options: BoardOptions): BoardClient {
     list: (filter = {}) => list(connection, filter),
     survey: () => survey(connection),
     async show(id) {
-      const task = await readTask(connection, id);
+      const task = await findTask(connection, id);
       return task && view(connection, task);
     },
 

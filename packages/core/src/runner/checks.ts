@@ -2,7 +2,10 @@ import type { z } from "zod";
 import type { Repository } from "../contracts/agent.js";
 import { type Verdict, verdictSchema } from "../contracts/verdict.js";
 import { findPlanFaults } from "../plan/faults.js";
-import { type Criterion, type Plan, planSchema } from "../plan/schema.js";
+import { type Criterion, type Plan, type PlanDocument, planSchema } from "../plan/schema.js";
+
+/** What came of asking an agent. */
+export type Judged = { verdict: Verdict } | { plan: PlanDocument } | { gaveUp: string };
 
 /** What an agent returned is outside data, whoever wrote the agent. */
 export type Checked<T> = { value: T; faults?: undefined } | { value?: undefined; faults: string[] };

@@ -13,7 +13,7 @@ import {
 import type { Snapshot } from "../workflow/snapshot.js";
 import type { Chore } from "../workflow/step.js";
 import { finishVerdict, verdictChange } from "../workflow/verdict-changes.js";
-import type { Judged } from "./judge.js";
+import type { Judged } from "./checks.js";
 
 export async function settingOf({ board, rules, layout }: Connection): Promise<Setting> {
   const documents = board.documents?.get ? "readable" : board.documents ? "write-only" : "none";

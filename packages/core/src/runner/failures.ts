@@ -24,6 +24,8 @@ export interface Outage {
 
 export function outageOf(error: unknown, agent: AgentRole, now: number): Outage | undefined {
   if (!(error instanceof BoardError || error instanceof ModelError) || endsTheRun(error)) return undefined;
+  // These are about one task. `forbidden` may be about all of them, as with a token that can only read.
+  if (error.kind === "invalid" || error.kind === "not-found") return undefined;
   const retryAt = error.retryAfterMs === undefined ? undefined : now + error.retryAfterMs;
   return { service: error instanceof BoardError ? "board" : agent, message: error.message, retryAt };
 }

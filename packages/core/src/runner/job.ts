@@ -1,5 +1,6 @@
 // One task's way through: read, work out the step, judge if need be, read again, write.
-import { applyWrite } from "../board/apply.js";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type PreparedWrite, prepareWrites } from "../board/apply.js";
 import { type Look, lookUp } from "../board/look.js";
 import type { Agent } from "../contracts/agent.js";
 import type { Lease } from "../contracts/dispatcher.js";
@@ -54,11 +55,15 @@ export function isWorkFor(step: Step, agent: Agent): boolean {
   return isWork(step) && step.agent === agent.role;
 }
 
-async function apply({ runner, id, lease }: Job, writes: Write[]): Promise<void> {
+async function send({ lease }: Job, writes: PreparedWrite[]): Promise<void> {
   for (const write of writes) {
     if (lease && !(await lease.isHeld())) throw new Deferred("another worker has taken it over");
-    await applyWrite(runner, id, write);
+    await write();
   }
+}
+
+async function apply(job: Job, writes: Write[]): Promise<void> {
+  await send(job, await prepareWrites(job.runner, job.id, writes));
 }
 
 function claimJudgement({ runner, agent }: Job): void {
@@ -92,10 +97,11 @@ async function decide(job: Job, { snapshot, step }: Look): Promise<Change> {
 /** People win: the change is made only if the task still stands as it did. */
 function writeIfUnchanged(job: Job, look: Look, change: Change): Promise<boolean> {
   return job.runner.access.inTurn(async () => {
+    const writes = await prepareWrites(job.runner, job.id, change.writes);
     const fresh = await lookUp(job.runner, job.id);
     const isUnchanged =
       fresh?.step.type === look.step.type && stateOf(fresh.snapshot) === stateOf(look.snapshot);
-    if (isUnchanged) await apply(job, change.writes);
+    if (isUnchanged) await send(job, writes);
     return isUnchanged;
   });
 }
@@ -200,6 +206,8 @@ export async function runJob(
   const { breakers, clock } = runner;
   const isStopped = (): boolean => Boolean(runner.signal?.aborted || lease?.signal.aborted);
   const stopped: Ending = { outcome: "deferred", detail: "the run was stopped" };
+  // A local board and rules never wait for anything, and would starve signals and the server's requests.
+  await nextTurn();
   if (isStopped()) return stopped;
   try {
     const ending = await run({ runner, agent, id, lease }, look);

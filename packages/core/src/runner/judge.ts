@@ -1,9 +1,8 @@
-import type { Agent, Analyst, JobContext, Planner } from "../contracts/agent.js";
+import type { Agent, Analyst, JobContext, PlanBrief, Planner } from "../contracts/agent.js";
 import type { ModelCall } from "../contracts/ledger.js";
-import type { Verdict } from "../contracts/verdict.js";
 import { safeLine } from "../markdown/safe.js";
 import { isValidBranch } from "../plan/branch.js";
-import type { PlanDocument } from "../plan/schema.js";
+import type { Plan } from "../plan/schema.js";
 import { withLinkedController } from "../signals.js";
 import { createMeter } from "../spend/meter.js";
 import { plusCall } from "../spend/spend.js";
@@ -13,16 +12,18 @@ import { budgetAccount } from "../workflow/caps.js";
 import { readBranchLine } from "../workflow/comments.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
 import type { Snapshot } from "../workflow/snapshot.js";
-import { checkPlan, checkVerdict } from "./checks.js";
+import { checkPlan, checkVerdict, type Judged } from "./checks.js";
 import { pausesTheTask } from "./failures.js";
 import { type Runner, warnOnce } from "./runner.js";
-
-/** What came of asking an agent. */
-export type Judged = { verdict: Verdict } | { plan: PlanDocument } | { gaveUp: string };
 
 async function askAnalyst(analyst: Analyst, snapshot: Snapshot, context: JobContext): Promise<Judged> {
   const { value, faults } = checkVerdict(await analyst.analyse(briefOf(snapshot), context));
   return value ? { verdict: value } : { gaveUp: PAUSE_REASONS.faultyResult(faults) };
+}
+
+function whatChanged(revision: NonNullable<PlanBrief["revision"]>, { changes }: Plan): string {
+  if (revision.plan) return changes || "The plan was written again.";
+  return `The earlier plan could not be read, so this one replaces it and needs its own approval. ${changes ?? ""}`;
 }
 
 async function askPlanner(
@@ -40,7 +41,7 @@ async function askPlanner(
 
   const { value, faults } = await checkPlan(await planner.plan(brief, context), brief.criteria, repository);
   if (!value) return { gaveUp: PAUSE_REASONS.faultyResult(faults) };
-  const changes = brief.revision && (value.changes || "The plan was written again.");
+  const changes = brief.revision && whatChanged(brief.revision, value);
   return { plan: { ...value, changes, title: task.title, branch, criteria: brief.criteria, commit } };
 }
 

@@ -5,8 +5,8 @@ import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { InputError } from "../errors.js";
 import { memoryLedger, NO_SPEND } from "../spend/spend.js";
 import { type BranchNamer, branchNamer } from "./branch-namer.js";
+import type { Judged } from "./checks.js";
 import { Breakers } from "./failures.js";
-import type { Judged } from "./judge.js";
 import type { RunOptions } from "./options.js";
 import { RecentMap } from "./recent-map.js";
 

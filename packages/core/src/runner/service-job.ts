@@ -60,7 +60,9 @@ export function serviceJob(
       outage = await advance(runner, id, lease);
     } catch (error) {
       if (endsTheRun(error)) onFatal(error);
-      else outage = outageOf(error, "ba", clock.now()) ?? { service: "board", message: messageOf(error) };
+      else outage = outageOf(error, "ba", clock.now());
+      if (!outage && !signal?.aborted)
+        runner.emit({ type: "warning", message: `Task ${id} failed: ${messageOf(error)}` });
     }
     // A shared queue outlives this process, and another worker can take the task from there.
     if (signal?.aborted) return { retryAfterMs: 0 };

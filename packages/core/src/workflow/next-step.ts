@@ -17,6 +17,7 @@ export const READ_ATTACHMENT = "read-attachment";
 type Answer = Step | typeof READ_ATTACHMENT;
 
 const JUDGE: Step = { type: "judge", agent: "ba" };
+const PLAN: Step = { type: "plan", agent: "architect" };
 
 /** The step of a task whose column and tags already decide it, so that its thread need not be fetched. */
 export function stepByTagsAlone(task: Task, rules: Rules): Rest | undefined {
@@ -74,7 +75,11 @@ function inClarification(snapshot: Snapshot, rules: Rules): Step {
 
 function forArchitect(snapshot: Snapshot, rules: Rules): Answer {
   const { record, has, thread } = snapshot;
-  if (record?.kind !== "plan") return announceFirst(snapshot) ?? { type: "plan", agent: "architect" };
+  if (record?.kind !== "plan") {
+    // Pending, and not by our doing: someone else's plan may be attached, and ours would replace it.
+    const isOthers = !has("ready") && !thread.some(({ footer }) => footer);
+    return announceFirst(snapshot) ?? (isOthers ? strandedBecause("pending-without-plan", rules) : PLAN);
+  }
 
   const review = readReview(snapshot, record, rules);
   const tagsLag = has("ready") || !has("planPendingApproval") || hasLeftoverRejection(snapshot, record);
@@ -129,7 +134,9 @@ function announceFirst(snapshot: Snapshot): Answer | undefined {
 
 function handOver(snapshot: Snapshot, record: Entry, approval: Entry | undefined, ifUnreadable?: Step): Step {
   const posted = postedPlan(snapshot, record);
-  const { plan, faults } = posted ? parsePlan(posted.blocks) : { faults: ["The plan document is gone."] };
+  const { plan, faults } = posted
+    ? parsePlan(posted.blocks)
+    : { faults: ["The plan document is gone, or this connection to the board cannot read attachments."] };
   if (!posted || !plan) {
     return (
       ifUnreadable ?? { type: "pause", agent: "architect", reason: PAUSE_REASONS.brokenPlan(faults ?? []) }

@@ -43,6 +43,10 @@ function strandings({ columns, tags }: Rules) {
       `It is in ${columns.analyse} with no workflow tag.`,
       `Move it to ${columns.todo} to have it judged, or tag it ${tags.ready} to have it planned.`,
     ],
+    "pending-without-plan": [
+      `It is tagged ${tags.planPendingApproval}, but no comment announces a plan.`,
+      `Move it on by hand, or swap that tag for ${tags.ready} to have it planned anew.`,
+    ],
     "planned-in-analyse": [
       `It is tagged ${tags.planned}, but is in ${columns.analyse} with no plan under review.`,
       `Move it to ${columns.development}, or swap ${tags.planned} for ${tags.ready} to have it planned again.`,

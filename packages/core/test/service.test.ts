@@ -1,0 +1,107 @@
+import {
+  BoardError,
+  inProcessDispatcher,
+  ModelError,
+  type Service,
+  type ServiceOptions,
+  startService,
+} from "@joan-agents/core";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { PENDING, PLANNED, pending, READY, type Team, team } from "./support/team.js";
+
+const started: Service[] = [];
+afterEach(() => Promise.all(started.splice(0).map((service) => service.stop())));
+
+function serve(t: Team, more: Partial<ServiceOptions> = {}) {
+  const service = startService({ ...t.options, clock: undefined, agents: Object.values(t.agents), ...more });
+  started.push(service);
+  return service;
+}
+const until = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000, interval: 5 });
+const drained = (service: Service) => until(async () => expect(await service.depth()).toBe(0));
+
+describe("the service", () => {
+  it("catches up at start-up, and then reacts to events", async () => {
+    const t = team();
+    t.add();
+    const service = serve(t);
+    await until(() => expect(t.place("1")).toEqual(PENDING));
+    t.say("1", "@approve-plan");
+    await service.notify({ taskIds: ["1", "gone"] });
+    await until(() => expect(t.place("1")).toEqual(PLANNED));
+  });
+
+  it("finds by polling what no event told it", async () => {
+    const t = team();
+    serve(t, { intervalMs: 10 });
+    await until(() => expect(t.log.reads).toContain("listTasks"));
+    t.add();
+    await until(() => expect(t.place("1")).toEqual(PENDING));
+  });
+
+  it("judges once for a storm of events, and again for one that arrives during the job", async () => {
+    const t = team();
+    const service = serve(t, { agents: [t.agents.ba] });
+    t.add({ description: "TBD" });
+    const { analyse } = t.minds;
+    t.minds.analyse = async (...args) => {
+      if (t.briefs.length === 1) t.say("1", "settled");
+      await service.notify({ taskIds: ["1"] });
+      return analyse(...args);
+    };
+    await Promise.all(Array.from({ length: 100 }, () => service.notify({ taskIds: ["1"] })));
+    await drained(service);
+    expect([t.briefs.length, t.place("1")]).toEqual([2, ["Analyse", "Ready"]]);
+  });
+
+  it("lets an edit settle before it is judged, whatever else arrives", async () => {
+    const t = team();
+    const service = serve(t, { settleMs: 600_000, duty: "worker" });
+    t.add();
+    t.add({ title: "Other" });
+    await service.notify({ taskIds: ["1"], textEdited: true });
+    await service.notify({ taskIds: ["1", "2"] });
+    await until(() => expect(t.place("2")).toEqual(PENDING));
+    expect(t.bodies("1")).toEqual([]);
+
+    await serve(t, { settleMs: 5, duty: "worker" }).notify({ taskIds: ["1"], textEdited: true });
+    await until(() => expect(t.place("1")).toEqual(PENDING));
+  });
+
+  it("tries again after an outage, and an approval does not wait for that", async () => {
+    const t = await pending();
+    t.say("1", "@revise-plan more");
+    t.minds.plan = () =>
+      Promise.reject(new ModelError("rate-limited", "Spent.", { retryAfterMs: 3_600_000 }));
+    t.minds.analyse = async () =>
+      t.briefs.filter(({ task }) => task.id === "2").length === 1
+        ? Promise.reject(new ModelError("unavailable", "Down.", { retryAfterMs: 10 }))
+        : READY;
+    t.add({ title: "Other" });
+    const service = serve(t);
+    await until(() => expect(t.place("2")).toEqual(["Analyse", "Ready"]));
+    t.say("1", "@approve-plan");
+    await service.notify({ taskIds: ["1"] });
+    await until(() => expect(t.place("1")).toEqual(PLANNED));
+  });
+
+  it("does not write once it has lost its lease", async () => {
+    const t = team();
+    t.add();
+    const inner = inProcessDispatcher();
+    const dispatcher: typeof inner = {
+      ...inner,
+      consume: (handler, options) =>
+        inner.consume((id, lease) => handler(id, { ...lease, isHeld: async () => false }), options),
+    };
+    serve(t, { dispatcher });
+    await until(() => expect(t.events).toContainEqual(expect.objectContaining({ outcome: "deferred" })));
+    expect(t.log.writes).toEqual([]);
+  });
+
+  it("ends on bad credentials", async () => {
+    const t = team();
+    t.board.describe = () => Promise.reject(new BoardError("auth", "Bad token."));
+    await expect(serve(t).done).rejects.toThrow("Bad token.");
+  });
+});
