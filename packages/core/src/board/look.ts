@@ -59,7 +59,7 @@ async function unlessGone<T>(reading: Promise<T>): Promise<T | undefined> {
   }
 }
 
-function readTask({ board, access }: Connection, id: string): Promise<Task | undefined> {
+export function readTask({ board, access }: Connection, id: string): Promise<Task | undefined> {
   return access.read((options) => board.getTask(id, options));
 }
 
