@@ -102,6 +102,16 @@ test.each([
 });
 
 describe("on a remote tracker", () => {
+  test("the page keeps to a rate limit that the agents met", async () => {
+    const limit = new BoardError("rate-limited", "Slow down.", { retryAfterMs: 3_600_000 });
+    const describe = vi.fn(() => Promise.reject(limit));
+    const onEvent = vi.fn();
+    const { api } = testApp({ ...(await preparedBoard({ describe })), agents: easyAgents().agents, onEvent });
+    await until(() => expect(onEvent).toHaveBeenCalledWith(expect.objectContaining({ type: "backoff" })));
+    expect((await api("/tasks")).status).toBe(502);
+    expect(describe).toHaveBeenCalledTimes(1);
+  });
+
   async function remote() {
     const { board, stored, person } = await preparedBoard({ parseWebhook: (request) => request.json() });
     for (let n = 1; n <= 30; n++) await person.add({ title: `Task ${n}` });

@@ -213,3 +213,12 @@ describe("questions that a model or another agent asked", () => {
     expect(verdict.assumptions).toEqual(["Should cancelled invoices be included? No."]);
   });
 });
+
+test("an answer under the wrong number still fills the blank that it speaks of", async () => {
+  const task = await dialogue("Export invoices", `${STORY}. The columns are TBD.`);
+  const { verdict, criteria } = await task.reply(
+    "1. The columns are number, date and total.\n\nAcceptance criteria:\n- The file has a header row",
+  );
+  expect(verdict).toBe("ready");
+  expect(criteria).toContain("The columns are number, date and total.");
+});

@@ -131,9 +131,10 @@ it("approves nothing for a comment that imitates two over MCP, and goes on with 
   expect(summary.tasks).toContainEqual(
     expect.objectContaining({ id, outcome: "failed", message: expect.stringContaining("imitates") }),
   );
+  expect(summary.outage).toBeUndefined();
 });
 
-it("judges once more what later prompt-based agents wrote about in ALS/1", async () => {
+it("judges once more what later prompt-based agents asked in ALS/1, and leaves their plans alone", async () => {
   const { joan, id, judged, pass, view } = await project("rest");
   Object.assign(joan.task(id), { column_id: joan.column("Analyse").id, tags: ["Needs-Clarification"] });
   joan.comment(id, "ALS/1\nactor: ba\nintent: request\nsummary: Which format?");
@@ -145,7 +146,7 @@ it("judges once more what later prompt-based agents wrote about in ALS/1", async
   joan.comment(planned.id, "ALS/1\nactor: architect\nintent: request\nsummary: Reply with @approve-plan");
   await pass();
   await pass();
-  expect(judged).toEqual(["verdict", "plan", "plan"]);
+  expect(judged).toEqual(["verdict", "plan"]);
   for (const task of [view(), joan.view(planned.id)]) expect(task.tags).toEqual(["Plan-Pending-Approval"]);
 });
 

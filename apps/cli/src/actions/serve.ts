@@ -83,27 +83,12 @@ async function serveBoard(
   }
 }
 
-async function serveProject(log: Log, flags: ServeFlags): Promise<void> {
+/** Serves the project until a signal stops it. With `leastLevel`, it logs only what goes wrong. */
+export async function serve(context: Context, flags: ServeFlags, leastLevel?: "warn"): Promise<void> {
+  const log = openLog(context, leastLevel);
   const project = await loadProject(log.context);
   await withBoard(log.context, project, async (board) => {
     const agents = flags.agents === false ? [] : await createAgents(log.context, project);
     await serveBoard(log, project, board, agents, flags);
   });
-}
-
-export function serve(context: Context, flags: ServeFlags): Promise<void> {
-  return serveProject(openLog(context), flags);
-}
-
-/**
- * Serves the project in a folder that was made for the purpose, until a signal stops it. It takes no model key or
- * queue from the environment, picks a free port unless given one, and logs only what goes wrong.
- */
-export function serveFolder(context: Context, folder: string, flags: ServeFlags = {}): Promise<void> {
-  const isolated: Context = Object.create(context, {
-    cwd: { value: folder },
-    env: { value: { JOAN_AGENTS_TOKEN: context.env.JOAN_AGENTS_TOKEN } },
-    flags: { value: { ...context.flags, config: undefined } },
-  });
-  return serveProject(openLog(isolated, "warn"), { ...flags, port: flags.port ?? 0 });
 }

@@ -41,8 +41,16 @@ function standsAlone(text: string, topic: Topic): boolean {
   return !/^(?:only|it|they|just)\b/i.test(text) && (cues.DEMAND.test(text) || cues.BEHAVIOUR.test(text));
 }
 
+/** Whether an answer writes out the sentence that held a placeholder: "The columns are date and total". */
+function fillsIn(text: string, gap: Gap): boolean {
+  const [before = ""] = (quotesIn(gap.text)[0] ?? "").split(cues.PLACEHOLDER);
+  const opening = wordsOf(before).join(" ");
+  return gap.topic === "placeholder" && opening !== "" && wordsOf(text).join(" ").startsWith(`${opening} `);
+}
+
 function restate({ gap, statements }: Answer): string[] {
-  if (statements.every((text) => standsAlone(text, gap.topic))) return statements.map(asCriterion);
+  const isWhole = (text: string): boolean => standsAlone(text, gap.topic) || fillsIn(text, gap);
+  if (statements.every(isWhole)) return statements.map(asCriterion);
   const joined = statements.map((text) => text.replace(/\.$/, "")).join("; ");
   const answer = markdown(shorten(joined, 500));
   if (gap.topic === "placeholder" && wordsOf(answer).length < 6) {

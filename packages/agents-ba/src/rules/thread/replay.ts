@@ -18,6 +18,13 @@ interface Standing {
 /** Replies point at a question by one digit. */
 const MOST_NUMBERED = 9;
 
+/** What stands under one number can still fill another question's blank, or set out criteria. */
+function answersInPassing(comment: string, open: Gap[], reading: Reading): Answer[] {
+  const prose = readProse(comment, reading);
+  const answerable = prose.isMarked ? open : open.filter(({ topic }) => topic === "placeholder");
+  return answersInProse({ ...prose, stance: "none", isFull: prose.isMarked }, answerable, false);
+}
+
 function answersIn(comment: string, { asked, answers }: Standing, reading: Reading): Answer[] {
   const { numbered, rest } = splitByQuestion(comment, asked);
   const aimed = asked.flatMap((gap, index): Answer | [] => {
@@ -25,7 +32,8 @@ function answersIn(comment: string, { asked, answers }: Standing, reading: Readi
     return settles(gap, reply) ? { gap, ...reply } : [];
   });
   const open = asked.filter((gap, index) => !numbered.has(index + 1) && !answers.has(keyOf(gap)));
-  return [...answersInProse(readProse(rest, reading), open, numbered.size === 0), ...aimed];
+  const inPassing = numbered.size > 0 ? answersInPassing(comment, open, reading) : [];
+  return [...inPassing, ...answersInProse(readProse(rest, reading), open, numbered.size === 0), ...aimed];
 }
 
 /** Before anything is asked, a comment counts only when it sets out criteria. */

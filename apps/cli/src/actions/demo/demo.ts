@@ -1,0 +1,64 @@
+import { boardClient, runAgents, type Task } from "@joan-agents/core";
+import type { Context } from "../../context.js";
+import { style } from "../../output/style.js";
+import { indent, table } from "../../output/text.js";
+import { createAgents } from "../../wiring/agents.js";
+import { withBoard } from "../../wiring/board.js";
+import { loadProject } from "../../wiring/project.js";
+import { inSampleProject } from "./project.js";
+import { addBacklog, tellStory } from "./story.js";
+
+export interface DemoFlags {
+  serve?: boolean;
+  port?: number;
+}
+
+const INTRODUCTION = `${style.bold("joan-agents demo")}
+The real agents, on a sample backlog and repository in a temporary folder. With no model they go by rules.`;
+
+const NEXT_STEPS = [
+  ["joan-agents demo --serve", "Play your own part in the review page"],
+  ["joan-agents check backlog.csv", "See which of your own tasks are unclear"],
+  ["joan-agents init", "Start a board in your repository, or add --board linear, github or joan"],
+  ["export ANTHROPIC_API_KEY=...", "Let a model ask sharper questions and write real plans"],
+];
+
+function describeEnd({ env }: Context, tasks: Task[]): string {
+  const board = table(tasks.map(({ title, column, tags }) => [title, column, tags.join(", ")]));
+  const fromClone =
+    env.npm_lifecycle_event === "start" ? ["", "In this clone, write `npm start --` for `joan-agents`."] : [];
+  return [
+    "",
+    style.bold("The board now"),
+    indent(board.join("\n")),
+    "",
+    style.bold("Try next"),
+    indent([...table(NEXT_STEPS), ...fromClone].join("\n")),
+  ].join("\n");
+}
+
+async function play(context: Context): Promise<void> {
+  const { out, signal } = context;
+  const project = await loadProject(context);
+  await withBoard(context, project, async (board) => {
+    const client = boardClient({ board, signal });
+    const agents = await createAgents(context, project);
+    out.print(INTRODUCTION);
+    await tellStory({ client, runPass: () => runAgents({ board, agents, signal }), print: out.print });
+    const tasks = await client.list();
+    const listed = tasks.map(({ id, title, column, tags }) => ({ id, title, column, tags }));
+    out.result({ tasks: listed }, () => describeEnd(context, tasks));
+  });
+}
+
+async function serveBacklog(context: Context, port = 0): Promise<void> {
+  await withBoard(context, await loadProject(context), (board) => addBacklog(boardClient({ board })));
+  const { serve } = await import("../serve.js");
+  await serve(context, { port }, "warn");
+}
+
+export function demo(context: Context, flags: DemoFlags): Promise<void> {
+  return inSampleProject(context, (sample) =>
+    flags.serve ? serveBacklog(sample, flags.port) : play(sample),
+  );
+}
