@@ -65,7 +65,7 @@ function checkArguments(board: Board, checks: Check[], skip: Record<string, stri
 /**
  * Checks an adapter against the `Board` contract, then runs the whole workflow on it, interrupted at every write.
  * Throws one error that lists each failure with its remedy, so it works in any test framework.
- * It creates about 150 tasks and leaves them there: give it a fake tracker or a scratch project.
+ * It creates about 140 tasks and leaves them there: give it a fake tracker or a scratch project.
  */
 export async function checkBoard(board: Board, options: CheckBoardOptions = {}): Promise<BoardReport> {
   const checks = allChecks();
