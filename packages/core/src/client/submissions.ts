@@ -51,7 +51,7 @@ export async function submit(
   // A limit of one keeps the judgement from being used again on a task that changes between two attempts.
   const runner = { ...createRunner({ ...options, agents: [agent], limit: 1 }), ...connection };
   const startedAt = runner.clock.now();
-  const ending = await runJob(runner, agent, look.snapshot.task.id, { look });
+  const ending = await runJob({ runner, agent, id: look.snapshot.task.id }, look);
   if (ending.outcome === "failed") throw new BoardError("unavailable", ending.detail ?? "The board failed.");
   if (!ending.wrote) return { status: "stale" };
   return { status: "accepted", result: report(runner, agent.role, look.snapshot.task, ending, startedAt) };

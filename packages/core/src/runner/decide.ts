@@ -1,6 +1,7 @@
 import type { Connection } from "../board/connection.js";
 import type { Agent, Repository } from "../contracts/agent.js";
 import type { PlanDocument } from "../plan/schema.js";
+import { digest } from "../thread/fingerprint.js";
 import { type Change, pauseChange, type Setting } from "../workflow/change.js";
 import type { Drift } from "../workflow/comments.js";
 import {
@@ -11,9 +12,12 @@ import {
   replyChange,
 } from "../workflow/plan-changes.js";
 import type { Snapshot } from "../workflow/snapshot.js";
-import type { Chore } from "../workflow/step.js";
+import { type Chore, isJudgement, type Judgement } from "../workflow/step.js";
 import { finishVerdict, verdictChange } from "../workflow/verdict-changes.js";
 import type { Judged } from "./checks.js";
+import { deferredBy, EarlyEnd, OVER_LIMIT } from "./ending.js";
+import { judge } from "./judge.js";
+import type { Job } from "./runner.js";
 
 export async function settingOf({ board, rules, layout }: Connection): Promise<Setting> {
   const documents = board.documents?.get ? "readable" : board.documents ? "write-only" : "none";
@@ -34,7 +38,7 @@ async function findDrift({ subtasks, commit }: PlanDocument, repository: Reposit
   };
 }
 
-export async function changeForChore(
+async function changeForChore(
   step: Chore,
   snapshot: Snapshot,
   agent: Agent,
@@ -57,13 +61,37 @@ export async function changeForChore(
   }
 }
 
-export function changeForJudgement(
-  judged: Judged,
-  snapshot: Snapshot,
-  { method }: Agent,
-  setting: Setting,
-): Change {
-  if ("verdict" in judged) return verdictChange(snapshot, judged.verdict, method, setting);
-  if ("plan" in judged) return planChange(snapshot, judged.plan, method, setting);
+/** Asks the agent, unless it has already judged this very input and only the writing failed. */
+async function judgeOnce(job: Job, snapshot: Snapshot, step: Judgement): Promise<Judged> {
+  const { runner, agent, id, lease } = job;
+  const { breakers, unposted, clock } = runner;
+  const input = digest(
+    step.type,
+    snapshot.everything(),
+    snapshot.record?.comment.id,
+    snapshot.attachment?.content,
+  );
+  const earlier = unposted.get(id);
+  if (earlier?.input === input) return earlier.judged;
+
+  const outage = breakers.blocking(agent.role, clock.now());
+  if (outage) throw new EarlyEnd(deferredBy(outage));
+  if (runner.judgementsLeft <= 0) throw new EarlyEnd(OVER_LIMIT);
+  runner.judgementsLeft--;
+  const judged = await judge(runner, agent, snapshot, lease?.signal);
+  unposted.set(id, { input, judged });
+  breakers.succeeded(agent.role, clock.now());
+  return judged;
+}
+
+/** The change that a step makes. */
+export async function decide(job: Job, snapshot: Snapshot, step: Judgement | Chore): Promise<Change> {
+  const { agent } = job;
+  const setting = await settingOf(job.runner);
+  if (!isJudgement(step)) return changeForChore(step, snapshot, agent, setting);
+
+  const judged = await judgeOnce(job, snapshot, step);
+  if ("verdict" in judged) return verdictChange(snapshot, judged.verdict, agent.method, setting);
+  if ("plan" in judged) return planChange(snapshot, judged.plan, agent.method, setting);
   return pauseChange(snapshot, judged.gaveUp, setting);
 }

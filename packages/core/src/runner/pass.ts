@@ -3,9 +3,10 @@ import { byRank } from "../board/scan.js";
 import type { Agent } from "../contracts/agent.js";
 import { messageOf } from "../errors.js";
 import { inParallel } from "../parallel.js";
+import { deferredBy, type Ending, OVER_LIMIT, STOPPED } from "./ending.js";
 import type { TaskResult } from "./events.js";
 import { type Outage, outageOf } from "./failures.js";
-import { type Ending, runJob } from "./job.js";
+import { runJob } from "./job.js";
 import { buildQueue, passedOn, type Queued, queueOfOne } from "./queue.js";
 import { report } from "./report.js";
 import type { Runner } from "./runner.js";
@@ -28,7 +29,7 @@ function worse(a: Outage | undefined, b: Outage | undefined): Outage | undefined
 
 /** Why a queued task gets no job, if it does not. */
 function withoutJob({ breakers, clock, signal }: Runner, entry: Queued): Ending | undefined {
-  if (signal?.aborted) return { outcome: "deferred", detail: "the run was stopped" };
+  if (signal?.aborted) return STOPPED;
   if (entry.error) {
     return {
       outcome: "failed",
@@ -39,7 +40,7 @@ function withoutJob({ breakers, clock, signal }: Runner, entry: Queued): Ending 
   const outage =
     breakers.blocking("board", clock.now()) ??
     (entry.need === "judgement" ? breakers.blocking(entry.agent, clock.now()) : undefined);
-  return outage && { outcome: "deferred", detail: outage.message, outage };
+  return outage && deferredBy(outage);
 }
 
 /** Works through one agent's queue, and returns the tasks that it marked Ready. */
@@ -70,7 +71,7 @@ async function work(
     const unstarted = withoutJob(runner, entry);
     const ending =
       unstarted ??
-      (await runJob(runner, agent, entry.id).catch((error: unknown) => {
+      (await runJob({ runner, agent, id: entry.id }).catch((error: unknown) => {
         abort();
         throw error;
       }));
@@ -84,10 +85,9 @@ async function work(
   });
 
   const waiting: Ending = { outcome: role === "ba" ? "awaiting-clarification" : "awaiting-approval" };
-  const limited: Ending = { outcome: "deferred", detail: "this run's limit is reached" };
   for (const entry of queue) {
     pass.results.push(
-      results.get(entry) ?? report(runner, role, entry, beyondLimit.has(entry) ? limited : waiting),
+      results.get(entry) ?? report(runner, role, entry, beyondLimit.has(entry) ? OVER_LIMIT : waiting),
     );
   }
   return nowReady;

@@ -1,8 +1,8 @@
 import type { AgentRole } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import { type Outcome, reportOf } from "../workflow/outcome.js";
+import type { Ending } from "./ending.js";
 import type { AnalystCounts, ArchitectCounts, TaskResult } from "./events.js";
-import type { Ending } from "./job.js";
 import type { Runner } from "./runner.js";
 
 /** What a report needs of a task. */

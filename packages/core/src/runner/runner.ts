@@ -1,5 +1,6 @@
 import { type Connection, connect } from "../board/connection.js";
 import type { Agent, AgentRole } from "../contracts/agent.js";
+import type { Lease } from "../contracts/dispatcher.js";
 import type { Budget, Ledger, Spend } from "../contracts/ledger.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { InputError } from "../errors.js";
@@ -30,6 +31,15 @@ export interface Runner extends Connection {
   lastChanges: RecentMap<{ version: string; times: number; at: number }>;
   /** Each warning is given once. */
   warned: RecentMap<true>;
+}
+
+/** One agent's turn at one task. */
+export interface Job {
+  runner: Runner;
+  agent: Agent;
+  id: string;
+  /** Present when a dispatcher handed the task out. */
+  lease?: Lease;
 }
 
 export function createRunner(options: RunOptions): Runner {

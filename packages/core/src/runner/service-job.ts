@@ -2,8 +2,9 @@ import { backoffEvent } from "../board/connection.js";
 import { lookUp } from "../board/look.js";
 import type { JobHandler, Lease } from "../contracts/dispatcher.js";
 import { messageOf } from "../errors.js";
+import { isWorkFor } from "../workflow/step.js";
 import { backoffMs, endsTheRun, type Outage, outageOf } from "./failures.js";
-import { isWorkFor, runJob } from "./job.js";
+import { runJob } from "./job.js";
 import { RecentMap } from "./recent-map.js";
 import { report } from "./report.js";
 import type { Runner } from "./runner.js";
@@ -13,9 +14,9 @@ async function advance(runner: Runner, id: string, lease: Lease): Promise<Outage
   for (;;) {
     const startedAt = runner.clock.now();
     const look = await lookUp(runner, id);
-    const agent = look && runner.agents.find((candidate) => isWorkFor(look.step, candidate));
+    const agent = look && runner.agents.find(({ role }) => isWorkFor(look.step, role));
     if (!look || !agent) return undefined;
-    const ending = await runJob(runner, agent, look.snapshot.task.id, { look, lease });
+    const ending = await runJob({ runner, agent, id: look.snapshot.task.id, lease }, look);
     report(
       runner,
       agent.role,

@@ -31,3 +31,7 @@ export function isJudgement(step: Step): step is Judgement {
 export function isWork(step: Step): step is Judgement | Chore {
   return step.type !== "wait" && step.type !== "ignore" && step.type !== "stranded";
 }
+
+export function isWorkFor(step: Step, role: AgentRole): step is Judgement | Chore {
+  return isWork(step) && step.agent === role;
+}
