@@ -17,9 +17,11 @@ export interface CsvRecord {
 }
 
 /**
- * Splits bytes into records, and leaves out those that hold only delimiters and spaces. Unlike the general CSV
- * libraries, it needs bounded memory for any input, and takes a stray quote as text without ever letting one
- * swallow the rows below it.
+ * Splits bytes into records, and leaves out those that hold only delimiters and spaces.
+ *
+ * csv-parse 7 cannot stand in for this. When strict, it refuses the cells `27" monitor` and `"Save" is grey`. With
+ * `relax_quotes`, an unclosed quote swallows the rows below it without an error. In both modes its limit on a
+ * record's size does not count delimiters, so a row of millions of empty cells is read to its end.
  */
 export function* scanCsv(bytes: Buffer, delimiter: string, firstLine = 1): Generator<CsvRecord> {
   const separator = delimiter.charCodeAt(0);
