@@ -52,11 +52,27 @@ describe("init", () => {
     expect(project.board().tasks).toMatchObject([{ column: "Inbox" }]);
   });
 
-  it("does not narrow a board on which agents already work with this config", async () => {
-    const project = customBoard({ titles: ["Waiting", "In flight"] });
+  it.each([
+    ["Analyse", "Plan-Pending-Approval", null],
+    ["Analyse", "Ready", null],
+    ["To Do", "Ready", "joan-agents"],
+  ])("with this config and a task in %s tagged %s, sets onlyTag to %s", async (column, tag, onlyTag) => {
+    const project = customBoard({ columns: ["To Do", "Analyse"], titles: ["Waiting", "Tagged"] });
     project.write(CONFIG, { board: { module: "./board.mjs", space: "main" } });
-    await project.json(["task", "edit", "old1", "--add-tag", "Plan-Pending-Approval"]);
-    expect(await project.json(["init"])).toMatchObject({ saved: "updated", onlyTag: null });
+    await project.json(["task", "edit", "old1", "--column", column, "--add-tag", tag]);
+    expect(await project.json(["init"])).toMatchObject({ saved: "updated", onlyTag });
+  });
+
+  it("names the work in flight that a new config leaves out, as doctor does", async () => {
+    const project = customBoard({ columns: ["Analyse"], titles: ["In flight", "Untagged"] });
+    const board = project.board();
+    board.tasks[0].tags = ["Needs-Clarification"];
+    project.write("board.json", board);
+    const warning = "1 task in flight without the tag joan-agents: old0.";
+    expect((await project.run([...initCustom, "--llm", "none"])).stderr).toContain(warning);
+    expect((await project.run(["doctor"])).stdout).toContain(warning);
+    await project.json(["task", "edit", "old0", "--add-tag", "joan-agents"]);
+    expect((await project.run(["doctor"])).stdout).not.toContain("in flight");
   });
 
   it("lists several choices, writes nothing, and takes the one that is then named", async () => {

@@ -137,7 +137,8 @@ describe.each(TRANSPORTS)("on Joan over %s", (transport) => {
     ]);
     await cli.json(["run"]);
     expect(joan.view(id)).toMatchObject({ column: "Analyse", tags: ["Plan-Pending-Approval"] });
-    await cli.json(["task", "approve", "#1"]);
+    expect((await cli.run(["task", "list"])).stdout).toMatch(/^1 +Analyse/m);
+    expect(await cli.json(["task", "approve", "1"])).toEqual({ id, planPending: true });
     await cli.json(["run"]);
 
     expect(expectFitForDev(joan.view(id), STORY)).toBe("feature/export-invoices-as-csv");
@@ -180,6 +181,13 @@ describe.each(TRANSPORTS)("on Joan over %s", (transport) => {
     await cli.json(["run"]);
     expect(joan.writes).toEqual([]);
   });
+});
+
+it("init does not narrow a working board when only the transport changes", async () => {
+  const joan = await testJoan();
+  boardInFlight(joan);
+  const cli = project(joan, "rest", { ".joan-agents.json": { ...OLD_CONFIG, projectId: joan.project.id } });
+  expect(await cli.json(["init", "--transport", "rest"])).toMatchObject({ onlyTag: null });
 });
 
 it("reacts to Joan's signed webhook, and to no other", async () => {

@@ -10,6 +10,7 @@ import { createAgents } from "../wiring/agents.js";
 import { AUTHORS_WITHOUT_IDS, checkApprovers } from "../wiring/approvers.js";
 import { withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
+import { findWorkLeftOut } from "../wiring/in-flight.js";
 import { loadProject, type Project } from "../wiring/project.js";
 import { openProjectJournal } from "../wiring/runner.js";
 import { ensureStateDirectory } from "../wiring/state.js";
@@ -70,7 +71,8 @@ async function checkSetUp(client: BoardClient, project: Project): Promise<Check[
     });
   }
   if (tags.length > 0) {
-    checks.push({ level: "warning", message: `Missing tags: ${tags.join(", ")}.`, remedy: remedy("tags") });
+    const message = `Missing tags: ${tags.join(", ")}. The agents create a tag when they first add it.`;
+    checks.push({ level: "warning", message, remedy: remedy("tags") });
   }
   return checks.length > 1 ? checks : [...checks, ok("The board has every column and tag of the workflow.")];
 }
@@ -143,6 +145,8 @@ export async function doctor(outer: Context): Promise<void> {
     if (setUp.some(({ level }) => level === "error")) return [];
     const survey = await client.survey();
     stranded = survey.filter(({ state }) => state === "stranded");
+    const leftOut = await findWorkLeftOut(client, project.config);
+    if (leftOut) found.add({ level: "warning", ...leftOut });
     return checkTasks(board, project, survey);
   }
 

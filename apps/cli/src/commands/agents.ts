@@ -23,7 +23,7 @@ export function registerAgents(program: Command, context: Context): void {
       .description(description)
       .option("--loop", "keep polling the board")
       .option("--max-idle <n>", 'with --loop: stop after this many idle polls, or "never"', idleLimit)
-      .option("--task <id>", "look only at this task")
+      .option("--task <id>", "look only at the task with this id or key")
       .option("--concurrency <n>", "how many tasks to handle at a time", wholeNumber(1))
       .option("--limit <n>", "the most tasks to judge in this run", wholeNumber(0))
       .addOption(new Option("--dry-run", "judge once, print the changes, and make none").conflicts("loop"))

@@ -27,7 +27,10 @@ export function boardName({ board, projectId, projectName }: Config): string {
   return board.type ? names[board.type] : `the board ${board.module}`;
 }
 
-/** What to type for a task. Every board takes the id, and a shell would take a key such as `#12` for a comment. */
+/**
+ * What to type for a task: its key, less the `#` that a shell would take for a comment. On a custom board that
+ * could be another task's id, so there it is the id.
+ */
 export function handleOf({ id, key }: Pick<Task, "id" | "key">, { board }: Config): string {
-  return board.type === "linear" ? key : id;
+  return board.type === "sqlite" || !board.type ? id : key.replace(/^#/, "");
 }

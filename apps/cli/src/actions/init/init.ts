@@ -8,6 +8,7 @@ import { style } from "../../output/style.js";
 import { indent, table } from "../../output/text.js";
 import { withBoard } from "../../wiring/board.js";
 import { clientOptions } from "../../wiring/client.js";
+import { findWorkLeftOut, isInFlight } from "../../wiring/in-flight.js";
 import type { Project } from "../../wiring/project.js";
 import { ensureStateDirectory } from "../../wiring/state.js";
 import { chooseBoard } from "./choose-board.js";
@@ -17,15 +18,19 @@ import { type Ask, openQuestions } from "./questions.js";
 
 const ONLY_TAG = "joan-agents";
 
+/** What tells one board from another. A built-in board's other options, such as the transport, do not. */
+function identity({ config: { board, projectId } }: Project): string {
+  const { type, repo, team, project, apiUrl } = board;
+  return JSON.stringify([type ? [type, repo, team, project, apiUrl] : board, projectId]);
+}
+
 /** Agents that already run on this board with this config, as Joan's may, have met its backlog before. */
 async function hasUnseenBacklog(board: Board, config: Config, isNewHere: boolean): Promise<boolean> {
-  const { needsClarification, planPendingApproval, planned } = workflowOptions(config).tags;
-  const isOurs = (tag: string): boolean =>
-    [needsClarification, planPendingApproval, planned].some((name) => sameName(name, tag));
+  const { planned } = workflowOptions(config).tags;
   let hasTasks = false;
-  for await (const { tags } of board.listTasks({})) {
+  for await (const task of board.listTasks({})) {
     if (isNewHere) return true;
-    if (tags.some(isOurs)) return false;
+    if (isInFlight(task, config) || task.tags.some((tag) => sameName(tag, planned))) return false;
     hasTasks = true;
   }
   return hasTasks;
@@ -84,7 +89,6 @@ function nextSteps({ env }: Context, { config }: Project): string[] {
 export async function init(context: Context, flags: InitFlags): Promise<void> {
   const ask = await openQuestions(context, flags.yes);
   const draft = await openDraft(context);
-  const identity = ({ config }: Project): string => JSON.stringify([config.board, config.projectId]);
   const before = identity(draft.project());
   for (const [role, name] of Object.entries(flags.column ?? {})) draft.set(`workflow.columns.${role}`, name);
   if (flags.llm) draft.set("llm.provider", flags.llm);
@@ -110,7 +114,10 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
     );
     const saved = await draft.save();
     context.out.progress("Creating what is missing");
-    return { saved, created: await client.setUp() };
+    const created = await client.setUp();
+    const leftOut = await findWorkLeftOut(client, project.config);
+    if (leftOut) context.out.warn(`${leftOut.message} ${leftOut.remedy}`);
+    return { saved, created };
   });
 
   const { columns, onlyTag } = workflowOptions(project.config);

@@ -85,7 +85,7 @@ async function review(
   post: (client: BoardClient, project: Project) => Promise<unknown>,
 ): Promise<void> {
   const { out } = context;
-  const { plan, state } = await withClient(context, async (client, project) => {
+  const { task, plan, state } = await withClient(context, async (client, project) => {
     await post(client, project);
     return requireTask(client, id);
   });
@@ -96,7 +96,7 @@ async function review(
   else if (!isQueued)
     out.notice('The plan still waits for a review. Is the author one of "workflow.approvers"?');
   const next = planPending && isQueued ? " The Architect acts on it in its next pass." : "";
-  out.result({ id, planPending }, () => `${done} ${id}.${next}`);
+  out.result({ id: task.id, planPending }, () => `${done} ${id}.${next}`);
 }
 
 export function approve(context: Context, id: string, flags: AuthorFlags): Promise<void> {
