@@ -1,12 +1,10 @@
-// The speed of `--help` and `task list`. On its own: node bench/cli.mjs
-// It installs backlog.md from npm into a temporary folder, as the yardstick for `task list`.
-import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// The speed of `--help` and `task list`. It installs backlog.md from npm into a temporary folder, as a yardstick.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { CLI, localProject, node, run, withFolder } from "./support/processes.mjs";
+import { against, medians } from "./support/rows.mjs";
 
-const CLI = fileURLToPath(new URL("../apps/cli/dist/index.js", import.meta.url));
+const ROUNDS = 15;
 const YARDSTICK = "backlog.md@1.52.0";
 const TASKS = Array.from({ length: 1000 }, (_, at) => ({
   id: at + 1,
@@ -14,33 +12,16 @@ const TASKS = Array.from({ length: 1000 }, (_, at) => ({
   description: `As an accountant, I want report ${at + 1} as CSV, so that I can reconcile it.`,
 }));
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-function run(cwd, command, ...args) {
-  const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(command, args, { cwd, encoding: "utf8" });
-  if (status !== 0) throw new Error(`${command} ${args.join(" ")} failed:\n${stderr}`);
-  return { ms: performance.now() - started, stdout };
-}
-
-const node = (cwd, ...args) => run(cwd, process.execPath, ...args);
-
-function fillOurs(folder) {
-  writeFileSync(join(folder, "tasks.json"), JSON.stringify(TASKS));
-  node(folder, CLI, "init", "--yes");
-  node(folder, CLI, "task", "import", "tasks.json");
-}
-
 /** Copies of a task that it made itself. Its look-ups in git are turned off, which only makes it quicker. */
-function fillTheirs(folder) {
+async function fillTheirs(folder) {
+  mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), "{}");
-  run(folder, "npm", "install", "--no-audit", "--no-fund", YARDSTICK);
-  run(folder, "git", "init", "--quiet");
-  const backlog = join(folder, "node_modules/backlog.md/cli.js");
-  node(folder, backlog, "init", "bench", "--defaults", "--integration-mode", "none");
-  for (const key of ["remoteOperations", "checkActiveBranches"])
-    node(folder, backlog, "config", "set", key, "false");
-  node(folder, backlog, "task", "create", "Sample", "--description", "Text");
+  await run("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", YARDSTICK], { cwd: folder });
+  await run("git", ["init", "--quiet"], { cwd: folder });
+  const backlog = (...args) => node(folder, [join(folder, "node_modules/backlog.md/cli.js"), ...args]);
+  await backlog("init", "bench", "--defaults", "--integration-mode", "none");
+  for (const key of ["remoteOperations", "checkActiveBranches"]) await backlog("config", "set", key, "false");
+  await backlog("task", "create", "Sample", "--description", "Text");
   const samplePath = join(folder, "backlog/tasks/task-1 - Sample.md");
   const sample = readFileSync(samplePath, "utf8");
   rmSync(samplePath);
@@ -51,46 +32,26 @@ function fillTheirs(folder) {
   return backlog;
 }
 
-/** The two commands take turns, so that a busy spell slows them alike. */
-function compare(name, target, rounds, ours, theirs) {
-  const times = Array.from({ length: rounds }, () => [ours().ms, theirs().ms]);
-  const [a, b] = [0, 1].map((side) => median(times.map((pair) => pair[side])));
-  return { name, ratio: a / b, target, detail: `${a.toFixed(0)} ms against ${b.toFixed(0)} ms` };
+function timeOfList({ ms, stdout }) {
+  const listed = stdout.match(/Export report/g)?.length;
+  if (listed !== TASKS.length) throw new Error(`${listed} of ${TASKS.length} tasks were listed.`);
+  return ms;
 }
 
-/** Returns rows of `{ name, ratio, target, detail }`. A ratio meets its target when it is no greater. */
-export function benchCli({ rounds = 15 } = {}) {
-  const work = mkdtempSync(join(tmpdir(), "bench-cli-"));
-  const [ours, theirs] = ["ours", "theirs"].map((name) => join(work, name));
-  try {
-    for (const folder of [ours, theirs]) mkdirSync(folder);
-    fillOurs(ours);
-    const backlog = fillTheirs(theirs);
-    const lists = [
-      () => node(ours, CLI, "task", "list"),
-      () => node(theirs, backlog, "task", "list", "--plain"),
-    ];
-    for (const list of lists) {
-      const listed = list().stdout.match(/Export report/g)?.length;
-      if (listed !== TASKS.length) throw new Error(`${listed} of ${TASKS.length} tasks were listed.`);
-    }
+export function measure() {
+  return withFolder(async (work) => {
+    const ours = join(work, "ours");
+    await localProject(ours, TASKS);
+    const backlog = await fillTheirs(join(work, "theirs"));
+    const time = await medians(ROUNDS, async () => ({
+      help: (await node(work, [CLI, "--help"])).ms,
+      bare: (await node(work, ["-e", "0"])).ms,
+      ours: timeOfList(await node(ours, [CLI, "task", "list"])),
+      theirs: timeOfList(await backlog("task", "list", "--plain")),
+    }));
     return [
-      compare(
-        "--help, against node -e 0",
-        3,
-        rounds,
-        () => node(work, CLI, "--help"),
-        () => node(work, "-e", "0"),
-      ),
-      compare(`task list of 1,000 tasks, against ${YARDSTICK}`, 0.25, rounds, ...lists),
+      against("`--help`, against `node -e 0`", 3, [time.help, time.bare, "ms"]),
+      against(`\`task list\` of 1,000 tasks, against \`${YARDSTICK}\``, 0.25, [time.ours, time.theirs, "ms"]),
     ];
-  } finally {
-    rmSync(work, { recursive: true, force: true });
-  }
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  for (const { name, ratio, target, detail } of benchCli()) {
-    console.log(`${name}: ${ratio.toFixed(2)}, target ${target} (${detail})`);
-  }
+  });
 }

@@ -2,7 +2,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import { startServer } from "../apps/server/dist/index.js";
 import { businessAnalyst } from "../packages/agents-ba/dist/index.js";
 import { githubBoard } from "../packages/board-github/dist/index.js";
@@ -130,9 +129,6 @@ async function storm({ add, deliver, idle, counts, client }) {
   };
 }
 
-/** Each row's `ratio` meets its `target` when it is no higher. */
-export async function benchmarkEvents() {
+export async function measure() {
   return [await withServer(0, latency), await withServer(STORM.thinkingMs, storm)];
 }
-
-if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) console.log(await benchmarkEvents());

@@ -1,8 +1,11 @@
 // Fits the weights of the rules' score to labelled tasks, and measures the whole analyst on rows that a fit has not seen.
-// Usage: npx tsup bench/fit-analyst.ts --format esm --silent -d node_modules/.cache
-//        node node_modules/.cache/fit-analyst.js CASES.jsonl
+// Run by `npm run bench -- requirements --requirements FILE`, which prints the fit.
 import { readFileSync } from "node:fs";
-import { type LabelledVerdict, requirementsMetrics } from "../packages/agents-ba/src/evaluation/metrics.js";
+import {
+  type LabelledVerdict,
+  type RequirementsMetrics,
+  requirementsMetrics,
+} from "../packages/agents-ba/src/evaluation/metrics.js";
 import { judge } from "../packages/agents-ba/src/rules/judge.js";
 import { readTask } from "../packages/agents-ba/src/rules/reading.js";
 import { signalsOf } from "../packages/agents-ba/src/rules/signals.js";
@@ -107,7 +110,7 @@ function fit(rows: Row[]): { weights: number[]; threshold: number } {
   return { weights, threshold: bestThreshold(scored) };
 }
 
-function measure(parts: { seen: Row[]; unseen: Row[] }[]): Record<string, string | undefined> {
+function metricsOn(parts: { seen: Row[]; unseen: Row[] }[]): RequirementsMetrics {
   const cases = parts.flatMap(({ seen, unseen }) => {
     const { weights, threshold } = fit(seen);
     return unseen.map(({ ready, signals, verdictAt }) => ({
@@ -115,25 +118,20 @@ function measure(parts: { seen: Row[]; unseen: Row[] }[]): Record<string, string
       ...verdictAt(logistic(dot(weights, signals) - threshold)),
     }));
   });
-  const { auc, aucInterval, caught, questioned } = requirementsMetrics(cases);
-  return {
-    auc: auc?.toFixed(3),
-    interval: aucInterval?.map((end) => end.toFixed(2)).join(" to "),
-    caught: caught?.toFixed(3),
-    questioned: questioned?.toFixed(3),
-  };
+  return requirementsMetrics(cases);
 }
 
-const [path] = process.argv.slice(2);
-if (!path) throw new Error("Name a JSON Lines file whose rows have id, title, body and ready.");
-const rows = readRows(path);
-console.table({
-  "fitted rows": measure([{ seen: rows, unseen: rows }]),
-  [`${FOLDS} folds`]: measure(splits(rows, byFold)),
-  "each repository held out": measure(splits(rows, byRepository)),
-});
-const { weights, threshold } = fit(rows);
-const lines = NAMES.map((name, at) => `  ${name}: ${Number(weights[at]?.toFixed(2))},\n`);
-console.log(
-  `const WEIGHTS: Signals = {\n${lines.join("")}};\nconst THRESHOLD = ${Number(threshold.toFixed(3))};`,
-);
+/** The metrics on rows that a fit has not seen, and the source text of a fit to all the rows. */
+export function fitAnalyst(path: string): { heldOut: Record<string, RequirementsMetrics>; source: string } {
+  const rows = readRows(path);
+  const { weights, threshold } = fit(rows);
+  const lines = NAMES.map((name, at) => `  ${name}: ${Number(weights[at]?.toFixed(2))},\n`);
+  const repositories = splits(rows, byRepository);
+  return {
+    heldOut: {
+      [`${FOLDS} folds`]: metricsOn(splits(rows, byFold)),
+      ...(repositories.length > 1 && { "each repository held out": metricsOn(repositories) }),
+    },
+    source: `const WEIGHTS: Signals = {\n${lines.join("")}};\nconst THRESHOLD = ${Number(threshold.toFixed(3))};`,
+  };
+}

@@ -1,44 +1,44 @@
 // Refits the ranking's weights with each repository left out in turn, and scores the one that was left out.
 // The bonus for a quoted message is not fitted, and is left out here.
-// Usage: npx tsup bench/locate-holdout.js --format esm --silent -d node_modules/.cache
-//        node node_modules/.cache/locate-holdout.js CASES.jsonl REPOS
+// Run by `npm run bench -- localisation --localisation FILE --repos DIR`, which prints the fit.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { Fence } from "../packages/codebase/src/fence/fence.js";
-import { openIndex } from "../packages/codebase/src/rank/file-index.js";
-import { gather, scoreOf, WEIGHTS } from "../packages/codebase/src/rank/rank.js";
+import { Fence } from "../packages/codebase/src/fence/fence.ts";
+import { openIndex } from "../packages/codebase/src/rank/file-index.ts";
+import { gather, scoreOf, WEIGHTS } from "../packages/codebase/src/rank/rank.ts";
 
 const CANDIDATES = 200;
 
-const [casesFile, repos] = process.argv.slice(2);
-if (!repos) throw new Error("Give a file of cases, and the folder of their repositories.");
 const names = Object.keys(WEIGHTS);
 const asWeights = (value) => Object.fromEntries(names.map((name) => [name, value(name)]));
 const units = names.map((unit) => asWeights((name) => Number(name === unit)));
 const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
 
-const indexes = new Map();
-const cases = [];
-for (const line of readFileSync(casesFile, "utf8").trim().split("\n")) {
-  const { repo, files, ...query } = JSON.parse(line);
-  const root = resolve(repos, repo);
-  if (!indexes.has(repo))
-    indexes.set(repo, await openIndex(root, false).refresh(await new Fence(root, []).walk()));
-  const { candidates, share } = gather(indexes.get(repo), query);
-  // Equal weights pick the candidates, so that the shipped ones leak nothing into the score.
-  const rows = candidates
-    .map(({ file, signals }) => ({
-      right: files.includes(file.path),
-      x: units.map((unit) => scoreOf(signals, share[file.kind], unit)),
-      plain: scoreOf(
-        signals,
-        share[file.kind],
-        asWeights((name) => (name === "size" ? 0 : 1)),
-      ),
-    }))
-    .sort((a, b) => b.plain - a.plain)
-    .slice(0, CANDIDATES);
-  cases.push({ repo, rows });
+async function readCases(casesFile, repos) {
+  const indexes = new Map();
+  const cases = [];
+  for (const line of readFileSync(casesFile, "utf8").trim().split("\n")) {
+    const { repo, files, ...query } = JSON.parse(line);
+    const root = resolve(repos, repo);
+    if (!indexes.has(repo))
+      indexes.set(repo, await openIndex(root, false).refresh(await new Fence(root, []).walk()));
+    const { candidates, share } = gather(indexes.get(repo), query);
+    // Equal weights pick the candidates, so that the shipped ones leak nothing into the score.
+    const rows = candidates
+      .map(({ file, signals }) => ({
+        right: files.includes(file.path),
+        x: units.map((unit) => scoreOf(signals, share[file.kind], unit)),
+        plain: scoreOf(
+          signals,
+          share[file.kind],
+          asWeights((name) => (name === "size" ? 0 : 1)),
+        ),
+      }))
+      .sort((a, b) => b.plain - a.plain)
+      .slice(0, CANDIDATES);
+    cases.push({ repo, rows });
+  }
+  return cases;
 }
 
 /** Maximises the likelihood of a right file under a softmax over each case's candidates, with Adam. */
@@ -65,29 +65,16 @@ function fit(training) {
   return weights;
 }
 
-function report(label, places) {
-  const within = (top) =>
-    ((100 * places.filter((place) => place >= 0 && place < top).length) / places.length).toFixed(1);
-  console.log(
-    `${label.padEnd(14)} ${String(places.length).padStart(4)} cases  top 1/5/10: ${[1, 5, 10].map(within).join(" / ")}`,
-  );
+/** Each case's first right file, as a place from 0 or else -1, and the weights of a fit to all the cases. */
+export async function holdOutRepositories(casesFile, repos) {
+  const cases = await readCases(casesFile, repos);
+  const places = [...new Set(cases.map(({ repo }) => repo))].flatMap((repo) => {
+    const weights = fit(cases.filter((each) => each.repo !== repo));
+    return cases
+      .filter((each) => each.repo === repo)
+      .map(({ rows }) =>
+        rows.toSorted((a, b) => dot(b.x, weights) - dot(a.x, weights)).findIndex(({ right }) => right),
+      );
+  });
+  return { places, weights: fit(cases).map((weight, at) => `${names[at]} ${weight.toFixed(2)}`) };
 }
-
-const heldOut = [];
-for (const repo of indexes.keys()) {
-  const weights = fit(cases.filter((each) => each.repo !== repo));
-  const places = cases
-    .filter((each) => each.repo === repo)
-    .map(({ rows }) =>
-      rows.toSorted((a, b) => dot(b.x, weights) - dot(a.x, weights)).findIndex(({ right }) => right),
-    );
-  report(repo, places);
-  heldOut.push(...places);
-}
-report("held out", heldOut);
-console.log(
-  "Fitted on all:",
-  fit(cases)
-    .map((weight, at) => `${names[at]} ${weight.toFixed(2)}`)
-    .join(", "),
-);

@@ -1,0 +1,130 @@
+// How close a pass with a slow model comes to the time that the model alone would take.
+import { once } from "node:events";
+import { cpSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { setTimeout as delay } from "node:timers/promises";
+import { businessAnalyst } from "../packages/agents-ba/dist/index.js";
+import { sqliteBoard } from "../packages/board-sqlite/dist/index.js";
+import { openCodebase } from "../packages/codebase/dist/index.js";
+import { openJournal, runAgents } from "../packages/core/dist/index.js";
+import { scripted } from "../packages/llm/dist/index.js";
+import { CLI, localProject, node, withFolder } from "./support/processes.mjs";
+import { against, medians, whole } from "./support/rows.mjs";
+import { sampleTasks, writeSampleCode } from "./support/tasks.mjs";
+
+const TASKS = 200;
+const LATENCY_MS = 200;
+const CONCURRENCY = 16;
+/** Full rounds of calls with nothing between them. It allows nothing for a model's first request, which goes alone. */
+const IDEAL_MS = Math.ceil(TASKS / CONCURRENCY) * LATENCY_MS;
+const TARGET = 1.15;
+
+const VERDICT = {
+  verdict: "ready",
+  score: 0.9,
+  criteria: [
+    "The list has an Export button",
+    "The file has a header row",
+    "An empty list gives only the header",
+  ],
+  assumptions: ["Amounts keep their currency"],
+};
+
+/** Waits as a model would, and checks afterwards that the pass kept to its terms. */
+function slowModel() {
+  const seen = { calls: 0, atOnce: 0, mostAtOnce: 0 };
+  return {
+    seen,
+    async think() {
+      seen.calls++;
+      seen.firstAt ??= performance.now();
+      seen.mostAtOnce = Math.max(seen.mostAtOnce, ++seen.atOnce);
+      await delay(LATENCY_MS);
+      seen.atOnce--;
+      seen.lastAt = performance.now();
+      return VERDICT;
+    },
+    check({ ba }) {
+      if (ba.ready === TASKS && seen.calls === TASKS && seen.mostAtOnce <= CONCURRENCY) return;
+      throw new Error(
+        `${ba.ready} tasks are ready after ${seen.calls} calls, up to ${seen.mostAtOnce} at once.`,
+      );
+    },
+  };
+}
+
+async function inProcess(root) {
+  const { think, check } = slowModel();
+  const board = sqliteBoard({ path: join(root, ".joan-agents/board.db") });
+  const journal = openJournal(join(root, ".joan-agents/journal.jsonl"));
+  const model = scripted(think, { price: { input: 3, output: 15 } });
+  const agents = [businessAnalyst({ model, codebase: await openCodebase({ root, cacheDirectory: false }) })];
+  try {
+    const started = performance.now();
+    check(
+      await runAgents({ board, agents, concurrency: CONCURRENCY, ledger: journal, onEvent: journal.append }),
+    );
+    return performance.now() - started;
+  } finally {
+    await board.close();
+  }
+}
+
+async function overHttp(root) {
+  const { think, check, seen } = slowModel();
+  const server = createServer(async (request, response) => {
+    const [verdict] = await Promise.all([think(), text(request)]);
+    const content = [{ type: "text", text: JSON.stringify(verdict) }];
+    response.setHeader("content-type", "application/json");
+    response.end(
+      JSON.stringify({ content, stop_reason: "end_turn", usage: { input_tokens: 4000, output_tokens: 100 } }),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  try {
+    const env = {
+      ANTHROPIC_API_KEY: "dummy-key",
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+    };
+    const args = [CLI, "ba", "--concurrency", `${CONCURRENCY}`, "--json"];
+    const { ms, cpuMs, stdout } = await node(root, args, { env, usage: true });
+    check(JSON.parse(stdout));
+    return { process: ms, cpu: cpuMs, requests: seen.lastAt - seen.firstAt };
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
+
+export function measure() {
+  return withFolder(async (work) => {
+    const [project, copy] = [join(work, "project"), join(work, "copy")];
+    await localProject(project, sampleTasks(TASKS));
+    writeSampleCode(project);
+    function fresh() {
+      rmSync(copy, { recursive: true, force: true });
+      cpSync(project, copy, { recursive: true });
+      return copy;
+    }
+    const time = await medians(3, async () => ({
+      pass: await inProcess(fresh()),
+      ...(await overHttp(fresh())),
+    }));
+    const terms = `${TASKS} tasks, ${LATENCY_MS} ms a call, ${CONCURRENCY} at a time`;
+    return [
+      against(`A pass of ${terms}, against the ideal`, TARGET, [time.pass, IDEAL_MS, "ms"]),
+      against("The same by the CLI over HTTP, from the first request to the last reply", TARGET, [
+        time.requests,
+        IDEAL_MS,
+        "ms",
+      ]),
+      against(
+        "The same with the process's start and exit",
+        undefined,
+        [time.process, IDEAL_MS, "ms"],
+        `processor time ${whole(time.cpu)} ms`,
+      ),
+    ];
+  });
+}
