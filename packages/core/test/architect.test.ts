@@ -277,6 +277,17 @@ describe("the hand-over", () => {
     expect(t.card("1").task.description).toBe("Finance needs it.");
   });
 
+  it("goes back under review when it stopped before the move and the approval is taken back", async () => {
+    const t = await pending({ joan: true });
+    t.say("1", "@approve-plan");
+    t.untag("1", "Plan-Pending-Approval");
+    t.tag("1", "Planned");
+    t.say("1", "@revise-plan wait");
+    await t.run();
+    expect((await t.pass()).outcomes).toEqual(["plan-revised"]);
+    expect(t.place("1")).toEqual(PENDING);
+  });
+
   it("is finished when Joan's backend has moved the task itself", async () => {
     const t = await pending({ joan: true });
     t.tag("1", "Plan-Approved");

@@ -106,6 +106,17 @@ describe("people win", () => {
 });
 
 describe("a pass", () => {
+  it("is not put off by links that the tracker signs anew on each read", async () => {
+    const t = withTasks(1);
+    const { getTask } = t.board;
+    t.board.getTask = (id) => {
+      t.edit(id, { description: `![screen](https://example.com/a.png?signature=${t.log.reads.length})` });
+      return getTask(id);
+    };
+    expect((await t.pass()).outcomes).toEqual(["ready", "plan-created"]);
+    expect(await t.pass()).toMatchObject(FREE);
+  });
+
   it("takes a task from To Do to a plan, and counts it for both agents", async () => {
     const t = withTasks(1);
     t.add({ description: "TBD" });
@@ -207,6 +218,20 @@ describe("a failure of the task", () => {
     expect((await t.ba()).outcomes).toEqual(["paused", "ready"]);
     expect(t.bodies("1")).toEqual([expect.stringContaining(error.message)]);
     expect(await t.ba()).toMatchObject(FREE);
+  });
+
+  it("is a request that the provider rejects, unless it rejects them all", async () => {
+    const t = withTasks(4);
+    const rejection = new ModelError("invalid", "Invalid prompt.");
+    t.minds.analyse = () => Promise.reject(rejection);
+    await expect(t.ba({ concurrency: 1 })).rejects.toThrow("each of T-1, T-2, T-3");
+
+    t.minds.analyse = async ({ task }, { meter }) => {
+      if (task.id === "1" || task.id === "3") throw rejection;
+      await meter.record({ id: "model" }, { inputTokens: 1, outputTokens: 1 });
+      return READY;
+    };
+    expect((await t.ba({ concurrency: 1 })).outcomes).toEqual(["failed", "ready", "paused", "ready"]);
   });
 
   it("is a verdict of the wrong shape", async () => {
@@ -323,7 +348,10 @@ describe("a board that would make the agents spam", () => {
   it("is not fought when it undoes their writes", async () => {
     const t = withTasks(1);
     const stop = new AbortController();
-    t.board.addTag = async () => void t.log.writes.push("dropped");
+    t.board.addTag = async (id) => {
+      t.log.writes.push("dropped");
+      t.say(id, "That tag is not allowed here.", person("automation", { bot: true }));
+    };
     await t.ba({
       loop: {},
       signal: stop.signal,

@@ -9,7 +9,7 @@ import { decide, settingOf } from "./decide.js";
 import { EarlyEnd, type Ending, endingOf, SKIPPED, STOPPED } from "./ending.js";
 import { endsTheRun, outageOf } from "./failures.js";
 import type { Job } from "./runner.js";
-import { giveWayToAutomations, writeIfUnchanged, writeNow } from "./write.js";
+import { writeIfUnchanged, writeNow } from "./write.js";
 
 const WRITE_ATTEMPTS = 3;
 /** Time for a write that timed out to land, before we read to see whether it did. */
@@ -52,7 +52,6 @@ async function takeStep(job: Job, known: Look | undefined): Promise<Ending> {
     const look = await read(job, last ? undefined : known);
     if (!look) return SKIPPED;
     if (!isWorkFor(look.step, agent.role)) return last ? conclude(job, look, last) : SKIPPED;
-    giveWayToAutomations(job, look);
 
     const change =
       last && attempt > WRITE_ATTEMPTS

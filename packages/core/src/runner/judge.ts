@@ -1,5 +1,6 @@
-import type { Agent, Analyst, JobContext, PlanBrief, Planner } from "../contracts/agent.js";
+import type { Agent, AgentRole, Analyst, JobContext, PlanBrief, Planner } from "../contracts/agent.js";
 import type { ModelCall } from "../contracts/ledger.js";
+import { ModelError } from "../errors.js";
 import { safeLine } from "../markdown/safe.js";
 import { isValidBranch } from "../plan/branch.js";
 import type { Plan } from "../plan/schema.js";
@@ -13,8 +14,11 @@ import { readBranchLine } from "../workflow/comments.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import { checkPlan, checkVerdict, type Judged } from "./checks.js";
+import { EarlyEnd } from "./ending.js";
 import { pausesTheTask } from "./failures.js";
 import { type Runner, warnOnce } from "./runner.js";
+
+const MOST_REJECTIONS = 3;
 
 async function askAnalyst(analyst: Analyst, snapshot: Snapshot, context: JobContext): Promise<Judged> {
   const { value, faults } = checkVerdict(await analyst.analyse(briefOf(snapshot), context));
@@ -45,8 +49,9 @@ async function askPlanner(
   return { plan: { ...value, changes, title: task.title, branch, criteria: brief.criteria, commit } };
 }
 
-function reportCall(runner: Runner, call: ModelCall): void {
+function reportCall(runner: Runner, role: AgentRole, call: ModelCall): void {
   runner.spend = plusCall(runner.spend, call);
+  if (!call.failed) runner.rejections.delete(role);
   if (call.costUsd === null) {
     const caps = "budget.perTaskTokens and budget.perDayTokens";
     warnOnce(
@@ -59,6 +64,23 @@ function reportCall(runner: Runner, call: ModelCall): void {
   runner.emit({ type: "model-call", ...call, message });
 }
 
+/**
+ * A provider rejects a request for one task's text, or for a wrong set-up, in words that do not tell which. Once its
+ * model has answered, it is the task. When it rejects one task after another and answers none, it is the set-up.
+ */
+function afterRejection(
+  { rejections }: Runner,
+  { role }: Agent,
+  { task }: Snapshot,
+  error: ModelError,
+): Judged {
+  const rejected = rejections.get(role)?.add(task.key);
+  if (!rejected) return { gaveUp: safeLine(error.message) };
+  if (rejected.size < MOST_REJECTIONS) throw new EarlyEnd({ outcome: "failed", detail: error.message });
+  const message = `${error.message} This happened for each of ${[...rejected].join(", ")}.`;
+  throw new ModelError("invalid", message, { cause: error });
+}
+
 /** Asks an agent about a task, within the budget, and checks what it returns. */
 export async function judge(
   runner: Runner,
@@ -68,7 +90,13 @@ export async function judge(
 ): Promise<Judged> {
   const { budget, ledger, clock } = runner;
   const account = budgetAccount(snapshot.task.id, snapshot.thread);
-  const meter = createMeter({ account, budget, ledger, clock, onCall: (call) => reportCall(runner, call) });
+  const meter = createMeter({
+    account,
+    budget,
+    ledger,
+    clock,
+    onCall: (call) => reportCall(runner, agent.role, call),
+  });
   try {
     return await withLinkedController([runner.signal, lost], ({ signal }) => {
       const context: JobContext = { signal, meter, clock, warn: (message) => warnOnce(runner, message) };
@@ -78,6 +106,8 @@ export async function judge(
     });
   } catch (error) {
     if (pausesTheTask(error)) return { gaveUp: safeLine(error.message) };
+    if (error instanceof ModelError && error.kind === "invalid")
+      return afterRejection(runner, agent, snapshot, error);
     throw error;
   } finally {
     meter.release();

@@ -24,11 +24,13 @@ export interface Runner extends Connection {
   judgementsLeft: number;
   spend: Spend;
   breakers: Breakers;
+  /** For each agent whose model has not answered yet: the tasks for which it rejected the request. */
+  rejections: Map<AgentRole, Set<string>>;
   branches: BranchNamer;
   /** Judgements that the board has not taken yet, by task, so that a retry does not pay for them again. */
   unposted: RecentMap<{ input: string; judged: Judged }>;
-  /** The change last made to each task, to notice a board that undoes it. */
-  lastChanges: RecentMap<{ version: string; times: number; at: number }>;
+  /** By task, to notice a board that undoes our changes. */
+  repairs: RecentMap<{ count: number; at: number }>;
   /** Each warning is given once. */
   warned: RecentMap<true>;
 }
@@ -62,9 +64,10 @@ export function createRunner(options: RunOptions): Runner {
     judgementsLeft: options.limit ?? Number.POSITIVE_INFINITY,
     spend: NO_SPEND,
     breakers: new Breakers(),
+    rejections: new Map(ROLES.map((role) => [role, new Set()])),
     branches: branchNamer(connection),
     unposted: new RecentMap(200),
-    lastChanges: new RecentMap(2000),
+    repairs: new RecentMap(2000),
     warned: new RecentMap(200),
   };
 }

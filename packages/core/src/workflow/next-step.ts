@@ -6,7 +6,13 @@ import type { Entry } from "../thread/thread.js";
 import { planRevisions } from "./caps.js";
 import { postedPlan, unannouncedPlan } from "./posted-plan.js";
 import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
-import { decidingMention, editAfterApproval, hasLeftoverRejection, readReview } from "./review.js";
+import {
+  decidingMention,
+  editAfterApproval,
+  hasLeftoverRejection,
+  latestApproval,
+  readReview,
+} from "./review.js";
 import { type Rules, sameName } from "./rules.js";
 import { hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
 import type { Rest, Step } from "./step.js";
@@ -89,11 +95,7 @@ function forArchitect(snapshot: Snapshot, rules: Rules): Answer {
       : { type: "pause", agent: "architect", reason: PAUSE_REASONS.revisions(rules.maxPlanRevisions) };
 
   if (review.answer === "approved") {
-    // A footerless plan that we cannot read is nobody's mistake: write one that we can.
-    return (
-      announceFirst(snapshot) ??
-      handOver(snapshot, record, review.comment, record.footer ? undefined : revise)
-    );
+    return announceFirst(snapshot) ?? handOver(snapshot, record, review.comment, revise);
   }
   if (tagsLag) return { type: "finish", agent: "architect", record };
   if (review.answer === "revise") return announceFirst(snapshot) ?? revise;
@@ -113,14 +115,16 @@ function whenPlanned(snapshot: Snapshot, rules: Rules): Answer {
   if (inDevelopment && !record.footer && hasPlanHeading(task.description)) return handedOver;
   if (requirementsChanged(snapshot, record)) return strandedBecause("changed-since-plan", rules);
 
-  const deciding = decidingMention(snapshot, record, rules);
-  const approval = deciding?.command === "approve" ? deciding.entry : undefined;
-  if (!approval && rules.approvers.length > 0) return strandedBecause("no-approver", rules);
+  const approval = latestApproval(snapshot, record, rules);
+  const isTakenBack = approval && decidingMention(snapshot, record, rules)?.entry !== approval;
+  // Until the move, nobody has started on it, so the plan can go back under review.
+  if (isTakenBack && !inDevelopment) return { type: "finish", agent: "architect", record };
+  if ((!approval || isTakenBack) && rules.approvers.length > 0) return strandedBecause("no-approver", rules);
   if (snapshot.attachment === undefined) return READ_ATTACHMENT;
 
   const notApproved = strandedBecause("plan-not-approved", rules);
   if (unannouncedPlan(snapshot)) return notApproved;
-  const step = handOver(snapshot, record, approval, record.footer ? undefined : notApproved);
+  const step = handOver(snapshot, record, approval, notApproved);
   return step.type === "reply" ? notApproved : step;
 }
 
@@ -132,15 +136,15 @@ function announceFirst(snapshot: Snapshot): Answer | undefined {
   return plan && { type: "announce", agent: "architect", plan, footer: posted.footer };
 }
 
-function handOver(snapshot: Snapshot, record: Entry, approval: Entry | undefined, ifUnreadable?: Step): Step {
+/** A footerless plan that we cannot read is nobody's mistake, so it leads to `ifNotOurs` and not to a pause. */
+function handOver(snapshot: Snapshot, record: Entry, approval: Entry | undefined, ifNotOurs: Step): Step {
   const posted = postedPlan(snapshot, record);
   const { plan, faults } = posted
     ? parsePlan(posted.blocks)
     : { faults: ["The plan document is gone, or this connection to the board cannot read attachments."] };
   if (!posted || !plan) {
-    return (
-      ifUnreadable ?? { type: "pause", agent: "architect", reason: PAUSE_REASONS.brokenPlan(faults ?? []) }
-    );
+    const reason = PAUSE_REASONS.brokenPlan(faults ?? []);
+    return record.footer ? { type: "pause", agent: "architect", reason } : ifNotOurs;
   }
   const objection = approval && editAfterApproval(snapshot, record, posted, approval);
   if (objection) return { type: "reply", agent: "architect", objection };

@@ -129,12 +129,13 @@ export function announceChange(
   };
 }
 
-/** The tags that an interrupted plan still lacks. */
+/** The tags that an interrupted plan still lacks, or that an approval which was taken back had begun to change. */
 export function finishPlan(snapshot: Snapshot, record: Entry, setting: Setting): Change {
+  const posted = plansOf(snapshot.thread).length > 1 ? "plan-revised" : "plan-created";
   return {
-    outcome: plansOf(snapshot.thread).length > 1 ? "plan-revised" : "plan-created",
+    outcome: snapshot.has("planned") ? "awaiting-approval" : posted,
     writes: [
-      ...tagsOff(snapshot, ["planApproved", "needsClarification", "ready"], setting),
+      ...tagsOff(snapshot, ["planned", "planApproved", "needsClarification", "ready"], setting),
       ...tagsOff(snapshot, hasLeftoverRejection(snapshot, record) ? ["planRejected"] : [], setting),
       ...tagOn(snapshot, "planPendingApproval", setting),
     ],

@@ -33,7 +33,7 @@ function strandings({ columns, tags }: Rules) {
   return {
     "ahead-of-its-column": [
       `It is in ${columns.todo}, but tagged ${tags.ready}, ${tags.planPendingApproval} or ${tags.planned}.`,
-      `Move it to ${columns.analyse} to go on, or take the tag off to have it judged again.`,
+      `Move it to ${columns.analyse} to go on, or edit it and take the tag off to have it judged again.`,
     ],
     "moved-before-approval": [
       `It is in ${columns.development}, but still tagged ${tags.planPendingApproval}.`,

@@ -61,6 +61,13 @@ export function decidingMention(snapshot: Snapshot, plan: Entry, rules: Rules): 
   return mentions(snapshot, plan).findLast(({ entry }) => mayApprove(entry.comment.author, rules));
 }
 
+/** The latest plain approval, even if a later mention has taken it back. */
+export function latestApproval(snapshot: Snapshot, plan: Entry, rules: Rules): Entry | undefined {
+  return mentions(snapshot, plan).findLast(
+    ({ entry, command }) => command === "approve" && mayApprove(entry.comment.author, rules),
+  )?.entry;
+}
+
 function unansweredObjection(snapshot: Snapshot, plan: Entry, rules: Rules): Objection | undefined {
   const deciding = decidingMention(snapshot, plan, rules);
   const stranger = mentions(snapshot, plan).findLast(

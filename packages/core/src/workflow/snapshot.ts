@@ -71,17 +71,22 @@ export function requirementsChanged(snapshot: Snapshot, plan: Entry): boolean {
   return plan.footer !== undefined && plan.footer.input !== snapshot.requirements();
 }
 
+/** Trackers sign links to uploads anew on each read. All other bytes count, since a hand-over writes them back. */
+const unsigned = (text = ""): string => text.replace(/(\]\([^\s)?\]]*)\?[^\s)]*/g, "$1");
+
+const contentOf = ({ id, body }: Comment): string => id + unsigned(body);
+
 /**
- * Changes when a judgement in progress must be dropped. People's new comments are not in it: the judgement stands,
- * and its fingerprint shows that it did not see them.
+ * Changes when a step in progress must be dropped. Unlike a fingerprint, it is never stored. People's new comments are
+ * not in it: the judgement stands, and its fingerprint shows that it did not see them.
  */
 export function stateOf({ task, thread, attachment }: Snapshot): string {
-  const ours = thread.filter(({ footer }) => footer).map(({ comment }) => comment.id + comment.body);
-  const tags = task.tags.toSorted();
-  return digest(task.title, task.description, task.column, JSON.stringify([tags, ours]), attachment?.content);
+  const ours = thread.filter(({ footer }) => footer).map(({ comment }) => contentOf(comment));
+  const texts = [task.description, attachment?.content].map(unsigned);
+  return digest(task.title, task.column, JSON.stringify([texts, task.tags.toSorted(), ours]));
 }
 
-/** Changes when anything does. */
+/** The state with all comments: what a brief for a judge outside the runner was made from. */
 export function versionOf(snapshot: Snapshot): string {
-  return digest(stateOf(snapshot), JSON.stringify(snapshot.comments.map(({ id, body }) => [id, body])));
+  return digest(stateOf(snapshot), JSON.stringify(snapshot.comments.map(contentOf)));
 }

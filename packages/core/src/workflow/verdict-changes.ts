@@ -76,5 +76,6 @@ export function finishVerdict(snapshot: Snapshot, record: Entry, setting: Settin
     return { outcome, writes: follow(snapshot, "ready", setting) };
   }
   const writes = follow(snapshot, "questions", setting, hasNews(snapshot, record));
-  return { outcome: "needs-clarification", writes };
+  const wasAsked = snapshot.column === "analyse" && snapshot.has("needsClarification");
+  return { outcome: wasAsked ? "awaiting-clarification" : "needs-clarification", writes };
 }
