@@ -15,8 +15,9 @@ const STORY = `As a shopper, I want to remove an item from my cart so that I do 
 - [ ] Pressing Remove takes the item out of the cart and lowers the total
 - [ ] Removing the last item shows the message "Your cart is empty"`;
 
-async function setUp(login = "acme") {
+async function setUp(login = "acme", { isPrivate = false } = {}) {
   const github = await startGitHub();
+  await github.act("acme", "PATCH", "", { private: isPrivate });
   const env = { GITHUB_TOKEN: tokenOf(login), GITHUB_WEBHOOK_SECRET: SECRET };
   const cli = workspace({ "src/cart.ts": "export function addItem() {}\n" }, env);
   const flags = [
@@ -70,8 +71,21 @@ test.each(["acme", ACTIONS_BOT])(
   },
 );
 
-test("a task whose authors' permissions cannot be read fails, and nothing is written", async () => {
+test("leaves a stranger's issue alone on a public repository that was empty at init", async () => {
   const { github, cli, init } = await setUp();
+  expect(await init()).toMatchObject({ onlyTag: "joan-agents" });
+  await github.addIssue({ body: STORY }, "passer-by");
+  expect((await cli.json(["run"])).tasks).toEqual([]);
+
+  cli.write(".joan-agents.json", {
+    ...JSON.parse(cli.read(".joan-agents.json")),
+    workflow: { onlyTag: null },
+  });
+  expect((await cli.run(["doctor"])).stdout).toContain("Anyone can add a task");
+});
+
+test("a task whose authors' permissions cannot be read fails, and nothing is written", async () => {
+  const { github, cli, init } = await setUp("acme", { isPrivate: true });
   await init();
   const id = await github.addIssue({ body: STORY });
   await github.addComment(id, "Also on phones");
@@ -84,7 +98,7 @@ test("a task whose authors' permissions cannot be read fails, and nothing is wri
 });
 
 test("serve plans a plain issue as soon as GitHub announces it", async () => {
-  const { github, cli, init } = await setUp();
+  const { github, cli, init } = await setUp("acme", { isPrivate: true });
   await init();
   github.requests.length = 0;
   const [origin] = await cli.start(["serve", "--port", "0"]).waitFor(/http:\/\/127\.0\.0\.1:\d+/);
@@ -95,7 +109,7 @@ test("serve plans a plain issue as soon as GitHub announces it", async () => {
   const config = { url: `${origin}/webhooks/github`, secret: SECRET, content_type: "json" };
   await github.act("acme", "POST", "/hooks", { events: ["issues", "issue_comment"], config });
 
-  const id = await github.addIssue({ title: "Remove an item from the cart", body: STORY }, "passer-by");
+  const id = await github.addIssue({ title: "Remove an item from the cart", body: STORY }, "writer");
   await vi.waitUntil(async () => (await github.labelsOf(id)).includes("Plan-Pending-Approval"), 60_000);
   expect(await github.act("acme", "GET", `/issues/${id}/comments`)).toHaveLength(2);
   expect((await fetch(config.url, { method: "POST", body: "{}" })).status).toBe(401);

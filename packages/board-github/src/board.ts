@@ -136,6 +136,7 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
       return toComment(await client.write("POST", path, { body }, commentReply, options), true);
     },
 
+    isPublic: repository.isPublic,
     diagnose: repository.diagnose,
     parseWebhook: (request) => parseWebhook(request, webhookSecret, repository.name),
   };

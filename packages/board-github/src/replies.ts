@@ -39,6 +39,7 @@ export const repositoryReply = z.object({
   full_name: z.string(),
   has_issues: z.boolean(),
   archived: z.boolean(),
+  private: z.boolean().optional(),
   permissions: z.object({ push: z.boolean(), pull: z.boolean() }).optional(),
 });
 export type RepositoryFacts = z.infer<typeof repositoryReply>;

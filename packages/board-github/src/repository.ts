@@ -17,6 +17,7 @@ export interface Repository {
    * hidden or renamed, and that still throws.
    */
   unlessMissing<Data>(read: Promise<Data>, options?: CallOptions): Promise<Data | undefined>;
+  isPublic(options?: CallOptions): Promise<boolean>;
   diagnose(options?: CallOptions): Promise<Finding[]>;
 }
 
@@ -80,6 +81,7 @@ export function openRepository(client: Client, repo: string): Repository {
       const issue = await unlessMissing(client.get(issuePath(id), issueReply, options), options);
       return issue?.pull_request ? undefined : issue;
     },
+    isPublic: async (options) => (await client.get(path, repositoryReply, options)).private === false,
     diagnose: async (options) => findingsOf(await client.get(path, repositoryReply, options)),
   };
 }

@@ -102,6 +102,13 @@ async function checkTasks(board: Board, { config }: Project, survey: TaskStatus[
       remedy: 'Tag some tasks, or set "workflow.onlyTag" to null.',
     });
   }
+  if (!onlyTag && (await board.isPublic?.())) {
+    checks.push({
+      level: "warning",
+      message: "Anyone can add a task to this board, and so spend the model budget.",
+      remedy: 'Set "workflow.onlyTag", and the agents touch only the tasks that you give that tag.',
+    });
+  }
   if (approvers.length > 0 && (await lacksAuthorIds(board, survey))) checks.push(AUTHORS_WITHOUT_IDS);
   return checks;
 }

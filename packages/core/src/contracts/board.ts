@@ -91,6 +91,8 @@ export interface Board {
   parseWebhook?(request: Request): Promise<WebhookEvent>;
   /** For a board that can notice changes by itself: yields the changed tasks until the signal aborts. */
   watch?(options: { signal: AbortSignal }): AsyncIterable<WebhookEvent>;
+  /** For a tracker on which strangers may be able to add tasks: whether they can. `init` then sets `onlyTag`. */
+  isPublic?(options?: CallOptions): Promise<boolean>;
   /** Checks that only this tracker needs, for `doctor`. */
   diagnose?(options?: CallOptions): Promise<Finding[]>;
   close?(): Promise<void>;

@@ -59,6 +59,7 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
     listComments: board.listComments.bind(board),
     parseWebhook: board.parseWebhook?.bind(board),
     watch: board.watch?.bind(board),
+    isPublic: board.isPublic?.bind(board),
     diagnose: board.diagnose?.bind(board),
     close: board.close?.bind(board),
     create: faulty("create", board.create.bind(board)),

@@ -42,7 +42,9 @@ async function guardBacklog(draft: Draft, board: Board, isAnotherBoard: boolean)
   const { onlyTag } = config.workflow;
   if (config.board.type === "sqlite" || onlyTag || (onlyTag === null && !isAnotherBoard)) return;
   const isNewHere = isAnotherBoard || !draft.hadBoard;
-  draft.set("workflow.onlyTag", (await hasUnseenBacklog(board, config, isNewHere)) ? ONLY_TAG : null);
+  const isOpenToStrangers = isNewHere && (await board.isPublic?.());
+  const needsTag = isOpenToStrangers || (await hasUnseenBacklog(board, config, isNewHere));
+  draft.set("workflow.onlyTag", needsTag ? ONLY_TAG : null);
 }
 
 async function confirmCreation(ask: Ask, names: string[], where: string): Promise<void> {
@@ -61,7 +63,7 @@ function nextSteps({ env }: Context, { config }: Project): string[] {
   const lines: string[] = [];
   if (onlyTag) {
     lines.push(
-      `${style.yellow(`"workflow.onlyTag" is "${onlyTag}":`)} the agents touch only tasks that bear this tag, and leave the rest of the backlog alone.`,
+      `${style.yellow(`"workflow.onlyTag" is "${onlyTag}":`)} the agents touch only tasks that bear this tag, so no old task or stranger's issue costs anything.`,
       "Tag a few tasks to try them. Set the key to null to let them work on every task.",
       "",
     );
