@@ -232,9 +232,15 @@ importers:
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
       knip:
         specifier: 6.56.0
         version: 6.56.0(@clack/prompts@1.9.0)
+      markdown-it:
+        specifier: ^15.0.3
+        version: 15.0.3
       publint:
         specifier: 0.3.25
         version: 0.3.25

@@ -1,51 +1,79 @@
-// Behind `npm start`, `npm test` and `npm run build`: a fresh clone needs only Node and npm.
-import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+// Behind `npm start`, `npm test` and the other scripts that build: a fresh clone needs only Node and npm.
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build, EVERYTHING, node, root, withPnpm } from "./build.mjs";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
 const [mode, ...args] = process.argv.slice(2);
 const { env } = process;
+const CLI = "@joan-agents/cli";
 
-function runOrExit(command, argv, options) {
-  const { status, error } = spawnSync(command, argv, { cwd: root, stdio: "inherit", ...options });
-  if (error) console.error(`Could not start ${command}: ${error.message}`);
-  if (status !== 0) process.exit(status ?? 1);
+/** Most tests import our packages from source. Some run the CLI, and some give it a board that imports core. */
+function runTests(vitestArgs) {
+  build(CLI, "@joan-agents/core");
+  node("node_modules/vitest/vitest.mjs", "run", ...vitestArgs);
 }
 
-/** Turbo looks for pnpm on the PATH, which `npm exec` provides. Output goes to stderr, to keep `--json` clean. */
-function installAndBuild(filter) {
-  const { packageManager } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
-  const script = `pnpm install --frozen-lockfile && turbo run build --filter=${filter} --concurrency=3 --output-logs=errors-only`;
-  const exec = ["exec", "--yes", "--prefer-offline", "--global=false", "--package", packageManager];
-  runOrExit("npm", [...exec, "-c", script], {
-    stdio: ["ignore", 2, 2],
-    env: { ...env, TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" },
-  });
-}
-
-/** npm runs this when it installs from git. pnpm runs it too, from inside `installAndBuild`. */
-function prepare() {
-  if (!env.npm_config_user_agent?.startsWith("npm/")) return;
-  const isGlobalGitInstall = env._PACOTE_NO_PREPARE_ && env.npm_config_global === "true";
-  if (isGlobalGitInstall && env.npm_config_install_links !== "true") {
-    console.error("A global install from git leaves a broken link unless you add --install-links.");
-    process.exit(1);
-  }
-  installAndBuild("@joan-agents/cli");
+/** The test files that have a full size: those that read the variable, or import `SOAK` or `runs`. */
+function soakTests() {
+  const readsSoak = /JOAN_AGENTS_SOAK|^import \{[^}]*\b(SOAK|runs)\b/m;
+  return ["apps", "packages"]
+    .flatMap((group) => readdirSync(join(root, group)).map((name) => join(root, group, name, "test")))
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+    .filter((file) => file.endsWith(".test.ts") && readsSoak.test(readFileSync(file, "utf8")));
 }
 
 const modes = {
-  prepare,
-  build: () => installAndBuild("@joan-agents/*"),
-  start() {
-    installAndBuild("@joan-agents/cli");
-    runOrExit(process.execPath, [`${root}apps/cli/dist/index.js`, ...args], { cwd: env.INIT_CWD });
+  build: () => build(EVERYTHING),
+
+  test: () => runTests(args),
+
+  /** In this process, so that signals and the exit code are the CLI's own. */
+  async start() {
+    build(CLI);
+    const bin = join(root, "apps/cli/dist/index.js");
+    process.chdir(env.INIT_CWD ?? ".");
+    process.argv = [process.execPath, bin, ...args];
+    await import(pathToFileURL(bin).href);
   },
-  test() {
-    installAndBuild("@joan-agents/*");
-    runOrExit(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...args]);
+
+  /** The names carry no version, so that install commands stay true. */
+  pack() {
+    build(EVERYTHING);
+    const folder = join(root, "tarballs");
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder);
+    withPnpm(`pnpm --filter "${EVERYTHING}" pack --pack-destination tarballs`);
+    for (const file of readdirSync(folder)) {
+      const name = file.replace(/-\d+\.\d+\.\d+.*\.tgz$/, ".tgz");
+      renameSync(join(folder, file), join(folder, name));
+      console.log(`tarballs/${name}`);
+    }
+  },
+
+  bench() {
+    build(EVERYTHING);
+    node("bench/index.mjs", ...args);
+  },
+
+  soak() {
+    // The fuzzers multiply their runs by this number, and the kill tests take it as their seed.
+    env.JOAN_AGENTS_SOAK ||= "100";
+    const files = args[0]?.startsWith("-") === false ? [] : soakTests();
+    runTests(["--no-file-parallelism", "--testTimeout=3600000", ...files, ...args]);
+  },
+
+  /** npm runs this when it installs from git. pnpm runs it too, from inside `build`. */
+  prepare() {
+    if (!env.npm_config_user_agent?.startsWith("npm/")) return;
+    const isGlobalGitInstall = env._PACOTE_NO_PREPARE_ && env.npm_config_global === "true";
+    if (isGlobalGitInstall && env.npm_config_install_links !== "true") {
+      console.error("A global install from git leaves a broken link unless you add --install-links.");
+      process.exit(1);
+    }
+    build(CLI);
   },
 };
 
-modes[mode]();
+await modes[mode]();
