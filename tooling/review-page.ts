@@ -1,14 +1,16 @@
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type Plugin } from "esbuild";
+import { build, type Metafile, type OutputFile, type Plugin } from "esbuild";
+import { bundledFiles } from "./licences.js";
 
 /** The module through which the server gets the review page. Its types are in `apps/server/src`. */
 export const REVIEW_PAGE = "virtual:review-page";
 
-/** Bundles `apps/server/page` for the browser, and returns the source of a module that holds its files. */
-export async function reviewPageModule(): Promise<string> {
-  const { outputFiles } = await build({
-    absWorkingDir: fileURLToPath(new URL("../apps/server/page", import.meta.url)),
+const PAGE_FOLDER = fileURLToPath(new URL("../apps/server/page", import.meta.url));
+
+function bundlePage(): Promise<{ outputFiles: OutputFile[]; metafile: Metafile }> {
+  return build({
+    absWorkingDir: PAGE_FOLDER,
     entryPoints: [
       { in: "index.html", out: "index" },
       { in: "icon.svg", out: "icon" },
@@ -18,11 +20,22 @@ export async function reviewPageModule(): Promise<string> {
     loader: { ".html": "copy", ".svg": "copy" },
     outdir: "dist",
     write: false,
+    metafile: true,
     bundle: true,
     minify: true,
     format: "esm",
     target: ["chrome120", "firefox121", "safari17"],
   });
+}
+
+/** The source files of the page, its dependencies' included. */
+export async function reviewPageSources(): Promise<string[]> {
+  return bundledFiles((await bundlePage()).metafile, PAGE_FOLDER);
+}
+
+/** Bundles `apps/server/page` for the browser, and returns the source of a module that holds its files. */
+export async function reviewPageModule(): Promise<string> {
+  const { outputFiles } = await bundlePage();
   const files = outputFiles.map(({ path, text }) => [basename(path), text]);
   return `export default ${JSON.stringify(Object.fromEntries(files))};`;
 }

@@ -1,5 +1,6 @@
 import { defineConfig } from "tsup";
-import { reviewPage } from "../../tooling/review-page.js";
+import { thirdPartyLicences } from "../../tooling/licences.js";
+import { reviewPage, reviewPageSources } from "../../tooling/review-page.js";
 
 // One bundle, built from the packages' sources. Only the two native dependencies stay outside it.
 export default defineConfig({
@@ -13,6 +14,7 @@ export default defineConfig({
   minifySyntax: true,
   esbuildPlugins: [
     reviewPage(),
+    thirdPartyLicences(reviewPageSources),
     {
       // Nothing here asks for a translation of zod's messages, and they are half of its size.
       name: "zod-in-english",

@@ -1,7 +1,8 @@
 import { library } from "../../tooling/library.js";
-import { reviewPage } from "../../tooling/review-page.js";
+import { thirdPartyLicences } from "../../tooling/licences.js";
+import { reviewPage, reviewPageSources } from "../../tooling/review-page.js";
 
 export default {
   ...library({ index: "src/index.ts", mcp: "src/mcp/index.ts" }),
-  esbuildPlugins: [reviewPage()],
+  esbuildPlugins: [reviewPage(), thirdPartyLicences(reviewPageSources)],
 };
