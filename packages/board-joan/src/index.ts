@@ -1,4 +1,3 @@
 export { type JoanBoardOptions, joanBoard } from "./board.js";
-export type { JoanConnectionOptions } from "./connect.js";
-export { definition as default, type JoanConfig } from "./definition.js";
+export { definition as default } from "./definition.js";
 export type { JoanServer } from "./mcp/server.js";

@@ -11,21 +11,66 @@ export type {
   TaskView,
 } from "./client/types.js";
 export { type Clock, systemClock } from "./clock.js";
-export type * from "./contracts/agent.js";
-export type * from "./contracts/board.js";
-export * from "./contracts/define-board.js";
-export type * from "./contracts/dispatcher.js";
-export type * from "./contracts/ledger.js";
-export type * from "./contracts/model.js";
-export type * from "./contracts/task.js";
-export * from "./contracts/verdict.js";
-export * from "./errors.js";
+export type {
+  Agent,
+  AgentRole,
+  Analyst,
+  Brief,
+  BriefComment,
+  CommentKind,
+  JobContext,
+  PlanBrief,
+  Planner,
+  Repository,
+} from "./contracts/agent.js";
+export type {
+  Board,
+  BoardLimits,
+  CallOptions,
+  Documents,
+  Finding,
+  TaskQuery,
+  WebhookEvent,
+} from "./contracts/board.js";
+export {
+  type BoardChoice,
+  type BoardContext,
+  type BoardDefinition,
+  defineBoard,
+  type OptionsSchema,
+} from "./contracts/define-board.js";
+export type { Cooldown, Dispatcher, JobHandler, Lease } from "./contracts/dispatcher.js";
+export type { Budget, Ledger, ModelCall, Spend } from "./contracts/ledger.js";
+export type { Message, Meter, Model, ModelReply, ModelRequest, Price, Usage } from "./contracts/model.js";
+export type {
+  Author,
+  Column,
+  Comment,
+  CommentDraft,
+  Document,
+  DocumentRef,
+  Priority,
+  Tag,
+  Task,
+  TaskDraft,
+} from "./contracts/task.js";
+export { type Question, type Verdict, verdictSchema } from "./contracts/verdict.js";
+export {
+  BoardError,
+  type FailureKind,
+  type FailureOptions,
+  InputError,
+  ModelError,
+  type ModelFailureKind,
+  messageOf,
+  TaskError,
+} from "./errors.js";
 export { listedCriteria } from "./markdown/sections.js";
 export { findPlanFaults } from "./plan/faults.js";
 export { type Criterion, type Plan, type PlanDocument, planSchema, type Subtask } from "./plan/schema.js";
-export type * from "./runner/events.js";
+export type { AgentEvent, AnalystCounts, ArchitectCounts, Summary, TaskResult } from "./runner/events.js";
 export { inProcessDispatcher } from "./runner/in-process-dispatcher.js";
-export type * from "./runner/options.js";
+export type { BoardOptions, RunnerOptions, RunOptions, Service, ServiceOptions } from "./runner/options.js";
 export { runAgents } from "./runner/run-agents.js";
 export { startService } from "./runner/service.js";
 export { type Journal, openJournal } from "./spend/journal.js";
