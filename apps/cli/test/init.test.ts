@@ -39,6 +39,7 @@ describe("init", () => {
       saved: "unchanged",
       columns: { todo: "Backlog", analyse: "Analysis", development: "Development" },
     });
+    expect((await project.run(["run"])).stderr).toContain("only tasks tagged joan-agents");
     await project.json(["task", "add", "--title", "New task"]);
     expect((await project.json(["run"])).tasks).toMatchObject([{ title: "New task" }]);
     expect(project.board().tasks[0]).toMatchObject({ column: "Backlog", comments: [] });

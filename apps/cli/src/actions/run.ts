@@ -57,6 +57,12 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
 
   const summary = await withBoard(context, project, runOn);
   if (!summary.ok) context.exitCode = 1;
+  const { onlyTag } = project.config.workflow;
+  if (onlyTag && summary.ok && summary.tasks.length === 0 && !flags.loop && flags.task === undefined) {
+    out.notice(
+      `The agents touch only tasks tagged ${onlyTag} ("workflow.onlyTag"), and none needs them now.`,
+    );
+  }
   const text = describeSummary(summary, { ...flags, stopped: context.signal.aborted });
   if (flags.loop) out.event({ type: "summary", ...summary }, text);
   else out.result(summary, () => text);

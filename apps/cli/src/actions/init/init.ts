@@ -64,7 +64,7 @@ function nextSteps({ env }: Context, { config }: Project): string[] {
   if (onlyTag) {
     lines.push(
       `${style.yellow(`"workflow.onlyTag" is "${onlyTag}":`)} the agents touch only tasks that bear this tag, so no old task or stranger's issue costs anything.`,
-      "Tag a few tasks to try them. Set the key to null to let them work on every task.",
+      "Tag a few tasks to try them, on the board or with `task edit ID --add-tag`. Set the key to null to let them work on every task.",
       "",
     );
   }
