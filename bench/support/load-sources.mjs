@@ -11,7 +11,7 @@ export function resolve(specifier, context, next) {
 }
 
 export async function load(url, context, next) {
-  if (!url.endsWith(".ts")) return next(url);
+  if (!url.endsWith(".ts")) return next(url, context);
   const options = { loader: "ts", target: "node20", sourcefile: url };
   const { code } = await transform(await readFile(new URL(url), "utf8"), options);
   return { format: "module", source: code, shortCircuit: true };
