@@ -33,6 +33,9 @@ export interface SqliteBoardOptions {
 
 const owner: Author = { id: "owner", name: "owner", bot: false, trusted: true };
 
+/** Text always waits for the disk. A lost move or tag is like an interrupted step, which the next pass finishes. */
+const NO_TEXT = { durable: false };
+
 /** A board in one SQLite file, which several processes of one machine can share. */
 export function sqliteBoard(options: SqliteBoardOptions): Board {
   const path = resolve(options.path);
@@ -48,7 +51,7 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
       const next = wanted ? [...tags, name] : tags.filter((tag) => tag !== name);
       database.run("UPDATE tasks SET tags = ? WHERE id = ?", JSON.stringify(next), id);
       touch(database, place);
-    });
+    }, NO_TEXT);
   }
 
   return {
@@ -119,7 +122,7 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
         checkColumn(database, column.name);
         database.run("UPDATE tasks SET column_name = ? WHERE id = ?", column.name, id);
         touch(database, place);
-      });
+      }, NO_TEXT);
     },
     addTag: async (id, tag) => setTag(id, tag.name, true),
     removeTag: async (id, tag) => setTag(id, tag.name, false),

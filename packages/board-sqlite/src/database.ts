@@ -15,6 +15,8 @@ export interface Database {
   /** `IMMEDIATE` takes the write lock first, so that what `work` reads still holds when it writes. */
   transaction<T>(mode: "DEFERRED" | "IMMEDIATE", work: () => T): T;
   useWriteAheadLog(): void;
+  /** Whether later commits wait until the disk has them, and with them all earlier ones. */
+  waitForDisk(waits: boolean): void;
   /** Moves the log into the main file, as far as that can be done without waiting. Never fails. */
   checkpoint(): void;
   close(): void;
@@ -86,6 +88,7 @@ export function connect(path: string): Database {
         }
       }
     },
+    waitForDisk: (waits) => driver.exec(`PRAGMA synchronous = ${waits ? "FULL" : "NORMAL"}`),
     checkpoint() {
       try {
         driver.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");

@@ -49,7 +49,11 @@ const SCHEMA = `
 /** A board's file. Each call is one transaction, and each failure is explained. */
 export interface BoardFile {
   read<T>(work: (database: Database) => T): T;
-  write<T>(work: (database: Database) => T): T;
+  /**
+   * Any write outlives a killed process. One that is not `durable` is quicker, and a power cut can undo it, along with
+   * the writes after it, until the next durable one.
+   */
+  write<T>(work: (database: Database) => T, options?: { durable?: boolean }): T;
   close(): void;
 }
 
@@ -100,14 +104,15 @@ export function openFile(path: string, fill: (database: Database) => void): Boar
 
   return {
     read: (work) => explained(() => database.transaction("DEFERRED", () => work(database))),
-    write: (work) =>
-      explained(() =>
-        database.transaction("IMMEDIATE", () => {
+    write: (work, { durable = true } = {}) =>
+      explained(() => {
+        database.waitForDisk(durable);
+        return database.transaction("IMMEDIATE", () => {
           // A newer version may have upgraded the file since this process opened it.
           checkFormat(database, path);
           return work(database);
-        }),
-      ),
+        });
+      }),
     close() {
       // The driver puts off the real close, and its checkpoint, until its statements are garbage collected.
       // Without this, a copy of the main file alone would lack the latest writes.
