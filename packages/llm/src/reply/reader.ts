@@ -10,8 +10,12 @@ export interface ReplyReader<T> {
   read(text: string): Reading<T>;
 }
 
+/** Every task asks for the same schema, and converting it takes longer than all the rest of a prompt. */
+const converted = new WeakMap<z.ZodType, ReturnType<typeof portableSchema>>();
+
 export function replyReader<T>(schema: z.ZodType<T>, offer: z.ZodType): ReplyReader<T> {
-  const { jsonSchema, wrapped } = portableSchema(offer);
+  const { jsonSchema, wrapped } = converted.get(offer) ?? portableSchema(offer);
+  converted.set(offer, { jsonSchema, wrapped });
   return {
     jsonSchema,
     read(text) {
