@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { CodebaseError, failure, quote } from "./errors.js";
 import type { Place } from "./fence/fence.js";
 
@@ -54,9 +54,13 @@ export async function readTextFile({ path, absolute, stats }: Place): Promise<Te
   if (stats.size > MAX_READ_BYTES) {
     throw new CodebaseError("not-text", `${name} is larger than 16 MiB, the limit for reading a file.`);
   }
-  const bytes = await readFile(absolute).catch((error: unknown) => {
+  let bytes: Buffer;
+  try {
+    // A promised read takes four turns of the event loop, and waits behind other tasks' work at each.
+    bytes = readFileSync(absolute);
+  } catch (error) {
     throw failure(`read ${name}`, error);
-  });
+  }
   if (isBinary(bytes)) throw new CodebaseError("not-text", `${name} is a binary file.`);
   return decode(bytes);
 }

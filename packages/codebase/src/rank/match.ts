@@ -29,8 +29,10 @@ export function matchClues(files: readonly IndexedFile[], clues: readonly Clue[]
     }
   }
 
+  // In a small repository, a large buffer for each ranking would cost more in collections than the ranking does.
+  const entries = files.reduce((sum, { sections }) => sum + sections.length, 0);
   const matches: Matches = {
-    hits: new Int32Array(1 << 19),
+    hits: new Int32Array(Math.min(entries, 1 << 19)),
     starts: new Int32Array(files.length + 1),
     words: new Int32Array(files.length),
     holders: new Int32Array(clues.length),
