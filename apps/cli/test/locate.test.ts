@@ -42,6 +42,23 @@ test("locate obeys a config's root and exclusions, from any folder", async () =>
   expect(paths(await json(["locate", "discount", "--root", "shop/src"]))).toEqual(["invoice.ts"]);
 });
 
+test("locate sees each change to the config, and repeats its warnings", async () => {
+  const { json, run, write } = workspace(SHOP);
+  const configure = (more: object) => write(".joan-agents.json", { board: { type: "sqlite" }, ...more });
+  const found = async () => paths(await json(["locate", "discount"])).sort();
+
+  configure({ codebase: { root: "shop" } });
+  expect(await found()).toEqual(["src/invoice.ts", "src/private/rates.ts"]);
+  configure({ codebase: { root: "shop", exclude: ["private/"] } });
+  expect([await found(), await found()]).toEqual([["src/invoice.ts"], ["src/invoice.ts"]]);
+  write(".joan-agents/index/settings.json", "{");
+  expect(await found()).toEqual(["src/invoice.ts"]);
+
+  configure({ codebse: { exclude: ["private/"] } });
+  await found();
+  expect((await run(["locate", "discount"])).stderr).toContain("codebse");
+});
+
 test("locate explains no match, no text and no folder", async () => {
   const { run } = workspace(SHOP);
   expect(await run(["locate", "geraniums", "--json"])).toMatchObject({

@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { type Codebase, openCodebase, type RankedFile, type RankQuery } from "@joan-agents/codebase";
 import type { Context } from "../context.js";
 import { style } from "../output/style.js";
+import { loadCodeSettings } from "../wiring/code-settings.js";
+import { openProjectCodebase } from "../wiring/codebase.js";
 
-// This command is as quick as it is only while core and the wiring are loaded on demand.
+// This command is as quick as it is only while core, and the wiring that needs it, are loaded on demand.
 
 const LONGEST_TITLE = 200;
 
@@ -51,11 +52,9 @@ function describe({ path, score, symbols, reasons }: RankedFile): string {
 /** A config that covers the folder has its say, since it can exclude files. */
 async function chooseCodebase(context: Context, rootFlag: string | undefined): Promise<Codebase> {
   const root = resolve(context.cwd, rootFlag ?? ".");
-  if (context.flags.config === undefined && !hasConfig(root)) return openCodebase({ root });
+  const project = await loadCodeSettings(context, root);
+  if (!project) return openCodebase({ root });
 
-  const { loadProjectOrDefaults } = await import("../wiring/project.js");
-  const { openProjectCodebase } = await import("../wiring/codebase.js");
-  const project = await loadProjectOrDefaults(context.flags.config ? context : { ...context, cwd: root });
   const { codebase } = project.config;
   const below = relative(resolve(project.directory, codebase.root), root).split(sep).join("/");
   if (rootFlag === undefined || below === "") return openProjectCodebase(project);
@@ -66,12 +65,4 @@ async function chooseCodebase(context: Context, rootFlag: string | undefined): P
       ? pattern.slice(pattern.indexOf(below) + below.length)
       : pattern;
   return openCodebase({ root, exclude: isInside ? codebase.exclude.map(rebased) : codebase.exclude });
-}
-
-/** Asked before `findConfig`, because loading the config's schema takes longer than a ranking does. */
-function hasConfig(folder: string): boolean {
-  return (
-    existsSync(join(folder, ".joan-agents.json")) ||
-    (dirname(folder) !== folder && hasConfig(dirname(folder)))
-  );
 }
