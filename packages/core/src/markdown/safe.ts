@@ -1,10 +1,19 @@
 // Text from tasks and models is rewritten from its syntax tree before it is posted. What comes out can open no
 // heading, quote, image or HTML, leaves no fence open, and mentions nobody. So it cannot imitate our structure,
 // hide a footer or approve a plan.
-import { isCodeBlock, isLineBreak, isList, type Node, parseBlocks, parseInline, textOf } from "./tree.js";
+import {
+  isBareLink,
+  isCodeBlock,
+  isLineBreak,
+  isList,
+  type Node,
+  parseBlocks,
+  parseInline,
+  textOf,
+} from "./tree.js";
 
 const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
-const MENTION = /(?<![\p{L}\p{N}])(@[\p{L}\p{N}][\p{L}\p{N}_/-]*)/u;
+const MENTION = /(?<![\p{L}\p{N}])(@[\p{L}\p{N}][\p{L}\p{N}_/@-]*)/u;
 const MARKUP =
   /[\\`]|(?<! )\*|\*(?! )|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?=[a-zA-Z/!?])|~(?=~)|&(?=#?\w{1,32};)|(?<=\])[(:]/gu;
 const BLOCK_OPENER = /^(?:#{1,6}(?=\s|$)|>|[-+*](?=\s|$)|[-=][-=\s]*$|~~~)/;
@@ -19,34 +28,60 @@ export function codeSpan(text: string): string {
   return `${ticks}${padding}${text.replace(/[\r\n]/g, " ")}${padding}${ticks}`;
 }
 
-function escapeText(text: string): string {
-  return text
-    .replace(/[\r\n]/g, " ")
-    .split(MENTION)
-    .map((part, index) => (index % 2 ? codeSpan(part) : part.replace(MARKUP, "\\$&")))
-    .join("");
+/** Keeps the fence around any code short enough to be closed and opened again where a comment is cut. */
+const withShortRuns = (code: string): string => code.replace(/`{31,}/g, "`".repeat(30));
+
+interface Piece {
+  kind: "text" | "code" | "markup";
+  text: string;
 }
 
-function writeNode(node: Node, lineBreak: string): string {
-  if (isLineBreak(node)) return lineBreak;
-  if (node.type === "text") return escapeText(node.text);
-  if (node.type === "code_inline") return codeSpan(node.text);
-  const inner = node.children.map((child) => writeNode(child, lineBreak)).join("");
-  if (node.type === "image") return inner;
-  if (node.type !== "link") return `${node.markup}${inner}${node.markup}`;
+/** Neighbours of one kind are joined before they are escaped: apart, `<` and `img` both look harmless. */
+function joinAlike(pieces: Piece[]): Piece[] {
+  const joined: Piece[] = [];
+  for (const { kind, text } of pieces) {
+    const last = joined.at(-1);
+    if (last?.kind === kind) last.text += text;
+    else if (text) joined.push({ kind, text });
+  }
+  return joined;
+}
+
+function addPieces(pieces: Piece[], node: Node, lineBreak: string): void {
+  const add = (kind: Piece["kind"], text: string): void => {
+    const visible = text.replace(/[\r\n]/g, " ").replace(CONTROL_CHARACTERS, "");
+    if (visible) pieces.push({ kind, text: visible });
+  };
+  if (isLineBreak(node)) pieces.push({ kind: "markup", text: lineBreak });
+  else add(node.type === "code_inline" ? "code" : "text", node.text);
+
+  const emphasis = ["em", "strong", "s"].includes(node.type) && textOf(node).trim() ? node.markup : "";
+  add("markup", emphasis);
+  for (const child of node.children) addPieces(pieces, child, lineBreak);
+  add("markup", emphasis);
   // A link shows where it leads.
-  return node.detail.endsWith(textOf(node)) ? inner : `${inner} (${escapeText(node.detail)})`;
+  if (node.type === "link" && node.detail && !isBareLink(node)) add("text", ` (${node.detail})`);
+}
+
+function withMentionsAsCode(piece: Piece): Piece[] {
+  if (piece.kind !== "text") return [piece];
+  return piece.text.split(MENTION).map((text, index) => ({ kind: index % 2 ? "code" : "text", text }));
+}
+
+function writePiece({ kind, text }: Piece): string {
+  if (kind === "code") return codeSpan(withShortRuns(text));
+  return kind === "text" ? text.replace(MARKUP, "\\$&") : text;
 }
 
 /** Inline nodes as one line of safe Markdown. */
 export function writeInline(nodes: Node[], lineBreak = " "): string {
-  return nodes
-    .map((node) => writeNode(node, lineBreak))
-    .join("")
-    .trim();
+  const pieces: Piece[] = [];
+  for (const node of nodes) addPieces(pieces, node, lineBreak);
+  return joinAlike(joinAlike(pieces).flatMap(withMentionsAsCode)).map(writePiece).join("").trim();
 }
 
-function escapeLineStart(line: string): string {
+/** Keeps a line from opening a block. */
+export function escapeLineStart(line: string): string {
   const text = line.trim();
   return BLOCK_OPENER.test(text) ? `\\${text}` : text.replace(/^(\d{1,9})([.)](?=\s|$))/, "$1\\$2");
 }
@@ -56,25 +91,32 @@ function writeList(list: Node, indent: string): string {
   const items = list.children.map((item, index) => {
     const marker = list.type === "ordered_list" ? `${first + index}. ` : "- ";
     const inner = indent + " ".repeat(marker.length);
-    const blocks = item.children.map((child) => writeBlock(child, inner)).join("\n");
+    const blocks = item.children
+      .map((child) => writeBlock(child, inner))
+      .filter(Boolean)
+      .join("\n");
     return blocks.startsWith(inner) ? indent + marker + blocks.slice(inner.length) : blocks;
   });
-  return items.join("\n");
+  return items.filter(Boolean).join("\n");
 }
 
 function writeBlock(node: Node, indent: string): string {
   if (isList(node)) return writeList(node, indent);
   if (isCodeBlock(node)) {
     // Never indented, so that a long plan can be split across comments at any line.
-    const fence = "`".repeat(Math.max(3, longestBacktickRun(node.text) + 1));
-    return `${fence}${/^[\w+#-]*/.exec(node.detail.trim())?.[0]}\n${node.text.replace(/\n?$/, "\n")}${fence}`;
+    const code = withShortRuns(node.text).replace(/\n?$/, "\n");
+    const fence = "`".repeat(Math.max(3, longestBacktickRun(code) + 1));
+    return `${fence}${/^[\w+#-]{0,30}/.exec(node.detail.trim())?.[0]}\n${code}${fence}`;
   }
   if (node.type === "blockquote") return writeBlocks(node.children, indent);
-  if (node.type === "heading")
-    return node.children.length ? `${indent}**${escapeText(textOf(node).trim())}**` : "";
+  if (node.type === "heading") {
+    const words = writeInline([{ ...node, text: textOf(node), children: [] }]);
+    return words && `${indent}**${words}**`;
+  }
   if (node.type !== "paragraph") return "";
-  const lines = writeInline(node.children, "\n").split("\n");
-  return lines.map((line) => indent + escapeLineStart(line)).join("\n");
+  // An item with nothing in it would be a lone `-`, which makes the line above a heading.
+  const lines = writeInline(node.children, "\n").split("\n").map(escapeLineStart).filter(Boolean);
+  return lines.map((line) => indent + line).join("\n");
 }
 
 /** Block nodes as safe Markdown. */

@@ -1,4 +1,5 @@
-import MarkdownIt, { type Token } from "markdown-it";
+import type { Token } from "markdown-it";
+import { parser } from "./parser.js";
 
 /** A node of a Markdown syntax tree. Types are markdown-it's, less `_open`. */
 export interface Node {
@@ -9,16 +10,12 @@ export interface Node {
   markup: string;
   /** A link's or image's target, a fence's language, or an ordered list's first number. */
   detail: string;
+  /** A link's or image's title. */
+  title: string;
   /** The first line of a block, and the line after its last. */
   lines: [number, number];
   children: Node[];
 }
-
-// HTML, tables and link definitions stay text, so that nothing a person wrote is missing from the tree.
-const parser = new MarkdownIt({ html: false }).disable(["table", "reference"]);
-parser.validateLink = () => true;
-parser.normalizeLink = (url) => url;
-parser.normalizeLinkText = (url) => url;
 
 function toNode(token: Token): Node {
   const detail = token.attrGet("href") ?? token.attrGet("src") ?? token.attrGet("start") ?? token.info;
@@ -27,6 +24,7 @@ function toNode(token: Token): Node {
     text: token.children ? "" : token.content,
     markup: token.markup,
     detail: String(detail),
+    title: String(token.attrGet("title") ?? ""),
     lines: token.map ?? [0, 0],
     children: token.children ? toTree(token.children) : [],
   };
@@ -45,7 +43,7 @@ function toTree(tokens: Token[]): Node[] {
       const node = toNode(token);
       siblings.push(node);
       // Emphasis can nest without limit, and every reader of the tree recurses.
-      if (token.nesting > 0) open.push(open.length < 120 ? node.children : siblings);
+      if (token.nesting > 0) open.push(open.length < 40 ? node.children : siblings);
     }
   }
   return root;
@@ -68,6 +66,12 @@ export function textOf(node: Node): string {
   if (isLineBreak(node)) return "\n";
   const text = node.text + node.children.map(textOf).join("");
   return node.type === "paragraph" || node.type === "heading" ? `${text}\n` : text;
+}
+
+/** Whether a link's text is its target, as when a tracker turns an address into a link. */
+export function isBareLink(link: Node): boolean {
+  const plain = (address: string): string => address.replace(/^(?:https?:\/\/|mailto:)|\/$/gi, "");
+  return plain(link.detail) === plain(textOf(link));
 }
 
 /** Every list item at any depth, in document order. */

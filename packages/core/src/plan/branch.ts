@@ -3,9 +3,12 @@ import { digest } from "../thread/fingerprint.js";
 const PREFIX = "feature/";
 const MAX_LENGTH = 60;
 const MAX_KEY_LENGTH = 20;
+/** No more of a title is read, since normalising a long run of combining marks takes quadratic time. */
+const MAX_READ = 1000;
 
 function kebab(text: string): string {
   return text
+    .slice(0, MAX_READ)
     .normalize("NFKD")
     .toLowerCase()
     .replaceAll("ß", "ss")
@@ -24,7 +27,7 @@ function truncate(slug: string, max: number): string {
 /** The branch that a title gives, or `undefined` when most of it cannot be written in ASCII. */
 export function branchOfTitle(title: string): string | undefined {
   const slug = kebab(title);
-  const letters = title.replace(/[^\p{L}\p{N}]/gu, "").length;
+  const letters = title.slice(0, MAX_READ).replace(/[^\p{L}\p{N}]/gu, "").length;
   if (!slug || slug.replaceAll("-", "").length < letters / 2) return undefined;
   return PREFIX + truncate(slug, MAX_LENGTH - PREFIX.length);
 }

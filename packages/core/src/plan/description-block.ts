@@ -1,8 +1,8 @@
 import { codeSpan } from "../markdown/safe.js";
 import {
+  CHECKBOX,
   isList,
   leadOf,
-  listItems,
   type Node,
   openFence,
   parseBlocks,
@@ -12,7 +12,7 @@ import {
 import { essence } from "../thread/fingerprint.js";
 import { subtaskIdOf } from "./parse-subtasks.js";
 import { renderPhases, subtaskLine } from "./render.js";
-import { PHASES, type PlanDocument } from "./schema.js";
+import { PHASES, type PlanDocument, phaseIndex } from "./schema.js";
 
 const HEADING = "Implementation Plan";
 
@@ -25,34 +25,52 @@ interface Block {
 const isHeading = (node: Node | undefined, text: string): boolean =>
   node?.type === "heading" && textOf(node).trim() === text;
 
-function findBlock(description: string): Block | undefined {
-  if (!description.includes(HEADING)) return undefined;
-  const nodes = parseBlocks(description);
-  const at = nodes.findLastIndex((node, index) => {
-    const next = nodes[index + 1];
-    return isHeading(node, HEADING) && next?.type === "paragraph" && textOf(next).startsWith("Branch:");
-  });
+/** The id of an item as the block writes it: with a box, and in this phase. */
+function ownIdOf(item: Node, phase: number): string | undefined {
+  const id = subtaskIdOf(leadOf(item));
+  return id && phaseIndex(id) === phase && CHECKBOX.test(textOf(item)) ? id : undefined;
+}
+
+/** The block that starts at a heading. It has each phase and id once, so a second one is a person's. */
+function blockAt(nodes: Node[], at: number): Block | undefined {
   const [rule, heading, branch] = [nodes[at - 1], nodes[at], nodes[at + 1]];
-  if (!heading || !branch) return undefined;
+  if (!isHeading(heading, HEADING) || branch?.type !== "paragraph") return undefined;
+  if (!textOf(branch).startsWith("Branch:")) return undefined;
 
   const block: Block = { lines: new Set([branch.lines[0]]), ticked: new Set() };
-  const own = ({ lines: [start, end] }: Node): void => {
+  const own = (node: Node | undefined): void => {
+    const [start, end] = node?.lines ?? [0, 0];
     for (let line = start; line < end; line++) block.lines.add(line);
   };
   if (rule?.type === "hr") own(rule);
   own(heading);
-  for (const node of nodes.slice(at + 2)) {
-    if (PHASES.some(({ name }) => isHeading(node, name))) own(node);
-    else if (node.type === "heading" || node.type === "hr") break;
-    for (const item of isList(node) ? listItems([node]) : []) {
-      const id = subtaskIdOf(leadOf(item));
-      if (!id) continue;
+  const ids = new Set<string>();
+  let phase = -1;
+  for (let index = at + 2; index < nodes.length; index++) {
+    const node = nodes[index] as Node;
+    if (node.type === "heading" || node.type === "hr") {
+      const next = PHASES.findIndex(({ name }) => isHeading(node, name));
+      if (next <= phase) break;
+      phase = next;
+      own(node);
+    }
+    for (const item of isList(node) ? node.children : []) {
+      const id = ownIdOf(item, phase);
+      if (!id || ids.has(id)) continue;
+      ids.add(id);
       // Only the first line: what a person types right below the list would be read as part of the last item.
       block.lines.add(item.lines[0]);
       if (/^\[x\]/i.test(textOf(item))) block.ticked.add(id);
     }
   }
-  return block;
+  return ids.size > 0 ? block : undefined;
+}
+
+function findBlock(description: string): Block | undefined {
+  if (!description.includes(HEADING)) return undefined;
+  const nodes = parseBlocks(description);
+  const last = nodes.findLastIndex((_, at) => blockAt(nodes, at));
+  return blockAt(nodes, last);
 }
 
 /** The text before the block, the block, and all else that people wrote in or after it. */
@@ -75,7 +93,11 @@ export function withoutBlock(description: string): string {
   const block = findBlock(description);
   if (!block) return description;
   const [before, , rest] = separate(description, block);
-  return (before + rest).trimEnd();
+  const text = before + rest;
+  // Not `trimEnd`: to Markdown, a no-break space is text.
+  let end = text.length;
+  while (/[ \t\r\n]/.test(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
 }
 
 /** Whether a plan was handed over here, by us or by Joan's prompt-based agents. */

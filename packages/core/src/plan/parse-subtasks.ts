@@ -11,9 +11,17 @@ export function subtaskIdOf(inline: Node[]): string | undefined {
   return prefix && `${prefix.toUpperCase()}-${number}`;
 }
 
+const holdsId = (node: Node): boolean => /(?:DES|DEV|TEST)-\d/i.test(textOf(node));
+
+/** Whether the line's own id is struck out, and not one that its text names. */
+function isStruckOut(inline: Node[]): boolean {
+  const holder = inline.find(holdsId);
+  return holder !== undefined && (holder.type === "s" || isStruckOut(holder.children));
+}
+
 /** Frees the id from the bold or code that holds it. */
 function withPlainId(inline: Node[]): Node[] {
-  const at = inline.findIndex((node) => /(?:DES|DEV|TEST)-\d/i.test(textOf(node)));
+  const at = inline.findIndex(holdsId);
   return inline.flatMap((node, index) => {
     if (index !== at || node.type === "text") return node;
     return node.children.length ? withPlainId(node.children) : { ...node, type: "text" };
@@ -62,8 +70,7 @@ export function parseSubtasks(blocks: Node[]): { subtasks: Subtask[]; faults: st
     const id = subtaskIdOf(inline);
     const current = subtasks.at(-1);
     // A sub-task that a reviewer struck out is one that they removed.
-    const isStruckOut = inline.some((child) => child.type === "s" && subtaskIdOf([child]));
-    if (id && isStruckOut) continue;
+    if (id && isStruckOut(inline)) continue;
     if (id) subtasks.push(readSubtask(id, inline));
     else if (!(current && readDetail(inline, current)) && topLevel.has(node)) {
       const line = writeInline(inline).replace(CHECKBOX, "").slice(0, 80);

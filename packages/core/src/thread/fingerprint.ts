@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { CHECKBOX, type Node, textOf } from "../markdown/tree.js";
+import { CHECKBOX, isBareLink, type Node } from "../markdown/tree.js";
 
 /** A short digest, in characters that no tracker escapes. */
 export function digest(...parts: readonly (string | undefined)[]): string {
@@ -17,18 +17,25 @@ function essenceOfNode(node: Node): string {
       return `~${inner}~`;
     case "ordered_list":
       return node.detail + inner;
+    case "fence":
+      // Trackers rename a language, and no more of that line than its first word is one.
+      return node.detail.replace(/^\s*\S*/, "") + inner;
     case "image":
       // Trackers sign image links anew on each read.
-      return inner + node.detail.replace(/\?.*/s, "");
+      return inner + node.detail.replace(/\?.*/s, "") + node.title;
     case "link":
-      return node.detail.endsWith(textOf(node)) ? inner : inner + node.detail;
+      return inner + (isBareLink(node) ? "" : node.detail) + node.title;
     default:
       return inner;
   }
 }
 
 export function withoutSpace(text: string): string {
-  return text.replace(/\s+/g, "").normalize();
+  // Normalising sorts each run of combining marks in quadratic time, so long runs are parted by a joiner.
+  return text
+    .replace(/\s+/g, "")
+    .replace(/\p{M}{30}/gu, "$&\u034f")
+    .normalize();
 }
 
 /** What a text says, without what a tracker may rewrite: white space, bullets, emphasis, escapes and ticks. */
