@@ -28,6 +28,7 @@ export function joanBoard(options: JoanBoardOptions): Board {
     id: `joan:${projectId}`,
     // Joan states no limit for a description.
     limits: { commentLength: 10_000, descriptionLength: 2 ** 20 },
+    hidesAuthorIds: connection.transport === "mcp",
     describe: layout.describe,
     create: layout.create,
     ...taskMethods(api, projectId, columns, layout),

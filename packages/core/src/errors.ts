@@ -108,3 +108,9 @@ export class InputError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Whether an agent failed because of the task itself, so that trying again would only pay for it twice. */
+export function isTaskFailure(error: unknown): error is TaskError | ModelError {
+  if (error instanceof ModelError) return ["refused", "too-long", "bad-output"].includes(error.kind);
+  return error instanceof TaskError;
+}

@@ -60,6 +60,7 @@ export {
   type FailureKind,
   type FailureOptions,
   InputError,
+  isTaskFailure,
   ModelError,
   type ModelFailureKind,
   messageOf,

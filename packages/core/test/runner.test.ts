@@ -232,6 +232,14 @@ describe("a failure of the task", () => {
       return READY;
     };
     expect((await t.ba({ concurrency: 1 })).outcomes).toEqual(["failed", "ready", "paused", "ready"]);
+
+    const many = withTasks(9);
+    many.minds.analyse = (brief, context) =>
+      brief.task.id === "1"
+        ? t.minds.analyse({ ...brief, task: { ...brief.task, id: "2" } }, context)
+        : Promise.reject(rejection);
+    await expect(many.ba({ concurrency: 1 })).rejects.toThrow("each of T-2, T-3, T-4");
+    expect(many.log.writes.filter((write) => write === "+Agents-Paused")).toHaveLength(1);
   });
 
   it("is a verdict of the wrong shape", async () => {

@@ -7,7 +7,7 @@ import { AGENT_NAMES, boardName } from "../output/names.js";
 import { style } from "../output/style.js";
 import { indent, oneLine, plural } from "../output/text.js";
 import { createAgents } from "../wiring/agents.js";
-import { AUTHORS_WITHOUT_IDS, checkApprovers } from "../wiring/approvers.js";
+import { AUTHORS_WITHOUT_IDS } from "../wiring/approvers.js";
 import { withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
 import { findWorkLeftOut } from "../wiring/in-flight.js";
@@ -27,7 +27,7 @@ const THREADS_SAMPLED = 5;
 
 const ok = (message: string): Check => ({ level: "ok", message });
 
-function checkSettings(context: Context, project: Project): Check[] {
+function checkSettings(project: Project): Check[] {
   const checks = [ok(`The config ${project.configPath} is valid.`)];
   if (project.config.settings.mode?.toLowerCase() === "yolo") {
     checks.push({
@@ -36,8 +36,7 @@ function checkSettings(context: Context, project: Project): Check[] {
       remedy: 'Set it to "standard", or stop Joan\'s prompt-based agents, so that people review each plan.',
     });
   }
-  const approvers = checkApprovers(context, project);
-  return approvers ? [...checks, approvers] : checks;
+  return checks;
 }
 
 async function checkAgents(context: Context, project: Project): Promise<Check[]> {
@@ -78,6 +77,7 @@ async function checkSetUp(client: BoardClient, project: Project): Promise<Check[
 }
 
 async function lacksAuthorIds(board: Board, survey: TaskStatus[]): Promise<boolean> {
+  if (board.hidesAuthorIds) return true;
   for (const { task } of survey.filter(({ state }) => state !== "to-analyse").slice(0, THREADS_SAMPLED)) {
     const comments = await board.listComments(task.id);
     if (comments.length > 0) return comments.every(({ author }) => author.id === "");
@@ -159,7 +159,7 @@ export async function doctor(outer: Context): Promise<void> {
 
   await attempt(async () => {
     const project = await loadProject(context);
-    await attempt(async () => checkSettings(context, project));
+    await attempt(async () => checkSettings(project));
     await attempt(() => checkAgents(context, project));
     await attempt(() => checkLocalFiles(project));
     return withBoard(context, project, (board) => examineBoard(project, board));

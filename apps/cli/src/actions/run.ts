@@ -35,10 +35,10 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
   const { out } = context;
   if (flags.maxIdle !== undefined && !flags.loop) out.warn("--max-idle has no effect without --loop.");
   const project = await loadProject(context);
-  const fault = checkApprovers(context, project);
-  if (fault && wanted.includes("architect")) out.warn(`${fault.message} ${fault.remedy}`);
 
   async function runOn(board: Board): Promise<Summary> {
+    const fault = checkApprovers(project, board);
+    if (fault && wanted.includes("architect")) out.warn(`${fault.message} ${fault.remedy}`);
     const agents = await createAgents(context, project, wanted);
     if (agents.length === 0) return NOTHING_DONE;
     const shared = runnerOptions(context, project, { board, agents, onEvent: eventReporter(context, flags) });

@@ -1,5 +1,4 @@
-import type { Finding } from "@joan-agents/core";
-import type { Context } from "../context.js";
+import type { Board, Finding } from "@joan-agents/core";
 import type { Project } from "./project.js";
 
 export const AUTHORS_WITHOUT_IDS: Finding = {
@@ -10,9 +9,7 @@ export const AUTHORS_WITHOUT_IDS: Finding = {
     'On Joan, use the REST transport: set JOAN_AUTH_TOKEN and "board.transport": "rest". Otherwise remove the approvers.',
 };
 
-/** Whether the config alone shows that no approver could ever be recognised. */
-export function checkApprovers({ env }: Context, { config }: Project): Finding | undefined {
-  const { type, transport = env.JOAN_AUTH_TOKEN?.trim() ? "rest" : "mcp" } = config.board;
-  const isJoanOverMcp = type === "joan" && String(transport).toLowerCase() === "mcp";
-  return isJoanOverMcp && config.workflow.approvers?.length ? AUTHORS_WITHOUT_IDS : undefined;
+/** Whether the board says that no approver could ever be recognised. */
+export function checkApprovers({ config }: Project, board: Board): Finding | undefined {
+  return board.hidesAuthorIds && config.workflow.approvers?.length ? AUTHORS_WITHOUT_IDS : undefined;
 }

@@ -1,14 +1,7 @@
 import { posix } from "node:path";
 import { architect } from "@joan-agents/agents-architect";
 import type { Codebase } from "@joan-agents/codebase";
-import {
-  createMeter,
-  listedCriteria,
-  ModelError,
-  memoryLedger,
-  type Spend,
-  TaskError,
-} from "@joan-agents/core";
+import { createMeter, isTaskFailure, listedCriteria, memoryLedger, type Spend } from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { readGuidance } from "./agents.js";
 import { configuredModel } from "./models.js";
@@ -83,7 +76,7 @@ export async function chooseLocator(context: Context, project: Project): Promise
           .flatMap((subtask) => subtask.files);
         return { ranked: [...new Set(files.map(({ path }) => posix.normalize(path)))] };
       } catch (error) {
-        if (isAboutTheTask(error)) return { ranked: [], failure: error.message };
+        if (isTaskFailure(error)) return { ranked: [], failure: error.message };
         throw error;
       } finally {
         meter.release();
@@ -91,9 +84,4 @@ export async function chooseLocator(context: Context, project: Project): Promise
       }
     },
   };
-}
-
-function isAboutTheTask(error: unknown): error is Error {
-  if (error instanceof ModelError) return ["refused", "too-long", "bad-output"].includes(error.kind);
-  return error instanceof TaskError;
 }

@@ -3,13 +3,13 @@ import { setImmediate } from "node:timers/promises";
 import {
   type Analyst,
   createMeter,
+  isTaskFailure,
   type JobContext,
   type MeterOptions,
   ModelError,
   memoryLedger,
   messageOf,
   type Spend,
-  TaskError,
   type Verdict,
 } from "@joan-agents/core";
 
@@ -40,7 +40,6 @@ export interface ReviewOptions extends Omit<JobContext, "meter">, Pick<MeterOpti
 }
 
 const MOST_BYTES = 2 ** 20;
-const TASK_FAILURES = ["refused", "too-long", "bad-output"];
 const OUTAGES = ["rate-limited", "unavailable"];
 /** Rules never wait, so a signal is only heard if the loop pauses now and then. */
 const PAUSE_EVERY = 100;
@@ -74,8 +73,7 @@ export async function reviewTasks<T extends LooseTask>(
       return { task, verdict: await analyst.analyse(brief, { meter, signal, warn }) };
     } catch (error) {
       const kind = error instanceof ModelError ? error.kind : "";
-      if (error instanceof TaskError || TASK_FAILURES.includes(kind))
-        return { task, error: messageOf(error) };
+      if (isTaskFailure(error)) return { task, error: messageOf(error) };
       if (!signal?.aborted && !OUTAGES.includes(kind)) fault ??= { error };
       stoppedBy ??= signal?.aborted ? "The run was stopped." : messageOf(error);
       return { task, error: stoppedBy };

@@ -61,6 +61,8 @@ export interface Board {
   /** Names this board among all others, such as `linear:ENG`. Locks and queues are keyed by it. */
   readonly id?: string;
   readonly limits: BoardLimits;
+  /** True when `Author.id` is always empty, so that nobody could be recognised as one of the `approvers`. */
+  readonly hidesAuthorIds?: boolean;
 
   /** All columns, in board order, and all tags. The caller matches names. */
   describe(options?: CallOptions): Promise<{ columns: Column[]; tags: Tag[] }>;

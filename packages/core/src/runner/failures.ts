@@ -1,16 +1,10 @@
 import type { AgentRole } from "../contracts/agent.js";
-import { BoardError, InputError, ModelError, TaskError } from "../errors.js";
+import { BoardError, InputError, ModelError } from "../errors.js";
 
 /** Bad credentials or config: no later task or pass would fare better. */
 export function endsTheRun(error: unknown): boolean {
   if (error instanceof ModelError) return ["auth", "forbidden", "not-found", "invalid"].includes(error.kind);
   return error instanceof InputError || (error instanceof BoardError && error.kind === "auth");
-}
-
-/** A failure of the task itself, which trying again would only pay for twice. */
-export function pausesTheTask(error: unknown): error is Error {
-  if (error instanceof ModelError) return ["refused", "too-long", "bad-output"].includes(error.kind);
-  return error instanceof TaskError;
 }
 
 /** A failure of a service. It pauses nothing, and is waited out. */

@@ -1,6 +1,6 @@
 import type { Agent, AgentRole, Analyst, JobContext, PlanBrief, Planner } from "../contracts/agent.js";
 import type { ModelCall } from "../contracts/ledger.js";
-import { ModelError } from "../errors.js";
+import { isTaskFailure, ModelError } from "../errors.js";
 import { safeLine } from "../markdown/safe.js";
 import { isValidBranch } from "../plan/branch.js";
 import type { Plan } from "../plan/schema.js";
@@ -15,7 +15,6 @@ import { PAUSE_REASONS } from "../workflow/reasons.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import { checkPlan, checkVerdict, type Judged } from "./checks.js";
 import { EarlyEnd } from "./ending.js";
-import { pausesTheTask } from "./failures.js";
 import { type Runner, warnOnce } from "./runner.js";
 
 const MOST_REJECTIONS = 3;
@@ -51,7 +50,7 @@ async function askPlanner(
 
 function reportCall(runner: Runner, role: AgentRole, call: ModelCall): void {
   runner.spend = plusCall(runner.spend, call);
-  if (!call.failed) runner.rejections.delete(role);
+  if (!call.failed) runner.rejections.set(role, { hasAnswered: true, since: new Set() });
   if (call.costUsd === null) {
     const caps = "budget.perTaskTokens and budget.perDayTokens";
     warnOnce(
@@ -65,19 +64,20 @@ function reportCall(runner: Runner, role: AgentRole, call: ModelCall): void {
 }
 
 /**
- * A provider rejects a request for one task's text, or for a wrong set-up, in words that do not tell which. Once its
- * model has answered, it is the task. When it rejects one task after another and answers none, it is the set-up.
+ * A provider rejects a request for one task's text, or for a wrong set-up, in words that do not tell which. Right after
+ * an answer, it is the task. When it rejects one task after another, it is the set-up.
  */
-function afterRejection(
-  { rejections }: Runner,
-  { role }: Agent,
-  { task }: Snapshot,
-  error: ModelError,
-): Judged {
-  const rejected = rejections.get(role)?.add(task.key);
-  if (!rejected) return { gaveUp: safeLine(error.message) };
-  if (rejected.size < MOST_REJECTIONS) throw new EarlyEnd({ outcome: "failed", detail: error.message });
-  const message = `${error.message} This happened for each of ${[...rejected].join(", ")}.`;
+function afterRejection(runner: Runner, { role }: Agent, { task }: Snapshot, error: ModelError): Judged {
+  const { rejections } = runner;
+  const { hasAnswered, since } = rejections.get(role) ?? { hasAnswered: false, since: new Set<string>() };
+  rejections.set(role, { hasAnswered, since: since.add(task.key) });
+  if (hasAnswered && since.size === 1) {
+    // The provider's words can name a private server, so they stay off the board.
+    warnOnce(runner, error.message);
+    return { gaveUp: PAUSE_REASONS.rejected };
+  }
+  if (since.size < MOST_REJECTIONS) throw new EarlyEnd({ outcome: "failed", detail: error.message });
+  const message = `${error.message} This happened for each of ${[...since].join(", ")}.`;
   throw new ModelError("invalid", message, { cause: error });
 }
 
@@ -105,9 +105,10 @@ export async function judge(
         : askPlanner(runner, agent, snapshot, context);
     });
   } catch (error) {
-    if (pausesTheTask(error)) return { gaveUp: safeLine(error.message) };
-    if (error instanceof ModelError && error.kind === "invalid")
+    if (error instanceof ModelError && error.kind === "invalid") {
       return afterRejection(runner, agent, snapshot, error);
+    }
+    if (isTaskFailure(error)) return { gaveUp: safeLine(error.message) };
     throw error;
   } finally {
     meter.release();

@@ -24,8 +24,8 @@ export interface Runner extends Connection {
   judgementsLeft: number;
   spend: Spend;
   breakers: Breakers;
-  /** For each agent whose model has not answered yet: the tasks for which it rejected the request. */
-  rejections: Map<AgentRole, Set<string>>;
+  /** For each agent: the tasks whose requests its provider has rejected since the model last answered. */
+  rejections: Map<AgentRole, { hasAnswered: boolean; since: Set<string> }>;
   branches: BranchNamer;
   /** Judgements that the board has not taken yet, by task, so that a retry does not pay for them again. */
   unposted: RecentMap<{ input: string; judged: Judged }>;
@@ -64,7 +64,7 @@ export function createRunner(options: RunOptions): Runner {
     judgementsLeft: options.limit ?? Number.POSITIVE_INFINITY,
     spend: NO_SPEND,
     breakers: new Breakers(),
-    rejections: new Map(ROLES.map((role) => [role, new Set()])),
+    rejections: new Map(),
     branches: branchNamer(connection),
     unposted: new RecentMap(200),
     repairs: new RecentMap(2000),

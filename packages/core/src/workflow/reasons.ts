@@ -10,6 +10,7 @@ const bullets = (lines: string[]): string => lines.map((line) => `- ${safeLine(l
 export const PAUSE_REASONS = {
   oversized:
     "The task's text with its comments is over the limit of 1 MiB. Move logs and other long text into attachments.",
+  rejected: "The model's provider rejected the request for this task. Rewording its text may help.",
   rounds: (count: number, questions: Question[]): string =>
     `The requirements are still not settled after ${count} ${count === 1 ? "round" : "rounds"} of questions. ` +
     `Please settle this in the description or a comment:\n\n${bullets(questions.map(({ text }) => text))}`,
