@@ -60,7 +60,8 @@ function fingerprint(paths) {
   return hash.digest("hex");
 }
 
-function outputFolders() {
+/** Each package's `dist`, relative to the root. */
+export function outputFolders() {
   return ["apps", "packages"].flatMap((group) =>
     readdirSync(join(root, group)).map((name) => join(group, name, "dist")),
   );

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { build, EVERYTHING, node, root, withPnpm } from "./build.mjs";
+import { build, EVERYTHING, node, outputFolders, root, withPnpm } from "./build.mjs";
 
 const [mode, ...args] = process.argv.slice(2);
 const { env } = process;
@@ -40,9 +40,11 @@ const modes = {
 
   /** The names carry no version, so that install commands stay true. */
   pack() {
+    // Turbo restores a cached build over what is there, which could leave another build's chunks to be packed.
+    for (const stale of [...outputFolders(), "tarballs"])
+      rmSync(join(root, stale), { recursive: true, force: true });
     build(EVERYTHING);
     const folder = join(root, "tarballs");
-    rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder);
     withPnpm(`pnpm --filter "${EVERYTHING}" pack --pack-destination tarballs`);
     for (const file of readdirSync(folder)) {
