@@ -31,6 +31,7 @@ async function connectionOptions(config: JoanConfig, context: BoardContext): Pro
   return { ...common, server, timeoutMs };
 }
 
+/** The board behind `"board": { "type": "joan" }` in a config. */
 export const definition: BoardDefinition<JoanConfig> = defineBoard<JoanConfig>({
   apiVersion: 1,
   options: keys.strict(),

@@ -11,7 +11,7 @@ export interface CodebaseOptions {
 }
 
 /** Lines count from 1, and both ends are included. */
-export interface LineRange {
+interface LineRange {
   startLine?: number;
   endLine?: number;
 }

@@ -37,7 +37,7 @@ const footerSchema = z.object({
 /** The last line of each agent comment: `joan-agents · v1 · {kind} · id {id} · input {fingerprint} · …`. */
 export type Footer = z.infer<typeof footerSchema>;
 
-export function renderFooter(footer: Footer): string {
+function renderFooter(footer: Footer): string {
   const by = footer.by?.replace(/[^A-Za-z0-9.:/-]+/g, "-").slice(0, 60) || undefined;
   const values: Record<string, unknown> = { ...footer, by };
   const fields = Object.keys(footerSchema.shape)

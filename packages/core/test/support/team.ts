@@ -22,11 +22,11 @@ export const READY: Verdict = {
   criteria: ["One row for each invoice"],
   assumptions: [],
 };
-export const UNCLEAR: Verdict = { verdict: "unclear", score: 0.3, questions: [{ text: "Which columns?" }] };
+const UNCLEAR: Verdict = { verdict: "unclear", score: 0.3, questions: [{ text: "Which columns?" }] };
 export const INVALID: Verdict = { verdict: "invalid", score: 0, reason: "The text is not words." };
 
 /** `asdf` is gibberish, and `TBD` is unclear until someone says `settled`. */
-export function verdictFor({ task, thread }: Brief): Verdict {
+function verdictFor({ task, thread }: Brief): Verdict {
   if (task.title === "asdf") return INVALID;
   const isSettled = thread.some(({ kind, text }) => kind === "person" && text.includes("settled"));
   return task.description.includes("TBD") && !isSettled ? UNCLEAR : READY;

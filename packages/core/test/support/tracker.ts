@@ -34,7 +34,7 @@ export interface Card {
 }
 
 /** Bullets, ticks, emphasis, links and escapes, as Linear returns them. Code is left alone. */
-export function rewriteMarkdown(markdown: string): string {
+function rewriteMarkdown(markdown: string): string {
   const rewrite = (text: string) =>
     text
       .replace(/^(\s*)- /gm, "$1* ")
@@ -216,5 +216,3 @@ export function tracker(habits: Habits = {}) {
     place: (id: string) => [card(id).task.column, ...card(id).task.tags.toSorted()],
   };
 }
-
-export type Tracker = ReturnType<typeof tracker>;
