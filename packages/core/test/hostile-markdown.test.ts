@@ -44,9 +44,22 @@ describe("an agent's text", () => {
 });
 
 describe("a description", () => {
+  it.each(["![a](https://a.test/a.png?jwt=SIGN)", "[a](https://a.test/a.pdf?v=1&X-Amz-Signature=SIGN)"])(
+    "whose upload %s is signed anew keeps its approval",
+    async (shape) => {
+      const t = team();
+      t.add({ description: shape.replace("SIGN", "one") });
+      await t.run();
+      t.say("1", "@approve-plan");
+      t.edit("1", { description: shape.replace("SIGN", "two") });
+      expect((await t.pass()).outcomes).toEqual(["plan-approved"]);
+    },
+  );
+
   it.each([
     "[spec.md](https://a.test/WORD/spec.md)",
     '[spec](https://a.test "WORD")',
+    "![mock-up](https://a.test/image?id=WORD)",
     "``` do WORD\n```",
     `${"> ".repeat(200)}WORD`,
     `${"> # a\nb\n".repeat(300)}WORD`,

@@ -6,6 +6,13 @@ export function digest(...parts: readonly (string | undefined)[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
 }
 
+const SIGNATURE = /[?&](?:x-[a-z]{1,8}-)?(?:signature|sig|jwt|token|expires)=/i;
+
+/** Trackers sign the addresses of uploads anew on each read. Any other query is part of what is meant. */
+function targetOf({ detail }: Node): string {
+  return SIGNATURE.test(detail) ? detail.replace(/\?.*/s, "") : detail;
+}
+
 function essenceOfNode(node: Node): string {
   // A table's rule holds only alignment, which trackers rewrite.
   if (node.type === "text") return node.text.includes("|") && /^[|:\s-]+$/.test(node.text) ? "" : node.text;
@@ -21,10 +28,9 @@ function essenceOfNode(node: Node): string {
       // Trackers rename a language, and no more of that line than its first word is one.
       return node.detail.replace(/^\s*\S*/, "") + inner;
     case "image":
-      // Trackers sign image links anew on each read.
-      return inner + node.detail.replace(/\?.*/s, "") + node.title;
+      return inner + targetOf(node) + node.title;
     case "link":
-      return inner + (isBareLink(node) ? "" : node.detail) + node.title;
+      return inner + (isBareLink(node) ? "" : targetOf(node)) + node.title;
     default:
       return inner;
   }
