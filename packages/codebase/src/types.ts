@@ -70,7 +70,7 @@ export interface RankedFile {
   score: number;
   /** Whether the text names the file or something that it defines, or quotes it. If not, they only share words. */
   named: boolean;
-  /** The definitions in the file that best match the text, best first. Can be empty. */
+  /** The definitions in the file that the text names, then those whose names echo its title. Can be empty. */
   symbols: string[];
   /** Why it was chosen, strongest first. Each is a Markdown phrase such as "defines `Invoice`". */
   reasons: string[];

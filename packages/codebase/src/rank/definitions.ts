@@ -64,9 +64,18 @@ export function findDefinitions(path: string, bytes: Buffer): Definition[] {
 }
 
 /** The name with that of the definition around it, as in `Invoice.total`. */
-export function qualifiedName(definitions: readonly Definition[], position: number): string | undefined {
+export function qualifiedName(
+  definitions: readonly Definition[],
+  position: number,
+  source: Buffer,
+): string | undefined {
   const own = definitions[position];
   if (!own) return undefined;
   const outer = definitions.findLast(({ indent }, index) => index < position && indent < own.indent);
-  return outer ? `${outer.name}.${own.name}` : own.name;
+  if (!outer) return own.name;
+  // What is indented under a later `if` or `try` is not inside the definition before that.
+  const block = new RegExp(`\\n[ \\t]{0,${outer.indent}}(?:if|else|try|with|for)\\b`);
+  return block.test(source.toString("latin1", outer.offset, own.offset))
+    ? own.name
+    : `${outer.name}.${own.name}`;
 }

@@ -11,6 +11,14 @@ export function isCommonWord(word: string): boolean {
   return COMMON.has(word.toLowerCase());
 }
 
+const REPORTING =
+  /^(?:bugs?|issues?|problems?|errors?|fix(?:es|ed)?|break(?:s|ing)?|broken?|crash(?:es|ed|ing)?|fail(?:s|ed|ing|ure)?|throws?|raises?|wrong(?:ly)?|(?:in)?correct(?:ly)?|(?:im)?proper(?:ly)?|(?:un)?expected|actual(?:ly)?|currently|instead|works?|working|causes?|happens?|different|possible|add|allow|make|support|example|following)$/i;
+
+/** Whether a word belongs to reporting a fault or a wish, whatever the subject is. */
+export function isReportWord(word: string): boolean {
+  return REPORTING.test(word);
+}
+
 /** Other forms of a lower-case word: `export` for `exporting`. A form that is no word matches nothing. */
 export function variantsOf(word: string): string[] {
   if (!/^[a-z]{3,20}$/.test(word)) return [];

@@ -1,12 +1,12 @@
 import type { RankedFile } from "../types.js";
-import { findDefinitions, qualifiedName } from "./definitions.js";
+import { findDefinitions } from "./definitions.js";
+import { isReportWord } from "./english.js";
 import type { Clue } from "./query.js";
 import type { Candidate, Evidence } from "./signals.js";
-import { definitionTerm, wordTerm } from "./terms.js";
+import { chooseSymbols, type Names } from "./symbols.js";
+import { definitionTerm, partsOf, wordsOfName, wordTerm } from "./terms.js";
 
 const MOST_NAMED = 3;
-/** A definition that scores less than this share of the file's best is not worth pointing to. */
-const SYMBOL_SHARE = 0.75;
 
 const codeList = (words: readonly string[]): string =>
   words
@@ -14,7 +14,8 @@ const codeList = (words: readonly string[]): string =>
     .map((word) => `\`${word}\``)
     .join(", ");
 
-const isWorthSaying = ({ text, isPart }: Clue): boolean => !isPart && !/^[A-Za-z][a-z]{0,2}$/.test(text);
+const isWorthSaying = ({ text, isPart }: Clue): boolean =>
+  !isPart && !isReportWord(text) && !/^[A-Za-z][a-z]{0,2}$/.test(text);
 
 /** Says why a file was chosen. It repeats only words and identifiers, so the text cannot bring markup in. */
 export function explain(
@@ -22,18 +23,15 @@ export function explain(
   evidence: Evidence,
   source: Buffer | undefined,
   quote: string | undefined,
+  names: Names,
 ): Pick<RankedFile, "named" | "symbols" | "reasons"> {
   const definitions = source ? findDefinitions(file.path, source) : [];
-  const sections: { section: number; score: number }[] = [];
-  evidence.scoreSections(place, (section, score) => section > 0 && sections.push({ section, score }));
-  sections.sort((a, b) => b.score - a.score);
-  const symbols = sections
-    .filter(({ score }) => score >= (sections[0]?.score ?? 0) * SYMBOL_SHARE)
-    .slice(0, MOST_NAMED)
-    .flatMap(({ section }) => qualifiedName(definitions, section - 1) ?? []);
+  const scores = new Map<number, number>();
+  evidence.scoreSections(place, (section, score) => section > 0 && scores.set(section - 1, score));
 
   const held = evidence.cluesIn(place);
-  const inPath = evidence.tellingPathClues(file.path).map(({ text }) => text);
+  const pathClues = evidence.tellingPathClues(file.path);
+  const inPath = pathClues.map(({ text }) => text);
   // An ordinary word is taken for a name only when the file is named after it too.
   const defined = held
     .filter(
@@ -50,10 +48,6 @@ export function explain(
         .map(({ name }) => name);
       return spellings.includes(clue.text) ? clue.text : spellings.slice(0, 1);
     });
-  const said = new Set([...defined, ...inPath].map(wordTerm));
-  const words = held
-    .filter(({ clue }) => clue.kind === "word" && isWorthSaying(clue) && !said.has(wordTerm(clue.text)))
-    .map(({ clue }) => clue.text);
 
   const direct = [
     signals.path > 0 && (signals.path === 1 ? "the task names it" : "the task names a file of this name"),
@@ -62,14 +56,32 @@ export function explain(
     defined.length > 0 && `defines ${codeList(defined)}`,
     signals.module === 1 && signals.path + signals.frame === 0 && "the task refers to this module",
   ].filter((reason) => reason !== false);
+
+  // Beside direct evidence, only the file's own name and the title's identifiers add anything.
+  const isGuess = direct.length === 0;
+  const ownName = wordsOfName(file.path.slice(file.path.lastIndexOf("/") + 1)).map(wordTerm);
+  const pathWords = pathClues
+    .filter(
+      (clue) => signals.path + signals.frame === 0 && isWorthSaying(clue) && !defined.includes(clue.text),
+    )
+    .filter(({ terms, inTitle }) => (isGuess && inTitle) || terms.some((term) => ownName.includes(term)))
+    .map(({ text }) => text);
+  const said = new Set([...defined, ...inPath].map(wordTerm));
+  const shared = held
+    .map(({ clue }) => clue)
+    .filter((clue) => clue.kind === "word" && isWorthSaying(clue) && !said.has(wordTerm(clue.text)));
+  const telling = shared.filter(({ text, inTitle }) =>
+    isGuess ? inTitle || partsOf(text).length > 1 : inTitle && partsOf(text).length > 1,
+  );
+  const words = (isGuess && telling.length === 0 ? shared : telling).map(({ text }) => text);
   const indirect = [
-    inPath.length > 0 && `its path matches ${codeList(inPath)}`,
+    pathWords.length > 0 && `its path matches ${codeList(pathWords)}`,
     words.length > 0 && `mentions ${codeList(words)}`,
   ].filter((reason) => reason !== false);
   const reasons = [...direct, ...indirect];
   return {
     named: direct.length > 0,
-    symbols: [...new Set(symbols)],
+    symbols: source ? chooseSymbols(file.path, definitions, source, scores, names) : [],
     reasons: reasons.length > 0 ? reasons : ["shares words with the task"],
   };
 }

@@ -5,6 +5,7 @@ import { type IndexedFile, readSource } from "./file-index.js";
 import { findClues, textsOf } from "./query.js";
 import { quotedRuns } from "./quotes.js";
 import { type Candidate, Evidence, type Signals } from "./signals.js";
+import { namesIn } from "./symbols.js";
 
 /** A rounded fit to public fixes. `bench/locate-holdout.js` repeats it, and scores it on unseen repositories. */
 export const WEIGHTS: Signals = {
@@ -85,12 +86,13 @@ export function rank(
   });
   for (const file of quoted) file.score += QUOTE_WEIGHT / quoted.length;
 
+  const names = namesIn(...textsOf(query));
   return best
     .sort(byScore)
     .slice(0, Math.max(top, 0))
     .map(({ candidate, score, source, quote }) => ({
       path: candidate.file.path,
       score: Number(score.toPrecision(4)),
-      ...explain(candidate, evidence, source, quote),
+      ...explain(candidate, evidence, source, quote, names),
     }));
 }
