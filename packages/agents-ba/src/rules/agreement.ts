@@ -3,7 +3,7 @@ import { wordsOf } from "../text/words.js";
 import { asCriterion, statedCriteria } from "./criteria.js";
 import * as cues from "./cues.js";
 import type { Reading } from "./reading.js";
-import { impliedCriterion, requestOf } from "./request.js";
+import { asDescribed, impliedCriterion, requestOf } from "./request.js";
 import { isTestable } from "./statements.js";
 import type { Answer } from "./thread/answer.js";
 import { CODE_IN_REPLY } from "./thread/reply.js";
@@ -28,6 +28,7 @@ function leadOf({ topic, text }: Gap): string {
   if (topic === "outcome" || topic === "example") return "Expected result:";
   if (topic === "steps") return "To see the fault:";
   if (topic === "symptom") return "What happens today:";
+  if (topic === "scope" && text.includes("what must be included")) return "Scope:";
   if (topic === "other") return shorten(text, 400);
   const question = text.replace(/^[\w ]+: (?:For “[^”]*”, )?/, "").replace(/\?[^?]*$/, "");
   const [, condition] = /^what should (?:happen|appear) (when .+)/.exec(question) ?? [];
@@ -65,6 +66,27 @@ function suggestionOf(gap: Gap): string | undefined {
   return gap.suggestion ? `${needsLead ? `${leadOf(gap)} ` : ""}${gap.suggestion}` : undefined;
 }
 
+/** What is put off limits the work, and is nothing to build. */
+const PUT_OFF = cues.anyOf(
+  "can wait|out of scope|not in scope|(?:come|for) later|(?:another|separate|later) (?:task|ticket)",
+);
+
+/** A sentence that serves as a criterion already is not repeated under a routine question. */
+function withoutRepeats(answers: Answer[]): Answer[] {
+  const isRoutine = ({ gap, stance }: Answer): boolean =>
+    stance === "none" && ["scope", "edge", "audience"].includes(gap.topic);
+  const given = new Set(
+    answers
+      .filter(({ gap, stance }) => stance === "waived" || gap.topic === "outcome")
+      .flatMap(({ statements }) => statements),
+  );
+  return answers.map((answer) =>
+    isRoutine(answer)
+      ? { ...answer, statements: answer.statements.filter((text) => !given.has(text)) }
+      : answer,
+  );
+}
+
 function agreedIn(answer: Answer): Agreement {
   const { gap, stance, statements } = answer;
   if (stance === "waived") return { criteria: statements.map(asCriterion), assumptions: [] };
@@ -75,6 +97,8 @@ function agreedIn(answer: Answer): Agreement {
   if (stance === "delegates" && statements.length === 0 && suggestion && gap.topic === "outcome") {
     agreement.criteria.push(suggestion);
     agreement.assumptions.push("The criteria were left to us, so we assume no more than the task says.");
+  } else if (stance === "delegates" && statements.length === 0 && gap.topic === "outcome") {
+    agreement.assumptions.push("The criteria were left to us, so the developer decides the details.");
   } else if (stance === "delegates" && statements.length === 0) {
     const question = gap.text.replace(/^[\w ]{1,20}: /, "");
     agreement.assumptions.push(
@@ -88,7 +112,9 @@ function agreedIn(answer: Answer): Agreement {
   ) {
     agreement.assumptions.push(`${leadOf(gap)} ${stance === "accepts" ? "Yes." : "No."}`);
   }
-  if (statements.length > 0) {
+  if (gap.topic === "scope" && statements.length === 1 && statements.every((text) => PUT_OFF.test(text))) {
+    agreement.assumptions.push(...statements.map((text) => `Scope: ${asCriterion(text)}`));
+  } else if (statements.length > 0) {
     (CONTEXT.includes(gap.topic) ? agreement.assumptions : agreement.criteria).push(...restate(answer));
   }
   return agreement;
@@ -119,13 +145,13 @@ function needsTitle(reading: Reading, stated: string[], answers: Answer[]): bool
 function lastResort(reading: Reading): string {
   const proposal = reading.demands.find((text) => isTestable(text) && cues.PROPOSAL.test(text));
   if (proposal) return `The behaviour is as the task proposes: ${quote(proposal, 400)}.`;
-  return `A test of ${quote(requestOf(reading), 300)} fails before the change and passes after it.`;
+  return `${asDescribed(requestOf(reading))}.`;
 }
 
 /** The criteria and assumptions that follow from a task and the answers to its questions. */
 export function agreementOf(reading: Reading, answers: Answer[]): Agreement {
   const stated = statedCriteria(reading);
-  const agreed = answers.map(agreedIn);
+  const agreed = withoutRepeats(answers).map(agreedIn);
   const answered = agreed.flatMap(({ criteria }) => criteria);
   const assumptions = agreed.flatMap((each) => each.assumptions);
   const restated = new Set(
@@ -136,7 +162,7 @@ export function agreementOf(reading: Reading, answers: Answer[]): Agreement {
   const isRepeat = (text: string): boolean => given.has(text.split("” means: ")[1] ?? "");
   const implied = needsTitle(reading, stated, answers) ? impliedCriterion(reading) : undefined;
   const criteria = [
-    ...(implied ? [asSentence(markdown(implied))] : []),
+    ...(implied ? [implied] : []),
     ...stated.filter((text) => !restated.has(quote(text))),
     ...answered.filter((text) => !isRepeat(text)),
   ];

@@ -7,16 +7,32 @@ import { isTestable } from "./statements.js";
 /** Past this, unlisted demands are more likely an argument than a specification. */
 const MOST_DEMANDS = 8;
 
+const EXPECTS = /^(?:I|we)(?: would|.d)? expect(?:ed)? /i;
+
+/** A sentence from the point where it turns to what is wanted. */
+function fromWish(demand: string): string {
+  return demand
+    .replace(/^(?:so|but|however|also|therefore|thus|instead|ideally|ultimately|IMH?O|in my opinion),? /i, "")
+    .replace(/^what (I|we)((?: would|.d)? expect(?:ed)?) (?:is|was) /i, "$1$2 ")
+    .replace(/^.{1,200}? but (?=(?:I|we)(?: would|.d)? expect(?:ed)? (?:the|an?) )/i, "");
+}
+
 /** "So I would expect it to return 1, but it returns 2" as "it should return 1". */
 function essenceOf(demand: string): string {
-  return demand
-    .replace(/^(?:so|but|however|also|therefore|thus|instead|ideally|IMH?O|in my opinion),? /i, "")
+  return fromWish(demand)
     .replace(/^(?:I|we)(?: would|.d)? (?:think|believe|feel)(?: that)? (?=.*\bshould\b)/i, "")
+    .replace(/^(?:I|we)(?: would|.d)? expect(?:ed)? that (.{1,100}?) (?:would|will) /i, "$1 should ")
     .replace(/^(?:I|we)(?: would|.d)? expect(?:ed)? that /i, "")
+    .replace(/^That (?=(?:the|an?) )/, "")
+    .replace(
+      /^(?:(?:I|we) should be able to|it would be (?:nice|good|great|useful|helpful) (?:to be able to|if (?:I|we|you|one) (?:could|were able to))) /i,
+      "It should be possible to ",
+    )
+    .replace(/^it would be (?:nice|good|great|useful|helpful) to have (?=an? )/i, "There should be ")
     .replace(/^(?:I|we)(?: would|.d)? expect(?:ed)? to /i, "One should ")
     .replace(/^(?:I|we)(?: would|.d)? expect(?:ed)? (.{1,100}?) (not )?to /i, "$1 should $2")
     .replace(
-      /(?<=\bshould\b.{3,200}),? but (?:it (?:actually|does|is)|in fact|actually|currently|instead)\b.*/,
+      /(?<=\bshould\b.{3,200}),? but (?:it (?:actually|does|is)|in fact|actually|currently|instead|this is(?: not|n.t))\b.*/,
       "",
     );
 }
@@ -26,7 +42,7 @@ export const asCriterion = (text: string): string => asSentence(markdown(shorten
 
 const OBLIGATION = /\b(?:should|must|shall|ought to|supposed to)|^(?:the )?expected\b/i;
 const LEANS_ON_CONTEXT =
-  /^(?:this|that|these|which|here|even|unfortunately|because|since|otherwise|yes|should|\()|\b(?:I|we|my|our)\b|https?:|#\d|\be\.g\.$|\b(?:be|like|that|to|is)[.:]?$/i;
+  /^(?:this|that|these|which|here|even|note|maybe|unfortunately|because|since|otherwise|yes|should|\()|^it\b.*\(see the code|\b(?:I|we|my|our)\b|https?:|#\d|\be\.g\.$|\b(?:be|like|that|to|is)[.:]?$/i;
 
 /** Whether a sentence of a developer's report states a result by itself, and is no part of an argument or a patch. */
 function statesResult(demand: string, { prose }: Reading): boolean {
@@ -36,7 +52,10 @@ function statesResult(demand: string, { prose }: Reading): boolean {
   );
   if (isMarked) return wordsOf(essence).length > 2;
   const isShort = essence.length <= 240 && wordsOf(essence).length > 3;
-  return isShort && OBLIGATION.test(ownWords(essence)) && !LEANS_ON_CONTEXT.test(essence);
+  const isWanted = OBLIGATION.test(ownWords(essence)) || EXPECTS.test(fromWish(demand));
+  // "We should …" is a requirement when it says what is to come of it.
+  const claim = essence.replace(/^we (?=should .*\bso that\b)/i, "One ");
+  return isShort && isWanted && !LEANS_ON_CONTEXT.test(claim);
 }
 
 /** The criteria that the description gives. The author's own list is kept as it is. */

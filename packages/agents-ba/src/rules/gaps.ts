@@ -1,4 +1,4 @@
-import { asSentence, IMAGE, markdown, quote } from "../text/inline.js";
+import { IMAGE, quote } from "../text/inline.js";
 import type { Section } from "../text/sections.js";
 import { wordsOf } from "../text/words.js";
 import * as cues from "./cues.js";
@@ -78,8 +78,7 @@ function outcome(reading: Reading): Gap {
     const question = `${subject}. What is one case to test: the exact input or action, and the exact result?`;
     return gap("example", question, "What the task says is enough, and the developer picks the test cases.");
   }
-  const implied = impliedCriterion(reading);
-  return gap("outcome", outcomeQuestion(reading), implied && asSentence(markdown(implied)));
+  return gap("outcome", outcomeQuestion(reading), impliedCriterion(reading));
 }
 
 function bugGaps(reading: Reading): Gap[] {

@@ -1,4 +1,4 @@
-import { ownWords, quote, shorten } from "../text/inline.js";
+import { asSentence, markdown, ownWords, quote, shorten } from "../text/inline.js";
 import { wordsOf } from "../text/words.js";
 import * as cues from "./cues.js";
 import type { Reading } from "./reading.js";
@@ -12,6 +12,14 @@ const USER_ACTION =
 const PERMISSION =
   /^(?:(?:allow|enable) (\S+(?: \S+){0,2}?) to|let (\w+s)|(\w+s) (?:can|should be able to)) (.+)/i;
 const ADDED_ACTION = /^add (?:\w+ ){0,2}?((?:export|import|upload|search)\b.*)/i;
+
+/** A title that orders a change. It reports no fault, whatever errors its description shows. */
+const CHANGE =
+  /^(?:avoid|drop|log(?! ?(?:in|out)\b)|move|optimi[sz]e|prevent|reduce|refactor|replace|simplify|skip|speed up) (?!(?:is|are|of|for)\b)/i;
+
+/** The criterion for a request that states no result of its own. */
+export const asDescribed = (request: string): string =>
+  `The change ${quote(request, 300)} is made as the task describes`;
 
 /** The words that name what is asked for. */
 export function requestOf({ title, story }: Reading): string {
@@ -32,10 +40,16 @@ const OPPOSITES: [RegExp, string][] = [
   [/ (?:is|are)(?:n.?t| not) /, " must be "],
   [/ can(?:.?t|not) /, " can "],
   [
-    / (crash(?:es)?|fails|raises|throws|breaks|hangs|freezes|ignores|loses|leaks|drops|(?:returns|creates|gives|produces|generates|shows) (?:an? |the )?(?:wrong|incorrect|invalid))\b(?! to )/,
+    / (crashes|fails|raises|throws|breaks|hangs|freezes|ignores|loses|leaks|drops|(?:returns|creates|gives|produces|generates|shows) (?:an? |the )?(?:wrong|incorrect|invalid))\b(?! to )/,
     " no longer $1",
   ],
-  [/ fails to /, " must "],
+  [/ fails? to /, " must "],
+  // A bare verb may not agree with its subject, which "must" hides.
+  [
+    /(?<!\b(?:an?|the|to)) (crash|fail|hang)(?= (?:on|when|with|if|for|in|after|some|the)\b|$)/,
+    " must not $1",
+  ],
+  [/^(?:can(?:.?t|not)|unable to|(?:not |im)possible to) /i, "It is possible to "],
 ];
 
 /** "Export crashes on empty lists" as "Export no longer crashes on empty lists", when the title is that simple. */
@@ -46,7 +60,7 @@ function opposite(title: string): string | undefined {
   const isMainClause = !/\b(?:when|if|that|which|because|but|fix|\w*Error)\b|:/i.test(subject);
   const isOnlyFault = !/ (?:and|but) \w+s\b|, /.test(title.slice(subject.length));
   const turned = title.replace(fault, remedy);
-  return isMainClause && isOnlyFault && !/ must work\W*$/.test(turned) ? turned : undefined;
+  return isMainClause && isOnlyFault && !/^(?:\S+ ){1,3}must work\W*$/.test(turned) ? turned : undefined;
 }
 
 function fixed({ passages }: Reading, request: string): string | undefined {
@@ -62,12 +76,22 @@ function fixed({ passages }: Reading, request: string): string | undefined {
 
 /** What the request itself implies, as a criterion. `undefined` when it is too vague to imply one. */
 export function impliedCriterion(reading: Reading): string | undefined {
+  const implied = implicationOf(reading);
+  if (!implied) return undefined;
+  const text = markdown(implied);
+  // A developer's title that starts in lower case starts with the name of a command or a module.
+  const keepsCase = reading.technical && /^[a-z]/.test(reading.title);
+  return keepsCase ? text.charAt(0) + asSentence(text).slice(1) : asSentence(text);
+}
+
+function implicationOf(reading: Reading): string | undefined {
   const request = shorten(requestOf(reading), 300).replace(/\.$/, "");
   const isVague = vagueWordIn(request) && !(reading.technical && reading.kind === "bug");
   const isLoose = isVague || cues.PLACEHOLDER.test(request) || cues.TEMPLATE.test(request);
   if (!reading.english || isLoose || cues.isQuestion(request)) return undefined;
   if (reading.story) return shorten(storyAsCriterion(reading.story), 500);
   if (cues.DEMAND.test(ownWords(request))) return request;
+  if (reading.technical && CHANGE.test(request) && !cues.FAULT.test(request)) return asDescribed(request);
   if (reading.kind === "bug" && !cues.REQUEST.test(request)) return fixed(reading, request);
   if (USER_ACTION.test(request) && !reading.technical)
     return `A user can ${request.charAt(0).toLowerCase()}${request.slice(1)}`;

@@ -71,11 +71,16 @@ export function markedCriteria(markdown: string, passages: Passage[], prose: Pas
   );
 }
 
+const PLACING = /^(?:put|place|display|send|hide|replace|move) (?:an?|the) /i;
+
+const isOrder = (text: string): boolean => cues.REQUEST.test(text) || PLACING.test(text);
+
 /** Whether a passage says how the product is to behave. After "Add …", the present tense is about what is added. */
 function isBehaviour({ form, text }: Passage, followsOrder: boolean): boolean {
   const isAside = cues.STATUS_QUO.test(text) || /https?:|#\d/.test(text);
   if (isAside || wordsOf(text).length < 3) return false;
   if (cues.SCENARIO.test(text) || (cues.REQUEST.test(text) && wordsOf(text).length > 7)) return true;
+  if (PLACING.test(text) && wordsOf(text).length > 5) return true;
   const isDefinite = followsOrder || form !== "sentence" || /[\d"“`]|^(?:when|if|only)\b/i.test(text);
   return isDefinite && cues.BEHAVIOUR.test(text);
 }
@@ -95,7 +100,12 @@ export function demandsIn(
   passages: Passage[],
   manner: "foreign" | "technical" | "bug" | "feature",
 ): string[] {
-  const order = passages.findIndex(({ form, text }) => form === "sentence" && cues.REQUEST.test(text));
+  const order = passages.findIndex(
+    (passage) =>
+      passage.form === "sentence" &&
+      (isOrder(passage.text) ||
+        (manner === "feature" && /^\w+s can /.test(passage.text) && isBehaviour(passage, false))),
+  );
   return passages.flatMap((passage, index) => {
     const { form, text, section } = passage;
     if (NOT_DEMANDS.includes(section) || cues.isQuestion(text) || !isProse(passage)) return [];

@@ -13,11 +13,14 @@ export interface Reply {
   statements: string[];
 }
 
-const DELEGATION = anyOf(
+const ENGLISH_DELEGATION = anyOf(
   "your (?:call|choice|decision|pick)|up to you|you (?:decide|choose|pick)|(?:use )?your (?:best |own )?judge?ment",
   "(?:whatever|whichever|as|what) you (?:think|like|want|prefer|see fit|suggest|decide)|no preference",
   "(?:I |we )?(?:don.?t|do not) (?:mind|care)(?! about| if| that)|either (?:way )?(?:is fine|works)|leave (?:it|that|this|them|the rest) to you",
 );
+const OTHER_DELEGATION =
+  /\b(?:(?:deine|eure|ihre) (?:entscheidung|wahl)|wie (?:du|ihr|sie) (?:meinst|meint|meinen|willst|wollt)|entscheide du|comme (?:tu veux|vous voulez)|(?:toi|vous) de voir|como (?:quieras|prefieras|preferir))\b|[你您]们?来?(?:决定|定吧|看着办)|お?任せします/;
+const DELEGATION = new RegExp(`${ENGLISH_DELEGATION.source}|${OTHER_DELEGATION.source}`, "i");
 const ASSENT =
   /^(?:yes|yep|yeah|y|sure|agreed?|correct|confirmed|exactly|as suggested|ja|oui|sí|да|是的?|はい)(?: please| to (?:all|both|everything)\b[^,.]*|(?![\p{L}'-]| (?!but|and|thank)[\p{L}\d]))/iu;
 const WEAK_ASSENT =
@@ -27,7 +30,7 @@ const TAKES_SUGGESTIONS =
 const REFUSAL = /^(?:no|nope|nein|non|нет)(?:[,.!;:]|\s[-–—]|$)/i;
 
 const PLEASANTRY =
-  /^(?:(?:hi|hello|hey)\b[^,!.]{0,20}|(?:many )?thanks?(?: you)?(?: a lot| so much| for [^,.!]{0,60})?|thx|cheers|noted|got it|understood|ok(?:ay)?|great|cool|sorry(?: for [^,.!]{0,40})?|(?:good|great|fair) (?:questions?|points?|catch)|@[\w.-]+|(?:vielen )?danke?|merci(?: beaucoup)?|(?:muchas )?gracias|obrigad[oa]|grazie|спасибо|谢谢|ありがとう(?:ございます)?)(?![\p{L}-])[\s,.!:;，。—–-]*/iu;
+  /^(?:(?:hi|hello|hey)\b[^,!.]{0,20}|(?:many )?thanks?(?: you)?(?: a lot| so much| for [^,.!]{0,60})?|thx|cheers|noted|got it|understood|ok(?:ay)?|great|cool|sorry(?: for [^,.!]{0,40})?|(?:good|great|fair) (?:questions?|points?|catch)|@[\w.-]+|(?:vielen )?danke?|merci(?: beaucoup)?|(?:muchas )?gracias|obrigad[oa]|grazie|спасибо|谢谢[你您]?|多谢|好的|收到了?|知道了|明白了?|了解(?:です|しました)?|(?:ist )?notiert|verstanden|alles klar|vielen dank|(?:bien |c.est )?noté|entendido|anotado|ありがとう(?:ございます)?)(?![\p{L}-])[\s,.!:;，。！、—–-]*/iu;
 const DEFERRAL = anyOf(
   "ich (?:schaue|melde|prüfe|frage)|je (?:vais|regarde|reviens)|voy a|lo (?:reviso|miro)|vou (?:ver|verificar)",
   "(?:(?:I|we)(?:.ll| will| shall| need to| have to| am going to|.m going to)|^will|^need to|let me|let.s) (?:\\w+ ){0,2}?(?:check|look|ask|think|see|find out|get back|come back|follow up|answer|reply|respond|discuss|talk|confirm|investigate|revisit|decide|do\\W*$|update (?:this|the (?:task|ticket|description|issue))|add (?:\\w+ )?(?:details|criteria))(?! (?:the |each )?users?)",
