@@ -34,9 +34,50 @@ test("criteria that were picked out of running text make one change, under its t
   const criteria = ["It should wait a week", "I would like a second one too"];
   const result = await plan(briefFor("Delay the reminder", criteria, `${criteria.join(". ")}.`));
   expect(textsOf(result)).toEqual([
-    "DEV-1: Implement: Delay the reminder.",
-    "TEST-1: Test: Delay the reminder.",
+    "DEV-1: Implement “Delay the reminder”.",
+    "TEST-1: Add tests for “Delay the reminder”.",
   ]);
+});
+
+test.each([
+  [
+    "The columns are date and total",
+    "Make sure that the columns are date and total.",
+    "Test that the columns are date and total.",
+  ],
+  ["Safari shows the list", "Make sure that Safari shows the list.", "Test that Safari shows the list."],
+  ["Add a print button", "Add a print button.", "Add tests for “Add a print button”."],
+  ["An icon that is red", "Implement “An icon that is red”.", "Add tests for “An icon that is red”."],
+])("words a sub-task to suit its criterion: %s", async (criterion, dev, check) => {
+  const result = await (await outliner(SHOP)).plan(briefFor("Reports", [criterion]));
+  expect(textsOf(result)).toEqual([`DEV-1: ${dev}`, `TEST-1: ${check}`]);
+});
+
+test.each([
+  [["The change “Rework reminders” is made as the task describes."]],
+  [["A test of the new schedule passes"]],
+  [["Reminders are sent weekly", "Add tests"]],
+])("%j gives one DEV and one TEST, and each covers a criterion", async (criteria) => {
+  const { subtasks } = await (await outliner(SHOP)).plan(briefFor("Rework reminders", criteria));
+  expect(subtasks.map(({ id, covers }) => [id, covers[0]])).toEqual([
+    ["DEV-1", "AC-1"],
+    ["TEST-1", "AC-1"],
+  ]);
+});
+
+test.each([
+  ["Fix crash on export", "DEV-1: Fix crash on export."],
+  ["Update button does not react", "DEV-1: Fix: Update button does not react."],
+])("tells an order from a report: %s", async (title, text) => {
+  expect(textsOf(await (await outliner({})).plan(briefFor(title)))[0]).toBe(text);
+});
+
+test("says where to start only when the goal names it, and that a new test file is a guess", async () => {
+  const { plan } = await outliner(SHOP);
+  const result = await plan(briefFor("Mail goes out twice", [], "It may be in `sendReminder`."));
+  expect(filesOf(result, "DEV")).toEqual(["change src/mailer.ts"]);
+  expect(textsOf(result).join()).not.toContain("Start at");
+  expect(result.analysis).toContain("`test/mailer.test.ts` is a guess");
 });
 
 test("admits to a guess, and to having found nothing", async () => {

@@ -1,9 +1,10 @@
 import type { RankedFile } from "@joan-agents/codebase";
 import type { Criterion, PlanBrief, Subtask } from "@joan-agents/core";
-import { areExcerpts, designWork, natureOf } from "./nature.js";
+import { areExcerpts, designWork, natureOf, quotesTitle } from "./nature.js";
 import { append, type Draft, idsOf, inPhase, isAboutTests, type Phase } from "./subtasks.js";
 import type { PlannedFile, Survey } from "./survey.js";
-import { chunks, code, oneLine, sentence } from "./text.js";
+import { chunks, oneLine, sentence } from "./text.js";
+import { startingPoint, toBuild, toTest } from "./wording.js";
 
 /** With a TEST for each, this leaves a plan room for its revisions. */
 const MAX_DEV_SUBTASKS = 15;
@@ -14,7 +15,7 @@ export const REGRESSION_TEST =
 
 /** One DEV sub-task and its TEST. */
 interface Piece {
-  verb: "Fix" | "Implement";
+  isFix: boolean;
   goal: string;
   criteria: Criterion[];
   target: RankedFile | undefined;
@@ -41,17 +42,22 @@ export async function complete(
   if (subtasks.length === 0) for (const text of designWork(brief)) add("DES", { text });
 
   for (const piece of await divide(behaviour, brief, survey, hasDev())) {
+    // Where every criterion is about tests, the change is there to make those pass.
+    const isForTests = piece.criteria.length === 0 && aboutTests.length > 0;
     const dev = add("DEV", {
       ...develop(piece, survey, !hasDev()),
       dependsOn: idsOf(inPhase(subtasks, "DES")),
+      covers: idsOf(isForTests ? aboutTests.slice(0, MAX_COVERED) : piece.criteria),
     });
-    const isFix = piece.verb === "Fix";
+    // A fix's one criterion about tests, or a bare "Add tests", is asking for this very test.
+    const [only, another] = aboutTests;
+    const isAskedFor = only && !another && (piece.isFix || only.text.split(" ").length <= 3);
+    if (isForTests && !isAskedFor) continue;
     add("TEST", {
-      text: isFix ? REGRESSION_TEST : `Test: ${piece.goal}`,
+      text: piece.isFix ? REGRESSION_TEST : toTest(piece.goal),
       dependsOn: [dev.id],
       files: await testFiles([dev]),
-      // A fix's one criterion about tests is asking for this very test.
-      covers: idsOf([...piece.criteria, ...(isFix && aboutTests.length === 1 ? aboutTests.splice(0) : [])]),
+      covers: idsOf([...piece.criteria, ...(isAskedFor ? aboutTests.splice(0) : [])]),
     });
   }
 
@@ -59,7 +65,7 @@ export async function complete(
   const groups = groupsOf(aboutTests, 5);
   if (groups.length === 0 && inPhase(subtasks, "TEST").length === 0) groups.push([]);
   for (const group of groups) {
-    const text = summaryOf(group) || `Test: ${titleOf(brief.task)}`;
+    const text = summaryOf(group) || toTest(titleOf(brief.task));
     add("TEST", { text, dependsOn: idsOf(devs), files: await testFiles(devs), covers: idsOf(group) });
   }
 }
@@ -72,11 +78,15 @@ async function divide(
 ): Promise<Piece[]> {
   const isFault = natureOf(brief) === "fault";
   // A few such criteria describe one change from several sides, and the title says best what it is.
-  const isOneChange = criteria.length <= 3 && (isFault || areExcerpts(criteria, brief.task.description));
+  const isOneChange =
+    criteria.length <= 3 &&
+    (isFault ||
+      areExcerpts(criteria, brief.task.description) ||
+      criteria.some((each) => quotesTitle(each, brief.task)));
   if (!hasDev && (isOneChange || criteria.length === 0)) {
     return [
       {
-        verb: isFault ? "Fix" : "Implement",
+        isFix: isFault,
         goal: titleOf(brief.task),
         criteria,
         target: survey.relevant[0],
@@ -86,21 +96,18 @@ async function divide(
   const pieces: Piece[] = [];
   for (const group of groupsOf(criteria, MAX_DEV_SUBTASKS)) {
     const goal = summaryOf(group);
-    pieces.push({ verb: "Implement", goal, criteria: group, target: await survey.fileFor(goal) });
+    pieces.push({ isFix: false, goal, criteria: group, target: await survey.fileFor(goal) });
   }
   return pieces;
 }
 
-function develop({ verb, goal, criteria, target }: Piece, { requested }: Survey, isFirst: boolean): Draft {
+function develop({ isFix, goal, target }: Piece, { requested }: Survey, isFirst: boolean): Draft {
   // A file that the task asks for beats one that only shares its words.
   const changed = requested.length > 0 && !target?.named ? undefined : target;
   const created = requested.filter(({ path }) => isFirst || !changed || goal.includes(path));
-  const symbol = changed?.named ? changed.symbols[0] : undefined;
-  const lead = /^(?:add|allow|fix|implement|make|remove|support)\b/i.test(goal) ? goal : `${verb}: ${goal}`;
   return {
-    text: symbol ? `${lead} Start at ${code(oneLine(symbol, 100))}.` : lead,
+    text: toBuild(goal, isFix) + startingPoint(goal, changed),
     files: changed ? [...created, { path: changed.path, action: "change" }] : created,
-    covers: idsOf(criteria),
   };
 }
 
@@ -110,11 +117,6 @@ function groupsOf(criteria: readonly Criterion[], most: number): Criterion[][] {
 
 export function titleOf({ title }: { title: string }): string {
   return sentence(oneLine(title, 300) || "see the task");
-}
-
-/** A sub-task's text without the words that `complete` puts around its goal. */
-export function goalOf(text: string): string {
-  return text.replace(/^(?:Fix|Implement|Test): /, "").replace(/ Start at `[^`]{1,100}`\.$/, "");
 }
 
 export function summaryOf(group: readonly Criterion[]): string {

@@ -5,7 +5,7 @@ import { proseLines } from "./text.js";
 type Nature = "fault" | "feature" | "change";
 
 const FAULT =
-  /\b(?:bugs?|fix(?:es)?|crash(?:es|ed|ing)?|fail(?:s|ed|ing|ure)|broken|breaks|regression|wrong(?:ly)?|incorrect(?:ly)?|unexpected(?:ly)?|raises|throws|typo|hangs|leaks?|ignores|(?:does|do|is|are)(?: not|n['’]t))\b|[a-z](?:Error|Exception)\b/i;
+  /\b(?:bugs?|fix(?:es)?|crash(?:es|ed|ing)?|fail(?:s|ed|ing|ure)|broken|breaks|regression|wrong(?:ly)?|incorrect(?:ly)?|unexpected(?:ly)?|raises|throws|typo|hangs|^can(?:not|['’]t)|^unable|leaks?|ignores|(?:does|do|is|are)(?: not|n['’]t))\b|[a-z](?:Error|Exception)\b/i;
 const FEATURE =
   /^\W{0,3}(?:add|allow|support|implement|introduce|create|build|provide|enable|let|feat(?:ure)?|enh|new|as an?)\b/i;
 const STORY = /\bas an? [^.\n]{1,80}\b(?:i|we) (?:want|need|would like|can)\b/i;
@@ -14,11 +14,21 @@ const REPORT =
 
 const ITEM = /^\s{0,8}(?:[-*+•]|\d{1,2}[.)]|given|when|then)\s/i;
 
+const ORDER =
+  /^(?:add|allow|avoid|build|create|deprecate|disable|enable|fix|hide|implement|improve|let|make|move|optimi[sz]e|prevent|put|reduce|refactor|remove|rename|replace|show|simplify|support|update|upgrade|use) (?!(?:is|are|has|does|can|cannot|should|must|of|for)\b)/i;
+
+/** In "Update button does nothing", the first word is no verb. */
+const NOUN_AT_FAULT = /^(?!fix\b)\w+ (?:\w+ )?(?:fails|crashes|breaks|hangs|broken|is|does(?:n.t)?)\b/i;
+
+/** Whether a text is an instruction already. */
+export const isOrder = (text: string): boolean => ORDER.test(text) && !NOUN_AT_FAULT.test(text);
+
 /** Goes by English cues: first the title's, then the description's and the criteria's. */
 export function natureOf({ task: { title, description }, criteria }: PlanBrief): Nature {
   if (FEATURE.test(title)) return "feature";
   if (FAULT.test(title)) return "fault";
   if (STORY.test(description)) return "feature";
+  if (isOrder(title)) return "change";
   return REPORT.test(description) || criteria.some(({ text }) => /\bno longer\b/.test(text))
     ? "fault"
     : "change";
@@ -26,7 +36,7 @@ export function natureOf({ task: { title, description }, criteria }: PlanBrief):
 
 /** Whether criteria were picked out of the description's running text, where nobody wrote them as pieces of work. */
 export function areExcerpts(criteria: readonly Criterion[], description: string): boolean {
-  const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const prose = letters(
     proseLines(description)
       .filter((line) => !ITEM.test(line))
@@ -36,6 +46,11 @@ export function areExcerpts(criteria: readonly Criterion[], description: string)
   const isExcerpt = ({ text }: Criterion): boolean =>
     criteria.length === 1 || prose.includes(letters(text).slice(0, 40));
   return prose !== "" && criteria.some(isExcerpt) && listedCriteria(description).length === 0;
+}
+
+/** Whether a criterion only points back at the title. */
+export function quotesTitle({ text }: Criterion, { title }: { title: string }): boolean {
+  return text.includes(`“${title.trim().replace(/\.$/, "")}”`);
 }
 
 /** Decisions that others will depend on, and that are costly to take back once code is written. */

@@ -88,7 +88,8 @@ function describeTests(subtasks: readonly Subtask[]): string | false {
   const names = (paths: Set<string>): string => listOf([...paths].slice(0, 5).map(code));
   const parts = [
     existing.size > 0 && `extend ${names(existing)}`,
-    fresh.size > 0 && `start ${names(fresh)}, since no test file is named after that code`,
+    fresh.size > 0 &&
+      `no test file is named after the code to change, so ${names(fresh)} ${fresh.size > 1 ? "are guesses" : "is a guess"}: if that code is tested elsewhere, add to those tests instead`,
   ].filter(Boolean);
   return parts.length > 0 && `${OPENINGS.tests} ${parts.join("; ")}.`;
 }

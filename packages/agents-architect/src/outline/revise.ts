@@ -1,12 +1,13 @@
 import type { Codebase } from "@joan-agents/codebase";
 import type { Plan, PlanBrief, PlanDocument, Subtask } from "@joan-agents/core";
-import { complete, goalOf, REGRESSION_TEST, summaryOf, titleOf } from "./complete.js";
+import { complete, REGRESSION_TEST, summaryOf, titleOf } from "./complete.js";
 import { applyPoint, asksForRevision, pointsOf, remove } from "./feedback.js";
 import { mend } from "./mend.js";
 import { keepAdditions, withParagraphs, writeProse } from "./prose.js";
 import { inPhase, MAX_FILES } from "./subtasks.js";
 import type { Survey } from "./survey.js";
 import { code, listOf, oneLine, sentence } from "./text.js";
+import { goalOf } from "./wording.js";
 
 const MAX_SUBTASKS = 60;
 
@@ -76,9 +77,9 @@ function carryOver(earlier: PlanDocument, brief: PlanBrief, report: (change: str
   const isRetitled = key(earlier.title) !== key(brief.task.title);
   const isGenerated = ({ text, covers }: Subtask): boolean => {
     const criteria = earlier.criteria.filter(({ id }) => covers.includes(id));
-    return [titleOf(earlier), summaryOf(criteria), REGRESSION_TEST].some(
-      (goal) => key(goalOf(goal)) === key(goalOf(text)),
-    );
+    const forms = (each: string): string[] => [key(each), key(goalOf(each))];
+    const goals = [titleOf(earlier), summaryOf(criteria), REGRESSION_TEST].flatMap(forms);
+    return goals.includes(key(goalOf(text)));
   };
 
   const subtasks = structuredClone(earlier.subtasks);

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type Codebase, fileKind, type RankedFile } from "@joan-agents/codebase";
 import type { PlanBrief, Subtask } from "@joan-agents/core";
+import { quotesTitle } from "./nature.js";
 import { findTestCommand, type TestCommand, textOf } from "./test-command.js";
 import { existingTestFor, newTestFor } from "./test-files.js";
 
@@ -30,7 +31,8 @@ export async function survey({ task, thread, criteria }: PlanBrief, codebase: Co
   const paths = await codebase.listFiles();
   const files = new Set(paths);
   const answers = thread.filter(({ kind }) => kind === "person").map(({ text }) => text);
-  const body = [task.description.trim() || criteria.map(({ text }) => text).join("\n"), ...answers].join(
+  const telling = criteria.filter((criterion) => !quotesTitle(criterion, task));
+  const body = [task.description.trim() || telling.map(({ text }) => text).join("\n"), ...answers].join(
     "\n\n",
   );
 
