@@ -8,8 +8,8 @@ import { workspace } from "./support/cli.js";
 import { COMPLETE, REPOSITORY, SOAK, seededRandom } from "./support/soak.js";
 
 const KILLS = SOAK ? 200 : 4;
-const KILLS_A_PHASE = SOAK ? 5 : 1;
-const IDS = Array.from({ length: SOAK ? 90 : 24 }, (_, index) => String(index + 1));
+const KILLS_A_PHASE = SOAK ? 10 : 1;
+const IDS = Array.from({ length: SOAK ? 120 : 24 }, (_, index) => String(index + 1));
 const named = (name: string) => ({ id: name, name });
 
 async function newProject() {
@@ -24,7 +24,9 @@ async function newProject() {
   await board.importTasks([
     { id: "bystander", title: "Chat", description: "", column: named("Development") },
   ]);
-  return { cli, board, client };
+  const database = new DatabaseSync(cli.path(".joan-agents/board.db"), { timeout: 30_000 });
+  onTestFinished(() => database.close());
+  return { cli, board, client, database };
 }
 
 /** What people do before each run. Half of the tasks start vague. */
@@ -105,15 +107,27 @@ async function hasUnfinishedStep({ client }) {
   );
 }
 
-/** Kills a run a moment after it has reported a few tasks, when others are in mid-step. */
-async function killDuringPass({ cli }, random) {
-  const run = cli.start(["run", "--loop", "--max-idle=1", "--json"]);
-  let toGo = 1 + random(3);
-  const delayMs = random(6);
+/** Spins until the run has written a few more times. A timer would mostly fire while it thinks. */
+function awaitWrites({ database }, count: number) {
+  const latest = database.prepare("SELECT max(changed_at) AS time FROM tasks WHERE id != 'bystander'");
+  const deadline = Date.now() + 2000;
+  for (let seen = latest.all()[0].time, left = count; left > 0 && Date.now() < deadline; ) {
+    const { time } = latest.all()[0];
+    if (time !== seen) left--;
+    seen = time;
+  }
+}
+
+/** Kills a run that has reported its first task, right after one of its next writes. False when it ended first. */
+async function killDuringPass(project, random) {
+  const run = project.cli.start(["run", "--loop", "--max-idle=1", "--json"]);
+  const writes = 1 + random(6);
   let finished = false;
   createInterface(run.child.stdout).on("line", (line) => {
     finished ||= line.includes('"type":"idle"');
-    if (line.includes('"durationMs"') && --toGo === 0) setTimeout(run.stop, delayMs, "SIGKILL");
+    if (run.child.killed || !line.includes('"durationMs"')) return;
+    awaitWrites(project, writes);
+    run.stop("SIGKILL");
   });
   const { code, stderr } = await run.done;
   // A lock that outlived its process would end the run with an error.
@@ -155,9 +169,7 @@ it(`reaches the clean result after ${KILLS} kill -9, with other processes writin
     const chat = await project.board.listComments("bystander");
     expect(chat.map(({ body }) => body).sort()).toEqual(acknowledged.toSorted());
     figures.otherWrites += acknowledged.length;
-    const database = new DatabaseSync(project.cli.path(".joan-agents/board.db"));
-    expect(database.prepare("PRAGMA integrity_check").all()).toEqual([{ integrity_check: "ok" }]);
-    database.close();
+    expect(project.database.prepare("PRAGMA integrity_check").all()).toEqual([{ integrity_check: "ok" }]);
   }
   if (SOAK) console.log(figures);
 });
