@@ -59,7 +59,7 @@ export class Evidence {
       if (kind === "word") for (const term of terms) this.wordClues.set(term, index);
     }
     const byClue = (value: (clue: Clue, index: number) => number): Float64Array =>
-      Float64Array.from(clues, value);
+      new Float64Array(clues.map(value));
     // In a handful of files, a word that all of them hold still means something.
     const idf = (index: number): number => Math.log((files.length + 10) / ((holders[index] ?? 0) + 0.5));
     const asName = ({ kind, isCode }: Clue): number => (kind !== "name" ? 0 : isCode ? 1 : 0.3);
@@ -93,7 +93,7 @@ export class Evidence {
     );
     const inPaths = files.map(({ path }) => this.pathClues(path));
     const { pathHolders } = this;
-    for (const clue of inPaths.flat()) pathHolders[clue] = (pathHolders[clue] ?? 0) + 1;
+    for (const clues of inPaths) for (const clue of clues) pathHolders[clue] = (pathHolders[clue] ?? 0) + 1;
     const pathWeights = this.clues.map(
       (clue, index) =>
         Math.log(1 + files.length / (pathHolders[index] || 1)) *
@@ -168,13 +168,13 @@ export class Evidence {
   /** Scores the sections of a file that hold a clue, and returns the best score. */
   scoreSections(place: number, each?: (section: number, score: number) => void): number {
     const { hits, starts } = this.matches;
-    const { words, named } = this.weights;
+    const { named } = this.weights;
     const end = starts[place + 1] as number;
     let best = 0;
     for (let from = starts[place] as number, to = from; from < end; from = to) {
       while (to < end && hits[to] === hits[from]) to += HIT_SIZE;
       const damping = 0.6 + (0.6 * (hits[from + 1] as number)) / this.meanSectionWords;
-      const score = this.bm25(from, to, words, damping) + (named[hits[from + 2] as number] as number);
+      const score = this.wordsIn(from, to, damping) + (named[hits[from + 2] as number] as number);
       each?.(hits[from] as number, score);
       if (score > best) best = score;
     }
@@ -182,15 +182,30 @@ export class Evidence {
   }
 
   private contentSignals(place: number): Signals {
-    const { starts, words } = this.matches;
-    const [from, to] = [starts[place] as number, starts[place + 1] as number];
+    const { counts, weights } = this;
+    const { hits, starts, words } = this.matches;
+    const from = starts[place] as number;
+    const to = starts[place + 1] as number;
     const size = words[place] as number;
     const length = 0.25 + (0.75 * size) / this.meanFileWords;
+    let inText = 0;
+    let inTitle = 0;
+    let named = 0;
+    this.count(from, to);
+    for (let at = from; at < to; at += HIT_SIZE) {
+      const clue = hits[at + 2] as number;
+      const count = counts[clue] as number;
+      if (count === 0) continue;
+      inText += bm25(weights.words[clue] as number, count, 3 * length);
+      inTitle += bm25(weights.title[clue] as number, count, 1.2 * length);
+      named += weights.names[clue] as number;
+      counts[clue] = 0;
+    }
     return {
-      words: this.bm25(from, to, this.weights.words, 3 * length),
-      title: this.bm25(from, to, this.weights.title, 1.2 * length),
+      words: inText,
+      title: inTitle,
       definition: this.scoreSections(place),
-      names: this.bm25(from, to, this.weights.names, 0),
+      names: named,
       pathWords: 0,
       path: 0,
       module: 0,
@@ -199,23 +214,34 @@ export class Evidence {
     };
   }
 
-  /** The sum of the clues' weights over a run of hits, where repeats count for less and less. */
-  private bm25(from: number, to: number, weights: Float64Array, damping: number): number {
+  /** The sum of the clues' weights over one section's hits. */
+  private wordsIn(from: number, to: number, damping: number): number {
+    const { counts } = this;
+    const { hits } = this.matches;
+    let sum = 0;
+    this.count(from, to);
+    for (let at = from; at < to; at += HIT_SIZE) {
+      const clue = hits[at + 2] as number;
+      sum += bm25(this.weights.words[clue] as number, counts[clue] as number, damping);
+      counts[clue] = 0;
+    }
+    return sum;
+  }
+
+  /** Fills `counts` from a run of hits, in which a clue can come several times. */
+  private count(from: number, to: number): void {
     const { counts } = this;
     const { hits } = this.matches;
     for (let at = from; at < to; at += HIT_SIZE) {
       const clue = hits[at + 2] as number;
       counts[clue] = (counts[clue] as number) + (hits[at + 3] as number);
     }
-    let sum = 0;
-    for (let at = from; at < to; at += HIT_SIZE) {
-      const clue = hits[at + 2] as number;
-      const count = counts[clue] as number;
-      if (count > 0) sum += ((weights[clue] as number) * count) / (count + damping);
-      counts[clue] = 0;
-    }
-    return sum;
   }
+}
+
+/** A clue's share of its weight. Repeats count for less and less. */
+function bm25(weight: number, count: number, damping: number): number {
+  return (weight * count) / (count + damping);
 }
 
 function emphasis({ count, inTitle }: Clue): number {
