@@ -13,12 +13,13 @@ const TASKS = Array.from({ length: 1000 }, (_, at) => ({
 }));
 
 /** Copies of a task that it made itself. Its look-ups in git are turned off, which only makes it quicker. */
-async function fillTheirs(folder) {
+async function fillTheirs(folder, into) {
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), "{}");
   await run("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", YARDSTICK], { cwd: folder });
   await run("git", ["init", "--quiet"], { cwd: folder });
-  const backlog = (...args) => node(folder, [join(folder, "node_modules/backlog.md/cli.js"), ...args]);
+  const backlog = (...args) =>
+    node(folder, [join(folder, "node_modules/backlog.md/cli.js"), ...args], { into });
   await backlog("init", "bench", "--defaults", "--integration-mode", "none");
   for (const key of ["remoteOperations", "checkActiveBranches"]) await backlog("config", "set", key, "false");
   await backlog("task", "create", "Sample", "--description", "Text");
@@ -40,13 +41,15 @@ function timeOfList({ ms, stdout }) {
 
 export function measure() {
   return withFolder(async (work) => {
+    // The yardstick can exit before a pipe has taken all of its list.
+    const into = join(work, "list.txt");
     const ours = join(work, "ours");
     await localProject(ours, TASKS);
-    const backlog = await fillTheirs(join(work, "theirs"));
+    const backlog = await fillTheirs(join(work, "theirs"), into);
     const time = await medians(ROUNDS, async () => ({
       help: (await node(work, [CLI, "--help"])).ms,
       bare: (await node(work, ["-e", "0"])).ms,
-      ours: timeOfList(await node(ours, [CLI, "task", "list"])),
+      ours: timeOfList(await node(ours, [CLI, "task", "list"], { into })),
       theirs: timeOfList(await backlog("task", "list", "--plain")),
     }));
     return [

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -26,25 +26,28 @@ export async function withFolder(use) {
   }
 }
 
-/** Runs a program to its end, and throws if it fails. */
-export async function run(command, args, { cwd, env }) {
+/** Runs a program to its end, and throws if it fails. With `into`, its output goes through that file, not a pipe. */
+export async function run(command, args, { cwd, env, into }) {
+  const output = into ? openSync(into, "w") : "pipe";
   const started = performance.now();
-  const child = spawn(command, args, { cwd, env, stdio: ["ignore", "pipe", "pipe", "pipe"] });
-  const [[status], stdout, stderr, report] = await Promise.all([
+  const child = spawn(command, args, { cwd, env, stdio: ["ignore", output, "pipe", "pipe"] });
+  if (into) closeSync(output);
+  const [[status], piped, stderr, report] = await Promise.all([
     once(child, "exit"),
-    ...child.stdio.slice(1).map((stream) => text(stream)),
+    ...child.stdio.slice(1).map((stream) => stream && text(stream)),
   ]);
+  const ms = performance.now() - started;
   if (status !== 0) throw new Error(`${command} ${args.join(" ")} failed:\n${stderr.slice(-2000)}`);
-  return { ms: performance.now() - started, stdout, report };
+  return { ms, stdout: piped ?? readFileSync(into, "utf8"), report };
 }
 
 /**
  * Runs Node in `folder`, which is also its home. It inherits no key and no cache, so a benchmark cannot reach a real
  * model or board. With `usage`, the result also has the process's peak `mib` and its `cpuMs`.
  */
-export async function node(folder, args, { env, usage = false } = {}) {
+export async function node(folder, args, { env, into, usage = false } = {}) {
   const { PATH, SystemRoot } = process.env;
-  const options = { cwd: folder, env: { PATH, SystemRoot, HOME: folder, USERPROFILE: folder, ...env } };
+  const options = { cwd: folder, into, env: { PATH, SystemRoot, HOME: folder, USERPROFILE: folder, ...env } };
   if (!usage) return run(process.execPath, args, options);
   const result = await run(process.execPath, ["--require", USAGE, ...args], options);
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(result.report);

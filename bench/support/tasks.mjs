@@ -1,4 +1,4 @@
-// A made-up backlog: stories, change requests and bug reports, ready or not, of 0.1 to 5 KB and about 1.8 KB on average.
+// A made-up backlog: stories, change requests and bug reports, ready or not, of 0.1 to 5 KB and 1.5 KB on average.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
