@@ -93,12 +93,6 @@ function advance(text: string, from: number, count: number): number {
 /** No edit may open the fence, or a later read would reach what is hidden now. */
 function guardFence({ path, target }: Place, before: string, after: string): void {
   const names = [path, target].map((each) => basename(each).toLowerCase());
-  if (names.includes(".joan-agents.json")) {
-    throw new CodebaseError(
-      "fenced",
-      `${quote(path)} sets the agents' own limits. Only a person may edit it.`,
-    );
-  }
   if (!names.includes(".gitignore")) return;
   const rules = (text: string): string[] => text.split("\n").filter((line) => /^[^#]/.test(line));
   const kept = rules(before);

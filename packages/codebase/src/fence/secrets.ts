@@ -8,7 +8,9 @@ const SECRET = new RegExp(
     /\.(?:tfvars|tfvars\.json|tfstate|tfstate\.backup)$/,
     /^id_(?:rsa|dsa|ecdsa|ed25519)/,
     /^\.(?:ssh|aws|azure|gnupg|kube|npmrc|pypirc|pgpass|htpasswd|dockercfg|s3cfg|boto|vault-token)$/,
-    /^[._]netrc$|^\.git-credentials$|^\.my\.cnf$|^kubeconfig$|^\.mcp\.json$|^\.[a-z]*_history$/,
+    /^[._]netrc$|^\.git-credentials$|^\.my\.cnf$|^kubeconfig$|^\.[a-z]*_history$/,
+    // Agents' settings: MCP entries hold tokens, and a config from Joan's own agents may hold the webhook secret.
+    /^\.?mcp\.json$|^settings\.local\.json$|^\.joan-agents\.json$/,
     /^\.?(?:secrets?|credentials)(?:\.[\w-]+)?\.(?:json|ya?ml|toml|ini|txt|xml|csv|properties)$/,
     /^(?:client[_-]secret|service[_-]?account)[\w.-]*\.json$/,
   ]
