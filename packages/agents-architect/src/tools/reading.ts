@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { CodebaseError } from "@joan-agents/codebase";
+import { type Codebase, CodebaseError } from "@joan-agents/codebase";
 import { maskSecrets } from "@joan-agents/llm";
 import { z } from "zod";
 import { fileMap, firstLines, rankingText } from "./listing.js";
@@ -7,6 +7,23 @@ import { defineTool, type Toolbox } from "./tool.js";
 
 const MOST_MATCHES = 100;
 const line = z.int().min(1).nullish();
+
+const KEY_LIKE = /[A-Za-z0-9+/=]{20}/;
+
+/** Blanks the lines of a private key. Only the header gives one away, and a match or an excerpt may not include it. */
+function keyHider(codebase: Codebase): (path: string, line: number, text: string) => Promise<string> {
+  const maskedFiles = new Map<string, string[]>();
+  return async (path, line, text) => {
+    if (!KEY_LIKE.test(text)) return text;
+    let masked = maskedFiles.get(path);
+    if (!masked) {
+      const file = await codebase.read(path, { maxCharacters: Number.MAX_SAFE_INTEGER });
+      masked = file.text.includes("PRIVATE KEY") ? maskSecrets(file.text).split("\n") : [];
+      maskedFiles.set(path, masked);
+    }
+    return masked[line - 1] === "" ? "" : text;
+  };
+}
 
 const listFiles = defineTool({
   args: z.object({ path: z.string().nullish().describe("A folder, or null for the root") }),
@@ -46,10 +63,11 @@ const grep = defineTool({
       signal,
     });
     if (matches.length === 0) return "No line matches.";
-    const shown = firstLines(
-      matches.map((match) => `${match.path}:${match.line}: ${match.text}`),
-      maxTokens,
-    );
+    const hideKey = keyHider(codebase);
+    const lines: string[] = [];
+    for (const { path, line, text } of matches)
+      lines.push(`${path}:${line}: ${await hideKey(path, line, text)}`);
+    const shown = firstLines(lines, maxTokens);
     if (truncated || shown.length < matches.length) {
       shown.push(
         `[Matches after these ${shown.length} were left out. Narrow the pattern, the path or the glob.]`,
@@ -66,9 +84,12 @@ const readFile = defineTool({
     const excerpt = await codebase.read(path, { ...range, maxCharacters: maxTokens * 4 });
     if (excerpt.totalLines === 0) return `${excerpt.path} is empty.`;
     // Masked before it is numbered, since a private key spans lines.
-    const numbered = maskSecrets(excerpt.text)
-      .split("\n")
-      .map((text, index) => `${excerpt.startLine + index}\t${text}`);
+    const hideKey = keyHider(codebase);
+    const numbered: string[] = [];
+    for (const text of maskSecrets(excerpt.text).split("\n")) {
+      const number = excerpt.startLine + numbered.length;
+      numbered.push(`${number}\t${await hideKey(excerpt.path, number, text)}`);
+    }
     const fitting = firstLines(numbered, maxTokens - 40);
     const shown = fitting.length > 0 ? fitting : numbered.slice(0, 1);
     const last = excerpt.startLine + shown.length - 1;
