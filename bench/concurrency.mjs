@@ -62,11 +62,12 @@ async function inProcess(root) {
   const model = scripted(think, { price: { input: 3, output: 15 } });
   const agents = [businessAnalyst({ model, codebase: await openCodebase({ root, cacheDirectory: false }) })];
   try {
-    const started = performance.now();
+    const [started, before] = [performance.now(), process.cpuUsage()];
     check(
       await runAgents({ board, agents, concurrency: CONCURRENCY, ledger: journal, onEvent: journal.append }),
     );
-    return performance.now() - started;
+    const { user, system } = process.cpuUsage(before);
+    return { pass: performance.now() - started, passCpu: (user + system) / 1000 };
   } finally {
     await board.close();
   }
@@ -108,12 +109,17 @@ export function measure() {
       return copy;
     }
     const time = await medians(3, async () => ({
-      pass: await inProcess(fresh()),
+      ...(await inProcess(fresh())),
       ...(await overHttp(fresh())),
     }));
     const terms = `${TASKS} tasks, ${LATENCY_MS} ms a call, ${CONCURRENCY} at a time`;
     return [
-      against(`A pass of ${terms}, against the ideal`, TARGET, [time.pass, IDEAL_MS, "ms"]),
+      against(
+        `A pass of ${terms}, against the ideal`,
+        TARGET,
+        [time.pass, IDEAL_MS, "ms"],
+        `processor time ${whole(time.passCpu)} ms`,
+      ),
       against("The same by the CLI over HTTP, from the first request to the last reply", TARGET, [
         time.requests,
         IDEAL_MS,
