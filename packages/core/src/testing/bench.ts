@@ -23,6 +23,14 @@ export interface Bench {
   thread(id: string): Promise<Comment[]>;
 }
 
+/** One behaviour that the workflow relies on. */
+export interface Check {
+  name: string;
+  /** Left out once another check has failed, since it would only repeat that failure less clearly. */
+  needsSoundBoard?: boolean;
+  run(bench: Bench): Promise<void>;
+}
+
 /** A word that no earlier run on the same board has used. */
 export const uniqueWord = (): string => `k${randomUUID().slice(0, 8)}`;
 

@@ -1,8 +1,9 @@
 import { systemClock } from "../clock.js";
 import type { Board } from "../contracts/board.js";
 import { InputError } from "../errors.js";
+import type { Check } from "./bench.js";
 import { setUpBench } from "./bench.js";
-import { Breach, type Check, Skip, show } from "./check.js";
+import { Breach, Skip, show } from "./check.js";
 import { capabilityChecks } from "./checks/capabilities.js";
 import { commentChecks } from "./checks/comments.js";
 import { failureChecks, missingTasks } from "./checks/failures.js";

@@ -1,13 +1,3 @@
-import type { Bench } from "./bench.js";
-
-/** One behaviour that the workflow relies on. */
-export interface Check {
-  name: string;
-  /** Left out once another check has failed, since it would only repeat that failure less clearly. */
-  needsSoundBoard?: boolean;
-  run(bench: Bench): Promise<void>;
-}
-
 /** A check does not apply to this board. The message is the reason. */
 export class Skip extends Error {}
 

@@ -1,7 +1,8 @@
 import { systemClock } from "../../clock.js";
 import type { WebhookEvent } from "../../contracts/board.js";
+import type { Check } from "../bench.js";
 import { uniqueWord } from "../bench.js";
-import { type Check, demand, failureOf, show, skip, wording } from "../check.js";
+import { demand, failureOf, show, skip, wording } from "../check.js";
 import { asDocument } from "../shapes.js";
 
 const WATCH_PATIENCE_MS = 10_000;

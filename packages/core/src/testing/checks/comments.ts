@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type Check, demand, failureOf, show, skip, wording } from "../check.js";
+import type { Check } from "../bench.js";
+import { demand, failureOf, show, skip, wording } from "../check.js";
 
 export const commentChecks: Check[] = [
   {

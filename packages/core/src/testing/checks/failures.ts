@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Board } from "../../contracts/board.js";
 import { BoardError, type FailureKind } from "../../errors.js";
-import type { Bench } from "../bench.js";
-import { type Check, demand, failureOf, show, skip } from "../check.js";
+import type { Bench, Check } from "../bench.js";
+import { demand, failureOf, show, skip } from "../check.js";
 
 type Calls = Record<string, () => Promise<unknown>>;
 

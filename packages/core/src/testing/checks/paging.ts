@@ -1,4 +1,5 @@
-import { type Check, demand } from "../check.js";
+import type { Check } from "../bench.js";
+import { demand } from "../check.js";
 
 export const taskPaging: Check = {
   name: "paging of tasks",

@@ -1,5 +1,6 @@
 import type { Task } from "../../contracts/task.js";
-import { type Check, demand, failureOf, show, skip, wording } from "../check.js";
+import type { Check } from "../bench.js";
+import { demand, failureOf, show, skip, wording } from "../check.js";
 
 const sameSet = (a: string[], b: string[]): boolean => show(a.toSorted()) === show(b.toSorted());
 

@@ -1,5 +1,5 @@
-import type { Bench } from "../bench.js";
-import { type Check, demand, show, wording } from "../check.js";
+import type { Bench, Check } from "../bench.js";
+import { demand, show, wording } from "../check.js";
 
 const SCRIPTS = "导出发票 Счёт فاتورة चालान Größe 🚀 👩🏽‍💻";
 const MARKDOWN = `## Steps

@@ -1,6 +1,6 @@
 import { type ColumnNames, sameName, type TagNames } from "../../workflow/rules.js";
-import type { Bench } from "../bench.js";
-import { type Check, demand, show, skip, wording } from "../check.js";
+import type { Bench, Check } from "../bench.js";
+import { demand, show, skip, wording } from "../check.js";
 import {
   DESCRIPTION,
   type Interruption,
