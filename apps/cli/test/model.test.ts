@@ -197,6 +197,16 @@ describe("a failure of the service", () => {
     expect(server.requests).toHaveLength(1);
   });
 
+  test("agents that use one model both keep to the wait that it asks of either", async () => {
+    let limited = false;
+    const server = await strictServer(() => (limited ? new Raw(429, {}, { "retry-after": "120" }) : ready));
+    const space = await project(server.url, { settings: { model: "sonnet" } }, ["a", "b"]);
+    await space.json(["ba", "--task", "a"]);
+    limited = true;
+    await space.start(["run"]).done;
+    expect(server.requests).toHaveLength(2);
+  });
+
   test("SIGINT cancels a model call, and nothing is written", async () => {
     const server = await strictServer(() => new Promise(() => running.child.kill("SIGINT")));
     const space = await project(server.url);

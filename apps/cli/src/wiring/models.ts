@@ -5,6 +5,15 @@ import type { Project } from "./project.js";
 const DEFAULT_CLAUDE: Record<AgentRole, string> = { ba: "sonnet", architect: "opus" };
 
 const toldOfRules = new WeakSet<Context>();
+const lastChosen = new WeakMap<Project, Model>();
+
+/** A wait that a provider asks for is kept with the `Model`, so agents that use the same one must share it. */
+function sharedWithin(project: Project, model: Model): Model {
+  const last = lastChosen.get(project);
+  if (last?.id === model.id) return last;
+  lastChosen.set(project, model);
+  return model;
+}
 
 /** The model that the config and the environment give an agent, or `undefined` for rules. */
 export async function chooseModel(
@@ -14,7 +23,8 @@ export async function chooseModel(
 ): Promise<Model | undefined> {
   const { llm, board } = project.config;
   const model = await configuredModel(context, project, role);
-  if (model || llm.provider === "none") return model;
+  if (model) return sharedWithin(project, model);
+  if (llm.provider === "none") return undefined;
 
   // Rules write to a team's real board only when somebody has chosen them.
   if (board.type !== "sqlite") {
