@@ -3,7 +3,7 @@ import { type Model, type Planner, TaskError } from "@joan-agents/core";
 import { outlinePlan } from "./outline/index.js";
 import { planRequest } from "./plan-request.js";
 import job from "./prompts/plan.md";
-import { type Limits, STOP_REASONS } from "./react/agent.js";
+import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
 import { Orchestrator } from "./react/orchestrator.js";
 
 /** The options of `architect`. */
@@ -13,7 +13,7 @@ export interface ArchitectOptions {
   model?: Model;
   /** The team's own advice to the model, as Markdown. */
   guidance?: string;
-  limits?: Limits;
+  limits?: ArchitectLimits;
 }
 
 /** The Architect: it reads a codebase and writes a plan for a task. It changes no file. */

@@ -3,7 +3,7 @@ import { createMeter, InputError, type JobContext, type Model } from "@joan-agen
 import { estimateTokens, maskSecrets } from "@joan-agents/llm";
 import { z } from "zod";
 import job from "./prompts/ask.md";
-import { type Limits, STOP_REASONS } from "./react/agent.js";
+import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
 import { Orchestrator } from "./react/orchestrator.js";
 import type { StepResult } from "./react/step.js";
 import type { ConfirmEdit } from "./tools/editing.js";
@@ -14,7 +14,7 @@ export interface AskOptions extends Partial<JobContext> {
   model: Model;
   /** The team's own advice to the model, as Markdown. */
   guidance?: string;
-  limits?: Limits;
+  limits?: ArchitectLimits;
   /** Lets the model create and edit files, each time that this agrees. Without it, nothing can be written. */
   confirmEdit?: ConfirmEdit;
   /** Called as each step ends. */

@@ -1,5 +1,5 @@
 export { type ArchitectOptions, architect } from "./architect.js";
 export { type AskOptions, type AskResult, ask } from "./ask.js";
-export type { Limits } from "./react/agent.js";
+export type { ArchitectLimits } from "./react/agent.js";
 export type { StepResult } from "./react/step.js";
 export type { ConfirmEdit, ProposedEdit } from "./tools/editing.js";

@@ -19,7 +19,7 @@ export interface JoanConnectionOptions {
   /** How long one request to Joan may take. Default 20 seconds. */
   timeoutMs?: number;
   /** Told, once, of each doubt that does not stop the work, such as a list that may be cut. */
-  onWarning?(message: string): void;
+  warn?(message: string): void;
 }
 
 export interface Connection {
@@ -37,7 +37,7 @@ export function connect(options: JoanConnectionOptions): Connection {
   const { transport = token ? "rest" : "mcp", apiUrl, timeoutMs = 20_000 } = options;
   const told = new Set<string>();
   function warn(message: string): void {
-    if (!told.has(message)) options.onWarning?.(message);
+    if (!told.has(message)) options.warn?.(message);
     told.add(message);
   }
 

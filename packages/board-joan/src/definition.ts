@@ -23,7 +23,7 @@ async function connectionOptions(config: JoanConfig, context: BoardContext): Pro
   const { env, directory, warn } = context;
   const token = env.JOAN_AUTH_TOKEN?.trim();
   const transport = config.transport ?? (token ? "rest" : "mcp");
-  const common = { ...config, transport, token, onWarning: warn };
+  const common = { ...config, transport, token, warn };
   if (transport === "rest") return { ...common, apiUrl: config.apiUrl ?? (env.JOAN_API_URL || undefined) };
 
   const server = await findServer(directory, env);

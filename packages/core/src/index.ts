@@ -71,7 +71,13 @@ export { findPlanFaults } from "./plan/faults.js";
 export { type Criterion, type Plan, type PlanDocument, planSchema, type Subtask } from "./plan/schema.js";
 export type { AgentEvent, AnalystCounts, ArchitectCounts, Summary, TaskResult } from "./runner/events.js";
 export { inProcessDispatcher } from "./runner/in-process-dispatcher.js";
-export type { BoardOptions, RunnerOptions, RunOptions, Service, ServiceOptions } from "./runner/options.js";
+export type {
+  ConnectionOptions,
+  RunnerOptions,
+  RunOptions,
+  Service,
+  ServiceOptions,
+} from "./runner/options.js";
 export { runAgents } from "./runner/run-agents.js";
 export { startService } from "./runner/service.js";
 export { type Journal, openJournal } from "./spend/journal.js";

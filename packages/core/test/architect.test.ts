@@ -318,6 +318,17 @@ describe.each(["none", "write-only"] as const)("a board whose documents are %s",
     expect(t.card("1").task.description).toContain("DEV-1: Stream the export");
   });
 
+  it("gets no plan with a sub-task that its comments would cut", async () => {
+    const t = team({ documents, commentLength: 2000 });
+    t.add();
+    t.minds.plan = async (brief) => {
+      const plan = planFor(brief);
+      return { ...plan, subtasks: plan.subtasks.map((subtask) => ({ ...subtask, text: "@a ".repeat(333) })) };
+    };
+    expect((await t.pass()).outcomes).toEqual(["ready", "paused"]);
+    expect(t.last("1")).toContain("too long for one of this board's comments");
+  });
+
   it("gets a long plan in numbered comments, and loses none of it", async () => {
     const t = team({ documents, commentLength: 2000 });
     t.add();

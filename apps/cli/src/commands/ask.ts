@@ -12,7 +12,7 @@ export function registerAsk(program: Command, context: Context): void {
     .description("put one request about the code to the Architect")
     .argument("<text>", "the request, in quotes")
     .option("--write", "let it create and edit files, each after you have confirmed its diff")
-    .option("--yes", "with --write, apply edits without asking")
+    .option("-y, --yes", "with --write, apply edits without asking")
     .addHelpText("after", EXAMPLES)
     .action(async (text: string, flags: { write?: boolean; yes?: boolean }) => {
       const { ask } = await import("../actions/ask.js");

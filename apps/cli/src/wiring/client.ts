@@ -1,11 +1,11 @@
-import { type Board, type BoardClient, type BoardOptions, boardClient } from "@joan-agents/core";
+import { type Board, type BoardClient, boardClient, type ConnectionOptions } from "@joan-agents/core";
 import { workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
 import { withBoard } from "./board.js";
 import { loadProject, type Project } from "./project.js";
 
 /** The options of a person's use of the board. Waits and warnings go to stderr. */
-export function clientOptions({ out }: Context, project: Project, board: Board): BoardOptions {
+export function clientOptions({ out }: Context, project: Project, board: Board): ConnectionOptions {
   return {
     board,
     workflow: workflowOptions(project.config),

@@ -8,6 +8,7 @@ parser.linkify.set({ fuzzyLink: false });
 
 /** Emphasis can nest without limit, and drawing all of it would overflow the stack. */
 const DEEPEST = 50;
+const MOST_QUOTED_LINES = 1000;
 const TICK_BOX = /^\[([ xX])\] /;
 
 /** Only web and mail addresses become links. Anything else stays text. */
@@ -88,11 +89,16 @@ function draw(tokens: Token[]): ComponentChild[] {
   return top;
 }
 
+/** The parser takes quadratic time over very many quotes, and drops what they nest too deeply. */
+function isTangled(text: string): boolean {
+  return /(?:> ?){50}/.test(text) || (text.match(/^ {0,3}>/gm)?.length ?? 0) > MOST_QUOTED_LINES;
+}
+
 export function Markdown({ text }: { text: string }): VNode {
   return useMemo(
     () => (
       <div class="markdown" dir="auto">
-        {draw(parser.parse(text, {}))}
+        {isTangled(text) ? <pre>{text}</pre> : draw(parser.parse(text, {}))}
       </div>
     ),
     [text],

@@ -1,8 +1,8 @@
 import type { Codebase } from "@joan-agents/codebase";
-import type { AgentRole, BoardOptions } from "@joan-agents/core";
+import type { AgentRole, ConnectionOptions } from "@joan-agents/core";
 
 /** The options of `createMcpServer`. */
-export interface McpOptions extends BoardOptions {
+export interface McpOptions extends ConnectionOptions {
   /** What files are ranked in, and plans are checked against. */
   codebase: Codebase;
   /** The agents that the client may stand in for. Both by default. */

@@ -6,7 +6,7 @@ import type { ToolHandler } from "./tool-handler.js";
 import { LEAST_OBSERVATION_TOKENS, Trail } from "./trail.js";
 
 /** Caps on one request. At a cap the model is asked once more, for its result. */
-export interface Limits {
+export interface ArchitectLimits {
   /** Rounds of steps. Default 12. */
   maxRounds?: number;
   /** The size of the conversation. Default 120,000, and never more than the model takes. */
@@ -50,13 +50,13 @@ export const STOP_REASONS: Record<Stop, string> = {
 
 /** Asks the planner for steps, runs them, gives it the observations and asks again, until a result or a cap. */
 export class ReActAgent {
-  readonly #limits: Required<Limits>;
+  readonly #limits: Required<ArchitectLimits>;
 
   constructor(
     private readonly model: Model,
     private readonly system: string,
     private readonly handler: ToolHandler,
-    { maxRounds = 12, maxTokens = 120_000, maxMs = 900_000 }: Limits = {},
+    { maxRounds = 12, maxTokens = 120_000, maxMs = 900_000 }: ArchitectLimits = {},
   ) {
     this.#limits = { maxRounds, maxMs, maxTokens: Math.min(maxTokens, model.contextTokens) };
     if (this.#limits.maxTokens < LEAST_CONTEXT_TOKENS) {

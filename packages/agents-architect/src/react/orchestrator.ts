@@ -5,7 +5,7 @@ import editingPrompt from "../prompts/editing.md";
 import plannerPrompt from "../prompts/planner.md";
 import { type ConfirmEdit, editingTools } from "../tools/editing.js";
 import { readingTools } from "../tools/reading.js";
-import { type Goal, type Limits, type LoopContext, type Outcome, ReActAgent } from "./agent.js";
+import { type ArchitectLimits, type Goal, type LoopContext, type Outcome, ReActAgent } from "./agent.js";
 import { survey } from "./survey.js";
 import { ToolHandler } from "./tool-handler.js";
 
@@ -15,7 +15,7 @@ interface OrchestratorOptions {
   /** The part of the prompt that describes this kind of request. */
   job: string;
   guidance?: string;
-  limits?: Limits;
+  limits?: ArchitectLimits;
   /** Without it, there is no tool that writes. */
   confirmEdit?: ConfirmEdit;
 }

@@ -11,6 +11,17 @@ export interface Passage {
 
 const blocks = new MarkdownIt().disable(["inline", "reference"]);
 
+// A quote looks ahead over all unmarked lines after it, which is quadratic. Past this many, its markers end it.
+const MOST_UNMARKED_LINES = 10_000;
+blocks.block.ruler.push(
+  "end_of_quote",
+  ({ env }) => {
+    env.unmarkedLines = Number(env.unmarkedLines ?? 0) + 1;
+    return Number(env.unmarkedLines) > MOST_UNMARKED_LINES;
+  },
+  { alt: ["blockquote"] },
+);
+
 /** No pattern ever sees a longer piece of text, which keeps the whole reading linear. */
 const MAX_LINE = 1000;
 const PIECE = new RegExp(`.{1,${MAX_LINE}}(?=\\s|$)|.{1,${MAX_LINE}}`, "gu");

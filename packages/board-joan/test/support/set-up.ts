@@ -25,7 +25,7 @@ export function boardOn(joan, transport, options = {}) {
 export async function setUp(transport, quirks = {}, options = {}) {
   const joan = await testJoan(quirks);
   const warnings = [];
-  const board = boardOn(joan, transport, { onWarning: (message) => warnings.push(message), ...options });
+  const board = boardOn(joan, transport, { warn: (message) => warnings.push(message), ...options });
   return { joan, board, warnings };
 }
 

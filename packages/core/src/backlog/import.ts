@@ -4,13 +4,13 @@ import { addTask } from "../client/edits.js";
 import type { Board } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { InputError } from "../errors.js";
-import type { BoardOptions } from "../runner/options.js";
+import type { ConnectionOptions } from "../runner/options.js";
 import { openHistory } from "./history.js";
 import { taskMatcher, titleOf } from "./match.js";
 import type { BacklogTask } from "./task.js";
 
 /** The options of `importBacklog`. */
-export interface ImportOptions extends BoardOptions {
+export interface ImportOptions extends ConnectionOptions {
   /**
    * For a board that chooses its own ids: a file that notes which task each row became. Without it, a row is
    * recognised only by its text, so one whose task was edited or closed would be added again.

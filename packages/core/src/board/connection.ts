@@ -1,7 +1,7 @@
 import { type Clock, systemClock } from "../clock.js";
 import type { Board } from "../contracts/board.js";
 import type { AgentEvent } from "../runner/events.js";
-import type { BoardOptions } from "../runner/options.js";
+import type { ConnectionOptions } from "../runner/options.js";
 import { type Rules, resolveRules } from "../workflow/rules.js";
 import { type Access, openAccess } from "./access.js";
 import { type Layout, openLayout } from "./layout.js";
@@ -35,7 +35,7 @@ export function connect({
   signal,
   cooldown,
   onEvent,
-}: BoardOptions): Connection {
+}: ConnectionOptions): Connection {
   const emit = (event: AgentEvent): void => onEvent?.(event);
   const onWait = (until: number): void =>
     emit(backoffEvent("The board's rate limit is reached.", until, clock.now()));

@@ -5,7 +5,7 @@ import { byRank, rankOf, scanBoard } from "../board/scan.js";
 import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, InputError } from "../errors.js";
-import type { BoardOptions } from "../runner/options.js";
+import type { ConnectionOptions } from "../runner/options.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/rules.js";
 import { addComment, addTask, editTask } from "./edits.js";
@@ -66,7 +66,7 @@ async function view(connection: Connection, task: Task): Promise<TaskView> {
 }
 
 /** Opens a board for a person's use: reading where tasks stand, answering, approving and editing. */
-export function boardClient(options: BoardOptions): BoardClient {
+export function boardClient(options: ConnectionOptions): BoardClient {
   const connection = connect(options);
   const { board, access, layout, rules } = connection;
 

@@ -4,7 +4,7 @@ import type { Agent } from "../contracts/agent.js";
 import { BoardError } from "../errors.js";
 import { type Checked, checkPlan, checkVerdict } from "../runner/checks.js";
 import { runJob } from "../runner/job.js";
-import type { BoardOptions } from "../runner/options.js";
+import type { ConnectionOptions } from "../runner/options.js";
 import { report } from "../runner/report.js";
 import { createRunner } from "../runner/runner.js";
 import { briefOf, planBriefOf } from "../workflow/brief.js";
@@ -37,7 +37,7 @@ async function agentFor(submission: Submission, assignment: Assignment): Promise
 
 /** Takes a judgement made elsewhere through the same job as any other. */
 export async function submit(
-  options: BoardOptions,
+  options: ConnectionOptions,
   connection: Connection,
   id: string,
   submission: Submission,

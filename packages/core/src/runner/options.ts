@@ -7,7 +7,7 @@ import type { WorkflowOptions } from "../workflow/rules.js";
 import type { AgentEvent } from "./events.js";
 
 /** What every way of using a board needs. */
-export interface BoardOptions {
+export interface ConnectionOptions {
   board: Board;
   workflow?: WorkflowOptions;
   onEvent?(event: AgentEvent): void;
@@ -19,7 +19,7 @@ export interface BoardOptions {
 }
 
 /** What every way of running the agents needs. */
-export interface RunnerOptions extends BoardOptions {
+export interface RunnerOptions extends ConnectionOptions {
   /** The Business Analyst goes first, whatever the order here. */
   agents: readonly Agent[];
   /** How many tasks are handled at a time. Default 4. */

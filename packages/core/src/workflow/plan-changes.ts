@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Author } from "../contracts/task.js";
 import { splitToFit } from "../markdown/fit.js";
 import { codeSpan } from "../markdown/safe.js";
@@ -62,6 +63,11 @@ function summaryOf({ task }: Snapshot, plan: PlanDocument, footer: Footer, setti
   return planComment(plan, place, commentRoom(setting));
 }
 
+/** Whether the sub-tasks read back from the pieces as they were. One that was cut in two would lose its end. */
+function holdWhole(pieces: string[], { subtasks }: PlanDocument): boolean {
+  return isDeepStrictEqual(parsePlan(parseBlocks(pieces.join("\n\n"))).plan?.subtasks, subtasks);
+}
+
 /** The numbered comments that the thread still lacks. */
 function postParts(snapshot: Snapshot, pieces: string[], plan: Footer, setting: Setting): Write[] {
   return pieces.flatMap((piece, index) => {
@@ -93,6 +99,10 @@ export function planChange(
   const whole = wholePlanComment(markdown);
   const room = commentRoom(setting);
   const pieces = inThread && whole.length > room ? splitToFit(markdown, room - PART_HEADING_ROOM) : [];
+  if (pieces.length > 0 && !holdWhole(pieces, plan)) {
+    const fault = "A sub-task is too long for one of this board's comments.";
+    return pauseChange(snapshot, PAUSE_REASONS.faultyResult([fault]), setting);
+  }
   const footer = signed(snapshot, {
     kind: "plan",
     input: snapshot.requirements(),
