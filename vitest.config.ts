@@ -25,6 +25,8 @@ export default defineConfig({
   ],
   test: {
     include: ["{apps,packages,examples}/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    // Much of the time goes to waiting for child processes, so no core is kept free.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

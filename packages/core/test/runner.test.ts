@@ -314,6 +314,14 @@ describe("a failure of a service", () => {
     expect(summary).toMatchObject({ ok: true, ba: { ready: 3 } });
   });
 
+  it("holds both agents to a wait that one model asked for", async () => {
+    const t = withTasks(1);
+    t.add({ column: "Analyse", tags: ["Ready"] });
+    t.minds.analyse = () =>
+      Promise.reject(new ModelError("rate-limited", "Slow down.", { retryAfterMs: 120_000 }));
+    expect(await t.pass()).toMatchObject({ outcomes: ["failed", "deferred"], calls: 1 });
+  });
+
   it("waits out a short rate limit within the pass", async () => {
     const t = withTasks(1);
     const board = withFaults(t.board, ({ index }) => {

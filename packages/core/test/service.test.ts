@@ -68,18 +68,22 @@ describe("the service", () => {
     await until(() => expect(t.place("1")).toEqual(PENDING));
   });
 
-  it("tries again after an outage, and an approval does not wait for that", async () => {
+  it("tries again after an outage", async () => {
+    const t = team();
+    t.add();
+    const down = new ModelError("unavailable", "Down.", { retryAfterMs: 10 });
+    t.minds.analyse = async () => (t.briefs.length === 1 ? Promise.reject(down) : READY);
+    serve(t);
+    await until(() => expect(t.place("1")).toEqual(PENDING));
+  });
+
+  it("hands over while a model is out of reach", async () => {
     const t = await pending();
     t.say("1", "@revise-plan more");
     t.minds.plan = () =>
       Promise.reject(new ModelError("rate-limited", "Spent.", { retryAfterMs: 3_600_000 }));
-    t.minds.analyse = async () =>
-      t.briefs.filter(({ task }) => task.id === "2").length === 1
-        ? Promise.reject(new ModelError("unavailable", "Down.", { retryAfterMs: 10 }))
-        : READY;
-    t.add({ title: "Other" });
     const service = serve(t);
-    await until(() => expect(t.place("2")).toEqual(["Analyse", "Ready"]));
+    await until(() => expect(t.events).toContainEqual(expect.objectContaining({ type: "backoff" })));
     t.say("1", "@approve-plan");
     await service.notify({ taskIds: ["1"] });
     await until(() => expect(t.place("1")).toEqual(PLANNED));

@@ -1,6 +1,6 @@
 import { type Codebase, CodebaseError, type RankedFile } from "@joan-agents/codebase";
 import type { Brief } from "@joan-agents/core";
-import { asData } from "@joan-agents/llm";
+import { asData, maskSecrets } from "@joan-agents/llm";
 
 const LISTED_FILES = 8;
 const SHOWN_FILES = 3;
@@ -13,7 +13,8 @@ async function excerptOf(
   maxTokens: number,
 ): Promise<string[]> {
   try {
-    const lines = (await codebase.read(path, { maxCharacters: 2 ** 20 })).text.split("\n");
+    // Masked whole, since a secret that spans lines is not recognised from its middle.
+    const lines = maskSecrets((await codebase.read(path, { maxCharacters: 2 ** 20 })).text).split("\n");
     const name = symbols[0]?.split(".").at(-1);
     const mentions = (line: string): boolean => name !== undefined && line.includes(name);
     const defined = lines.findIndex((line) => mentions(line) && DEFINITION.test(line));

@@ -51,7 +51,13 @@ export class Breakers {
   /** The outage that keeps a service from being asked now, if any. */
   blocking(service: Outage["service"], now: number): Outage | undefined {
     const { count = 0, last } = this.#failures.get(service) ?? {};
-    return count >= FAILURES_IN_A_ROW || (last?.retryAt ?? 0) > now ? last : undefined;
+    if (count >= FAILURES_IN_A_ROW) return last;
+    // The agents usually share a key and always a budget, so a wait that one was asked for holds both.
+    return [...this.#failures.values()]
+      .map((failures) => failures.last)
+      .find(
+        (outage) => (outage.service === "board") === (service === "board") && (outage.retryAt ?? 0) > now,
+      );
   }
 }
 
