@@ -20,6 +20,7 @@ const GROUPS = {
   locate: { about: "The speed of locate", needs: ["tree"] },
   idle: { about: "An idle poll on each board" },
   events: { about: "Webhooks" },
+  parsers: { about: "Hostile text in tasks, comments and plans" },
   "joan-parsers": { about: "Hostile replies from joan-mcp" },
   requirements: { about: "The rules' verdicts", needs: ["requirements"] },
   localisation: { about: "The ranking of files", needs: ["localisation", "repos"] },
