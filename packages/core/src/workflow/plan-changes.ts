@@ -106,7 +106,8 @@ export function planChange(
   const footer = signed(snapshot, {
     kind: "plan",
     input: snapshot.requirements(),
-    doc: planFingerprint(blocks),
+    // Of the plan as it will be read back: a cut can change how its Markdown parses.
+    doc: planFingerprint(pieces.length > 0 ? parseBlocks(pieces.join("\n\n")) : blocks),
     saw: lastSeen(snapshot.thread),
     after: snapshot.has("planRejected") ? "rejection" : undefined,
     parts: inThread ? pieces.length : undefined,
