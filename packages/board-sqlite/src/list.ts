@@ -4,20 +4,25 @@ import type { BoardFile } from "./file.js";
 import { type Place, type TaskRow, tagsOf, threadOf, toTask } from "./rows.js";
 
 const PAGE = 500;
+const BATCH = 25;
 
 function matches(place: Place, { columns, tag }: TaskQuery): boolean {
   const inColumn = columns?.some(({ name }) => name === place.column_name) ?? true;
   return inColumn && (!tag || tagsOf(place).includes(tag.name));
 }
 
-/** Holds one task's text at a time, and no transaction while the caller works. */
+/** Holds few tasks' text at a time, and no transaction while the caller works. */
 export async function* listTasks(file: BoardFile, query: TaskQuery): AsyncIterable<Task> {
-  const load = (position: number): Task | undefined =>
-    file.read((database) => {
-      const row = database.get<TaskRow>("SELECT * FROM tasks WHERE position = ?", position);
-      if (!row || !matches(row, query)) return undefined;
-      return query.withComments ? { ...toTask(row), comments: threadOf(database, row) } : toTask(row);
-    });
+  const load = (positions: number[]): Task[] =>
+    file.read((database) =>
+      database
+        .all<TaskRow>(
+          "SELECT * FROM tasks WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position",
+          JSON.stringify(positions),
+        )
+        .filter((row) => matches(row, query))
+        .map((row) => (query.withComments ? { ...toTask(row), comments: threadOf(database, row) } : toTask(row))),
+    );
 
   for (let after = 0; ; ) {
     const page = file.read((database) =>
@@ -27,11 +32,9 @@ export async function* listTasks(file: BoardFile, query: TaskQuery): AsyncIterab
         PAGE,
       ),
     );
-    for (const place of page) {
-      const task = matches(place, query) && load(place.position);
-      if (task) yield task;
-      after = place.position;
-    }
+    const wanted = page.filter((place) => matches(place, query)).map(({ position }) => position);
+    for (let at = 0; at < wanted.length; at += BATCH) yield* load(wanted.slice(at, at + BATCH));
+    after = page.at(-1)?.position ?? after;
     if (page.length < PAGE) return;
     // The driver is synchronous, so let signals and requests in between pages.
     await nextTurn();
