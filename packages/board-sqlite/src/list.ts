@@ -21,7 +21,9 @@ export async function* listTasks(file: BoardFile, query: TaskQuery): AsyncIterab
           JSON.stringify(positions),
         )
         .filter((row) => matches(row, query))
-        .map((row) => (query.withComments ? { ...toTask(row), comments: threadOf(database, row) } : toTask(row))),
+        .map((row) =>
+          query.withComments ? { ...toTask(row), comments: threadOf(database, row) } : toTask(row),
+        ),
     );
 
   for (let after = 0; ; ) {

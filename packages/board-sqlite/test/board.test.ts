@@ -105,13 +105,14 @@ it("never repeats a time or goes back, even when the system clock does", async (
 
 it("lets a caller write while it lists, and leaves out a task that has moved since", async () => {
   const board = open();
-  const tasks = [await board.createTask(draft("A")), await board.createTask(draft("B"))];
+  const tasks = [];
+  for (let n = 0; n < 100; n++) tasks.push(await board.createTask(draft(`Task ${n}`)));
   const seen = [];
   for await (const task of board.listTasks({ columns: [named("To Do")] })) {
     seen.push(task.title);
-    await board.moveTask(tasks[1].id, named("Analyse"));
+    await board.moveTask(tasks[99].id, named("Analyse"));
   }
-  expect(seen).toEqual(["A"]);
+  expect(seen).toEqual(tasks.slice(0, 99).map(({ title }) => title));
 });
 
 describe("watch", () => {

@@ -1,17 +1,42 @@
-/** Visits items in order, several at a time. After a failure it starts no more, lets the begun ones end, and throws. */
+import { setImmediate as nextTurn } from "node:timers/promises";
+
+/**
+ * Visits items in order, several at a time. A visit can call `stepAside` to let the next one begin while it ends.
+ * After a failure it starts no more, lets the begun ones end, and throws.
+ */
 export async function inParallel<T>(
   items: readonly T[],
   concurrency: number,
-  visit: (item: T) => Promise<void>,
+  visit: (item: T, stepAside: () => Promise<void>) => Promise<void>,
 ): Promise<void> {
   const waiting = items.values();
   const failures: unknown[] = [];
-  async function work(): Promise<void> {
-    for (const item of waiting) {
-      if (failures.length > 0) return;
-      await visit(item).catch((error: unknown) => failures.push(error));
-    }
+
+  async function stepAside(next: () => void): Promise<void> {
+    // Whoever asks for one at a time means it.
+    if (concurrency === 1) return;
+    next();
+    // One turn for the next visit to begin, and one for it to get its request on the way.
+    await nextTurn();
+    await nextTurn();
   }
+
+  async function work(): Promise<void> {
+    let previous: Promise<unknown> | undefined;
+    for (const item of waiting) {
+      if (failures.length > 0) break;
+      const earlier = previous;
+      await new Promise<void>((next) => {
+        previous = visit(item, () => stepAside(next))
+          .catch((error: unknown) => failures.push(error))
+          .finally(next);
+      });
+      // Only one visit of each worker may lag, so that slow endings do not pile up.
+      await earlier;
+    }
+    await previous;
+  }
+
   await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, work));
   if (failures.length > 0) throw failures[0];
 }

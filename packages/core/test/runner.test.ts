@@ -132,7 +132,7 @@ describe("a pass", () => {
     });
   });
 
-  it("handles no more tasks at a time than its concurrency", async () => {
+  it("judges no more tasks at a time than its concurrency", async () => {
     const t = withTasks(9);
     let [now, most] = [0, 0];
     t.minds.analyse = async () => {
@@ -143,6 +143,18 @@ describe("a pass", () => {
     };
     await t.ba({ concurrency: 3 });
     expect(most).toBe(3);
+  });
+
+  it("judges the next tasks while a slow board takes the last ones, and gets no further ahead", async () => {
+    const t = withTasks(9);
+    let judgedBeforeFirstWrite: number | undefined;
+    const board = withFaults(t.board, async () => {
+      for (let turn = 0; turn < 20; turn++) await t.clock.sleep(1);
+      judgedBeforeFirstWrite ??= t.briefs.length;
+      return undefined;
+    });
+    expect((await t.ba({ board, concurrency: 2 })).summary.ba?.ready).toBe(9);
+    expect(judgedBeforeFirstWrite).toBe(4);
   });
 
   it("judges up to its limit, which holds back no approval", async () => {

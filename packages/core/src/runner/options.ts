@@ -22,7 +22,7 @@ export interface ConnectionOptions {
 export interface RunnerOptions extends ConnectionOptions {
   /** The Business Analyst goes first, whatever the order here. */
   agents: readonly Agent[];
-  /** How many tasks are handled at a time. Default 4. */
+  /** How many tasks are judged at a time. Above 1, a pass writes a result while it judges the next. Default 4. */
   concurrency?: number;
   /** By default $2 a task and $25 a day. */
   budget?: Partial<Budget>;

@@ -66,12 +66,12 @@ async function work(
     });
   }
   const results = new Map<Queued, TaskResult>();
-  await inParallel(due, runner.concurrency, async (entry) => {
+  await inParallel(due, runner.concurrency, async (entry, stepAside) => {
     const startedAt = runner.clock.now();
     const unstarted = withoutJob(runner, entry);
     const ending =
       unstarted ??
-      (await runJob({ runner, agent, id: entry.id }).catch((error: unknown) => {
+      (await runJob({ runner, agent, id: entry.id, stepAside }).catch((error: unknown) => {
         abort();
         throw error;
       }));

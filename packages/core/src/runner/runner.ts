@@ -42,6 +42,8 @@ export interface Job {
   id: string;
   /** Present when a dispatcher handed the task out. */
   lease?: Lease;
+  /** Lets another task be judged while this one is written. */
+  stepAside?(): Promise<void>;
 }
 
 export function createRunner(options: RunOptions): Runner {
