@@ -161,7 +161,7 @@ describe("a file that cannot be read", () => {
 });
 
 describe("fuzzing", () => {
-  const options = { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
+  const options = { seed: 7, numRuns: process.env.JOAN_AGENTS_SOAK ? 20_000 : 500 };
   const piece = fc.constantFrom(...'",;\t\n\r{}[]:\\/* aé🚀', '""', "title", "null", '"issues"', "\0");
 
   it("gives tasks or an InputError for any damage", () => {

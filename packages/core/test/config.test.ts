@@ -198,7 +198,7 @@ describe("a faulty config", () => {
           expect(error).toBeInstanceOf(InputError);
         }
       }),
-      { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 500) },
+      { seed: 7, numRuns: process.env.JOAN_AGENTS_SOAK ? 20_000 : 500 },
     );
   });
 });
