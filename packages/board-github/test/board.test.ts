@@ -237,6 +237,8 @@ describe("comments", () => {
   });
 
   test("an edit is dated", async () => {
+    // The emulator reads the clock once for each of a new comment's two times, so it must stand still.
+    vi.setSystemTime(Date.now());
     const { github, board, id } = await thread();
     const [first] = await board.listComments(id);
     vi.setSystemTime(Date.now() + 5000);
