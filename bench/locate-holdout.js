@@ -21,7 +21,7 @@ async function readCases(casesFile, repos) {
     const { repo, files, ...query } = JSON.parse(line);
     const root = resolve(repos, repo);
     if (!indexes.has(repo))
-      indexes.set(repo, await openIndex(root, false).refresh(await new Fence(root, []).walk()));
+      indexes.set(repo, await openIndex(root, false).refresh(() => new Fence(root, []).walk()));
     const { candidates, share } = gather(indexes.get(repo), query);
     // Equal weights pick the candidates, so that the shipped ones leak nothing into the score.
     const rows = candidates

@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { asCommonJs } from "../../tooling/commonjs.js";
 import { thirdPartyLicences } from "../../tooling/licences.js";
 import { reviewPage, reviewPageSources } from "../../tooling/review-page.js";
 
@@ -26,8 +27,5 @@ export default defineConfig({
     },
   ],
   loader: { ".md": "text" },
-  // Some bundled CommonJS code calls `require`.
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
+  plugins: [asCommonJs()],
 });

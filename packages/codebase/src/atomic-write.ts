@@ -1,5 +1,4 @@
-import type { Stats } from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { promises as fs, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const DRAFT_PREFIX = ".joan-agents-draft-";
@@ -16,7 +15,7 @@ export async function writeThroughDraft(
 ): Promise<void> {
   const draft = join(dirname(file), `${DRAFT_PREFIX}${process.pid}-${Math.random().toString(36).slice(2)}`);
   const { like } = options;
-  const handle = await open(draft, "wx", like ? 0o600 : options.mode);
+  const handle = await fs.open(draft, "wx", like ? 0o600 : options.mode);
   try {
     try {
       for (const part of parts) await handle.writeFile(part);
@@ -31,6 +30,6 @@ export async function writeThroughDraft(
     }
     await commit(draft);
   } finally {
-    await rm(draft, { force: true });
+    await fs.rm(draft, { force: true });
   }
 }

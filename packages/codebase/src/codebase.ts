@@ -22,7 +22,7 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
   const fence = new Fence(root, options.exclude ?? []);
   const walk = shared(() => fence.walk());
   const index = openIndex(root, options.cacheDirectory);
-  const indexedFiles = shared(async () => index.refresh(await walk()));
+  const indexedFiles = shared(() => index.refresh(walk));
 
   return {
     root,

@@ -1,4 +1,4 @@
-import { link, mkdir, readFile, rename } from "node:fs/promises";
+import { promises as fs } from "node:fs";
 import { basename, dirname } from "node:path";
 import { writeThroughDraft } from "./atomic-write.js";
 import { CodebaseError, failure, quote } from "./errors.js";
@@ -119,16 +119,16 @@ async function write(fence: Fence, place: Place, expected: Buffer | undefined, b
   const { absolute, stats } = fence.admit(place.path);
   if (absolute !== place.absolute || (expected ? !stats?.isFile() : stats)) throw conflict();
 
-  await mkdir(dirname(absolute), { recursive: true });
+  await fs.mkdir(dirname(absolute), { recursive: true });
   await writeThroughDraft(absolute, [bytes], { like: stats, durable: true }, async (draft) => {
     if (expected) {
-      if (!expected.equals(await readFile(absolute))) throw conflict();
-      return rename(draft, absolute);
+      if (!expected.equals(await fs.readFile(absolute))) throw conflict();
+      return fs.rename(draft, absolute);
     }
     // Unlike a rename, a link never replaces a file that has appeared meanwhile. Not every file system has them.
-    await link(draft, absolute).catch((error: NodeJS.ErrnoException) => {
+    await fs.link(draft, absolute).catch((error: NodeJS.ErrnoException) => {
       if (error.code === "EEXIST") throw conflict();
-      return rename(draft, absolute);
+      return fs.rename(draft, absolute);
     });
   });
 }

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { promises as fs } from "node:fs";
 import type { Fence, Place } from "./fence/fence.js";
 
 /** What git needs to start and to find the user's own config. It is given no credential and no `GIT_DIR`. */
@@ -66,7 +66,7 @@ export async function changedSince(
 }
 
 async function isUnchanged({ absolute, stats }: Place, blob: string | undefined): Promise<boolean> {
-  const bytes = stats?.isFile() ? await readFile(absolute).catch(() => undefined) : undefined;
+  const bytes = stats?.isFile() ? await fs.readFile(absolute).catch(() => undefined) : undefined;
   if (!bytes || !blob) return !bytes && !blob;
   // Slow to load, and not needed for ranking.
   const { createHash } = await import("node:crypto");

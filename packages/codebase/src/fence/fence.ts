@@ -45,7 +45,7 @@ export class Fence {
     const pace = pacer();
     const pending = [{ folder: "", outer: IgnoreRules.above(this.root) }];
     for (const { folder, outer } of pending) {
-      const children = childrenOf(join(this.root, folder));
+      const children = childrenOf(`${this.root}/${folder}`);
       const rules = children.some(({ name }) => name === ".gitignore") ? outer.within(folder) : outer;
       for (const child of children) {
         if (this.objection(rules, folder, child.name, child.isDirectory())) continue;

@@ -26,11 +26,10 @@ export function explain(
   names: Names,
 ): Pick<RankedFile, "named" | "symbols" | "reasons"> {
   const definitions = source ? findDefinitions(file.path, source) : [];
-  const scores = new Map<number, number>();
-  evidence.scoreSections(place, (section, score) => section > 0 && scores.set(section - 1, score));
+  const scores = evidence.scoreSections(file).subarray(1);
 
   const held = evidence.cluesIn(place);
-  const pathClues = evidence.tellingPathClues(file.path);
+  const pathClues = evidence.tellingPathClues(place);
   const inPath = pathClues.map(({ text }) => text);
   // An ordinary word is taken for a name only when the file is named after it too.
   const defined = held

@@ -1,21 +1,14 @@
 import { readFileSync, type Stats } from "node:fs";
 import { type Entry, statsOf } from "../fence/fence.js";
-import { type FileKind, fileKind } from "../file-kind.js";
+import { fileKind } from "../file-kind.js";
 import { pacer } from "../pacing.js";
 import { asUtf8, isBinary, MAX_SEARCHED_BYTES } from "../text-file.js";
-import { type IndexStore, indexStore, type StoredFile } from "./index-store.js";
-import { type Sections, scan } from "./scan.js";
-
-/** A text file that can be ranked. */
-export interface IndexedFile {
-  path: string;
-  kind: FileKind;
-  sections: Sections;
-}
+import { type IndexedFile, type IndexStore, indexStore } from "./index-store.js";
+import { scan } from "./scan.js";
 
 export interface FileIndex {
-  /** Scans the files that have changed. Calls must not overlap. */
-  refresh(entries: readonly Entry[]): Promise<IndexedFile[]>;
+  /** Scans the listed files that have changed, and returns those that can be ranked. Calls must not overlap. */
+  refresh(list: () => Promise<readonly Entry[]>): Promise<IndexedFile[]>;
 }
 
 /** A large file that is neither code nor documentation is data, and only its path is worth matching. */
@@ -27,15 +20,15 @@ const UNSETTLED = -1;
 
 export function openIndex(root: string, cacheDirectory: string | false | undefined): FileIndex {
   let store: IndexStore | undefined;
-  let known: Map<string, StoredFile> | undefined;
+  let known: Map<string, IndexedFile> | undefined;
 
   return {
-    async refresh(entries) {
-      if (!known) {
-        store = cacheDirectory === false ? undefined : indexStore(root, cacheDirectory);
-        known = store?.load() ?? new Map<string, StoredFile>();
-      }
-      const current = new Map<string, StoredFile>();
+    async refresh(list) {
+      if (!known && cacheDirectory !== false) store = indexStore(root, cacheDirectory);
+      const [saved = new Map<string, IndexedFile>(), entries] = await Promise.all([
+        known ?? store?.load(),
+        list(),
+      ]);
       const files: IndexedFile[] = [];
       const pace = pacer();
       let scanned = 0;
@@ -43,21 +36,20 @@ export function openIndex(root: string, cacheDirectory: string | false | undefin
         if (isLink || BINARY_NAME.test(path)) continue;
         const stats = statsOf(`${root}/${path}`);
         if (!stats?.isFile()) continue;
-        const kind = fileKind(path);
-        let stored = known.get(path);
-        if (stored?.stamp !== stampOf(stats)) {
-          const stamp = hasSettled(stats) ? stampOf(stats) : UNSETTLED;
-          stored = { stamp, sections: scanFile(root, path, kind, stats.size) };
+        let file = saved.get(path);
+        if (file?.stamp !== stampOf(stats)) {
+          file = indexFile(root, path, stats);
           scanned++;
         }
-        current.set(path, stored);
-        if (stored.sections.length > 0) files.push({ path, kind, sections: stored.sections });
+        files.push(file);
         if (pace.due()) await pace.pause();
       }
-      const changed = scanned > 0 || current.size !== known.size;
-      known = current;
-      if (changed) await store?.save(current);
-      return files;
+      known = saved;
+      if (scanned > 0 || files.length !== saved.size) {
+        known = new Map(files.map((file) => [file.path, file]));
+        await store?.save(files);
+      }
+      return files.filter(({ terms }) => terms.length > 0);
     },
   };
 }
@@ -73,13 +65,13 @@ function hasSettled({ ctimeMs }: Stats): boolean {
   return Math.abs(Date.now() - ctimeMs) > tickMs;
 }
 
-/** Empty for a file that cannot be ranked at all. */
-function scanFile(root: string, path: string, kind: FileKind, size: number): Sections {
-  if (kind === "generated" || size > (kind === "other" ? MAX_DATA_BYTES : MAX_SEARCHED_BYTES)) {
-    return scan(path, NO_BYTES);
-  }
-  const bytes = readSource(root, path);
-  return bytes ? scan(path, bytes) : new Int32Array(0);
+function indexFile(root: string, path: string, stats: Stats): IndexedFile {
+  const kind = fileKind(path);
+  const stamp = hasSettled(stats) ? stampOf(stats) : UNSETTLED;
+  const byPathOnly =
+    kind === "generated" || stats.size > (kind === "other" ? MAX_DATA_BYTES : MAX_SEARCHED_BYTES);
+  const bytes = byPathOnly ? NO_BYTES : readSource(root, path);
+  return { path, kind, stamp, terms: bytes ? scan(path, bytes) : new Int32Array(0) };
 }
 
 /** A file's text as UTF-8. `undefined` when it is binary, unreadable or gone. */

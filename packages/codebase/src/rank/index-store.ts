@@ -1,31 +1,47 @@
-import { accessSync, constants, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { rename } from "node:fs/promises";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  promises as fs,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  read,
+  readdirSync,
+  rmSync,
+} from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { DRAFT_PREFIX, writeThroughDraft } from "../atomic-write.js";
 import { statsOf } from "../fence/fence.js";
-import type { Sections } from "./scan.js";
+import type { FileKind } from "../file-kind.js";
+import type { FileTerms } from "./scan.js";
 
-/** Raise it with any change to the layout below, or to what `scan` makes of a file. */
-const VERSION = 4;
+/** Raise it with any change to the layout below, or to what `scan` or `fileKind` makes of a file. */
+const VERSION = 5;
 const MAGIC = 0x58444e49;
 const HEADER_BYTES = 24;
+const KINDS: readonly FileKind[] = ["source", "test", "docs", "generated", "other"];
 
 const DAY_MS = 86_400_000;
 /** The shared cache keeps the indexes that were written last. */
 const MAX_SHARED_INDEXES = 32;
 
-export interface StoredFile {
+export interface IndexedFile {
+  path: string;
+  kind: FileKind;
   /** Differs whenever the file has changed. */
   stamp: number;
-  sections: Sections;
+  /** Empty for a file that cannot be ranked. */
+  terms: FileTerms;
 }
 
 /** Only a cache: whatever goes wrong with it costs time, and never a result. */
 export interface IndexStore {
-  load(): Map<string, StoredFile> | undefined;
-  save(files: Map<string, StoredFile>): Promise<void>;
+  /** Reads on another thread, so the caller can do other work before it awaits the result. */
+  load(): Promise<Map<string, IndexedFile> | undefined>;
+  save(files: readonly IndexedFile[]): Promise<void>;
 }
 
 export function indexStore(root: string, directory: string | undefined): IndexStore | undefined {
@@ -34,9 +50,10 @@ export function indexStore(root: string, directory: string | undefined): IndexSt
   const name = `${basename(root).replace(/\W/g, "_").slice(0, 40)}-${crc32(root).toString(16)}.index`;
   const file = join(folder, name);
   return {
-    load() {
+    async load() {
       try {
-        return statsOf(file)?.isFile() ? decode(readFileSync(file)) : undefined;
+        const stats = statsOf(file);
+        return stats?.isFile() ? decode(await readAtOnce(file, stats.size)) : undefined;
       } catch {
         return undefined;
       }
@@ -45,7 +62,7 @@ export function indexStore(root: string, directory: string | undefined): IndexSt
       try {
         mkdirSync(folder, { recursive: true });
         await writeThroughDraft(file, encode(files), { mode: 0o600, durable: false }, (draft) =>
-          rename(draft, file),
+          fs.rename(draft, file),
         );
         const age = (each: string): number => Date.now() - (statsOf(join(folder, each))?.mtimeMs ?? 0);
         const names = readdirSync(folder);
@@ -58,6 +75,17 @@ export function indexStore(root: string, directory: string | undefined): IndexSt
       }
     },
   };
+}
+
+/** `readFile` goes in pieces, each of which would wait for a busy event loop. A short read fails the checksum. */
+function readAtOnce(file: string, size: number): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafeSlow(size);
+  const descriptor = openSync(file, "r");
+  return new Promise<Buffer>((resolve, reject) => {
+    read(descriptor, bytes, 0, size, 0, (error, count) =>
+      error ? reject(error) : resolve(bytes.subarray(0, count)),
+    );
+  }).finally(() => closeSync(descriptor));
 }
 
 /** The user's cache, or else a temporary folder. It is used only if no other user can write to it. */
@@ -82,44 +110,46 @@ function sharedFolder(): string | undefined {
 }
 
 // The layout, in this machine's byte order: a header of six 32-bit numbers (magic, version, checksum of the rest,
-// files, entries, 0); a 64-bit stamp for each file; a length for each file; all sections; the paths, one a line.
+// files, entries, 0); a 64-bit stamp for each file; a kind and a length for each file; all terms; the paths, one a line.
 
-function encode(files: Map<string, StoredFile>): Uint8Array[] {
-  const stored = [...files.values()];
-  const entries = stored.reduce((sum, { sections }) => sum + sections.length, 0);
-  const body = new ArrayBuffer(stored.length * 12 + entries * 4);
-  const stamps = new Float64Array(body, 0, stored.length);
+function encode(files: readonly IndexedFile[]): Uint8Array[] {
+  const entries = files.reduce((sum, { terms }) => sum + terms.length, 0);
+  const body = new ArrayBuffer(files.length * 16 + entries * 4);
+  const stamps = new Float64Array(body, 0, files.length);
   const numbers = new Int32Array(body, stamps.byteLength);
-  let offset = stored.length;
-  for (const [index, { stamp, sections }] of stored.entries()) {
+  let offset = files.length * 2;
+  for (const [index, { kind, stamp, terms }] of files.entries()) {
     stamps[index] = stamp;
-    numbers[index] = sections.length;
-    numbers.set(sections, offset);
-    offset += sections.length;
+    numbers[index * 2] = KINDS.indexOf(kind);
+    numbers[index * 2 + 1] = terms.length;
+    numbers.set(terms, offset);
+    offset += terms.length;
   }
-  const parts = [new Uint8Array(body), Buffer.from([...files.keys()].join("\n"))];
+  const parts = [new Uint8Array(body), Buffer.from(files.map(({ path }) => path).join("\n"))];
   const checksum = parts.reduce((sum, part) => (part.length > 0 ? crc32(part, sum) : sum), 0);
   return [
-    new Uint8Array(Uint32Array.of(MAGIC, VERSION, checksum, stored.length, entries, 0).buffer),
+    new Uint8Array(Uint32Array.of(MAGIC, VERSION, checksum, files.length, entries, 0).buffer),
     ...parts,
   ];
 }
 
 /** Makes views of `bytes`, and copies nothing. Throws or gives `undefined` when they are not a sound index. */
-function decode(bytes: Buffer): Map<string, StoredFile> | undefined {
+function decode(bytes: Buffer): Map<string, IndexedFile> | undefined {
   const { buffer, byteOffset } = bytes;
   const [magic, version, checksum, count = 0, entries = 0] = new Uint32Array(buffer, byteOffset, 5);
   if (magic !== MAGIC || version !== VERSION || checksum !== crc32(bytes.subarray(HEADER_BYTES)))
     return undefined;
 
   const stamps = new Float64Array(buffer, byteOffset + HEADER_BYTES, count);
-  const numbers = new Int32Array(buffer, stamps.byteOffset + stamps.byteLength, count + entries);
+  const numbers = new Int32Array(buffer, stamps.byteOffset + stamps.byteLength, count * 2 + entries);
   const paths = bytes.toString("utf8", HEADER_BYTES + stamps.byteLength + numbers.byteLength).split("\n");
-  const files = new Map<string, StoredFile>();
-  let offset = count;
+  const files = new Map<string, IndexedFile>();
+  let offset = count * 2;
   for (let index = 0; index < count; index++) {
-    const end = offset + (numbers[index] ?? 0);
-    files.set(paths[index] ?? "", { stamp: stamps[index] ?? 0, sections: numbers.subarray(offset, end) });
+    const path = paths[index] ?? "";
+    const kind = KINDS[numbers[index * 2] ?? 0] ?? "other";
+    const end = offset + (numbers[index * 2 + 1] ?? 0);
+    files.set(path, { path, kind, stamp: stamps[index] ?? 0, terms: numbers.subarray(offset, end) });
     offset = end;
   }
   return offset === numbers.length && paths.length === count ? files : undefined;

@@ -1,102 +1,96 @@
-import type { IndexedFile } from "./file-index.js";
+import type { IndexedFile } from "./index-store.js";
 import type { Clue } from "./query.js";
-import { SECTION_HEADER } from "./scan.js";
+import { Header, textStart } from "./scan.js";
 
-/** Where a text's clues occur in the index. */
+/** Finds a text's clues in a stretch of the index. */
+export class ClueCounter {
+  /** After `count`: the places of the clues that it found. */
+  readonly found: Int32Array;
+  /** After `count`: by clue, how often it occurs. */
+  readonly counts: Int32Array;
+  private size = 0;
+  /** A bit for each value of a term's top 17 bits. It fits the processor's cache, and turns most entries away. */
+  private readonly filter = new Int32Array(1 << 12);
+  private readonly clueOf = new Map<number, number>();
+
+  constructor(clues: readonly Clue[]) {
+    this.found = new Int32Array(clues.length);
+    this.counts = new Int32Array(clues.length);
+    for (const [index, { terms }] of clues.entries()) {
+      for (const term of terms) {
+        this.filter[term >>> 20] = (this.filter[term >>> 20] as number) | (1 << (term >>> 15));
+        this.clueOf.set(term >> 4, index);
+      }
+    }
+  }
+
+  /** Returns how many clues it found. A later run spends most of its time here, so it allocates nothing. */
+  count(entries: Int32Array, from: number, to: number): number {
+    const { filter, clueOf, found, counts } = this;
+    for (let index = 0; index < this.size; index++) counts[found[index] as number] = 0;
+    let size = 0;
+    for (let at = sift(entries, from, to, filter); at < to; at = sift(entries, at + 1, to, filter)) {
+      const entry = entries[at] as number;
+      const clue = clueOf.get(entry >> 4);
+      if (clue === undefined || (entry & 15) === 0) continue;
+      if (counts[clue] === 0) found[size++] = clue;
+      counts[clue] = (counts[clue] as number) + (entry & 15);
+    }
+    this.size = size;
+    return size;
+  }
+}
+
+/** The next place whose entry passes the filter. It is kept this small so that it is compiled early in a short run. */
+function sift(entries: Int32Array, from: number, to: number, filter: Int32Array): number {
+  let at = from;
+  for (; at < to; at++) {
+    const entry = entries[at] as number;
+    if (((filter[entry >>> 20] as number) >> (entry >> 15)) & 1) break;
+  }
+  return at;
+}
+
+/** Where a text's clues occur in one part of every file. */
 export interface Matches {
-  /** File after file, four numbers a hit: the section's place in its file, its words, the clue's place, a count. */
-  hits: Int32Array;
+  /** File after file, two numbers for each clue that it holds: the clue's place, and its count. */
+  hits: number[];
   /** Where each file's hits begin, and where the last one's end. */
   starts: Int32Array;
-  /** The number of words in each file. */
-  words: Int32Array;
   /** For each clue, the number of files that hold it. */
   holders: Int32Array;
-  sectionCount: number;
 }
 
-export const HIT_SIZE = 4;
+export const HIT_SIZE = 2;
 
 /** Reads every entry of the index once. That is fast enough to need no inverted index, which edits would upset. */
-export function matchClues(files: readonly IndexedFile[], clues: readonly Clue[]): Matches {
-  // A bit for each value of a term's top 17 bits. It fits the processor's cache, and turns most entries away.
-  const filter = new Int32Array(1 << 12);
-  const clueOf = new Map<number, number>();
-  for (const [index, { terms }] of clues.entries()) {
-    for (const term of terms) {
-      filter[term >>> 20] = (filter[term >>> 20] as number) | (1 << (term >>> 15));
-      clueOf.set(term >> 4, index);
+export function matchClues(
+  files: readonly IndexedFile[],
+  counter: ClueCounter,
+  part: "path" | "text",
+): Matches {
+  const { found, counts } = counter;
+  const hits: number[] = [];
+  const starts = new Int32Array(files.length + 1);
+  const holders = new Int32Array(counts.length);
+  files.forEach(({ terms }, place) => {
+    const middle = textStart(terms);
+    // The sizes between sections pass for terms no more often than two terms share a hash.
+    const size =
+      part === "text"
+        ? counter.count(terms, middle, terms.length)
+        : counter.count(terms, Header.Size, middle);
+    for (let index = 0; index < size; index++) {
+      const clue = found[index] as number;
+      holders[clue] = (holders[clue] as number) + 1;
+      hits.push(clue, counts[clue] as number);
     }
-  }
-
-  // In a small repository, a large buffer for each ranking would cost more in collections than the ranking does.
-  const entries = files.reduce((sum, { sections }) => sum + sections.length, 0);
-  const matches: Matches = {
-    hits: new Int32Array(Math.min(entries, 1 << 19)),
-    starts: new Int32Array(files.length + 1),
-    words: new Int32Array(files.length),
-    holders: new Int32Array(clues.length),
-    sectionCount: 0,
-  };
-  const lastHolder = new Int32Array(clues.length).fill(-1);
-  const passed = new Int32Array(files.reduce((most, { sections }) => Math.max(most, sections.length), 0) + 1);
-  for (let file = 0; file < files.length; file++) {
-    const { sections } = files[file] as IndexedFile;
-    const count = sift(sections, filter, passed);
-    const needed = (matches.starts[file] as number) + count * HIT_SIZE;
-    if (needed > matches.hits.length) {
-      const larger = new Int32Array(needed * 2);
-      larger.set(matches.hits);
-      matches.hits = larger;
-    }
-    passed[count] = sections.length;
-    record(matches, file, sections, passed, clueOf, lastHolder);
-  }
-  return matches;
+    starts[place + 1] = hits.length;
+  });
+  return { hits, starts, holders };
 }
 
-/** Notes the places that pass the filter. It is kept this small so that it is compiled early in a short run. */
-function sift(sections: Int32Array, filter: Int32Array, passed: Int32Array): number {
-  let count = 0;
-  for (let at = 0, end = sections.length; at < end; at++) {
-    const entry = sections[at] as number;
-    passed[count] = at;
-    count += ((filter[entry >>> 20] as number) >> (entry >> 15)) & 1;
-  }
-  return count;
-}
-
-/** Turns the places in `passed`, which ends with the file's length, into hits. */
-function record(
-  matches: Matches,
-  file: number,
-  sections: Int32Array,
-  passed: Int32Array,
-  clueOf: ReadonlyMap<number, number>,
-  lastHolder: Int32Array,
-): void {
-  const { hits, holders } = matches;
-  let used = matches.starts[file] as number;
-  let total = 0;
-  let section = 0;
-  for (let start = 0, next = 0; start < sections.length; section++) {
-    const size = sections[start + 1] as number;
-    const first = start + SECTION_HEADER;
-    start = first + (sections[start] as number);
-    total += size;
-    for (let at = passed[next] as number; at < start; at = passed[++next] as number) {
-      const entry = sections[at] as number;
-      const clue = clueOf.get(entry >> 4);
-      if (clue === undefined || at < first) continue;
-      if (lastHolder[clue] !== file) holders[clue] = (holders[clue] as number) + 1;
-      lastHolder[clue] = file;
-      hits[used++] = section;
-      hits[used++] = size;
-      hits[used++] = clue;
-      hits[used++] = entry & 15;
-    }
-  }
-  matches.words[file] = total;
-  matches.starts[file + 1] = used;
-  matches.sectionCount += section;
+/** The places of the clues that one file holds. */
+export function cluesAt({ hits, starts }: Matches, place: number): number[] {
+  return hits.slice(starts[place], starts[place + 1]).filter((_, at) => at % HIT_SIZE === 0);
 }

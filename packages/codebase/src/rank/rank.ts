@@ -1,7 +1,9 @@
 import type { FileKind } from "../file-kind.js";
 import type { RankedFile, RankQuery } from "../types.js";
 import { explain } from "./explain.js";
-import { type IndexedFile, readSource } from "./file-index.js";
+import { readSource } from "./file-index.js";
+import { highest } from "./highest.js";
+import type { IndexedFile } from "./index-store.js";
 import { findClues, textsOf } from "./query.js";
 import { quotedRuns } from "./quotes.js";
 import { type Candidate, Evidence, type Signals } from "./signals.js";
@@ -68,16 +70,13 @@ export function rank(
   top: number,
 ): RankedFile[] {
   const { evidence, candidates, share, text } = gather(files, query);
-  const byScore = (a: { score: number }, b: { score: number }): number => b.score - a.score;
-  const best = candidates
-    .map((candidate) => ({ candidate, score: scoreOf(candidate.signals, share[candidate.file.kind]) }))
-    .sort(byScore)
-    .slice(0, Math.max(top, FILES_READ_FOR_QUOTES))
-    .map((scored) => {
-      const { file, signals } = scored.candidate;
-      const source = signals.size > 0 ? readSource(root, file.path) : undefined;
-      return { ...scored, source, quote: undefined as string | undefined };
-    });
+  const weigh = ({ signals, file }: Candidate): number => scoreOf(signals, share[file.kind]);
+  const best = highest(candidates, Math.max(top, FILES_READ_FOR_QUOTES), weigh).map((candidate) => ({
+    candidate,
+    score: weigh(candidate),
+    source: candidate.signals.size > 0 ? readSource(root, candidate.file.path) : undefined,
+    quote: undefined as string | undefined,
+  }));
 
   const runs = quotedRuns(text);
   const quoted = best.slice(0, FILES_READ_FOR_QUOTES).filter((file) => {
@@ -88,7 +87,7 @@ export function rank(
 
   const names = namesIn(...textsOf(query));
   return best
-    .sort(byScore)
+    .sort((a, b) => b.score - a.score)
     .slice(0, Math.max(top, 0))
     .map(({ candidate, score, source, quote }) => ({
       path: candidate.file.path,

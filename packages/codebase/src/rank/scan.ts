@@ -1,14 +1,26 @@
 import { findDefinitions } from "./definitions.js";
-import { definitionTerm, PRIME, SEED, seal, wordTerm } from "./terms.js";
+import { definitionTerm, PRIME, SEED, seal, wordsOfName, wordTerm } from "./terms.js";
 
 /**
- * A file's terms, in sections: the text before the first definition, then one for each definition. A section is
- * its number of entries, its number of words, and its entries. An entry is a term, with a count in its low 4 bits.
- * The first entry of a definition says which name it defines.
+ * What the index keeps of a file: a `Header`, an entry for each word of its path, and its text in sections. The first
+ * section is the text before any definition, and then there is one for each. A section is its number of entries, its
+ * number of words, and its entries. An entry is a term, with a count in its low 4 bits. The first entry of a
+ * definition says which name it defines.
  */
-export type Sections = Int32Array;
+export type FileTerms = Int32Array;
+
+/** The places of the counts with which `FileTerms` begin. */
+export enum Header {
+  Words,
+  Sections,
+  PathWords,
+  Size,
+}
 
 export const SECTION_HEADER = 2;
+
+/** Where the first section is. */
+export const textStart = (terms: FileTerms): number => Header.Size + (terms[Header.PathWords] as number);
 
 /** Defining a name counts as this many more uses of it. */
 const DEFINING_MENTIONS = 4;
@@ -40,12 +52,15 @@ let hashes = new Int32Array(0);
 let entries = new Int32Array(0);
 
 /** Splits a file at its definitions and counts the terms of each part. */
-export function scan(path: string, bytes: Buffer): Sections {
+export function scan(path: string, bytes: Buffer): FileTerms {
   const definitions = findDefinitions(path, bytes);
-  const most = bytes.length + (definitions.length + 1) * (SECTION_HEADER + 3);
+  const inPath = pathTerms(path);
+  const most = Header.Size + inPath.length + bytes.length + (definitions.length + 1) * (SECTION_HEADER + 3);
   if (entries.length < most) [hashes, entries] = [new Int32Array(most * 2), new Int32Array(most * 2)];
 
-  let end = 0;
+  let end: number = Header.Size;
+  for (const term of inPath) entries[end++] = term | 1;
+  let allWords = 0;
   for (let index = -1; index < definitions.length; index++) {
     const definition = index < 0 ? undefined : definitions[index];
     const to = definitions[index + 1]?.offset ?? bytes.length;
@@ -60,8 +75,18 @@ export function scan(path: string, bytes: Buffer): Sections {
     end = countTerms(hashes, words, entries, end);
     entries[start] = end - start - SECTION_HEADER;
     entries[start + 1] = words;
+    allWords += words;
   }
+  entries[Header.Words] = allWords;
+  entries[Header.Sections] = definitions.length + 1;
+  entries[Header.PathWords] = inPath.length;
   return entries.slice(0, end);
+}
+
+/** The words of the file's name, then of each folder above it, without extensions. */
+function pathTerms(path: string): number[] {
+  const names = path.split("/").map((name) => name.replace(/(?<=.)\.[^.]*$/, ""));
+  return names.flatMap(wordsOfName).map(wordTerm).reverse();
 }
 
 /**

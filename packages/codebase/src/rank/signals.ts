@@ -1,9 +1,11 @@
 import type { FileKind } from "../file-kind.js";
-import type { IndexedFile } from "./file-index.js";
-import { HIT_SIZE, type Matches, matchClues } from "./match.js";
+import { highest } from "./highest.js";
+import type { IndexedFile } from "./index-store.js";
+import { ClueCounter, cluesAt, HIT_SIZE, type Matches, matchClues } from "./match.js";
 import { findMentions } from "./mentions.js";
 import type { Clue } from "./query.js";
-import { wordsOfName, wordTerm } from "./terms.js";
+import { Header, SECTION_HEADER, textStart } from "./scan.js";
+import { wordTerm } from "./terms.js";
 
 /** The evidence for one file. All but `size` run from 0 to 1. */
 export interface Signals {
@@ -11,7 +13,7 @@ export interface Signals {
   words: number;
   /** BM25 of the title alone. */
   title: number;
-  /** BM25 of the file's best definition. */
+  /** BM25 of the file's best definition, if its other signals put it on the shortlist. */
   definition: number;
   /** The text names things that the file defines. */
   names: number;
@@ -33,30 +35,30 @@ export interface Candidate {
   signals: Signals;
 }
 
+/** `definition` is the slowest signal, and seldom lifts a file to the top from further down than this. */
+const SHORTLIST = 50;
+
 /** A text's clues, weighed against one repository. */
 export class Evidence {
-  private readonly matches: Matches;
-  /** By clue: the inverse document frequency of its word. */
-  private readonly rarity: Float64Array;
-  /** By clue: what it adds to `words`, `title` and `names`, and what being named adds to a definition. */
-  private readonly weights: Record<"words" | "title" | "names" | "named", Float64Array>;
-  private readonly wordClues = new Map<number, number>();
+  private readonly counter: ClueCounter;
+  private readonly inTexts: Matches;
+  private readonly inPaths: Matches;
+  /** By clue: what it adds to each of these signals, and what being `named` adds to a definition. */
+  private readonly weights: Record<"words" | "title" | "names" | "pathWords" | "named", Float64Array>;
   private readonly meanFileWords: number;
   private readonly meanSectionWords: number;
-  /** All zeros between uses. */
-  private readonly counts: Int32Array;
-  /** By clue: the number of paths that hold it. */
-  private readonly pathHolders: Int32Array;
-  private readonly pathClueCache = new Map<string, number[]>();
 
   constructor(
     private readonly files: readonly IndexedFile[],
-    readonly clues: readonly Clue[],
+    private readonly clues: readonly Clue[],
   ) {
-    this.matches = matchClues(files, clues);
-    const { holders, words, sectionCount } = this.matches;
+    this.counter = new ClueCounter(clues);
+    this.inTexts = matchClues(files, this.counter, "text");
+    this.inPaths = matchClues(files, this.counter, "path");
+    const { holders } = this.inTexts;
+    const wordClues = new Map<number, number>();
     for (const [index, { kind, terms }] of clues.entries()) {
-      if (kind === "word") for (const term of terms) this.wordClues.set(term, index);
+      if (kind === "word") for (const term of terms) wordClues.set(term, index);
     }
     const byClue = (value: (clue: Clue, index: number) => number): Float64Array =>
       new Float64Array(clues.map(value));
@@ -64,24 +66,33 @@ export class Evidence {
     const idf = (index: number): number => Math.log((files.length + 10) / ((holders[index] ?? 0) + 0.5));
     const asName = ({ kind, isCode }: Clue): number => (kind !== "name" ? 0 : isCode ? 1 : 0.3);
 
-    this.rarity = byClue((_, index) => idf(index));
     this.weights = {
       words: byClue((clue, index) => (clue.kind === "word" ? idf(index) * emphasis(clue) : 0)),
       title: byClue((clue, index) => (clue.kind === "word" && clue.inTitle ? idf(index) : 0)),
       names: byClue((clue, index) => {
-        const word = this.wordClues.get(wordTerm(clue.text));
+        const word = wordClues.get(wordTerm(clue.text));
         return (
           (asName(clue) * emphasis(clue) * (word === undefined ? 1 : idf(word))) /
           Math.sqrt(holders[index] || 1)
         );
       }),
+      pathWords: byClue(
+        (clue, index) =>
+          Math.log(1 + files.length / (this.inPaths.holders[index] || 1)) *
+          emphasis(clue) *
+          Math.sqrt(idf(index)),
+      ),
       named: byClue((clue, index) => asName(clue) * idf(index) * (clue.inTitle ? 1 : 0.5)),
     };
-    const total = words.reduce((sum, count) => sum + count, 1);
-    this.meanFileWords = total / (words.filter(Boolean).length || 1);
-    this.meanSectionWords = total / (sectionCount || 1);
-    this.pathHolders = new Int32Array(clues.length);
-    this.counts = new Int32Array(clues.length);
+
+    let [words, sections, withWords] = [1, 0, 0];
+    files.forEach(({ terms }) => {
+      words += terms[Header.Words] as number;
+      sections += terms[Header.Sections] as number;
+      if (terms[Header.Words]) withWords++;
+    });
+    this.meanFileWords = words / (withWords || 1);
+    this.meanSectionWords = words / (sections || 1);
   }
 
   /** `text` is searched for paths. Each signal is scaled so that its best file, given `share`, has about 1. */
@@ -91,21 +102,10 @@ export class Evidence {
       files.map(({ path }) => path),
       text,
     );
-    const inPaths = files.map(({ path }) => this.pathClues(path));
-    const { pathHolders } = this;
-    for (const clues of inPaths) for (const clue of clues) pathHolders[clue] = (pathHolders[clue] ?? 0) + 1;
-    const pathWeights = this.clues.map(
-      (clue, index) =>
-        Math.log(1 + files.length / (pathHolders[index] || 1)) *
-        emphasis(clue) *
-        Math.sqrt(this.rarity[index] ?? 0),
-    );
-
     const candidates: Candidate[] = [];
-    const most = { words: 1e-9, title: 1e-9, definition: 1e-9, names: 0, pathWords: 1e-9 };
+    const most = { words: 1e-9, title: 1e-9, names: 0, pathWords: 1e-9 };
     files.forEach((file, place) => {
-      const signals = this.contentSignals(place);
-      for (const clue of inPaths[place] ?? []) signals.pathWords += pathWeights[clue] ?? 0;
+      const signals = this.wordSignals(file, place);
       const mention = mentions.get(place);
       if (mention) Object.assign(signals, mention);
       else if (signals.words + signals.names + signals.pathWords === 0) return;
@@ -113,129 +113,103 @@ export class Evidence {
       const weight = share[file.kind];
       most.words = Math.max(most.words, signals.words * weight);
       most.title = Math.max(most.title, signals.title * weight);
-      most.definition = Math.max(most.definition, signals.definition * weight);
       most.names = Math.max(most.names, signals.names * weight);
       most.pathWords = Math.max(most.pathWords, signals.pathWords * weight);
     });
     for (const { signals } of candidates) {
       signals.words = Math.min(1, signals.words / most.words);
       signals.title = Math.min(1, signals.title / most.title);
-      signals.definition = Math.min(1, signals.definition / most.definition);
       // A name that many files define, or that is a common word, must not look strong for want of a rival.
       signals.names = Math.min(1, signals.names / (most.names + 3));
       signals.pathWords = Math.min(1, signals.pathWords / most.pathWords);
     }
+    this.scoreDefinitions(candidates, share);
     return candidates;
   }
 
   /** The clues that a file holds, the most telling first. */
   cluesIn(place: number): { clue: Clue; holders: number }[] {
-    const { hits, starts, holders } = this.matches;
-    const found = new Set<number>();
-    for (let at = starts[place] ?? 0; at < (starts[place + 1] ?? 0); at += HIT_SIZE)
-      found.add(hits[at + 2] ?? 0);
     const { words, title, names } = this.weights;
     const weight = (index: number): number => (words[index] ?? 0) + (title[index] ?? 0) + (names[index] ?? 0);
-    return [...found]
+    return cluesAt(this.inTexts, place)
       .sort((a, b) => weight(b) - weight(a))
-      .map((index) => ({ clue: this.clues[index] as Clue, holders: holders[index] ?? 0 }));
+      .map((index) => ({ clue: this.clues[index] as Clue, holders: this.inTexts.holders[index] ?? 0 }));
   }
 
-  /** The clues in a path, less those that many paths hold, such as the project's name. */
-  tellingPathClues(path: string): Clue[] {
+  /** The clues in a file's path, less those that many paths hold, such as the project's name. */
+  tellingPathClues(place: number): Clue[] {
     const many = Math.max(5, this.files.length / 4);
-    return this.pathClues(path).flatMap((index) =>
-      (this.pathHolders[index] ?? 0) > many ? [] : (this.clues[index] ?? []),
+    return cluesAt(this.inPaths, place).flatMap((index) =>
+      (this.inPaths.holders[index] ?? 0) > many ? [] : (this.clues[index] ?? []),
     );
   }
 
-  /** The clues among the words of a path. */
-  private pathClues(path: string): number[] {
-    let found = this.pathClueCache.get(path);
-    if (!found) {
-      const slash = path.lastIndexOf("/");
-      const dot = path.lastIndexOf(".");
-      found = slash < 0 ? [] : this.pathClues(path.slice(0, slash));
-      for (const word of wordsOfName(path.slice(slash + 1, dot > slash + 1 ? dot : undefined))) {
-        const clue = this.wordClues.get(wordTerm(word));
-        if (clue !== undefined && !found.includes(clue)) found = [clue, ...found];
+  /** The score of each section of a file. */
+  scoreSections({ terms }: IndexedFile): Float64Array {
+    const { counter, meanSectionWords } = this;
+    const { found, counts } = counter;
+    const { words, named } = this.weights;
+    const scores = new Float64Array(terms[Header.Sections] as number);
+    for (let start = textStart(terms), section = 0; start < terms.length; section++) {
+      const damping = 0.6 + (0.6 * (terms[start + 1] as number)) / meanSectionWords;
+      const first = start + SECTION_HEADER;
+      start = first + (terms[start] as number);
+      let score = 0;
+      for (let index = counter.count(terms, first, start) - 1; index >= 0; index--) {
+        const clue = found[index] as number;
+        score += bm25(words[clue] as number, counts[clue] as number, damping) + (named[clue] as number);
       }
-      this.pathClueCache.set(path, found);
+      scores[section] = score;
     }
-    return found;
+    return scores;
   }
 
-  /** Scores the sections of a file that hold a clue, and returns the best score. */
-  scoreSections(place: number, each?: (section: number, score: number) => void): number {
-    const { hits, starts } = this.matches;
-    const { named } = this.weights;
-    const end = starts[place + 1] as number;
-    let best = 0;
-    for (let from = starts[place] as number, to = from; from < end; from = to) {
-      while (to < end && hits[to] === hits[from]) to += HIT_SIZE;
-      const damping = 0.6 + (0.6 * (hits[from + 1] as number)) / this.meanSectionWords;
-      const score = this.wordsIn(from, to, damping) + (named[hits[from + 2] as number] as number);
-      each?.(hits[from] as number, score);
-      if (score > best) best = score;
+  private scoreDefinitions(candidates: readonly Candidate[], share: Record<FileKind, number>): void {
+    const shortlist = highest(candidates, SHORTLIST, ({ file, signals }) => {
+      const { words, title, names, pathWords, path, module, frame } = signals;
+      return share[file.kind] * (words + title + names + pathWords + module + frame) + path;
+    });
+    let most = 1e-9;
+    for (const { file, signals } of shortlist) {
+      signals.definition = this.scoreSections(file).sort().at(-1) ?? 0;
+      most = Math.max(most, signals.definition * share[file.kind]);
     }
-    return best;
+    for (const { signals } of shortlist) signals.definition = Math.min(1, signals.definition / most);
   }
 
-  private contentSignals(place: number): Signals {
-    const { counts, weights } = this;
-    const { hits, starts, words } = this.matches;
-    const from = starts[place] as number;
-    const to = starts[place + 1] as number;
-    const size = words[place] as number;
+  /** The signals that come from the words of a file and of its path, not yet scaled. */
+  private wordSignals({ terms }: IndexedFile, place: number): Signals {
+    const { weights, inTexts, inPaths } = this;
+    const size = terms[Header.Words] as number;
     const length = 0.25 + (0.75 * size) / this.meanFileWords;
-    let inText = 0;
-    let inTitle = 0;
-    let named = 0;
-    this.count(from, to);
-    for (let at = from; at < to; at += HIT_SIZE) {
-      const clue = hits[at + 2] as number;
-      const count = counts[clue] as number;
-      if (count === 0) continue;
-      inText += bm25(weights.words[clue] as number, count, 3 * length);
-      inTitle += bm25(weights.title[clue] as number, count, 1.2 * length);
-      named += weights.names[clue] as number;
-      counts[clue] = 0;
+    let words = 0;
+    let title = 0;
+    let names = 0;
+    let pathWords = 0;
+    for (
+      let at = inTexts.starts[place] as number;
+      at < (inTexts.starts[place + 1] as number);
+      at += HIT_SIZE
+    ) {
+      const clue = inTexts.hits[at] as number;
+      const count = inTexts.hits[at + 1] as number;
+      words += bm25(weights.words[clue] as number, count, 3 * length);
+      title += bm25(weights.title[clue] as number, count, 1.2 * length);
+      names += weights.names[clue] as number;
     }
+    for (let at = inPaths.starts[place] as number; at < (inPaths.starts[place + 1] as number); at += HIT_SIZE)
+      pathWords += weights.pathWords[inPaths.hits[at] as number] as number;
     return {
-      words: inText,
-      title: inTitle,
-      definition: this.scoreSections(place),
-      names: named,
-      pathWords: 0,
+      words,
+      title,
+      definition: 0,
+      names,
+      pathWords,
       path: 0,
       module: 0,
       frame: 0,
       size: Math.log(1 + size),
     };
-  }
-
-  /** The sum of the clues' weights over one section's hits. */
-  private wordsIn(from: number, to: number, damping: number): number {
-    const { counts } = this;
-    const { hits } = this.matches;
-    let sum = 0;
-    this.count(from, to);
-    for (let at = from; at < to; at += HIT_SIZE) {
-      const clue = hits[at + 2] as number;
-      sum += bm25(this.weights.words[clue] as number, counts[clue] as number, damping);
-      counts[clue] = 0;
-    }
-    return sum;
-  }
-
-  /** Fills `counts` from a run of hits, in which a clue can come several times. */
-  private count(from: number, to: number): void {
-    const { counts } = this;
-    const { hits } = this.matches;
-    for (let at = from; at < to; at += HIT_SIZE) {
-      const clue = hits[at + 2] as number;
-      counts[clue] = (counts[clue] as number) + (hits[at + 3] as number);
-    }
   }
 }
 

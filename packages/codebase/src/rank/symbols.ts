@@ -56,18 +56,18 @@ export function chooseSymbols(
   path: string,
   definitions: readonly Definition[],
   source: Buffer,
-  scores: ReadonlyMap<number, number>,
+  scores: Float64Array,
   { inTitle, inBody, frames, titleWords, titleLetters }: Names,
 ): string[] {
   const namesakes = new Map<string, number>();
   for (const { name } of definitions) namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
-  const best = [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
+  const best = scores.reduce((most, score) => Math.max(most, score), 0);
   const inTrace = new Set(frames.filter((frame) => frame.path.endsWith(`/${path}`)).map(({ name }) => name));
   let owner = "";
 
   const candidates = definitions.flatMap(({ name, indent }, position) => {
     if (indent === 0) owner = name;
-    const score = scores.get(position) ?? 0;
+    const score = scores[position] ?? 0;
     const isOwnerNamed = indent > 0 && inTitle.has(owner);
     // `__init__` or `save` could be any class's.
     const isDistinct = isOwnerNamed || (namesakes.get(name) === 1 && !name.startsWith("__"));
