@@ -11,14 +11,16 @@ export async function inParallel<T>(
 ): Promise<void> {
   const waiting = items.values();
   const failures: unknown[] = [];
+  let lastEnding = Promise.resolve();
 
   async function stepAside(next: () => void): Promise<void> {
     // Whoever asks for one at a time means it.
     if (concurrency === 1) return;
     next();
-    // One turn for the next visit to begin, and one for it to get its request on the way.
     await nextTurn();
-    await nextTurn();
+    // One ending in each turn of the event loop, so that a burst of them cannot hold up replies and new requests.
+    lastEnding = lastEnding.then(() => nextTurn());
+    await lastEnding;
   }
 
   async function work(): Promise<void> {

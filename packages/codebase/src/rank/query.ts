@@ -55,14 +55,16 @@ export function findClues(title: string, body: string): Clue[] {
     for (const { 0: word, index } of text.matchAll(WORD)) {
       if (word.length < 2 || word.length > 80 || /^[\d_]+$/.test(word)) continue;
 
-      const term = wordTerm(word);
       const end = index + word.length;
       const parts = partsOf(word);
       const isCode = parts[0] !== word || /[.`]/.test(text[index - 1] ?? "") || /[(`]/.test(text[end] ?? "");
-      if (isCommonWord(word) && !isCode) continue;
+      const isCommon = isCommonWord(word);
+      if (isCommon && !isCode) continue;
+      const term = wordTerm(word);
       const form = isCode ? "code" : "plain";
       add("name", word, definitionTerm(term), form);
-      if (!isCommonWord(word)) add("word", word, term, form);
+      if (!isCommon) add("word", word, term, form);
+      if (parts[0] === word) continue;
       for (const part of parts) {
         const partTerm = wordTerm(part);
         if (partTerm !== term && !isCommonWord(part)) add("word", part, partTerm, "part");

@@ -71,14 +71,15 @@ export function rank(
 ): RankedFile[] {
   const { evidence, candidates, share, text } = gather(files, query);
   const weigh = ({ signals, file }: Candidate): number => scoreOf(signals, share[file.kind]);
-  const best = highest(candidates, Math.max(top, FILES_READ_FOR_QUOTES), weigh).map((candidate) => ({
+  const runs = quotedRuns(text);
+  const toRead = Math.max(top, runs.length > 0 ? FILES_READ_FOR_QUOTES : 0);
+  const best = highest(candidates, toRead, weigh).map((candidate) => ({
     candidate,
     score: weigh(candidate),
     source: candidate.signals.size > 0 ? readSource(root, candidate.file.path) : undefined,
     quote: undefined as string | undefined,
   }));
 
-  const runs = quotedRuns(text);
   const quoted = best.slice(0, FILES_READ_FOR_QUOTES).filter((file) => {
     file.quote = runs.find((run) => file.source?.includes(run));
     return file.quote !== undefined && share[file.candidate.file.kind] === 1;

@@ -22,16 +22,12 @@ const UNNAMED_SHARE = 0.75;
 const FRAME =
   /File "([^"\n]{1,300})", line \d{1,7}, in (\w{1,100})(?:\r?\n(?![ \t]{0,20}File ")[^\n]{0,300})?/g;
 
+/** A word after a dot or a backtick, one that is called, or one in `snake_case` or `camelCase`. */
+const CODE_WORD = /(?<=[.`])\w+|\b(?=\w+\(|\w*?(?:_|[a-z][A-Z]))\w+/g;
+
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
 
-function codeWordsOf(text: string): string[] {
-  return [...text.matchAll(/\w+/g)]
-    .filter(
-      ({ 0: word, index }) =>
-        /_|[a-z][A-Z]/.test(word) || /[.`]/.test(text[index - 1] ?? "") || text[index + word.length] === "(",
-    )
-    .map(([word]) => word);
-}
+const codeWordsOf = (text: string): string[] => text.match(CODE_WORD) ?? [];
 
 export function namesIn(title: string, body: string): Names {
   const words = (title.match(/\w+/g) ?? []).filter((word) => !isCommonWord(word) && !isReportWord(word));

@@ -27,6 +27,7 @@ export function definitionTerm(word: number): number {
 
 /** The words in an identifier, split as the scanner splits them: `HTTPServer_v2` has `HTTP`, `Server` and `v2`. */
 export function partsOf(identifier: string): string[] {
+  if (/^[A-Za-z][a-z\d]+$/.test(identifier)) return [identifier];
   return identifier
     .split(/_+|(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
     .filter((part) => part.length > 1);

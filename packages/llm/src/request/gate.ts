@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Model, ModelError } from "@joan-agents/core";
 import { abortable } from "./abortable.js";
 
@@ -12,6 +13,7 @@ export class Gate {
   #outages = 0;
   #refusal: ModelError | undefined;
   #scout: Promise<unknown> | undefined;
+  #lastReleased = Promise.resolve();
 
   /**
    * Until the model has answered once, one call goes ahead alone and the others share its fate. So a bad key costs
@@ -21,6 +23,9 @@ export class Gate {
     while (this.#scout) {
       const failure = await abortable(this.#scout, signal);
       if (failure instanceof ModelError && this.#isShared(failure)) throw failure;
+      // One at a time, so that each request leaves while the next is being built.
+      this.#lastReleased = this.#lastReleased.then(() => nextTurn());
+      await this.#lastReleased;
     }
     if (this.#refusal) throw this.#refusal;
     const result = this.#learnFrom(call());
