@@ -1,7 +1,7 @@
 import type { Codebase } from "@joan-agents/codebase";
 import { createMeter, InputError, type JobContext, type Model } from "@joan-agents/core";
 import { estimateTokens, maskSecrets } from "@joan-agents/llm";
-import { z } from "zod";
+import * as z from "zod";
 import job from "./prompts/ask.md";
 import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
 import { Orchestrator } from "./react/orchestrator.js";

@@ -1,7 +1,7 @@
 import { BoardError, type CallOptions, InputError } from "@joan-agents/core";
 // Pinned in package.json: later versions, and so @octokit/core, depend on a package that needs Node 22.
 import { request as octokitRequest } from "@octokit/request";
-import { z } from "zod";
+import * as z from "zod";
 import { failureOf, type Reply, replyIn, unreachable } from "./failures.js";
 import { createReplyCache } from "./reply-cache.js";
 

@@ -1,5 +1,5 @@
 import { type BoardChoice, InputError } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { all, type Client } from "./client.js";
 import { failedWith } from "./failures.js";
 import { type RepositoryFacts, repositoryReply } from "./replies.js";

@@ -1,5 +1,5 @@
 import { BoardError, type FailureKind, messageOf } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const reply = z.object({
   status: z.number(),

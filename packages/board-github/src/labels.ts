@@ -1,5 +1,5 @@
 import { BoardError, type CallOptions, sameName } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { all, type Client } from "./client.js";
 import { failedWith } from "./failures.js";
 import { labelsReply } from "./replies.js";

@@ -1,5 +1,5 @@
 import type { CallOptions } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Client } from "./client.js";
 import { failedWith } from "./failures.js";
 import { accountReply, type IssueComment, permissionReply } from "./replies.js";

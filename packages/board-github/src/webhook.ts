@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { BoardError, type WebhookEvent } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const issueEvent = z.object({
   action: z.string(),

@@ -1,5 +1,5 @@
 import { type BoardContext, type BoardDefinition, defineBoard, InputError } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { joanBoard } from "./board.js";
 import { connect, type JoanConnectionOptions } from "./connect.js";
 import { findServer } from "./mcp/server.js";

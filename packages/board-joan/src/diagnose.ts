@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Finding } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Connection } from "./connect.js";
 import { LOG_IN_AGAIN } from "./failures.js";
 import { parseJson } from "./records.js";

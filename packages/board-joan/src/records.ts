@@ -1,5 +1,5 @@
 import { BoardError } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const ZONELESS = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?$/;
 

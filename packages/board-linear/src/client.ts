@@ -1,6 +1,6 @@
 import { BoardError, type CallOptions, InputError } from "@joan-agents/core";
 import { LinearClient } from "@linear/sdk";
-import type { z } from "zod";
+import type * as z from "zod";
 import { classify, refusalOf } from "./failures.js";
 
 /** How to reach Linear. */

@@ -1,5 +1,5 @@
 import { BoardError, type FailureKind, messageOf } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 
 export const NOT_FOUND = /entity not found/i;
 export const ID_TAKEN = /conflict on insert/i;

@@ -1,5 +1,5 @@
 import { type BoardContext, defineBoard, InputError } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { linearBoard } from "./board.js";
 import { createClient, type LinearConnection } from "./client.js";
 import { discover } from "./discover.js";

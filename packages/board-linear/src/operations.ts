@@ -1,5 +1,5 @@
 // Written out, because the SDK's own methods send a further request for each state, label list and author.
-import { z } from "zod";
+import * as z from "zod";
 import type { Operation } from "./client.js";
 import {
   appliedLabels,

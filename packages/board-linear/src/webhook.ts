@@ -1,6 +1,6 @@
 import { BoardError, messageOf, type WebhookEvent } from "@joan-agents/core";
 import { LinearWebhookClient } from "@linear/sdk/webhooks";
-import { z } from "zod";
+import * as z from "zod";
 import type { Scope } from "./scope.js";
 
 const issue = z.object({ id: z.string(), team: z.object({ id: z.string(), key: z.string() }).nullish() });

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { type BoardDefinition, defineBoard } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { sqliteBoard } from "./board.js";
 
 export { type SqliteBoardOptions, sqliteBoard } from "./board.js";

@@ -1,5 +1,5 @@
 import { type JobContext, type Message, type Model, ModelError, type Usage } from "@joan-agents/core";
-import type { z } from "zod";
+import type * as z from "zod";
 import { estimateTokens } from "./prompt/tokens.js";
 import type { Reading } from "./reply/read-json.js";
 import { replyReader } from "./reply/reader.js";

@@ -1,6 +1,6 @@
 import { type JobHandler, messageOf } from "@joan-agents/core";
 import { type Job, Worker } from "bullmq";
-import { z } from "zod";
+import * as z from "zod";
 import { type Connection, inTime } from "./connection.js";
 
 /** The name of a job that only queues its task. */

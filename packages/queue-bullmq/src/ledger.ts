@@ -1,5 +1,5 @@
 import type { Ledger, ModelCall, Spend } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type Connection, inTime } from "./connection.js";
 
 // Long after its last call, a task has been planned or forgotten.

@@ -2,7 +2,7 @@ import { posix, resolve } from "node:path";
 import { type Codebase, openCodebase, scoreLocalisation } from "@joan-agents/codebase";
 import { InputError, messageOf, type Spend } from "@joan-agents/core";
 import { readBacklog } from "@joan-agents/core/backlog";
-import { z } from "zod";
+import * as z from "zod";
 import type { Context } from "../context.js";
 import { describeSpend } from "../output/summary.js";
 import { plural, table } from "../output/text.js";

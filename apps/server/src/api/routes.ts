@@ -2,7 +2,7 @@ import type { BoardClient } from "@joan-agents/core";
 import { type Context, Hono } from "hono";
 import { etag } from "hono/etag";
 import { HTTPException } from "hono/http-exception";
-import { z } from "zod";
+import * as z from "zod";
 import { readBody } from "../body.js";
 import type { Mirror } from "./mirror.js";
 import { type BoardSummary, toDetail } from "./shapes.js";

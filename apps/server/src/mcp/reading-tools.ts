@@ -1,6 +1,6 @@
 import type { AgentRole, BoardClient, TaskState } from "@joan-agents/core";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { z } from "zod";
+import * as z from "zod";
 import type { McpOptions } from "./options.js";
 import { dataReply, refusal } from "./replies.js";
 

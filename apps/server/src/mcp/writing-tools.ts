@@ -9,7 +9,7 @@ import {
 } from "@joan-agents/core";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { z } from "zod";
+import * as z from "zod";
 import type { McpOptions } from "./options.js";
 import { taskId } from "./reading-tools.js";
 import { dataReply, submissionReply } from "./replies.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Codebase, CodebaseError } from "@joan-agents/codebase";
-import { z } from "zod";
+import * as z from "zod";
 
 /** How to run a repository's tests. */
 export interface TestCommand {

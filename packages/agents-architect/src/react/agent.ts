@@ -1,6 +1,6 @@
 import { InputError, type JobContext, type Model, systemClock } from "@joan-agents/core";
 import { asData, conversation, estimateTokens } from "@joan-agents/llm";
-import type { z } from "zod";
+import type * as z from "zod";
 import { replySchemas, type StepResult } from "./step.js";
 import type { ToolHandler } from "./tool-handler.js";
 import { LEAST_OBSERVATION_TOKENS, Trail } from "./trail.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Toolbox } from "../tools/tool.js";
 
 /** The most steps that are run in one round. */

@@ -1,7 +1,7 @@
 import { CodebaseError, type PreparedEdit } from "@joan-agents/codebase";
 import { maskSecrets } from "@joan-agents/llm";
 import { createTwoFilesPatch } from "diff";
-import { z } from "zod";
+import * as z from "zod";
 import { defineTool, type Toolbox } from "./tool.js";
 
 /** A change to one file that has not been made yet. */

@@ -1,5 +1,5 @@
 import type { Codebase } from "@joan-agents/codebase";
-import type { z } from "zod";
+import type * as z from "zod";
 
 /** What one step may use. */
 interface ToolContext {

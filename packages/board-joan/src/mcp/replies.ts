@@ -1,7 +1,7 @@
 // joan-mcp prints people's text without escaping it. Each parser here matches the success form from the start,
 // believes nothing that such text could have forged, and runs in linear time.
 import { BoardError } from "@joan-agents/core";
-import type { z } from "zod";
+import type * as z from "zod";
 import { UUID } from "../api.js";
 import {
   type AttachmentRecord,

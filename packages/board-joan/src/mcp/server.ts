@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type BoardContext, InputError } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { fullApiUrl } from "../api-url.js";
 import { parseJson } from "../records.js";
 

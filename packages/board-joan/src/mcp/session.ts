@@ -1,6 +1,6 @@
 import { BoardError, InputError, messageOf } from "@joan-agents/core";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { z } from "zod";
+import * as z from "zod";
 import { version } from "../../package.json";
 import { excerpt } from "../failures.js";
 import { readRecord } from "../records.js";

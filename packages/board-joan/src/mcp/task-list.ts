@@ -1,5 +1,5 @@
 import { BoardError } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { inBatches, isUuid, type JoanApi, looksCapped } from "../api.js";
 import { isKind } from "../failures.js";
 import type { TaskRecord } from "../records.js";

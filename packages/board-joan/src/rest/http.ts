@@ -1,5 +1,5 @@
 import { BoardError, InputError, messageOf } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { version } from "../../package.json";
 import { edgeBlock, excerpt, failure, kindOfStatus } from "../failures.js";
 import { parseJson, wrongShape } from "../records.js";

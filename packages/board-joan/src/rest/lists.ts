@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { looksCapped } from "../api.js";
 import { readRecord, wrongShape } from "../records.js";
 

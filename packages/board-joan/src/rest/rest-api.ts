@@ -1,5 +1,5 @@
 import { BoardError } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type JoanApi, PRIORITIES } from "../api.js";
 import { isKind } from "../failures.js";
 import {

@@ -96,7 +96,7 @@ export function workflowOptions({ workflow, settings }: Config): Rules {
 /** Reads a config's text. Throws an `InputError` that names the keys whose values are wrong. */
 export function parseConfig(text: string): ParsedConfig {
   const { value, warnings } = normalise(parseJson(text), configSchema);
-  const { data: config, error } = configSchema.safeParse(value, { error: describeIssue });
+  const { data: config, error } = configSchema.safeParse(value, { error: describeIssue, jitless: true });
   const faults = config
     ? findNameClashes(config)
     : error.issues.map(({ path, message }) => `"${path.join(".")}" ${message}.`);

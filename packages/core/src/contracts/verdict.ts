@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const sentence = z.string().trim().min(1).max(1000);
 const score = z.number().min(0).max(1).describe("How complete the requirements are, from 0 to 1");

@@ -1,26 +1,11 @@
 // markdown-it, set up so that it drops no text and takes linear time on any input.
 import MarkdownIt, { type StateBlock } from "markdown-it";
 
+type Parser = InstanceType<typeof MarkdownIt>;
+
 /** A quote is one level, and a list two. */
 const DEEPEST_BLOCK = 20;
 const MOST_LAZY_LINES = 10_000;
-
-// HTML, tables and link definitions stay text, so that nothing a person wrote is missing from the tree.
-export const parser = new MarkdownIt({ html: false, maxNesting: DEEPEST_BLOCK + 4 }).disable([
-  "table",
-  "reference",
-]);
-parser.validateLink = () => true;
-parser.normalizeLink = (url) => url;
-parser.normalizeLinkText = (url) => url;
-
-const { ruler } = parser.block;
-const paragraph = ruler.getRules("").at(-1);
-
-// Past `maxNesting`, markdown-it skips the rest of the container. Short of that, markers are read as text instead.
-ruler.before("code", "too_deep", (state, ...range) => {
-  return state.level >= DEEPEST_BLOCK && paragraph?.(state, ...range) === true;
-});
 
 // Each quote looks ahead over every line that might continue it without a `>`, which can be all the lines that
 // follow. Once that has happened far more often than in any real text, a quote ends where its markers do.
@@ -32,4 +17,30 @@ function endsQuote(state: StateBlock): boolean {
   return count > MOST_LAZY_LINES;
 }
 
-ruler.push("too_lazy", endsQuote, { alt: ["blockquote"] });
+function createParser(): Parser {
+  // HTML, tables and link definitions stay text, so that nothing a person wrote is missing from the tree.
+  const markdown = new MarkdownIt({ html: false, maxNesting: DEEPEST_BLOCK + 4 }).disable([
+    "table",
+    "reference",
+  ]);
+  markdown.validateLink = () => true;
+  markdown.normalizeLink = (url) => url;
+  markdown.normalizeLinkText = (url) => url;
+
+  const { ruler } = markdown.block;
+  const paragraph = ruler.getRules("").at(-1);
+  // Past `maxNesting`, markdown-it skips the rest of the container. Short of that, markers are read as text instead.
+  ruler.before("code", "too_deep", (state, ...range) => {
+    return state.level >= DEEPEST_BLOCK && paragraph?.(state, ...range) === true;
+  });
+  ruler.push("too_lazy", endsQuote, { alt: ["blockquote"] });
+  return markdown;
+}
+
+let created: Parser | undefined;
+
+/** Made on first use, since many commands read no Markdown. */
+export function parser(): Parser {
+  created ??= createParser();
+  return created;
+}

@@ -50,11 +50,11 @@ function toTree(tokens: Token[]): Node[] {
 }
 
 export function parseBlocks(markdown: string): Node[] {
-  return markdown ? toTree(parser.parse(markdown, {})) : [];
+  return markdown ? toTree(parser().parse(markdown, {})) : [];
 }
 
 export function parseInline(markdown: string): Node[] {
-  return toTree(parser.parseInline(markdown, {}));
+  return toTree(parser().parseInline(markdown, {}));
 }
 
 export const isList = (node: Node): boolean => node.type === "bullet_list" || node.type === "ordered_list";

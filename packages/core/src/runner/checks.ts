@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Repository } from "../contracts/agent.js";
 import { type Verdict, verdictSchema } from "../contracts/verdict.js";
 import { findPlanFaults } from "../plan/faults.js";

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Clock, systemClock } from "../clock.js";
 import type { Ledger } from "../contracts/ledger.js";
 import { InputError, messageOf } from "../errors.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Comment, Document, Task } from "../contracts/task.js";
 import { Breach, show } from "./check.js";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Node, parseBlocks, splitLines, textOf } from "../markdown/tree.js";
 
 const PREFIX = "joan-agents";

@@ -1,6 +1,6 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { type Message, type Model, ModelError, type ModelReply, type Usage } from "@joan-agents/core";
-import { z } from "zod";
+import * as z from "zod";
 import { CLAUDE_ALIASES, claudeListing } from "./catalog.js";
 import { cutOff, refusal, rejected, type Service, unreachable, wrongShape } from "./failure.js";
 import { checkedKey, checkedUrl, type ProviderOptions, passiveClient, priceFor } from "./options.js";

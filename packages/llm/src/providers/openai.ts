@@ -7,7 +7,7 @@ import {
   type Usage,
 } from "@joan-agents/core";
 import OpenAI from "openai";
-import { z } from "zod";
+import * as z from "zod";
 import { estimateTokens } from "../prompt/tokens.js";
 import { CLAUDE_ALIASES } from "./catalog.js";
 import { cutOff, refusal, rejected, type Service, unreachable, wrongShape } from "./failure.js";

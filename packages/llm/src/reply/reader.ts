@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { portableSchema, WRAPPER_KEY } from "./json-schema.js";
 import { type Reading, readJson } from "./read-json.js";
 
