@@ -108,7 +108,7 @@ export function measure() {
       cpSync(project, copy, { recursive: true });
       return copy;
     }
-    const time = await medians(3, async () => ({
+    const time = await medians(5, async () => ({
       ...(await inProcess(fresh())),
       ...(await overHttp(fresh())),
     }));

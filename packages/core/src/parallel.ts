@@ -11,22 +11,33 @@ export async function inParallel<T>(
 ): Promise<void> {
   const waiting = items.values();
   const failures: unknown[] = [];
-  let lastEnding = Promise.resolve();
+  let begun = 0;
+  let lastLull = Promise.resolve();
+
+  /** Ends when no visit has begun for two turns of the event loop, which is what one takes to send its request. */
+  async function lull(): Promise<void> {
+    let seen: number;
+    do {
+      seen = begun;
+      await nextTurn();
+      await nextTurn();
+    } while (seen !== begun);
+  }
 
   async function stepAside(next: () => void): Promise<void> {
     // Whoever asks for one at a time means it.
     if (concurrency === 1) return;
     next();
-    await nextTurn();
-    // One ending in each turn of the event loop, so that a burst of them cannot hold up replies and new requests.
-    lastEnding = lastEnding.then(() => nextTurn());
-    await lastEnding;
+    // One ending in each lull, so that a burst of them holds up no request.
+    lastLull = lastLull.then(lull);
+    await lastLull;
   }
 
   async function work(): Promise<void> {
     let previous: Promise<unknown> | undefined;
     for (const item of waiting) {
       if (failures.length > 0) break;
+      begun++;
       const earlier = previous;
       await new Promise<void>((next) => {
         previous = visit(item, () => stepAside(next))

@@ -91,6 +91,7 @@ export async function decide(job: Job, snapshot: Snapshot, step: Judgement | Cho
   if (!isJudgement(step)) return changeForChore(step, snapshot, agent, setting);
 
   const judged = await judgeOnce(job, snapshot, step);
+  await job.stepAside?.();
   if ("verdict" in judged) return verdictChange(snapshot, judged.verdict, agent.method, setting);
   if ("plan" in judged) return planChange(snapshot, judged.plan, agent.method, setting);
   return pauseChange(snapshot, judged.gaveUp, setting);

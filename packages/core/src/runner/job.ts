@@ -4,7 +4,7 @@ import { type Look, lookUp } from "../board/look.js";
 import { BoardError, messageOf } from "../errors.js";
 import { type Change, pauseChange, tagsOff } from "../workflow/change.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
-import { isJudgement, isWorkFor } from "../workflow/step.js";
+import { isWorkFor } from "../workflow/step.js";
 import { decide, settingOf } from "./decide.js";
 import { EarlyEnd, type Ending, endingOf, SKIPPED, STOPPED } from "./ending.js";
 import { endsTheRun, outageOf } from "./failures.js";
@@ -58,7 +58,6 @@ async function takeStep(job: Job, known: Look | undefined): Promise<Ending> {
         ? pauseChange(look.snapshot, PAUSE_REASONS.writeRefused(last.error.message), await settingOf(runner))
         : await decide(job, look.snapshot, look.step);
     if (runner.dryRun) return { ...endingOf(change), writes: change.writes };
-    if (isJudgement(look.step)) await job.stepAside?.();
 
     try {
       return (await writeIfUnchanged(job, look, change)) ? { ...endingOf(change), wrote: true } : SKIPPED;

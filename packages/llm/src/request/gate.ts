@@ -13,7 +13,7 @@ export class Gate {
   #outages = 0;
   #refusal: ModelError | undefined;
   #scout: Promise<unknown> | undefined;
-  #lastReleased = Promise.resolve();
+  #lastTurn = Promise.resolve();
 
   /**
    * Until the model has answered once, one call goes ahead alone and the others share its fate. So a bad key costs
@@ -23,9 +23,7 @@ export class Gate {
     while (this.#scout) {
       const failure = await abortable(this.#scout, signal);
       if (failure instanceof ModelError && this.#isShared(failure)) throw failure;
-      // One at a time, so that each request leaves while the next is being built.
-      this.#lastReleased = this.#lastReleased.then(() => nextTurn());
-      await this.#lastReleased;
+      if (this.#answered) await this.#ownTurn();
     }
     if (this.#refusal) throw this.#refusal;
     const result = this.#learnFrom(call());
@@ -41,6 +39,12 @@ export class Gate {
 
   holdUntil(until: number, cause: ModelError): void {
     if (until > (this.hold?.until ?? 0)) this.hold = { until, cause };
+  }
+
+  /** The calls that waited go in separate turns of the event loop, so that each is sent before the next is built. */
+  #ownTurn(): Promise<void> {
+    this.#lastTurn = this.#lastTurn.then(() => nextTurn());
+    return this.#lastTurn;
   }
 
   /** One task can time out by itself, so it takes two to show that the service is down. */
