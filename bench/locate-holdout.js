@@ -18,11 +18,11 @@ async function readCases(casesFile, repos) {
   const indexes = new Map();
   const cases = [];
   for (const line of readFileSync(casesFile, "utf8").trim().split("\n")) {
-    const { repo, files, ...query } = JSON.parse(line);
+    const { repo, files, title, body } = JSON.parse(line);
     const root = resolve(repos, repo);
     if (!indexes.has(repo))
       indexes.set(repo, await openIndex(root, false).refresh(() => new Fence(root, []).walk()));
-    const { candidates, share } = gather(indexes.get(repo), query);
+    const { candidates, share } = gather(indexes.get(repo), { title, description: body });
     // Equal weights pick the candidates, so that the shipped ones leak nothing into the score.
     const rows = candidates
       .map(({ file, signals }) => ({

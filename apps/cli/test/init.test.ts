@@ -105,6 +105,13 @@ describe("a custom board", () => {
     expect(await project.json(["task", "list"])).toEqual([]);
   });
 
+  it("can await at its top level", async () => {
+    const project = customBoard();
+    project.write("late.mjs", 'export default (await import("./board.mjs")).default;');
+    project.write(CONFIG, { board: { module: "./late.mjs", space: "main" } });
+    expect(await project.json(["task", "list"])).toEqual([]);
+  });
+
   it.each([
     [{ module: "./none.mjs" }, "", /was not found/],
     [{ module: "./other.mjs" }, "export const board = 1;", /is no board/],

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, workspace } from "./support/cli.js";
+import { workspace } from "./support/cli.js";
 
 const SHOP = {
   "shop/src/invoice.ts": "export function totalDue(discount: number) {}",
@@ -73,14 +73,19 @@ test("locate explains no match, no text and no folder", async () => {
   });
 });
 
-test("locate starts without the schema and Markdown libraries", () => {
-  const loaded = new Set(readdirSync(dirname(CLI)).filter((name) => /^(index|locate-\w+)\.js$/.test(name)));
-  expect(loaded.size).toBe(2);
-  for (const name of loaded) {
-    const code = readFileSync(join(dirname(CLI), name), "utf8");
-    expect(/node_modules\/(zod|markdown-it)\//.exec(code)?.[1], name).toBeUndefined();
-    for (const [, chunk = ""] of code.matchAll(/^(?:import|\} from) "\.\/(.+)";$/gm)) loaded.add(chunk);
+test("locate loads neither the schema nor the Markdown library, once it knows the config", async () => {
+  const { run } = workspace({
+    ...SHOP,
+    ".joan-agents.json": { board: { type: "sqlite" } },
+    "report.cjs": 'process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))));',
+  });
+  async function loadedLibraries() {
+    const { stderr } = await run(["locate", "invoice"], { env: { NODE_OPTIONS: "--require ./report.cjs" } });
+    const code = JSON.parse(stderr).map((file) => readFileSync(file, "utf8"));
+    return ["ZodError", "MarkdownIt"].filter((name) => code.some((text) => text.includes(name)));
   }
+  expect(await loadedLibraries()).toEqual(["ZodError", "MarkdownIt"]);
+  expect(await loadedLibraries()).toEqual([]);
 });
 
 test("eval localisation scores the ranking when there is no config", async () => {

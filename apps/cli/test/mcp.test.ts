@@ -200,3 +200,29 @@ test("it answers what was asked before stdin closed, and then exits", async () =
     "src/invoices.ts",
   ]);
 });
+
+test("a secret in a task reaches neither the client nor a comment", async () => {
+  const project = await localProject();
+  const secret = `ghp_${"aB3x".repeat(9)}`;
+  const { id } = await project.json([
+    "task",
+    "add",
+    "--title",
+    "Sync",
+    "--description",
+    `Use ${secret} here.`,
+  ]);
+  const { call } = await connect(project);
+  const { text, data, version } = await call("get_brief", { id });
+  expect(data.task.description).toBe("Use [secret masked] here.");
+  expect(text).not.toContain(secret);
+
+  await call("submit_verdict", {
+    id,
+    version,
+    verdict: { ...verdict, criteria: [`It logs in with ${secret}`] },
+  });
+  const { comments, description } = await project.json(["task", "show", id]);
+  expect(comments[0].body).toContain("AC-1: It logs in with [secret masked]");
+  expect(description).toContain(secret);
+});

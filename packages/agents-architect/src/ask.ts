@@ -1,6 +1,6 @@
 import type { Codebase } from "@joan-agents/codebase";
-import { createMeter, InputError, type JobContext, type Model } from "@joan-agents/core";
-import { estimateTokens, maskSecrets } from "@joan-agents/llm";
+import { createMeter, InputError, type JobContext, type Model, maskSecrets } from "@joan-agents/core";
+import { estimateTokens } from "@joan-agents/llm";
 import * as z from "zod";
 import job from "./prompts/ask.md";
 import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";

@@ -9,7 +9,7 @@ export function planRequest(brief: PlanBrief, repository: Repository): Request<P
   const feedback = revision?.feedback.map(({ text }) => text) ?? [];
   return {
     result: planSchema,
-    query: { title: task.title, body: [...wanted, ...feedback].join("\n\n") },
+    query: { title: task.title, description: [...wanted, ...feedback].join("\n\n") },
     opening: async (maxTokens) => describe(brief, maxTokens),
     async findFaults(plan) {
       const faults = await findPlanFaults(plan, criteria, repository);

@@ -12,6 +12,9 @@ export type RefusalKind =
   /** The file system or ripgrep failed. */
   | "failed";
 
+// A global symbol, so that `instanceof` holds when an agent brings its own copy of this package.
+const brand = Symbol.for("joan-agents.codebase-error");
+
 /** A refused request. The message is fit to show to a model: it holds no absolute path and no fenced text. */
 export class CodebaseError extends Error {
   override readonly name = "CodebaseError";
@@ -22,6 +25,11 @@ export class CodebaseError extends Error {
     options?: ErrorOptions,
   ) {
     super(message, options);
+    Object.defineProperty(this, brand, { value: true });
+  }
+
+  static override [Symbol.hasInstance](value: unknown): value is CodebaseError {
+    return value instanceof Error && brand in value;
   }
 }
 

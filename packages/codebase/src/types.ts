@@ -60,7 +60,7 @@ export interface GrepResult {
 /** A task's text. */
 export interface RankQuery {
   title: string;
-  body?: string;
+  description?: string;
 }
 
 /** A file that a task is likely to touch. */

@@ -22,7 +22,7 @@ if WINDOWS:
 
 async function best(title: string, body = "") {
   const codebase = await open({ "shop/store/shelf.py": SHELF, "shop/other.py": "" });
-  return (await codebase.rank({ title, body }))[0];
+  return (await codebase.rank({ title, description: body }))[0];
 }
 
 test("what the title names comes first, then what the body names", async () => {

@@ -6,8 +6,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folder, open, write } from "./tree.js";
 
-const paths = async (codebase: Codebase, title: string, body?: string) =>
-  (await codebase.rank({ title, body })).map(({ path }) => path);
+const paths = async (codebase: Codebase, title: string, description?: string) =>
+  (await codebase.rank({ title, description })).map(({ path }) => path);
 
 const LANGUAGES = {
   py: {
@@ -64,7 +64,10 @@ test("a quoted message, a path and a module each single a file out", async () =>
     "a/util.py": "stock left in the basket is none",
     "b/util.py": 'raise ValueError(f"none left in stock for {basket}")',
   });
-  const [quoted] = await codebase.rank({ title: "Checkout", body: "ValueError: none left in stock for 7" });
+  const [quoted] = await codebase.rank({
+    title: "Checkout",
+    description: "ValueError: none left in stock for 7",
+  });
   expect(quoted).toMatchObject({ path: "b/util.py", named: true });
   expect(quoted?.reasons[0]).toBe('holds the quoted text "none left in stock"');
   expect((await paths(codebase, "See https://example.com/shop/blob/main/b/util.py#L1"))[0]).toBe("b/util.py");
@@ -114,12 +117,25 @@ test("any identifier is found by its own spelling, and any text gets an answer",
       fc.string({ unit: "binary" }),
       async (word, body) => {
         write(codebase.root, { "a.go": `(${word})` });
-        const [best] = await codebase.rank({ title: word, body });
+        const [best] = await codebase.rank({ title: word, description: body });
         expect(best?.score).toBeGreaterThan(0);
       },
     ),
     { seed: 3, numRuns: 60 },
   );
+});
+
+test("in a large repository, a longer list starts with the shorter one", async () => {
+  const files = Array.from({ length: 120 }, (_, at) => [
+    `shop/part${at}.py`,
+    `def total():\n${"    invoice\n".repeat(1 + (at % 17))}${"    other\n".repeat(at)}`,
+  ]);
+  const codebase = await open(Object.fromEntries(files));
+  const all = await codebase.rank({ title: "Invoice total" }, { top: 200 });
+  expect(all).toHaveLength(120);
+  expect(all.map(({ score }) => score)).toEqual(all.map(({ score }) => score).sort((a, b) => b - a));
+  expect(await codebase.rank({ title: "Invoice total" })).toEqual(all.slice(0, 10));
+  expect(await codebase.rank({ title: "Invoice total" }, { top: 0 })).toEqual([]);
 });
 
 test("binary files, and the text of huge ones, are left out", async () => {

@@ -80,6 +80,7 @@ export type {
 } from "./runner/options.js";
 export { runAgents } from "./runner/run-agents.js";
 export { startService } from "./runner/service.js";
+export { maskSecrets } from "./secrets.js";
 export { type Journal, openJournal } from "./spend/journal.js";
 export { createMeter, type JobMeter, type MeterOptions } from "./spend/meter.js";
 export { memoryLedger } from "./spend/spend.js";

@@ -1,6 +1,5 @@
 export { type Conversation, type ConversationOptions, conversation } from "./conversation.js";
 export { renderBrief } from "./prompt/brief.js";
 export { asData, systemPrompt } from "./prompt/data.js";
-export { maskSecrets } from "./prompt/secrets.js";
 export { clip, estimateTokens } from "./prompt/tokens.js";
 export { type ScriptedModel, type ScriptedOptions, type ScriptedReply, scripted } from "./scripted.js";

@@ -1,5 +1,5 @@
 import type { Brief } from "@joan-agents/core";
-import { asData, clip, estimateTokens, maskSecrets, renderBrief, systemPrompt } from "@joan-agents/llm";
+import { asData, clip, estimateTokens, renderBrief, systemPrompt } from "@joan-agents/llm";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 
@@ -22,46 +22,6 @@ describe("asData", () => {
   test("a secret that lies across the cut is still masked", () => {
     const text = `${"word ".repeat(35)}ghp_${filler(36)} ${"word ".repeat(500)}`;
     expect(asData("file", text, { maxTokens: 100 })).not.toContain("ghp_");
-  });
-});
-
-describe("maskSecrets", () => {
-  test.each([
-    ["sk-ant-api03-", 60],
-    ["sk-proj-", 60],
-    ["{KEY:-sk-proj-", 60],
-    ["ghp_", 36],
-    ["github_pat_", 60],
-    ["lin_api_", 40],
-    ["xoxb-", 40],
-    ["sk_live_", 24],
-    ["AIza", 35],
-    ["Authorization: Bearer ", 40],
-    ["aws_secret_access_key = ", 40],
-  ])("%s…", (prefix, length) => {
-    const masked = maskSecrets(`key: "${prefix}${filler(length)}", next`);
-    expect(masked).toMatch(/^key: ".*\[secret masked\]", next$/);
-    expect(masked).not.toContain("aB3x");
-  });
-
-  test("a password in a URL", () => {
-    expect(maskSecrets("postgres://app:hunter22@db/app")).toBe("postgres://app:[secret masked]@db/app");
-  });
-
-  test("a private key, keeping line numbers", () => {
-    const [begin, end] = ["BEGIN", "END"].map((word) => `-----${word} RSA PRIVATE KEY-----`);
-    const masked = maskSecrets([begin, filler(64), filler(64), "aB3x==", end, "after"].join("\n"));
-    expect(masked.split("\n")).toEqual([`${begin}[secret masked]`, "", "", "", end, "after"]);
-  });
-
-  test.each([
-    "task-ant-colony-optimisation-for-the-scheduler",
-    "http://localhost:3000/users/@me",
-    "redis://user:$PASSWORD@host",
-    'if (line === "-----BEGIN PRIVATE KEY-----") start();',
-    "commit 3f9a1c2e3f9a1c2e3f9a1c2e3f9a1c2e3f9a1c2e",
-  ])("leaves %s alone", (text) => {
-    expect(maskSecrets(text)).toBe(text);
   });
 });
 

@@ -41,7 +41,7 @@ function splitTitle(text: string): RankQuery {
     start.lastIndexOf(" "),
   ];
   const end = ends.find((at) => at > 0) ?? start.length;
-  return { title: text.slice(0, end), body: text.slice(end) };
+  return { title: text.slice(0, end), description: text.slice(end) };
 }
 
 function describe({ path, score, symbols, reasons }: RankedFile): string {

@@ -32,10 +32,13 @@ export interface Locator {
   spend(): Spend | undefined;
 }
 
+/** As many as a plan can cover. */
+const MOST_CRITERIA = 60;
+
 const byRules: Locator = {
   method: "rules",
   async locate({ codebase, title, description }) {
-    return { ranked: (await codebase.rank({ title, body: description })).map(({ path }) => path) };
+    return { ranked: (await codebase.rank({ title, description })).map(({ path }) => path) };
   },
   spend: () => undefined,
 };
@@ -64,7 +67,7 @@ export async function chooseLocator(context: Context, project: Project): Promise
         onCall: (call) => void total.record({ ...call, account: run }),
       });
       const criteria = listedCriteria(description)
-        .slice(0, 60)
+        .slice(0, MOST_CRITERIA)
         .map((text, index) => ({ id: `AC-${index + 1}`, text }));
       try {
         const { subtasks } = await architect({ codebase, model, guidance }).plan(

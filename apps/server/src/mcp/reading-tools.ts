@@ -93,7 +93,7 @@ export function addReadingTools(
       annotations,
     },
     async ({ title, description, top }) => {
-      const ranked = await codebase.rank({ title, body: description }, { top });
+      const ranked = await codebase.rank({ title, description }, { top });
       const files = ranked.map(({ path, symbols, reasons }) => ({ path, symbols, reasons }));
       return dataReply({ files }, { root: codebase.root });
     },

@@ -37,7 +37,7 @@ export async function survey({ task, thread, criteria }: PlanBrief, codebase: Co
   );
 
   const search = async (title: string, text = ""): Promise<RankedFile[]> =>
-    (await codebase.rank({ title, body: text }, { top: 15 })).filter(
+    (await codebase.rank({ title, description: text }, { top: 15 })).filter(
       ({ path }) => path.length <= 400 && !["test", "generated"].includes(fileKind(path)),
     );
   const ranked = await search(task.title, body);

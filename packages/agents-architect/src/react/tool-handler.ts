@@ -1,6 +1,6 @@
 import type { Codebase } from "@joan-agents/codebase";
-import { messageOf } from "@joan-agents/core";
-import { clip, maskSecrets } from "@joan-agents/llm";
+import { maskSecrets, messageOf } from "@joan-agents/core";
+import { clip } from "@joan-agents/llm";
 import type { Toolbox } from "../tools/tool.js";
 import type { Step, StepResult } from "./step.js";
 

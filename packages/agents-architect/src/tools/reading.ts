@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Codebase, CodebaseError } from "@joan-agents/codebase";
-import { maskSecrets } from "@joan-agents/llm";
+import { maskSecrets } from "@joan-agents/core";
 import * as z from "zod";
 import { fileMap, firstLines, rankingText } from "./listing.js";
 import { defineTool, type Toolbox } from "./tool.js";

@@ -1,5 +1,12 @@
-import { type Brief, type JobContext, type Model, type Verdict, verdictSchema } from "@joan-agents/core";
-import { conversation, estimateTokens, maskSecrets, renderBrief, systemPrompt } from "@joan-agents/llm";
+import {
+  type Brief,
+  type JobContext,
+  type Model,
+  maskSecrets,
+  type Verdict,
+  verdictSchema,
+} from "@joan-agents/core";
+import { conversation, estimateTokens, renderBrief, systemPrompt } from "@joan-agents/llm";
 import type { AnalystOptions } from "../options.js";
 import prompt from "./analyst.md";
 import { codeView } from "./code-view.js";

@@ -1,6 +1,6 @@
 import { type Codebase, CodebaseError, type RankedFile } from "@joan-agents/codebase";
-import type { Brief } from "@joan-agents/core";
-import { asData, maskSecrets } from "@joan-agents/llm";
+import { type Brief, maskSecrets } from "@joan-agents/core";
+import { asData } from "@joan-agents/llm";
 
 const LISTED_FILES = 8;
 const SHOWN_FILES = 3;
@@ -37,7 +37,7 @@ export async function codeView(
   task: Brief["task"],
   maxTokens: number,
 ): Promise<string[]> {
-  const files = await codebase.rank({ title: task.title, body: task.description }, { top: LISTED_FILES });
+  const files = await codebase.rank(task, { top: LISTED_FILES });
   if (files.length === 0) return [];
   const share = Math.floor(maxTokens / (SHOWN_FILES + 1));
   const list = files.map(({ path, symbols }) =>

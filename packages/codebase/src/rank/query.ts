@@ -24,8 +24,8 @@ const WORD = /[\w\u00c0-\u1fff]+/g;
 const IDEOGRAPH_PAIR = /(?=([\u3040-\ud7ff]{2}))/g;
 
 /** The title and the body, without the hints that an issue template leaves behind. */
-export function textsOf({ title, body = "" }: RankQuery): [title: string, body: string] {
-  const [first, ...rest] = body.slice(0, MAX_TEXT_LENGTH).split("<!--");
+export function textsOf({ title, description = "" }: RankQuery): [title: string, body: string] {
+  const [first, ...rest] = description.slice(0, MAX_TEXT_LENGTH).split("<!--");
   const visible = rest.map((piece) => piece.slice(piece.indexOf("-->") + 1));
   return [title.slice(0, MAX_TEXT_LENGTH), [first, ...visible].join(" ")];
 }

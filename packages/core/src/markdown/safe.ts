@@ -1,6 +1,7 @@
 // Text from tasks and models is rewritten from its syntax tree before it is posted. What comes out can open no
 // heading, quote, image or HTML, leaves no fence open, and mentions nobody. So it cannot imitate our structure,
 // hide a footer or approve a plan.
+import { maskSecrets } from "../secrets.js";
 import {
   isBareLink,
   isCodeBlock,
@@ -127,13 +128,13 @@ export function writeBlocks(nodes: Node[], indent = ""): string {
     .join("\n\n");
 }
 
-/** Untrusted Markdown as one safe line. */
+/** Untrusted Markdown as one safe line, with secrets masked. */
 export function safeLine(markdown: string): string {
   const line = markdown.replace(/\s+/g, " ").replace(CONTROL_CHARACTERS, "");
-  return escapeLineStart(writeInline(parseInline(line)));
+  return escapeLineStart(writeInline(parseInline(maskSecrets(line))));
 }
 
-/** Untrusted Markdown as safe paragraphs, lists and code. */
+/** Untrusted Markdown as safe paragraphs, lists and code, with secrets masked. */
 export function safeBlocks(markdown: string): string {
-  return writeBlocks(parseBlocks(markdown.replace(CONTROL_CHARACTERS, "")));
+  return writeBlocks(parseBlocks(maskSecrets(markdown.replace(CONTROL_CHARACTERS, ""))));
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { maskSecrets } from "@joan-agents/core";
 import dataRule from "./data.md";
-import { maskSecrets } from "./secrets.js";
 import { clip } from "./tokens.js";
 
 // Unicode's tag characters are invisible to people and readable by models.

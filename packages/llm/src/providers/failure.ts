@@ -1,5 +1,4 @@
-import { ModelError, type ModelFailureKind, messageOf, type Usage } from "@joan-agents/core";
-import { maskSecrets } from "../prompt/secrets.js";
+import { ModelError, type ModelFailureKind, maskSecrets, messageOf, type Usage } from "@joan-agents/core";
 
 /** Whom a provider talks to, for its error messages. */
 export interface Service {
