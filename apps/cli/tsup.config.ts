@@ -5,7 +5,7 @@ import { reviewPage, reviewPageSources } from "../../tooling/review-page.js";
 
 // One bundle, built from the packages' sources. Only the two native dependencies stay outside it.
 export default defineConfig({
-  entry: ["src/index.ts"],
+  entry: { index: "src/index.ts", "scan-thread": "../../packages/codebase/src/rank/scan-thread.ts" },
   format: "esm",
   target: "node20",
   clean: true,

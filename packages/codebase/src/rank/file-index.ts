@@ -1,20 +1,25 @@
-import { readFileSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { type Entry, statsOf } from "../fence/fence.js";
-import { fileKind } from "../file-kind.js";
+import { type FileKind, fileKind } from "../file-kind.js";
 import { pacer } from "../pacing.js";
-import { asUtf8, isBinary, MAX_SEARCHED_BYTES } from "../text-file.js";
+import { MAX_SEARCHED_BYTES } from "../text-file.js";
 import { type IndexedFile, type IndexStore, indexStore } from "./index-store.js";
-import { scan } from "./scan.js";
+import { scanAll } from "./scan-all.js";
 
 export interface FileIndex {
   /** Scans the listed files that have changed, and returns those that can be ranked. Calls must not overlap. */
   refresh(list: () => Promise<readonly Entry[]>): Promise<IndexedFile[]>;
 }
 
+interface Changed {
+  file: IndexedFile;
+  size: number;
+}
+
 /** A large file that is neither code nor documentation is data, and only its path is worth matching. */
 const MAX_DATA_BYTES = 64 * 1024;
 const BINARY_NAME = /\.(?:png|jpe?g|gif|ico|webp|pdf|zip|gz|jar|class|so|dll|exe|pyc|mo|woff2?|ttf|mp[34])$/i;
-const NO_BYTES = Buffer.alloc(0);
+const NO_TERMS = new Int32Array(0);
 /** The stamp of a file that must be scanned again. */
 const UNSETTLED = -1;
 
@@ -30,22 +35,24 @@ export function openIndex(root: string, cacheDirectory: string | false | undefin
         list(),
       ]);
       const files: IndexedFile[] = [];
+      const changed: Changed[] = [];
       const pace = pacer();
-      let scanned = 0;
       for (const { path, isLink } of entries) {
         if (isLink || BINARY_NAME.test(path)) continue;
         const stats = statsOf(`${root}/${path}`);
         if (!stats?.isFile()) continue;
         let file = saved.get(path);
         if (file?.stamp !== stampOf(stats)) {
-          file = indexFile(root, path, stats);
-          scanned++;
+          const stamp = hasSettled(stats) ? stampOf(stats) : UNSETTLED;
+          file = { path, kind: fileKind(path), stamp, terms: NO_TERMS };
+          changed.push({ file, size: stats.size });
         }
         files.push(file);
         if (pace.due()) await pace.pause();
       }
+      if (changed.length > 0) await fillInTerms(root, changed);
       known = saved;
-      if (scanned > 0 || files.length !== saved.size) {
+      if (changed.length > 0 || files.length !== saved.size) {
         known = new Map(files.map((file) => [file.path, file]));
         await store?.save(files);
       }
@@ -65,21 +72,15 @@ function hasSettled({ ctimeMs }: Stats): boolean {
   return Math.abs(Date.now() - ctimeMs) > tickMs;
 }
 
-function indexFile(root: string, path: string, stats: Stats): IndexedFile {
-  const kind = fileKind(path);
-  const stamp = hasSettled(stats) ? stampOf(stats) : UNSETTLED;
-  const byPathOnly =
-    kind === "generated" || stats.size > (kind === "other" ? MAX_DATA_BYTES : MAX_SEARCHED_BYTES);
-  const bytes = byPathOnly ? NO_BYTES : readSource(root, path);
-  return { path, kind, stamp, terms: bytes ? scan(path, bytes) : new Int32Array(0) };
+function isMatchedByPathOnly(kind: FileKind, size: number): boolean {
+  return kind === "generated" || size > (kind === "other" ? MAX_DATA_BYTES : MAX_SEARCHED_BYTES);
 }
 
-/** A file's text as UTF-8. `undefined` when it is binary, unreadable or gone. */
-export function readSource(root: string, path: string): Buffer | undefined {
-  try {
-    const bytes = readFileSync(`${root}/${path}`);
-    return isBinary(bytes) ? undefined : asUtf8(bytes);
-  } catch {
-    return undefined;
-  }
+async function fillInTerms(root: string, changed: readonly Changed[]): Promise<void> {
+  const orders = changed.map(({ file: { path, kind }, size }) => ({
+    path,
+    bytes: isMatchedByPathOnly(kind, size) ? 0 : size,
+  }));
+  const terms = await scanAll(root, orders);
+  for (const [place, { file }] of changed.entries()) file.terms = terms[place] ?? NO_TERMS;
 }

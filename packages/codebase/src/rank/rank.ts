@@ -1,11 +1,11 @@
 import type { FileKind } from "../file-kind.js";
 import type { RankedFile, RankQuery } from "../types.js";
 import { explain } from "./explain.js";
-import { readSource } from "./file-index.js";
 import { highest } from "./highest.js";
 import type { IndexedFile } from "./index-store.js";
 import { findClues, textsOf } from "./query.js";
 import { quotedRuns } from "./quotes.js";
+import { readSource } from "./scan-file.js";
 import { type Candidate, Evidence, type Signals } from "./signals.js";
 import { namesIn } from "./symbols.js";
 
