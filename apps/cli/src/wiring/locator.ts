@@ -1,7 +1,14 @@
 import { posix } from "node:path";
 import { architect } from "@joan-agents/agents-architect";
 import type { Codebase } from "@joan-agents/codebase";
-import { createMeter, isTaskFailure, listedCriteria, memoryLedger, type Spend } from "@joan-agents/core";
+import {
+  createMeter,
+  isTaskFailure,
+  listedCriteria,
+  memoryLedger,
+  numberCriteria,
+  type Spend,
+} from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { readGuidance } from "./agents.js";
 import { configuredModel } from "./models.js";
@@ -31,9 +38,6 @@ export interface Locator {
   /** Absent without a model. */
   spend(): Spend | undefined;
 }
-
-/** As many as a plan can cover. */
-const MOST_CRITERIA = 60;
 
 const byRules: Locator = {
   method: "rules",
@@ -66,9 +70,7 @@ export async function chooseLocator(context: Context, project: Project): Promise
         ledger,
         onCall: (call) => void total.record({ ...call, account: run }),
       });
-      const criteria = listedCriteria(description)
-        .slice(0, MOST_CRITERIA)
-        .map((text, index) => ({ id: `AC-${index + 1}`, text }));
+      const criteria = numberCriteria(listedCriteria(description));
       try {
         const { subtasks } = await architect({ codebase, model, guidance }).plan(
           { task: { id, key: id, title, description }, thread: [], criteria, assumptions: [] },

@@ -1,6 +1,7 @@
 import * as z from "zod";
 
 export const MAX_SUBTASKS = 60;
+export const MAX_CRITERIA = 60;
 
 const prose = z.string().trim().min(1).max(20_000);
 
@@ -19,7 +20,7 @@ const subtaskSchema = z.object({
       }),
     )
     .max(30),
-  covers: z.array(z.string().max(20)).max(60).describe("Ids of acceptance criteria, such as AC-1"),
+  covers: z.array(z.string().max(20)).max(MAX_CRITERIA).describe("Ids of acceptance criteria, such as AC-1"),
 });
 
 /** Validates the shape of a `Plan`. `findPlanFaults` checks its sense. */

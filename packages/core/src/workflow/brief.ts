@@ -1,13 +1,12 @@
 import type { Brief, BriefComment, PlanBrief } from "../contracts/agent.js";
 import { listedCriteria } from "../markdown/sections.js";
+import { numberCriteria } from "../plan/criteria.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
 import { byPeople, type Entry, newest, type Thread, unseenBy } from "../thread/thread.js";
 import { readQuestionsComment, readReadyComment } from "./comments.js";
 import { postedPlan } from "./posted-plan.js";
 import { requirementsChanged, type Snapshot } from "./snapshot.js";
-
-const MAX_CRITERIA = 60;
 
 function toBriefComments(thread: Thread): BriefComment[] {
   return thread.flatMap(({ kind, comment: { author }, text, blocks }) => {
@@ -53,8 +52,8 @@ export function planBriefOf(snapshot: Snapshot): PlanBrief {
   const { record } = snapshot;
   return {
     ...brief,
-    // More could not be covered within a plan's limits. The rest stay in the description, which the planner reads.
-    criteria: criteria.slice(0, MAX_CRITERIA).map((text, index) => ({ id: `AC-${index + 1}`, text })),
+    // Any that this leaves out stay in the description, which the planner reads.
+    criteria: numberCriteria(criteria),
     assumptions,
     ...(record?.kind === "plan" && { revision: revisionOf(snapshot, record) }),
   };
