@@ -29,7 +29,10 @@ export type {
   CallOptions,
   Documents,
   Finding,
+  Relations,
+  TaskLink,
   TaskQuery,
+  TaskSearch,
   WebhookEvent,
 } from "./contracts/board.js";
 export {

@@ -36,6 +36,28 @@ export interface Documents {
   get?(taskId: string, name: string, options?: CallOptions): Promise<Document | undefined>;
 }
 
+/** A task's links in the tracker, as ids. Tasks outside this board are left out. */
+export interface Relations {
+  parent?: string;
+  children: string[];
+  /** The tasks that must be finished first, closed ones too. */
+  blockers: string[];
+}
+
+/** A link from one task to another. */
+export interface TaskLink {
+  /** `parent` makes the other task this one's parent, and `blocker` makes it block this one. */
+  kind: "parent" | "blocker";
+  taskId: string;
+}
+
+/** A search for tasks like another. */
+export interface TaskSearch {
+  /** Letters and digits only, the most telling first. A match need not hold them all. */
+  words: string[];
+  limit: number;
+}
+
 /** A verified webhook delivery. It only prompts a fresh read, so it holds no task data. */
 export interface WebhookEvent {
   /** Empty for a delivery that is about no task of this board. */
@@ -87,6 +109,14 @@ export interface Board {
 
   /** For a board that can attach files to a task. */
   readonly documents?: Documents;
+  /** For a tracker that links tasks. */
+  getRelations?(id: string, options?: CallOptions): Promise<Relations>;
+  /** Succeeds when the link exists. Resolves with false when the tracker cannot hold such a link. */
+  linkTask?(id: string, link: TaskLink, options?: CallOptions): Promise<boolean>;
+  /** For a tracker that can search: this board's tasks, closed ones too, the best matches first. */
+  searchTasks?(search: TaskSearch, options?: CallOptions): Promise<Task[]>;
+  /** Closes a task at a person's request. The agents never call it. Succeeds when the task is closed already. */
+  closeTask?(id: string, options?: CallOptions): Promise<void>;
   /** For a board that lets the caller choose ids: creates all tasks or none, and skips ids that it already has. */
   importTasks?(drafts: (TaskDraft & { id: string })[], options?: CallOptions): Promise<{ imported: number }>;
   /** Verifies a delivery. Throws `auth` for a wrong signature or a stale delivery, and `invalid` for a bad body. */

@@ -30,6 +30,10 @@ export interface Task {
   createdAt: string;
   /** Done, cancelled, archived or in the trash. */
   closed: boolean;
+  /** The account id of whoever filed the task. Their comments are answers even when the board does not trust them. */
+  reporterId?: string;
+  /** Fewer people can read it than can read the board, so its text is never shown beside another task. */
+  restricted?: boolean;
   /** The whole thread, oldest first, when it came along for free. Never a part of it. */
   comments?: Comment[];
 }
@@ -41,6 +45,10 @@ export interface TaskDraft {
   column: Column;
   tags?: Tag[];
   priority?: Priority;
+  /** The id of the task that this one is a part of, for a tracker that must know it from the start. */
+  parentId?: string;
+  /** The same for every attempt to create this task. A board that can should create it only once. */
+  idempotencyKey?: string;
 }
 
 /** Who wrote a comment. */
