@@ -1,6 +1,6 @@
 import type { Comment } from "../contracts/task.js";
 import { InputError } from "../errors.js";
-import { readSigned } from "../thread/footer.js";
+import { splitFooter } from "../thread/footer.js";
 import type { Write } from "../workflow/change.js";
 import type { Connection } from "./connection.js";
 
@@ -11,7 +11,7 @@ function assertRecognisable({ author, body }: Comment): void {
       `The board does not trust ${author.name}, the account that the agents write as, so they would not know their own comments. Give it write access.`,
     );
   }
-  if (!readSigned(body).footer) {
+  if (!splitFooter(body).footer) {
     throw new InputError(
       "The board changed or cut the last line of a comment, so the agents would not know it as their own. Check the adapter with the conformance kit.",
     );

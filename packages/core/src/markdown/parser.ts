@@ -17,12 +17,10 @@ function endsQuote(state: StateBlock): boolean {
   return count > MOST_LAZY_LINES;
 }
 
-function createParser(): Parser {
-  // HTML, tables and link definitions stay text, so that nothing a person wrote is missing from the tree.
-  const markdown = new MarkdownIt({ html: false, maxNesting: DEEPEST_BLOCK + 4 }).disable([
-    "table",
-    "reference",
-  ]);
+function createParser(tables: boolean): Parser {
+  // HTML and link definitions stay text, so that nothing a person wrote is missing from the tree.
+  const markdown = new MarkdownIt({ html: false, maxNesting: DEEPEST_BLOCK + 4 }).disable("reference");
+  if (!tables) markdown.disable("table");
   markdown.validateLink = () => true;
   markdown.normalizeLink = (url) => url;
   markdown.normalizeLinkText = (url) => url;
@@ -37,10 +35,11 @@ function createParser(): Parser {
   return markdown;
 }
 
-let created: Parser | undefined;
+const parsers = new Map<boolean, Parser>();
 
 /** Made on first use, since many commands read no Markdown. */
-export function parser(): Parser {
-  created ??= createParser();
+export function parser(tables = false): Parser {
+  const created = parsers.get(tables) ?? createParser(tables);
+  parsers.set(tables, created);
   return created;
 }

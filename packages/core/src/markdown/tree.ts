@@ -6,6 +6,8 @@ export interface Node {
   type: string;
   /** The content of text and code. */
   text: string;
+  /** The Markdown inside a paragraph, a heading or a table's cell, without the markers of what holds it. */
+  source: string;
   /** The characters that marked it up, such as `**` or the run of `#`. */
   markup: string;
   /** A link's or image's target, a fence's language, or an ordered list's first number. */
@@ -22,6 +24,7 @@ function toNode(token: Token): Node {
   return {
     type: token.type.replace(/_open$/, ""),
     text: token.children ? "" : token.content,
+    source: "",
     markup: token.markup,
     detail: String(detail),
     title: String(token.attrGet("title") ?? ""),
@@ -33,15 +36,18 @@ function toNode(token: Token): Node {
 function toTree(tokens: Token[]): Node[] {
   const root: Node[] = [];
   const open = [root];
+  let previous: Node | undefined;
   for (const token of tokens) {
     const siblings = open.at(-1) ?? root;
     if (token.nesting < 0) {
       open.pop();
     } else if (token.type === "inline") {
+      if (previous) previous.source = token.content;
       for (const child of toTree(token.children ?? [])) siblings.push(child);
     } else if (token.type !== "text" || token.content) {
       const node = toNode(token);
       siblings.push(node);
+      previous = node;
       // Emphasis can nest without limit, and every reader of the tree recurses.
       if (token.nesting > 0) open.push(open.length < 40 ? node.children : siblings);
     }
@@ -49,10 +55,15 @@ function toTree(tokens: Token[]): Node[] {
   return root;
 }
 
-export function parseBlocks(markdown: string): Node[] {
-  return markdown ? toTree(parser().parse(markdown, {})) : [];
+/**
+ * Parses a document, in time linear in its length. HTML and link definitions stay text. So do tables, unless `tables`
+ * is set: a table drops the cells that are beyond its header's.
+ */
+export function parseBlocks(markdown: string, options?: { tables?: boolean }): Node[] {
+  return markdown ? toTree(parser(options?.tables).parse(markdown, {})) : [];
 }
 
+/** Parses one line, in which nothing opens a block. */
 export function parseInline(markdown: string): Node[] {
   return toTree(parser().parseInline(markdown, {}));
 }

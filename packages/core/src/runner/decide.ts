@@ -2,7 +2,7 @@ import type { Connection } from "../board/connection.js";
 import type { Agent, Repository } from "../contracts/agent.js";
 import type { PlanDocument } from "../plan/schema.js";
 import { digest } from "../thread/fingerprint.js";
-import { type Change, pauseChange, type Setting } from "../workflow/change.js";
+import { type BoardProfile, type Change, pauseChange } from "../workflow/change.js";
 import type { Drift } from "../workflow/comments.js";
 import {
   announceChange,
@@ -19,7 +19,7 @@ import { deferredBy, EarlyEnd, OVER_LIMIT } from "./ending.js";
 import { judge } from "./judge.js";
 import type { Job } from "./runner.js";
 
-export async function settingOf({ board, rules, layout }: Connection): Promise<Setting> {
+export async function settingOf({ board, rules, layout }: Connection): Promise<BoardProfile> {
   const documents = board.documents?.get ? "readable" : board.documents ? "write-only" : "none";
   const hasApprovalTag = (await layout.findTag(rules.tags.planApproved)) !== undefined;
   return { rules, limits: board.limits, documents, hasApprovalTag };
@@ -42,7 +42,7 @@ async function changeForChore(
   step: Chore,
   snapshot: Snapshot,
   agent: Agent,
-  setting: Setting,
+  setting: BoardProfile,
 ): Promise<Change> {
   switch (step.type) {
     case "finish":

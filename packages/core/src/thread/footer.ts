@@ -51,14 +51,14 @@ export function withFooter(markdown: string, footer: Footer): string {
 }
 
 /** Markdown that has been parsed, and parted from its footer. */
-export interface Signed {
+export interface SplitBody {
   /** `newer` when a later release wrote it in a format that this one does not know. */
   footer: Footer | "newer" | undefined;
   text: string;
   blocks: Node[];
 }
 
-function parseFooter(line: string): Signed["footer"] {
+function parseFooter(line: string): SplitBody["footer"] {
   const [prefix, version = "", kind, ...fields] = line.split("·").map((part) => part.trim());
   if (prefix !== PREFIX || !/^v\d+$/.test(version)) return undefined;
   if (Number(version.slice(1)) > VERSION) return "newer";
@@ -67,7 +67,7 @@ function parseFooter(line: string): Signed["footer"] {
 }
 
 /** A footer counts only as the last line of the last paragraph: not in a quote, a list or code. */
-export function readSigned(markdown: string): Signed {
+export function splitFooter(markdown: string): SplitBody {
   const blocks = parseBlocks(markdown);
   const last = blocks.at(-1);
   const isPlain = last?.type === "paragraph" && last.children.at(-1)?.type !== "code_inline";

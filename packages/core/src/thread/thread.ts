@@ -2,7 +2,7 @@ import type { CommentKind } from "../contracts/agent.js";
 import type { Comment } from "../contracts/task.js";
 import { type Node, parseBlocks } from "../markdown/tree.js";
 import { digest, isNoise } from "./fingerprint.js";
-import { type Footer, readSigned } from "./footer.js";
+import { type Footer, splitFooter } from "./footer.js";
 import { kindByOpening } from "./openings.js";
 
 /** A comment, with who or what it is from. */
@@ -25,7 +25,7 @@ export type Thread = readonly Entry[];
 export function readThread(comments: readonly Comment[]): Thread {
   const footerIds = new Set<string>();
   return comments.map((comment, index): Entry => {
-    const { footer, text, blocks } = readSigned(comment.body);
+    const { footer, text, blocks } = splitFooter(comment.body);
     const { trusted, bot } = comment.author;
     if (trusted && footer === "newer") return { index, comment, kind: "newer", text, blocks };
     if (trusted && typeof footer === "object" && !footerIds.has(footer.id)) {

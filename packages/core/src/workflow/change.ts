@@ -24,8 +24,8 @@ export interface Change {
   reason?: string;
 }
 
-/** The board that a change is made for. */
-export interface Setting {
+/** What a change must know of the board that it is made for. */
+export interface BoardProfile {
   rules: Rules;
   limits: BoardLimits;
   documents: "readable" | "write-only" | "none";
@@ -36,20 +36,25 @@ export interface Setting {
 const LONGEST_FOOTER = 300;
 
 /** How long a comment may be before its footer. Trackers add escapes, so a little is left over. */
-export function commentRoom({ limits }: Setting): number {
+export function commentRoom({ limits }: BoardProfile): number {
   return Math.floor(limits.commentLength * 0.97) - LONGEST_FOOTER;
 }
 
 /** Derived from the thread, so that two attempts at one step bear the same id, and no two steps do. */
-export function signed({ task, thread }: Snapshot, footer: Omit<Footer, "id">): Footer {
+export function newFooter({ task, thread }: Snapshot, footer: Omit<Footer, "id">): Footer {
   const earlier = thread.flatMap((entry) => (entry.footer && entry.kind !== "part" ? entry.footer.id : []));
   return { ...footer, id: digest(task.id, footer.kind, footer.input, footer.doc, earlier.join()) };
 }
 
-export function comment({ comments }: Snapshot, markdown: string, footer: Footer, setting: Setting): Write {
+export function comment(
+  { comments }: Snapshot,
+  markdown: string,
+  footer: Footer,
+  profile: BoardProfile,
+): Write {
   const text = shortenToFit(
     markdown,
-    commentRoom(setting),
+    commentRoom(profile),
     "(Shortened to fit this board's limit on comments.)",
   );
   // Not the id alone: a comment whose footer a person has edited away must be able to come again.
@@ -57,23 +62,23 @@ export function comment({ comments }: Snapshot, markdown: string, footer: Footer
   return { type: "add-comment", body: withFooter(text, footer), idempotencyKey };
 }
 
-export function move({ column }: Snapshot, to: keyof ColumnNames, { rules }: Setting): Write[] {
+export function move({ column }: Snapshot, to: keyof ColumnNames, { rules }: BoardProfile): Write[] {
   return column === to ? [] : [{ type: "move", column: rules.columns[to] }];
 }
 
-export function tagsOff({ has }: Snapshot, tags: (keyof TagNames)[], { rules }: Setting): Write[] {
+export function tagsOff({ has }: Snapshot, tags: (keyof TagNames)[], { rules }: BoardProfile): Write[] {
   return tags.filter(has).map((tag) => ({ type: "remove-tag", tag: rules.tags[tag] }));
 }
 
-export function tagOn({ has }: Snapshot, tag: keyof TagNames, { rules }: Setting): Write[] {
+export function tagOn({ has }: Snapshot, tag: keyof TagNames, { rules }: BoardProfile): Write[] {
   return has(tag) ? [] : [{ type: "add-tag", tag: rules.tags[tag] }];
 }
 
 /** The tag goes on first: a stop in between loses the explanation, but never runs up a bill. */
-export function pauseChange(snapshot: Snapshot, reason: string, setting: Setting): Change {
+export function pauseChange(snapshot: Snapshot, reason: string, profile: BoardProfile): Change {
   // Not the usual fingerprint, which an oversized task does not have.
-  const footer = signed(snapshot, { kind: "pause", input: digest(snapshot.comments.at(-1)?.id) });
-  const notice = pauseComment(reason, setting.rules, commentRoom(setting));
-  const writes = [...tagOn(snapshot, "paused", setting), comment(snapshot, notice, footer, setting)];
+  const footer = newFooter(snapshot, { kind: "pause", input: digest(snapshot.comments.at(-1)?.id) });
+  const notice = pauseComment(reason, profile.rules, commentRoom(profile));
+  const writes = [...tagOn(snapshot, "paused", profile), comment(snapshot, notice, footer, profile)];
   return { outcome: "paused", writes, reason };
 }

@@ -9,7 +9,7 @@ import { renderChanges, subtaskLine } from "../plan/render.js";
 import { type PlanDocument, phaseIndex } from "../plan/schema.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { OPENINGS } from "../thread/openings.js";
-import type { Objection } from "./review.js";
+import type { Objection } from "./approval.js";
 import type { Rules } from "./rules.js";
 
 const SUGGESTION_LABEL = "Suggested answer:";
@@ -36,7 +36,10 @@ export function readyComment(
 }
 
 export function readReadyComment(blocks: Node[]): { criteria: string[]; assumptions: string[] } {
-  return { criteria: criteriaIn(blocks), assumptions: itemsUnder(blocks, /^assumptions:?$/i) };
+  return {
+    criteria: criteriaIn(blocks),
+    assumptions: itemsUnder(blocks, (line) => /^assumptions:?$/i.test(line)),
+  };
 }
 
 export function questionsComment(questions: Question[]): string {

@@ -3,30 +3,30 @@ import type { Task } from "../contracts/task.js";
 import { hasPlanHeading } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
 import type { Entry } from "../thread/thread.js";
-import { planRevisions } from "./caps.js";
-import { postedPlan, unannouncedPlan } from "./posted-plan.js";
-import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
 import {
+  approvalState,
   decidingMention,
   editAfterApproval,
   hasLeftoverRejection,
   latestApproval,
-  readReview,
-} from "./review.js";
+} from "./approval.js";
+import { planRevisions } from "./caps.js";
+import { postedPlan, unannouncedPlan } from "./posted-plan.js";
+import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
 import { type Rules, sameName } from "./rules.js";
 import { hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
-import type { Rest, Step } from "./step.js";
+import type { Idle, Step } from "./step.js";
 
 /** The step depends on the attached plan: read it, and ask again. A task that only waits never needs it. */
 export const READ_ATTACHMENT = "read-attachment";
 
-type Answer = Step | typeof READ_ATTACHMENT;
+type Next = Step | typeof READ_ATTACHMENT;
 
 const JUDGE: Step = { type: "judge", agent: "ba" };
 const PLAN: Step = { type: "plan", agent: "architect" };
 
 /** The step of a task whose column and tags already decide it, so that its thread need not be fetched. */
-export function stepByTagsAlone(task: Task, rules: Rules): Rest | undefined {
+export function stepByTagsAlone(task: Task, rules: Rules): Idle | undefined {
   const { column, has } = positionOf(task, rules);
   const { onlyTag } = rules;
   const inScope = !onlyTag || task.tags.some((tag) => sameName(tag, onlyTag));
@@ -44,7 +44,7 @@ export function stepByTagsAlone(task: Task, rules: Rules): Rest | undefined {
   return undefined;
 }
 
-export function nextStep(snapshot: Snapshot, rules: Rules): Answer {
+export function nextStep(snapshot: Snapshot, rules: Rules): Next {
   const { task, column, has, record, thread } = snapshot;
   const byTags = stepByTagsAlone(task, rules);
   const isArchitects = has("ready") || has("planPendingApproval") || record?.kind === "plan";
@@ -79,7 +79,7 @@ function inClarification(snapshot: Snapshot, rules: Rules): Step {
   return { type: "wait", agent: "ba" };
 }
 
-function forArchitect(snapshot: Snapshot, rules: Rules): Answer {
+function forArchitect(snapshot: Snapshot, rules: Rules): Next {
   const { record, has, thread } = snapshot;
   if (record?.kind !== "plan") {
     // Pending, and not by our doing: someone else's plan may be attached, and ours would replace it.
@@ -87,25 +87,25 @@ function forArchitect(snapshot: Snapshot, rules: Rules): Answer {
     return announceFirst(snapshot) ?? (isOthers ? strandedBecause("pending-without-plan", rules) : PLAN);
   }
 
-  const review = readReview(snapshot, record, rules);
+  const approval = approvalState(snapshot, record, rules);
   const tagsLag = has("ready") || !has("planPendingApproval") || hasLeftoverRejection(snapshot, record);
   const revise: Step =
     planRevisions(thread) < rules.maxPlanRevisions
       ? { type: "revise", agent: "architect" }
       : { type: "pause", agent: "architect", reason: PAUSE_REASONS.revisions(rules.maxPlanRevisions) };
 
-  if (review.answer === "approved") {
-    return announceFirst(snapshot) ?? handOver(snapshot, record, review.comment, revise);
+  if (approval.answer === "approved") {
+    return announceFirst(snapshot) ?? handOver(snapshot, record, approval.comment, revise);
   }
   if (tagsLag) return { type: "finish", agent: "architect", record };
-  if (review.answer === "revise") return announceFirst(snapshot) ?? revise;
-  if (review.answer === "objection")
-    return { type: "reply", agent: "architect", objection: review.objection };
+  if (approval.answer === "revise") return announceFirst(snapshot) ?? revise;
+  if (approval.answer === "objection")
+    return { type: "reply", agent: "architect", objection: approval.objection };
   return { type: "wait", agent: "architect" };
 }
 
 /** Planned can be on before the hand-over has ended: it was interrupted, or the tracker moved the task itself. */
-function whenPlanned(snapshot: Snapshot, rules: Rules): Answer {
+function whenPlanned(snapshot: Snapshot, rules: Rules): Next {
   const { record, column, task } = snapshot;
   const inDevelopment = column === "development";
   const handedOver: Step = { type: "ignore", state: "handed-over" };
@@ -128,7 +128,7 @@ function whenPlanned(snapshot: Snapshot, rules: Rules): Answer {
   return step.type === "reply" ? notApproved : step;
 }
 
-function announceFirst(snapshot: Snapshot): Answer | undefined {
+function announceFirst(snapshot: Snapshot): Next | undefined {
   if (snapshot.attachment === undefined) return READ_ATTACHMENT;
   const posted = unannouncedPlan(snapshot);
   if (!posted?.footer) return undefined;

@@ -1,6 +1,6 @@
 import type { AgentRole } from "../contracts/agent.js";
 
-/** How a look at one task ended. */
+/** How the handling of one task ended. */
 export type Outcome =
   | "ready"
   | "needs-clarification"

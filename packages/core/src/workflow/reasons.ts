@@ -2,7 +2,7 @@ import type { Question } from "../contracts/verdict.js";
 import { safeLine } from "../markdown/safe.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import type { Rules } from "./rules.js";
-import type { Rest } from "./step.js";
+import type { Idle } from "./step.js";
 
 const bullets = (lines: string[]): string => lines.map((line) => `- ${safeLine(line)}`).join("\n");
 
@@ -69,7 +69,7 @@ function strandings({ columns, tags }: Rules) {
 }
 
 /** A state that is a person's doing. The agents leave it, and `doctor` lists it. */
-export function strandedBecause(cause: keyof ReturnType<typeof strandings>, rules: Rules): Rest {
+export function strandedBecause(cause: keyof ReturnType<typeof strandings>, rules: Rules): Idle {
   const [problem, remedy] = strandings(rules)[cause];
   return { type: "stranded", problem, remedy };
 }

@@ -3,7 +3,7 @@ import type { Author } from "../contracts/task.js";
 import type { PlanDocument } from "../plan/schema.js";
 import type { Footer } from "../thread/footer.js";
 import type { Entry } from "../thread/thread.js";
-import type { Objection } from "./review.js";
+import type { Objection } from "./approval.js";
 
 /** A step that needs a model or rules to judge, and so counts against budgets and limits. */
 export type Judgement = { type: "judge"; agent: "ba" } | { type: "plan" | "revise"; agent: "architect" };
@@ -17,12 +17,12 @@ export type Chore =
   | { type: "pause"; agent: AgentRole; reason: string };
 
 /** Nothing to do until a person acts. */
-export type Rest =
+export type Idle =
   | { type: "wait"; agent: AgentRole }
   | { type: "ignore"; state: "outside" | "paused" | "invalid" | "handed-over" }
   | { type: "stranded"; problem: string; remedy: string };
 
-export type Step = Judgement | Chore | Rest;
+export type Step = Judgement | Chore | Idle;
 
 export function isJudgement(step: Step): step is Judgement {
   return step.type === "judge" || step.type === "plan" || step.type === "revise";

@@ -3,12 +3,12 @@ import { OPENINGS } from "../thread/openings.js";
 import type { Entry } from "../thread/thread.js";
 import { clarificationRounds } from "./caps.js";
 import {
+  type BoardProfile,
   type Change,
   comment,
   move,
+  newFooter,
   pauseChange,
-  type Setting,
-  signed,
   tagOn,
   tagsOff,
   type Write,
@@ -22,13 +22,18 @@ const TAG_OF_VERDICT = { ready: "ready", questions: "needsClarification", invali
 type VerdictKind = keyof typeof TAG_OF_VERDICT;
 
 /** Brings the column and tags in line with a verdict: move, tags off, tag on. */
-function follow(snapshot: Snapshot, kind: VerdictKind, setting: Setting, hasUnjudgedNews = false): Write[] {
+function follow(
+  snapshot: Snapshot,
+  kind: VerdictKind,
+  profile: BoardProfile,
+  hasUnjudgedNews = false,
+): Write[] {
   const tag = TAG_OF_VERDICT[kind];
   const others = Object.values(TAG_OF_VERDICT).filter((other) => other !== tag);
   return [
-    ...(kind === "invalid" ? [] : move(snapshot, "analyse", setting)),
-    ...tagsOff(snapshot, hasUnjudgedNews ? others : ["clarificationAnswered", ...others], setting),
-    ...tagOn(snapshot, tag, setting),
+    ...(kind === "invalid" ? [] : move(snapshot, "analyse", profile)),
+    ...tagsOff(snapshot, hasUnjudgedNews ? others : ["clarificationAnswered", ...others], profile),
+    ...tagOn(snapshot, tag, profile),
   ];
 }
 
@@ -43,13 +48,13 @@ export function verdictChange(
   snapshot: Snapshot,
   verdict: Verdict,
   method: string,
-  setting: Setting,
+  profile: BoardProfile,
 ): Change {
   const isFirstLook = snapshot.column === "todo";
   const post = (kind: VerdictKind, text: string): Write[] => {
     const req = kind === "ready" ? snapshot.requirements() : undefined;
-    const footer = signed(snapshot, { kind, input: snapshot.everything(), req, by: method });
-    return [comment(snapshot, text, footer, setting), ...follow(snapshot, kind, setting)];
+    const footer = newFooter(snapshot, { kind, input: snapshot.everything(), req, by: method });
+    return [comment(snapshot, text, footer, profile), ...follow(snapshot, kind, profile)];
   };
 
   if (verdict.verdict === "ready") {
@@ -58,8 +63,8 @@ export function verdictChange(
   }
   const questions = openQuestions(snapshot, verdict);
   const rounds = clarificationRounds(snapshot.thread);
-  if (rounds >= setting.rules.maxClarificationRounds) {
-    return pauseChange(snapshot, PAUSE_REASONS.rounds(rounds, questions), setting);
+  if (rounds >= profile.rules.maxClarificationRounds) {
+    return pauseChange(snapshot, PAUSE_REASONS.rounds(rounds, questions), profile);
   }
   if (verdict.verdict === "invalid" && isFirstLook) {
     return { outcome: "invalid", writes: post("invalid", invalidComment(verdict.reason)) };
@@ -69,13 +74,13 @@ export function verdictChange(
 }
 
 /** The writes that an interrupted verdict still lacks. */
-export function finishVerdict(snapshot: Snapshot, record: Entry, setting: Setting): Change {
-  if (record.kind === "invalid") return { outcome: "invalid", writes: follow(snapshot, "invalid", setting) };
+export function finishVerdict(snapshot: Snapshot, record: Entry, profile: BoardProfile): Change {
+  if (record.kind === "invalid") return { outcome: "invalid", writes: follow(snapshot, "invalid", profile) };
   if (record.kind === "ready") {
     const outcome = record.text.startsWith(OPENINGS.clarified) ? "clarified" : "ready";
-    return { outcome, writes: follow(snapshot, "ready", setting) };
+    return { outcome, writes: follow(snapshot, "ready", profile) };
   }
-  const writes = follow(snapshot, "questions", setting, hasNews(snapshot, record));
+  const writes = follow(snapshot, "questions", profile, hasNews(snapshot, record));
   const wasAsked = snapshot.column === "analyse" && snapshot.has("needsClarification");
   return { outcome: wasAsked ? "awaiting-clarification" : "needs-clarification", writes };
 }

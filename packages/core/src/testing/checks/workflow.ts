@@ -10,7 +10,7 @@ import {
   startJourney,
 } from "../journey.js";
 
-interface Step {
+interface Stage {
   name: string;
   /** What a person says first. */
   prompt?: string;
@@ -34,7 +34,7 @@ const HAND_OVER = {
   opening: "Plan approved.",
 } as const;
 
-const STEPS: Step[] = [
+const STAGES: Stage[] = [
   {
     name: "the questions",
     agent: "ba",
@@ -55,40 +55,40 @@ const STEPS: Step[] = [
   { name: "the hand-over", prompt: "Looks good, @approve-plan", ...HAND_OVER },
 ];
 
-/** A step of the clean run: its first pass's writes, and where it ended. */
+/** A stage of the clean run: its first pass's writes, and where it ended. */
 interface Reference {
-  step: Step;
+  stage: Stage;
   writes: string[];
   snapshot: Snapshot;
 }
 
-// One pass to finish the step, one for what the tracker set off by itself, and one that finds nothing to do.
+// One pass to finish the stage, one for what the tracker set off by itself, and one that finds nothing to do.
 const MOST_PASSES = 3;
 
 /** Passes until one writes nothing. */
-async function settle(journey: Journey, step: Step, when: string): Promise<void> {
+async function settle(journey: Journey, stage: Stage, when: string): Promise<void> {
   let writes: string[] = [];
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    writes = await journey.pass(step.agent, when);
+    writes = await journey.pass(stage.agent, when);
     if (writes.length === 0) return;
   }
   demand(false, `${when}, every further pass writes again: ${writes.join(", ")}.`, READ_BACK);
 }
 
-function demandState({ rules, tags }: Bench, step: Step, snapshot: Snapshot, newComments: string[]): void {
-  const column = rules.columns[step.column];
-  const wanted = [tags[0].name, rules.tags[step.tag]];
+function demandState({ rules, tags }: Bench, stage: Stage, snapshot: Snapshot, newComments: string[]): void {
+  const column = rules.columns[stage.column];
+  const wanted = [tags[0].name, rules.tags[stage.tag]];
   demand(
     sameName(snapshot.column, column) &&
       snapshot.tags.length === wanted.length &&
       wanted.every((name) => snapshot.tags.some((tag) => sameName(tag, name))),
-    `After ${step.name}, the task is in '${snapshot.column}' with ${show(snapshot.tags)}, not in '${column}' with ${show(wanted)}.`,
+    `After ${stage.name}, the task is in '${snapshot.column}' with ${show(snapshot.tags)}, not in '${column}' with ${show(wanted)}.`,
     "Check that listTasks yields the task, that people's comments are trusted and no bot's, and that Task.comments is the whole thread or unset.",
   );
-  const count = newComments.filter((body) => wording(body).startsWith(wording(step.opening))).length;
+  const count = newComments.filter((body) => wording(body).startsWith(wording(stage.opening))).length;
   demand(
     count === 1,
-    `After ${step.name}, ${count} new comments start with "${step.opening}", not one.`,
+    `After ${stage.name}, ${count} new comments start with "${stage.opening}", not one.`,
     READ_BACK,
   );
 }
@@ -96,22 +96,22 @@ function demandState({ rules, tags }: Bench, step: Step, snapshot: Snapshot, new
 async function cleanRun(bench: Bench): Promise<Reference[]> {
   const journey = await startJourney(bench, "queue");
   const references: Reference[] = [];
-  for (const step of STEPS) {
-    if (step.prompt) await journey.sayAsPerson(step.prompt);
-    const writes = await journey.pass(step.agent, `During ${step.name}`);
-    await settle(journey, step, `After ${step.name}`);
+  for (const stage of STAGES) {
+    if (stage.prompt) await journey.sayAsPerson(stage.prompt);
+    const writes = await journey.pass(stage.agent, `During ${stage.name}`);
+    await settle(journey, stage, `After ${stage.name}`);
     const snapshot = await journey.snapshot();
     const newComments = snapshot.comments.slice(references.at(-1)?.snapshot.comments.length);
-    references.push({ step, writes, snapshot });
+    references.push({ stage, writes, snapshot });
 
     // Some trackers can be set to approve every plan, and then move the card themselves.
     const handedOver = snapshot.tags.some((tag) => sameName(tag, bench.rules.tags.planned));
-    demandState(bench, handedOver ? { ...step, ...HAND_OVER } : step, snapshot, newComments);
+    demandState(bench, handedOver ? { ...stage, ...HAND_OVER } : stage, snapshot, newComments);
     if (handedOver) break;
   }
 
-  const { step, snapshot } = references.at(-1) as Reference;
-  const subtask = step.prompt ? "DEV-1: Write the rows under a header row" : "DEV-1: Write the rows";
+  const { stage, snapshot } = references.at(-1) as Reference;
+  const subtask = stage.prompt ? "DEV-1: Write the rows under a header row" : "DEV-1: Write the rows";
   const description = wording(snapshot.description);
   demand(
     description.startsWith(wording(DESCRIPTION)) && description.includes(wording(subtask)),
@@ -139,21 +139,21 @@ function demandSame(clean: Snapshot, actual: Snapshot, when: string): void {
   }
 }
 
-/** One task is interrupted at the same write of every step, so that a few tasks cover all writes. */
+/** One task is interrupted at the same write of every stage, so that a few tasks cover all writes. */
 async function interruptedRun(
   bench: Bench,
   references: Reference[],
   interruption: Interruption,
 ): Promise<void> {
   const journey = await startJourney(bench, "id");
-  for (const { step, writes, snapshot } of references) {
+  for (const { stage, writes, snapshot } of references) {
     const write = writes[interruption.index];
     const when = write
-      ? `After a stop ${interruption.when} write ${interruption.index + 1} (${write}) of ${step.name}`
-      : `After ${step.name}`;
-    if (step.prompt) await journey.sayAsPerson(step.prompt);
-    await journey.pass(step.agent, `During ${step.name}`, interruption);
-    await settle(journey, step, when);
+      ? `After a stop ${interruption.when} write ${interruption.index + 1} (${write}) of ${stage.name}`
+      : `After ${stage.name}`;
+    if (stage.prompt) await journey.sayAsPerson(stage.prompt);
+    await journey.pass(stage.agent, `During ${stage.name}`, interruption);
+    await settle(journey, stage, when);
     demandSame(snapshot, await journey.snapshot(), when);
   }
 }

@@ -16,7 +16,7 @@ export interface Objection {
 }
 
 /** What people have said about a plan. An approval has no `comment` when a tag gave it. */
-export type Review =
+export type ApprovalState =
   | { answer: "approved"; comment?: Entry }
   | { answer: "revise" }
   | { answer: "objection"; objection: Objection }
@@ -93,7 +93,7 @@ export function hasLeftoverRejection(snapshot: Snapshot, plan: Entry): boolean {
   );
 }
 
-export function readReview(snapshot: Snapshot, plan: Entry, rules: Rules): Review {
+export function approvalState(snapshot: Snapshot, plan: Entry, rules: Rules): ApprovalState {
   const { has } = snapshot;
   const deciding = decidingMention(snapshot, plan, rules);
   const isRejected = has("planRejected") && !hasLeftoverRejection(snapshot, plan);

@@ -1,0 +1,2 @@
+export { isCriteriaHeading } from "./sections.js";
+export { type Node, parseBlocks, parseInline, textOf } from "./tree.js";
