@@ -85,6 +85,10 @@ export type {
 export { runAgents } from "./runner/run-agents.js";
 export { startService } from "./runner/service.js";
 export { maskSecrets } from "./secrets.js";
+export { checkApprovers } from "./setup/board-checks.js";
+export type { Check, CheckResult } from "./setup/check.js";
+export { type DiagnoseOptions, type Diagnosis, diagnose } from "./setup/diagnose.js";
+export { findWorkLeftOut, suggestOnlyTag } from "./setup/only-tag.js";
 export { type Journal, openJournal } from "./spend/journal.js";
 export { createMeter, type JobMeter, type MeterOptions } from "./spend/meter.js";
 export { memoryLedger } from "./spend/spend.js";

@@ -1,9 +1,15 @@
-import { type AgentRole, type Board, type RunOptions, runAgents, type Summary } from "@joan-agents/core";
+import {
+  type AgentRole,
+  type Board,
+  checkApprovers,
+  type RunOptions,
+  runAgents,
+  type Summary,
+} from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { eventReporter } from "../output/events.js";
 import { describeSummary } from "../output/summary.js";
 import { createAgents } from "../wiring/agents.js";
-import { checkApprovers } from "../wiring/approvers.js";
 import { withBoard } from "../wiring/board.js";
 import { withLock } from "../wiring/lock.js";
 import { loadProject, type Project } from "../wiring/project.js";
@@ -37,7 +43,7 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
   const project = await loadProject(context);
 
   async function runOn(board: Board): Promise<Summary> {
-    const fault = checkApprovers(project, board);
+    const fault = checkApprovers(board, project.config.workflow);
     if (fault && wanted.includes("architect")) out.warn(`${fault.message} ${fault.remedy}`);
     const agents = await createAgents(context, project, wanted);
     if (agents.length === 0) return NOTHING_DONE;

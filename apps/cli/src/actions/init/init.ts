@@ -1,14 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { type Board, boardClient, sameName } from "@joan-agents/core";
-import { type Config, configJsonSchema, workflowOptions } from "@joan-agents/core/config";
+import { type Board, boardClient, findWorkLeftOut, suggestOnlyTag } from "@joan-agents/core";
+import { configJsonSchema, workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../../context.js";
 import { boardName } from "../../output/names.js";
 import { style } from "../../output/style.js";
 import { indent, table } from "../../output/text.js";
 import { withBoard } from "../../wiring/board.js";
 import { clientOptions } from "../../wiring/client.js";
-import { findWorkLeftOut, isInFlight } from "../../wiring/in-flight.js";
 import type { Project } from "../../wiring/project.js";
 import { ensureStateDirectory } from "../../wiring/state.js";
 import { chooseBoard } from "./choose-board.js";
@@ -16,24 +15,10 @@ import { mapColumns } from "./columns.js";
 import { type Draft, type InitFlags, openDraft, SCHEMA_FILE } from "./draft.js";
 import { type Ask, openQuestions } from "./questions.js";
 
-const ONLY_TAG = "joan-agents";
-
 /** What tells one board from another. A built-in board's other options, such as the transport, do not. */
 function identity({ config: { board, projectId } }: Project): string {
   const { type, repo, team, project, apiUrl } = board;
   return JSON.stringify([type ? [type, repo, team, project, apiUrl] : board, projectId]);
-}
-
-/** Agents that already run on this board with this config, as Joan's may, have met its backlog before. */
-async function hasUnseenBacklog(board: Board, config: Config, isNewHere: boolean): Promise<boolean> {
-  const { planned } = workflowOptions(config).tags;
-  let hasTasks = false;
-  for await (const task of board.listTasks({})) {
-    if (isNewHere) return true;
-    if (isInFlight(task, config) || task.tags.some((tag) => sameName(tag, planned))) return false;
-    hasTasks = true;
-  }
-  return hasTasks;
 }
 
 /** An explicit `null` records that the question is settled, so that a second `init` does not narrow a working set-up. */
@@ -41,10 +26,8 @@ async function guardBacklog(draft: Draft, board: Board, isAnotherBoard: boolean)
   const { config } = draft.project();
   const { onlyTag } = config.workflow;
   if (config.board.type === "sqlite" || onlyTag || (onlyTag === null && !isAnotherBoard)) return;
-  const isNewHere = isAnotherBoard || !draft.hadBoard;
-  const isOpenToStrangers = isNewHere && (await board.isPublic?.());
-  const needsTag = isOpenToStrangers || (await hasUnseenBacklog(board, config, isNewHere));
-  draft.set("workflow.onlyTag", needsTag ? ONLY_TAG : null);
+  const isNew = isAnotherBoard || !draft.hadBoard;
+  draft.set("workflow.onlyTag", await suggestOnlyTag(board, { workflow: config.workflow, isNew }));
 }
 
 async function confirmCreation(ask: Ask, names: string[], where: string): Promise<void> {
@@ -117,7 +100,7 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
     const saved = await draft.save();
     context.out.progress("Creating what is missing");
     const created = await client.setUp();
-    const leftOut = await findWorkLeftOut(client, project.config);
+    const leftOut = await findWorkLeftOut(client, project.config.workflow);
     if (leftOut) context.out.warn(`${leftOut.message} ${leftOut.remedy}`);
     return { saved, created };
   });

@@ -1,0 +1,92 @@
+import type { BoardClient, TaskStatus } from "../client/types.js";
+import type { Board, Finding } from "../contracts/board.js";
+import type { Rules, WorkflowOptions } from "../workflow/rules.js";
+import { type CheckResult, ok } from "./check.js";
+import { findWorkLeftOut } from "./only-tag.js";
+
+/** A board that has the workflow's columns, with where each of its tasks stands. */
+interface SurveyedBoard {
+  board: Board;
+  client: BoardClient;
+  rules: Rules;
+  survey: TaskStatus[];
+}
+
+const THREADS_SAMPLED = 5;
+
+const NOBODY_CAN_APPROVE: Finding = {
+  level: "error",
+  message:
+    '"workflow.approvers" is set, but this board does not tell who wrote a comment, so nobody can approve.',
+  remedy:
+    'Where the board has a REST transport, set "board.transport" to "rest". Otherwise remove the approvers.',
+};
+
+/** The fault, if there are `approvers` and the board says that it could recognise none. Makes no request. */
+export function checkApprovers(board: Board, workflow?: WorkflowOptions): Finding | undefined {
+  return board.hidesAuthorIds && workflow?.approvers?.length ? NOBODY_CAN_APPROVE : undefined;
+}
+
+export async function checkLayout(client: BoardClient, boardName: string): Promise<CheckResult[]> {
+  const { columns, tags } = await client.findMissing();
+  const remedy = (key: string): string =>
+    `Run \`joan-agents init\` to create what is missing, or name your own under "workflow.${key}".`;
+  const results = [ok(`Reached ${boardName}.`)];
+  if (columns.length > 0) {
+    const message = `Missing columns: ${columns.join(", ")}.`;
+    results.push({ level: "error", message, remedy: remedy("columns") });
+  }
+  if (tags.length > 0) {
+    const message = `Missing tags: ${tags.join(", ")}. The agents create a tag when they first add it.`;
+    results.push({ level: "warning", message, remedy: remedy("tags") });
+  }
+  if (results.length === 1) results.push(ok("The board has every column and tag of the workflow."));
+  return results;
+}
+
+async function checkStranded({ survey }: SurveyedBoard): Promise<CheckResult[]> {
+  const stranded = survey.filter(({ state }) => state === "stranded");
+  if (stranded.length === 0) return [ok("No task is stranded.")];
+  return stranded.map(({ task, problem, remedy }) => ({
+    level: "warning",
+    message: `${task.key} '${task.title}' is stranded. ${problem}`.replace(/\s+/g, " "),
+    remedy,
+  }));
+}
+
+async function checkOnlyTag({ board, client, rules, survey }: SurveyedBoard): Promise<CheckResult[]> {
+  if (!rules.onlyTag) {
+    const message = "Anyone can add a task to this board, and so spend the model budget.";
+    const remedy = 'Set "workflow.onlyTag", and the agents touch only the tasks that you give that tag.';
+    return (await board.isPublic?.()) ? [{ level: "warning", message, remedy }] : [];
+  }
+  const leftOut = await findWorkLeftOut(client, rules);
+  const results = leftOut ? [leftOut] : [];
+  if (survey.every(({ state }) => state === "outside")) {
+    results.push({
+      level: "warning",
+      message: `No task bears the tag ${rules.onlyTag}, so the agents have nothing to do.`,
+      remedy: 'Tag some tasks, or set "workflow.onlyTag" to null.',
+    });
+  }
+  return results;
+}
+
+/** An adapter can leave ids empty without saying so, which only a real thread shows. */
+async function checkAuthorIds({ board, rules, survey }: SurveyedBoard): Promise<CheckResult[]> {
+  if (rules.approvers.length === 0) return [];
+  if (board.hidesAuthorIds) return [NOBODY_CAN_APPROVE];
+  for (const { task } of survey.filter(({ state }) => state !== "to-analyse").slice(0, THREADS_SAMPLED)) {
+    const comments = await board.listComments(task.id);
+    if (comments.length > 0)
+      return comments.every(({ author }) => author.id === "") ? [NOBODY_CAN_APPROVE] : [];
+  }
+  return [];
+}
+
+/** The checks that read the board's tasks, in the order of the report. */
+export const TASK_CHECKS: ((board: SurveyedBoard) => Promise<CheckResult[]>)[] = [
+  checkStranded,
+  checkOnlyTag,
+  checkAuthorIds,
+];

@@ -1,0 +1,58 @@
+// When a board needs `workflow.onlyTag`, and which work that tag would hide from the agents.
+import type { BoardClient } from "../client/types.js";
+import type { Board, Finding } from "../contracts/board.js";
+import type { Task } from "../contracts/task.js";
+import { type Rules, resolveRules, sameName, type WorkflowOptions } from "../workflow/rules.js";
+
+const ONLY_TAG = "joan-agents";
+const MOST_NAMED = 5;
+
+const hasTag = ({ tags }: Task, name: string): boolean => tags.some((tag) => sameName(tag, name));
+
+/** Whether agents have begun on a task and not yet handed it over. */
+function isInFlight(task: Task, { columns, tags }: Rules): boolean {
+  return (
+    sameName(task.column, columns.analyse) &&
+    [tags.needsClarification, tags.ready, tags.planPendingApproval].some((name) => hasTag(task, name))
+  );
+}
+
+/**
+ * The `onlyTag` that keeps a first run off an old backlog and strangers' tasks, or `null` when none is needed.
+ * Set `isNew` to false for a board that was configured before: if agents have worked on it, it needs no tag.
+ */
+export async function suggestOnlyTag(
+  board: Board,
+  { workflow, isNew = true }: { workflow?: WorkflowOptions; isNew?: boolean } = {},
+): Promise<string | null> {
+  if (isNew && (await board.isPublic?.())) return ONLY_TAG;
+  const rules = resolveRules(workflow);
+  let hasTasks = false;
+  for await (const task of board.listTasks({})) {
+    if (isNew) return ONLY_TAG;
+    if (isInFlight(task, rules) || hasTag(task, rules.tags.planned)) return null;
+    hasTasks = true;
+  }
+  return hasTasks ? ONLY_TAG : null;
+}
+
+/** Names the tasks in flight that lack the `onlyTag`, on which the agents would stop without a word. */
+export async function findWorkLeftOut(
+  client: BoardClient,
+  workflow?: WorkflowOptions,
+): Promise<Finding | undefined> {
+  const rules = resolveRules(workflow);
+  const { onlyTag } = rules;
+  if (!onlyTag) return undefined;
+  const keys = (await client.list({ column: rules.columns.analyse }))
+    .filter((task) => isInFlight(task, rules) && !hasTag(task, onlyTag))
+    .map(({ key }) => key.replace(/\s+/g, " "));
+  if (keys.length === 0) return undefined;
+  const tasks = keys.length === 1 ? "1 task" : `${keys.length} tasks`;
+  const named = keys.slice(0, MOST_NAMED).join(", ") + (keys.length > MOST_NAMED ? ", …" : "");
+  return {
+    level: "warning",
+    message: `The agents will not carry on with ${tasks} in flight without the tag ${onlyTag}: ${named}.`,
+    remedy: 'Add that tag, or set "workflow.onlyTag" to null.',
+  };
+}

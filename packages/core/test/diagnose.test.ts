@@ -1,0 +1,34 @@
+import { memoryBoard } from "@joan-agents/board-memory";
+import { diagnose, suggestOnlyTag } from "@joan-agents/core";
+import { expect, it } from "vitest";
+import { asked } from "./support/team.js";
+
+it("reports a check that throws, and still runs the others", async () => {
+  const cause = new Error("No licence.");
+  const board = { ...memoryBoard(), hidesAuthorIds: true };
+  const { ok, checks } = await diagnose({
+    board,
+    workflow: { approvers: ["kim"] },
+    checks: [() => Promise.reject(cause)],
+  });
+  expect(ok).toBe(false);
+  expect(checks.filter(({ level }) => level === "error")).toMatchObject([
+    { message: "No licence.", cause },
+    { message: expect.stringContaining("nobody can approve") },
+  ]);
+});
+
+it("warns of work in flight that the onlyTag hides", async () => {
+  const { board, client } = await asked();
+  await client.add({ title: "Other" }).then(({ id }) => client.edit(id, { addTags: ["ours"] }));
+  const { ok, checks } = await diagnose({ board, workflow: { onlyTag: "ours" } });
+  expect(ok).toBe(true);
+  expect(checks.map(({ message }) => message).join("\n")).toMatch(/1 task in flight without the tag ours/);
+});
+
+it("suggests an onlyTag only for a backlog that agents have not met", async () => {
+  const { board } = await asked();
+  expect(await suggestOnlyTag(memoryBoard())).toBeNull();
+  expect(await suggestOnlyTag(board)).toBe("joan-agents");
+  expect(await suggestOnlyTag(board, { isNew: false })).toBeNull();
+});
