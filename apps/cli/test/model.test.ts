@@ -253,7 +253,7 @@ describe("a failure of the task", () => {
     await space.run(["run"]);
     const task = await space.show("a");
     expect(task).toMatchObject({ plan: null, tags: expect.arrayContaining(["Agents-Paused"]) });
-    expect(task.comments.at(-1).body).toMatch(/no TEST.*src\/invoice\.ts/s);
+    expect(task.comments.at(-1).body).toMatch(/src\/invoice\.ts/);
     expect(server.requests).toHaveLength(4);
   });
 

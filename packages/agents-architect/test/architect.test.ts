@@ -84,7 +84,7 @@ test("wrong paths are refused with the nearest real one, and the model may look 
 });
 
 test("after two repairs a faulty plan is left to the runner's checks", async () => {
-  const faulty = planOf(subtask("DEV-1"));
+  const faulty = planOf(subtask("TEST-1"));
   const { model, plan } = await planWith(Array(9).fill(finish(faulty)));
   expect(plan).toEqual(faulty);
   expect(model.calls).toHaveLength(3);

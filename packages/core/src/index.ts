@@ -70,6 +70,7 @@ export {
   TaskError,
 } from "./errors.js";
 export { listedCriteria } from "./markdown/sections.js";
+export { isChore } from "./plan/chore.js";
 export { numberCriteria } from "./plan/criteria.js";
 export { findPlanFaults } from "./plan/faults.js";
 export { type Criterion, type Plan, type PlanDocument, planSchema, type Subtask } from "./plan/schema.js";

@@ -35,7 +35,7 @@ Invoices live in \`src/invoices.ts\`.
 
 ## Sub-Tasks
 
-### Development (execute second)
+### Development (execute first)
 - [ ] DEV-1: Write the export
   - Change: \`src/invoices.ts\`
   - Covers: AC-1

@@ -32,11 +32,11 @@ describe("the checks of a plan", () => {
     ]);
   });
 
-  it("want a DEV and a TEST sub-task, and no dependency on a later phase", async () => {
+  it("want a DEV sub-task but no TEST, and no dependency on a later phase", async () => {
     expect(await faultsOf([subtask("DES-1", { dependsOn: ["DEV-1"] }), subtask("DEV-1")])).toEqual([
       "DES-1 depends on DEV-1, which is in a later phase.",
-      "The plan has no TEST sub-task.",
     ]);
+    expect(await faultsOf([subtask("TEST-1")])).toEqual(["The plan has no DEV sub-task."]);
   });
 
   it("refuse a change to a missing file and the creation of one that exists, with the nearest real path", async () => {
@@ -78,6 +78,23 @@ describe("the checks of a plan", () => {
 });
 
 describe("branch names", () => {
+  it.each([
+    [
+      "Show the due date on each row of the invoice list when it is overdue",
+      "show-due-date-on-each-row-of-invoice-list",
+    ],
+    ["As an accountant, I want to export my invoices, so that I can close the month", "export-my-invoices"],
+    [
+      "Request logger drops headers when the response is streamed to a slow client",
+      "request-logger-drops-headers",
+    ],
+  ])("end where a phrase ends: %s", async (title, slug) => {
+    const t = team();
+    const id = t.add({ title });
+    await t.run();
+    expect((await t.client.show(id))?.plan?.document?.branch).toBe(`feature/${slug}`);
+  });
+
   it("are short, stable, distinct and valid", async () => {
     const t = team();
     t.repo.branches.push("feature/taken");

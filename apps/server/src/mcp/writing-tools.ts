@@ -54,7 +54,7 @@ export function addWritingTools(
       {
         title: "Submit a plan",
         description:
-          "Submits the Architect's plan for a task. It needs a DEV and a TEST sub-task, must cover each acceptance " +
+          "Submits the Architect's plan for a task. It needs a DEV sub-task, must cover each acceptance " +
           "criterion, and is checked against the repository's files. An accepted plan is posted for a person to " +
           "approve. A refused one writes nothing and returns its faults to mend.",
         inputSchema: { id: taskId, version, plan: planSchema },

@@ -24,12 +24,36 @@ function truncate(slug: string, max: number): string {
   return slug.slice(0, lastHyphen > max / 2 ? lastHyphen : max).replace(/-$/, "");
 }
 
+const STORY_OPENING =
+  /^as an? .{1,80}?\b(?:I|we)(?: want| need| would like|.d like) (?:to )?(?:be able to )?/i;
+/** Where a phrase ends: at punctuation, or before a word that opens the next one. */
+const PHRASE_END =
+  /[,;:.!?](?= )| (?=[(–—-]|(?:and|or|but|so|when|while|if|unless|because|that|which|where|with|without|for|from|in|into|on|at|by|to|after|before|via|using|instead) )/gi;
+/** Words that promise more, and so cannot end a name. */
+const DANGLING =
+  /(?:-(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|when|if|that|is|are|be|not|no|do|does|doesnt|should|must|can|cannot|its|their|my|than))+$/;
+const FEWEST_WORDS = 3;
+
+/** A title in at most `max` characters. One that is too long ends where one of its phrases does, if it can. */
+function slugOf(title: string, max: number): string {
+  if (kebab(title).length <= max) return kebab(title);
+  const [text = ""] = title
+    .slice(0, MAX_READ)
+    .replace(STORY_OPENING, "")
+    .split(/,? so that /i);
+  const ends = [...text.matchAll(PHRASE_END)].map(({ index }) => index);
+  const phrase = [...ends, text.length]
+    .map((end) => kebab(text.slice(0, end).replace(/(?<!\S)(?:the|an?) (?=\S)/g, "")))
+    .findLast((slug) => slug.length <= max && slug.split("-").length >= FEWEST_WORDS && !DANGLING.test(slug));
+  return phrase ?? truncate(kebab(text) || kebab(title), max).replace(DANGLING, "");
+}
+
 /** The branch that a title gives, or `undefined` when most of it cannot be written in ASCII. */
 export function branchOfTitle(title: string): string | undefined {
   const slug = kebab(title);
   const letters = title.slice(0, MAX_READ).replace(/[^\p{L}\p{N}]/gu, "").length;
   if (!slug || slug.replaceAll("-", "").length < letters / 2) return undefined;
-  return PREFIX + truncate(slug, MAX_LENGTH - PREFIX.length);
+  return PREFIX + slugOf(title, MAX_LENGTH - PREFIX.length);
 }
 
 /** Different keys stay different: one that is long, or has characters that would be lost, ends in a digest. */
@@ -47,7 +71,7 @@ export function branchName(
   const plain = branchOfTitle(task.title);
   if (plain && !isTaken(plain)) return plain;
   const key = keySlug(task.key);
-  const slug = truncate(kebab(task.title), MAX_LENGTH - PREFIX.length - key.length - 1);
+  const slug = slugOf(task.title, MAX_LENGTH - PREFIX.length - key.length - 1);
   return `${PREFIX}${slug || "task"}-${key}`;
 }
 

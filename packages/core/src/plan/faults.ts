@@ -37,9 +37,7 @@ export function findStructureFaults(subtasks: Subtask[]): string[] {
     ...[...repeated].map((id) => `The id ${id} is used more than once.`),
     ...subtasks.flatMap(dependencyFaults),
     ...findCycles(subtasks).map((cycle) => `These dependencies form a cycle: ${cycle.join(" → ")}.`),
-    ...["DEV", "TEST"]
-      .filter((prefix) => !ids.some((id) => id.startsWith(prefix)))
-      .map((prefix) => `The plan has no ${prefix} sub-task.`),
+    ...(ids.some((id) => id.startsWith("DEV")) ? [] : ["The plan has no DEV sub-task."]),
   ];
 }
 

@@ -40,6 +40,14 @@ export function renderChanges({ changes }: PlanDocument): string | undefined {
   return changes ? `**${CHANGES_LABEL}** ${safeLine(changes)}` : undefined;
 }
 
+/** A phase's heading, with its place among the phases that this plan has. */
+function phaseHeading(phase: (typeof PHASES)[number], subtasks: Subtask[]): string {
+  const present = PHASES.filter((_, index) => subtasks.some(({ id }) => phaseIndex(id) === index));
+  if (present.length === 1) return `### ${phase.name}`;
+  const order = phase === present[0] ? "first" : phase === present.at(-1) ? "last" : "second";
+  return `### ${phase.name} (execute ${order})`;
+}
+
 export function renderPlan(plan: PlanDocument): string {
   const criteria = plan.criteria.map(({ id, text }) => `- ${id}: ${safeLine(text)}`);
   return [
@@ -49,7 +57,7 @@ export function renderPlan(plan: PlanDocument): string {
     criteria.length > 0 && ["### Acceptance criteria", ...criteria].join("\n"),
     `## Architecture Analysis\n${safeBlocks(plan.analysis)}`,
     "## Sub-Tasks",
-    ...renderPhases(plan.subtasks, ({ name, order }) => `### ${name} (execute ${order})`, renderSubtask),
+    ...renderPhases(plan.subtasks, (phase) => phaseHeading(phase, plan.subtasks), renderSubtask),
     `## Branch Name\n${codeSpan(plan.branch)}`,
     `## Execution Notes\n${safeBlocks(plan.notes)}`,
     plan.commit && `${COMMIT_LABEL} ${codeSpan(plan.commit)}.`,

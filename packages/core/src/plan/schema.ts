@@ -55,9 +55,9 @@ export interface PlanDocument extends Plan {
 
 /** In the order of execution. */
 export const PHASES = [
-  { prefix: "DES", name: "Design", order: "first" },
-  { prefix: "DEV", name: "Development", order: "second" },
-  { prefix: "TEST", name: "Testing", order: "last" },
+  { prefix: "DES", name: "Design" },
+  { prefix: "DEV", name: "Development" },
+  { prefix: "TEST", name: "Testing" },
 ] as const;
 
 export function phaseIndex(subtaskId: string): number {
