@@ -1,5 +1,4 @@
 import { defineConfig } from "tsup";
-import { asCommonJs } from "../../tooling/commonjs.js";
 import { thirdPartyLicences } from "../../tooling/licences.js";
 import { reviewPage, reviewPageSources } from "../../tooling/review-page.js";
 
@@ -27,5 +26,8 @@ export default defineConfig({
     },
   ],
   loader: { ".md": "text" },
-  plugins: [asCommonJs()],
+  // Bundled CommonJS dependencies call `require` for Node's own modules.
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
 });

@@ -42,23 +42,6 @@ test("locate obeys a config's root and exclusions, from any folder", async () =>
   expect(paths(await json(["locate", "discount", "--root", "shop/src"]))).toEqual(["invoice.ts"]);
 });
 
-test("locate sees each change to the config, and repeats its warnings", async () => {
-  const { json, run, write } = workspace(SHOP);
-  const configure = (more: object) => write(".joan-agents.json", { board: { type: "sqlite" }, ...more });
-  const found = async () => paths(await json(["locate", "discount"])).sort();
-
-  configure({ codebase: { root: "shop" } });
-  expect(await found()).toEqual(["src/invoice.ts", "src/private/rates.ts"]);
-  configure({ codebase: { root: "shop", exclude: ["private/"] } });
-  expect([await found(), await found()]).toEqual([["src/invoice.ts"], ["src/invoice.ts"]]);
-  write(".joan-agents/index/settings.json", "{");
-  expect(await found()).toEqual(["src/invoice.ts"]);
-
-  configure({ codebse: { exclude: ["private/"] } });
-  await found();
-  expect((await run(["locate", "discount"])).stderr).toContain("codebse");
-});
-
 test("locate explains no match, no text and no folder", async () => {
   const { run } = workspace(SHOP);
   expect(await run(["locate", "geraniums", "--json"])).toMatchObject({
@@ -71,21 +54,6 @@ test("locate explains no match, no text and no folder", async () => {
     code: 2,
     stderr: expect.stringContaining("not a folder"),
   });
-});
-
-test("locate loads neither the schema nor the Markdown library, once it knows the config", async () => {
-  const { run } = workspace({
-    ...SHOP,
-    ".joan-agents.json": { board: { type: "sqlite" } },
-    "report.cjs": 'process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))));',
-  });
-  async function loadedLibraries() {
-    const { stderr } = await run(["locate", "invoice"], { env: { NODE_OPTIONS: "--require ./report.cjs" } });
-    const code = JSON.parse(stderr).map((file) => readFileSync(file, "utf8"));
-    return ["ZodError", "MarkdownIt"].filter((name) => code.some((text) => text.includes(name)));
-  }
-  expect(await loadedLibraries()).toEqual(["ZodError", "MarkdownIt"]);
-  expect(await loadedLibraries()).toEqual([]);
 });
 
 test("eval localisation scores the ranking when there is no config", async () => {

@@ -1,11 +1,10 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { type Codebase, openCodebase, type RankedFile, type RankQuery } from "@joan-agents/codebase";
+import { InputError } from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { style } from "../output/style.js";
-import { loadCodeSettings } from "../wiring/code-settings.js";
 import { openProjectCodebase } from "../wiring/codebase.js";
-
-// This command is as quick as it is only while core, and the wiring that needs it, are loaded on demand.
+import { findProject } from "../wiring/project.js";
 
 const LONGEST_TITLE = 200;
 
@@ -16,7 +15,6 @@ export async function locate(
 ): Promise<void> {
   const task = (text === "-" ? await readInput() : text).trim();
   if (task === "") {
-    const { InputError } = await import("@joan-agents/core");
     throw new InputError('Describe the task, as in: joan-agents locate "Totals ignore discounts".');
   }
 
@@ -52,7 +50,7 @@ function describe({ path, score, symbols, reasons }: RankedFile): string {
 /** A config that covers the folder has its say, since it can exclude files. */
 async function chooseCodebase(context: Context, rootFlag: string | undefined): Promise<Codebase> {
   const root = resolve(context.cwd, rootFlag ?? ".");
-  const project = await loadCodeSettings(context, root);
+  const project = await findProject(context, root);
   if (!project) return openCodebase({ root });
 
   const { codebase } = project.config;

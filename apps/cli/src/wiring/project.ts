@@ -19,10 +19,10 @@ export function projectAt(directory: string, config: Config, configPath?: string
   return { config, configPath, directory, stateDirectory: join(directory, ".joan-agents") };
 }
 
-/** For a command that needs no config: the project if there is one, and defaults otherwise. */
-export async function loadProjectOrDefaults({ cwd, flags, out }: Context): Promise<Project> {
-  const path = flags.config === undefined ? await findConfig(cwd) : resolve(cwd, flags.config);
-  if (path === undefined) return projectAt(cwd, parseConfig('{ "board": { "type": "sqlite" } }').config);
+/** The project that `--config` names, or else the nearest one at or above `folder`. */
+export async function findProject({ cwd, flags, out }: Context, folder = cwd): Promise<Project | undefined> {
+  const path = flags.config === undefined ? await findConfig(folder) : resolve(cwd, flags.config);
+  if (path === undefined) return undefined;
   if (!existsSync(path)) {
     throw new InputError(
       `There is no config at ${path}. Check --config, or run \`joan-agents init\` with it.`,
@@ -33,10 +33,16 @@ export async function loadProjectOrDefaults({ cwd, flags, out }: Context): Promi
   return projectAt(dirname(path), config, path);
 }
 
-/** The project that `--config` names, or the nearest one. */
+/** For a command that needs no config: the project if there is one, and defaults otherwise. */
+export async function loadProjectOrDefaults(context: Context): Promise<Project> {
+  const project = await findProject(context);
+  return project ?? projectAt(context.cwd, parseConfig('{ "board": { "type": "sqlite" } }').config);
+}
+
+/** For a command that needs a config. */
 export async function loadProject(context: Context): Promise<Project> {
-  const project = await loadProjectOrDefaults(context);
-  if (project.configPath !== undefined) return project;
+  const project = await findProject(context);
+  if (project) return project;
   throw new InputError(
     `No ${CONFIG_FILE} in ${context.cwd} or above it. Run \`joan-agents init\` to make one, or name one with --config.`,
   );
