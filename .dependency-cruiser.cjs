@@ -26,6 +26,11 @@ module.exports = {
       { path: "(^|node_modules/)(@anthropic-ai|@linear|@octokit|@modelcontextprotocol|openai|bullmq)(/|$)" },
     ),
     forbid(
+      "the-runner-is-on-top-of-core",
+      { path: "^packages/core/src/(board|spend|judge|workflow|contracts)/" },
+      { path: "^packages/core/src/runner/" },
+    ),
+    forbid(
       "the-server-is-handed-its-board-and-agents",
       { path: "^apps/server/" },
       { path: "^(apps/cli|packages/(board-|queue-|llm))" },

@@ -1,3 +1,4 @@
+export type { ConnectionOptions } from "./board/connection.js";
 export { boardClient } from "./client/client.js";
 export type {
   Assignment,
@@ -43,6 +44,7 @@ export {
   type OptionsSchema,
 } from "./contracts/define-board.js";
 export type { Cooldown, Dispatcher, JobHandler, Lease } from "./contracts/dispatcher.js";
+export type { AgentEvent, AnalystCounts, ArchitectCounts, Summary, TaskResult } from "./contracts/events.js";
 export type { Budget, Ledger, ModelCall, Spend } from "./contracts/ledger.js";
 export type { Message, Meter, Model, ModelReply, ModelRequest, Price, Usage } from "./contracts/model.js";
 export type {
@@ -69,21 +71,22 @@ export {
   messageOf,
   TaskError,
 } from "./errors.js";
+export type { JudgeOptions, JudgeResult } from "./judge/judge.js";
+export { judgeTask } from "./judge/judge-task.js";
 export { listedCriteria } from "./markdown/sections.js";
 export { isChore } from "./plan/chore.js";
 export { numberCriteria } from "./plan/criteria.js";
 export { findPlanFaults } from "./plan/faults.js";
 export { type Criterion, type Plan, type PlanDocument, planSchema, type Subtask } from "./plan/schema.js";
-export type { AgentEvent, AnalystCounts, ArchitectCounts, Summary, TaskResult } from "./runner/events.js";
 export { inProcessDispatcher } from "./runner/in-process-dispatcher.js";
 export type {
-  ConnectionOptions,
+  FinishOptions,
   RunnerOptions,
   RunOptions,
   Service,
   ServiceOptions,
 } from "./runner/options.js";
-export { runAgents } from "./runner/run-agents.js";
+export { finishSteps, runAgents } from "./runner/run-agents.js";
 export { startService } from "./runner/service.js";
 export { maskSecrets } from "./secrets.js";
 export { checkApprovers } from "./setup/board-checks.js";

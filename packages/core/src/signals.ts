@@ -1,22 +1,13 @@
-import { setMaxListeners } from "node:events";
+import { anySignal } from "any-signal";
 
 /**
- * Runs `use` with a controller that aborts when any of `parents` does. Unlike `AbortSignal.any`, it leaves nothing
- * behind on a parent that lives for weeks.
+ * Runs `use` with a signal that aborts when any of `parents` does. On Node 20, `AbortSignal.any` leaves about 60 bytes
+ * on a parent for each call, and a service's signal lives for weeks.
  */
-export async function withLinkedController<T>(
+export function withLinkedSignal<T>(
   parents: (AbortSignal | undefined)[],
-  use: (controller: AbortController) => Promise<T>,
+  use: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const controller = new AbortController();
-  const signals = parents.filter((signal) => signal !== undefined);
-  const abort = (): void => controller.abort(signals.find(({ aborted }) => aborted)?.reason);
-  setMaxListeners(0, controller.signal, ...signals);
-  for (const signal of signals) signal.addEventListener("abort", abort);
-  if (signals.some(({ aborted }) => aborted)) abort();
-  try {
-    return await use(controller);
-  } finally {
-    for (const signal of signals) signal.removeEventListener("abort", abort);
-  }
+  const signal = anySignal(parents);
+  return use(signal).finally(signal.clear);
 }

@@ -45,7 +45,7 @@ export async function evalLocalisation(
   }
 
   const { method } = locator;
-  const spend = locator.spend();
+  const spend = await locator.spend();
   const ranked = results.map(({ id, ranked, failure }) => ({ id, ranked, failure }));
   out.result({ method, ...scoreLocalisation(results), spend, stopped, cases: ranked }, () =>
     describe(results, method, spend),

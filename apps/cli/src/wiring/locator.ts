@@ -1,14 +1,7 @@
 import { posix } from "node:path";
 import { architect } from "@joan-agents/agents-architect";
 import type { Codebase } from "@joan-agents/codebase";
-import {
-  createMeter,
-  isTaskFailure,
-  listedCriteria,
-  memoryLedger,
-  numberCriteria,
-  type Spend,
-} from "@joan-agents/core";
+import { judgeTask, memoryLedger, type Spend } from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { readGuidance } from "./agents.js";
 import { configuredModel } from "./models.js";
@@ -36,7 +29,7 @@ export interface Locator {
   method: string;
   locate(each: Case): Promise<Located>;
   /** Absent without a model. */
-  spend(): Spend | undefined;
+  spend(): Promise<Spend | undefined>;
 }
 
 const byRules: Locator = {
@@ -44,7 +37,7 @@ const byRules: Locator = {
   async locate({ codebase, title, description }) {
     return { ranked: (await codebase.rank({ title, description })).map(({ path }) => path) };
   },
-  spend: () => undefined,
+  spend: async () => undefined,
 };
 
 /** Without a config it is always rules, so that a key in the environment alone cannot run up a bill. */
@@ -57,36 +50,29 @@ export async function chooseLocator(context: Context, project: Project): Promise
   const ledger = openProjectJournal(project);
   const run = `eval:${Date.now()}`;
   const total = memoryLedger();
-  let spend = await total.spentBy(run);
   let count = 0;
 
   return {
     method: model.id,
-    spend: () => spend,
-    async locate({ id, title, description, codebase }) {
-      const meter = createMeter({
-        account: `${run}:${++count}`,
-        budget: project.config.budget,
-        ledger,
-        onCall: (call) => void total.record({ ...call, account: run }),
-      });
-      const criteria = numberCriteria(listedCriteria(description));
-      try {
-        const { subtasks } = await architect({ codebase, model, guidance }).plan(
-          { task: { id, key: id, title, description }, thread: [], criteria, assumptions: [] },
-          { meter, signal: context.signal, warn: context.out.warn },
-        );
-        const files = subtasks
-          .filter((subtask) => subtask.id.startsWith("DEV-"))
-          .flatMap((subtask) => subtask.files);
-        return { ranked: [...new Set(files.map(({ path }) => posix.normalize(path)))] };
-      } catch (error) {
-        if (isTaskFailure(error)) return { ranked: [], failure: error.message };
-        throw error;
-      } finally {
-        meter.release();
-        spend = await total.spentBy(run);
-      }
+    spend: () => total.spentBy(run),
+    async locate(each) {
+      const { value: plan, failure } = await judgeTask(
+        architect({ codebase: each.codebase, model, guidance }),
+        each,
+        {
+          account: `${run}:${++count}`,
+          budget: project.config.budget,
+          ledger,
+          signal: context.signal,
+          warn: context.out.warn,
+          onCall: (call) => void total.record({ ...call, account: run }),
+        },
+      );
+      if (!plan) return { ranked: [], failure };
+      const files = plan.subtasks
+        .filter(({ id }) => id.startsWith("DEV-"))
+        .flatMap((subtask) => subtask.files);
+      return { ranked: [...new Set(files.map(({ path }) => posix.normalize(path)))] };
     },
   };
 }

@@ -1,6 +1,7 @@
 import { type AgentRole, boardClient } from "@joan-agents/core";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import pLimit from "p-limit";
 import { version } from "../../package.json";
 import type { McpOptions } from "./options.js";
 import architect from "./prompts/architect.md";
@@ -34,12 +35,9 @@ export function createMcpServer(options: McpOptions): WorkflowMcpServer {
   const client = boardClient(options);
 
   // Models call tools side by side, and two submissions for one task must not both find it unjudged.
-  let lastWrite: Promise<unknown> = Promise.resolve();
-  function inTurn<T>(agents: readonly AgentRole[], write: () => Promise<T>): Promise<T> {
-    const result = lastWrite.then(() => withLock(agents, write));
-    lastWrite = result.catch(() => undefined);
-    return result;
-  }
+  const oneAtATime = pLimit(1);
+  const inTurn = <T>(agents: readonly AgentRole[], write: () => Promise<T>): Promise<T> =>
+    oneAtATime(() => withLock(agents, write));
 
   addReadingTools(server, client, { ...options, roles });
   addWritingTools(server, client, { ...options, roles, withLock: inTurn });
@@ -53,8 +51,7 @@ export function createMcpServer(options: McpOptions): WorkflowMcpServer {
   return {
     connect: (transport) => server.connect(transport),
     async close() {
-      await lastWrite;
-      await server.close();
+      await oneAtATime(() => server.close());
     },
   };
 }

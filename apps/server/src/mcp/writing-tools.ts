@@ -1,9 +1,8 @@
 import {
-  type Agent,
   type AgentRole,
   type BoardClient,
+  finishSteps,
   planSchema,
-  runAgents,
   type Submission,
   verdictSchema,
 } from "@joan-agents/core";
@@ -19,8 +18,6 @@ const METHOD = "mcp";
 
 const version = z.string().min(1).describe("From get_brief");
 const annotations = { readOnlyHint: false, destructiveHint: false, idempotentHint: true };
-
-const neverJudges = (): Promise<never> => Promise.reject(new Error("Only the MCP client judges."));
 
 export function addWritingTools(
   server: McpServer,
@@ -64,10 +61,6 @@ export function addWritingTools(
     );
   }
 
-  const standIns: Agent[] = [
-    { role: "ba", method: METHOD, analyse: neverJudges },
-    { role: "architect", method: METHOD, repository, plan: neverJudges },
-  ];
   server.registerTool(
     "finish_steps",
     {
@@ -78,8 +71,7 @@ export function addWritingTools(
       annotations,
     },
     async () => {
-      const agents = standIns.filter(({ role }) => roles.includes(role));
-      const { ok, tasks, outage } = await withLock(roles, () => runAgents({ ...options, agents, limit: 0 }));
+      const { ok, tasks, outage } = await withLock(roles, () => finishSteps({ ...options, repository }));
       const steps = tasks
         .filter(({ outcome }) => outcome !== "deferred" && !outcome.startsWith("awaiting-"))
         .map(({ id, outcome, message }) => ({ id, outcome, message }));

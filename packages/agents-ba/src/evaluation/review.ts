@@ -2,9 +2,8 @@ import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import {
   type Analyst,
-  createMeter,
-  isTaskFailure,
   type JobContext,
+  judgeTask,
   type MeterOptions,
   ModelError,
   memoryLedger,
@@ -12,6 +11,7 @@ import {
   type Spend,
   type Verdict,
 } from "@joan-agents/core";
+import pLimit from "p-limit";
 
 /** A task that is on no board. */
 export interface LooseTask {
@@ -39,10 +39,8 @@ export interface ReviewOptions extends Omit<JobContext, "meter">, Pick<MeterOpti
   onProgress?(done: number): void;
 }
 
-const MOST_BYTES = 2 ** 20;
 const OUTAGES = ["rate-limited", "unavailable"];
-/** Rules never wait, so a signal is only heard if the loop pauses now and then. */
-const PAUSE_EVERY = 100;
+const STOPPED = "The run was stopped.";
 
 /**
  * Judges tasks without a board. One task's failure does not stop the others.
@@ -53,49 +51,40 @@ export async function reviewTasks<T extends LooseTask>(
   tasks: readonly T[],
   { analyst, budget, ledger = memoryLedger(), concurrency = 4, onProgress, signal, warn }: ReviewOptions,
 ): Promise<Reviews<T>> {
-  const spend: Spend = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, unpricedTokens: 0 };
-  const reviews: Review<T>[] = [];
-  const queue = tasks.entries();
+  const run = `review:${randomUUID()}`;
+  const total = memoryLedger();
+  const onCall: MeterOptions["onCall"] = (call) => void total.record({ ...call, account: run });
   let done = 0;
   let stoppedBy: string | undefined;
   let fault: { error: unknown } | undefined;
 
   async function review(task: T): Promise<Review<T>> {
-    if (signal?.aborted) stoppedBy ??= "The run was stopped.";
-    if (stoppedBy) return { task, error: stoppedBy };
-    const { id, title, description } = task;
-    if (Buffer.byteLength(title + description) > MOST_BYTES) {
-      return { task, error: "The task's text is over the limit of 1 MiB. Shorten it." };
-    }
-    const meter = createMeter({ account: `review:${randomUUID()}`, budget, ledger });
+    // Rules never wait for I/O, so without this a signal would not be heard.
+    await setImmediate();
+    if (signal?.aborted) stoppedBy ??= STOPPED;
     try {
-      const brief = { task: { id, key: id, title, description }, thread: [] };
-      return { task, verdict: await analyst.analyse(brief, { meter, signal, warn }) };
+      if (stoppedBy) return { task, error: stoppedBy };
+      const options = { account: `review:${randomUUID()}`, budget, ledger, signal, warn, onCall };
+      const { value, failure } = await judgeTask(analyst, task, options);
+      return value ? { task, verdict: value } : { task, error: failure };
     } catch (error) {
-      const kind = error instanceof ModelError ? error.kind : "";
-      if (isTaskFailure(error)) return { task, error: messageOf(error) };
-      if (!signal?.aborted && !OUTAGES.includes(kind)) fault ??= { error };
-      stoppedBy ??= signal?.aborted ? "The run was stopped." : messageOf(error);
+      const isOutage = error instanceof ModelError && OUTAGES.includes(error.kind);
+      if (!signal?.aborted && !isOutage) fault ??= { error };
+      stoppedBy ??= signal?.aborted ? STOPPED : messageOf(error);
       return { task, error: stoppedBy };
     } finally {
-      meter.release();
-      for (const key of Object.keys(spend) as (keyof Spend)[]) spend[key] += meter.spend()[key];
-    }
-  }
-
-  async function work(until: (review: Review<T>) => boolean): Promise<void> {
-    for (const [at, task] of queue) {
-      const result = await review(task);
-      reviews[at] = result;
-      onProgress?.(++done);
-      if (until(result)) return;
-      if (at % PAUSE_EVERY === 0) await setImmediate();
+      done++;
+      onProgress?.(done);
     }
   }
 
   // One at a time, until a verdict shows that the set-up works.
-  await work(({ verdict }) => verdict !== undefined);
-  await Promise.all(Array.from({ length: Math.max(1, concurrency) }, () => work(() => false)));
+  const first: Review<T>[] = [];
+  for (const task of tasks) {
+    first.push(await review(task));
+    if (first.at(-1)?.verdict) break;
+  }
+  const rest = await pLimit(Math.max(1, concurrency)).map(tasks.slice(first.length), review);
   if (fault) throw fault.error;
-  return { reviews, spend };
+  return { reviews: [...first, ...rest], spend: await total.spentBy(run) };
 }

@@ -1,10 +1,9 @@
-import { type Connection, connect } from "../board/connection.js";
-import { mapTasks, readTask } from "../board/look.js";
+import { type Connection, type ConnectionOptions, connect } from "../board/connection.js";
+import { mapTasks, readTask } from "../board/inspect.js";
 import { addTask } from "../client/edits.js";
 import type { Board } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { InputError } from "../errors.js";
-import type { ConnectionOptions } from "../runner/options.js";
 import { openHistory } from "./history.js";
 import { taskMatcher, titleOf } from "./match.js";
 import type { BacklogTask } from "./task.js";

@@ -1,8 +1,9 @@
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Clock } from "../clock.js";
 import type { Board, CallOptions } from "../contracts/board.js";
 import type { Cooldown } from "../contracts/dispatcher.js";
 import { BoardError, InputError, messageOf } from "../errors.js";
-import { withLinkedController } from "../signals.js";
+import { withLinkedSignal } from "../signals.js";
 
 const RETRY_DELAYS_MS = [250, 1000];
 const DEFAULT_RATE_LIMIT_WAIT_MS = 60_000;
@@ -15,7 +16,7 @@ export interface Access {
   read<T>(request: (options: CallOptions) => Promise<T>): Promise<T>;
   /** Tried once and never cancelled. After a failure, the caller reads again to see what was applied. */
   write<T>(request: () => Promise<T>): Promise<T>;
-  /** A write that is retried like a read. One that is not safe to repeat is retried `onlyIfRefused` by a rate limit. */
+  /** A write that is retried like a read. With `onlyIfRefused`, only after a rate limit, which never applies it. */
   writeUntilDone<T>(request: () => Promise<T>, options?: { onlyIfRefused?: boolean }): Promise<T>;
   /** On a board that paces writes, runs `use` alone, so that its reads are still fresh when it writes. */
   inTurn<T>(use: () => Promise<T>): Promise<T>;
@@ -34,7 +35,7 @@ interface Traffic {
   clock: Clock;
   cooldown: Cooldown;
   nextWriteAt: number;
-  lastTurn: Promise<unknown>;
+  exclusive: LimitFunction;
 }
 
 const trafficByBoard = new WeakMap<Board, Traffic>();
@@ -49,7 +50,7 @@ function trafficOf(board: Board, clock: Clock): Traffic {
       until = Math.max(until, time);
     },
   };
-  const traffic = { clock, cooldown, nextWriteAt: 0, lastTurn: Promise.resolve() };
+  const traffic = { clock, cooldown, nextWriteAt: 0, exclusive: pLimit(1) };
   trafficByBoard.set(board, traffic);
   return traffic;
 }
@@ -97,7 +98,7 @@ export function openAccess({ board, clock, signal, onWait, cooldown: shared }: A
         return await attempt();
       } catch (error) {
         const delay = RETRY_DELAYS_MS[retries];
-        if (delay === undefined || !isPassing(error)) throw error;
+        if (delay === undefined || !isTransient(error)) throw error;
         if (onlyIfRefused && error.kind !== "rate-limited") throw error;
         if ((error.retryAfterMs ?? 0) > LONGEST_WAIT_IN_PLACE_MS) throw error;
         if (error.kind === "unavailable") await clock.sleep(delay, signal);
@@ -109,7 +110,7 @@ export function openAccess({ board, clock, signal, onWait, cooldown: shared }: A
     const wait = traffic.nextWriteAt - clock.now();
     traffic.nextWriteAt = Math.max(traffic.nextWriteAt, clock.now()) + interval;
     if (interval > 0 && wait > 0) await clock.sleep(wait);
-    // After a wait, what was read before it would be stale.
+    // Throws where it would have to wait: the read that this write rests on would be stale afterwards.
     await awaitCooldown(0);
     try {
       return await send(request);
@@ -120,23 +121,20 @@ export function openAccess({ board, clock, signal, onWait, cooldown: shared }: A
 
   return {
     read: (request) =>
-      retrying(() =>
-        withLinkedController([signal], (linked) => send(() => request({ signal: linked.signal }))),
-      ),
+      retrying(() => withLinkedSignal([signal], (linked) => send(() => request({ signal: linked })))),
     write,
     writeUntilDone: (request, options) => retrying(() => write(request), options?.onlyIfRefused),
     inTurn(use) {
       if (interval === 0) return use();
-      const turn = traffic.lastTurn
-        .then(() => clock.sleep(Math.max(0, traffic.nextWriteAt - clock.now()), signal))
-        .then(use);
-      traffic.lastTurn = turn.catch(() => undefined);
-      return turn;
+      return traffic.exclusive(async () => {
+        await clock.sleep(Math.max(0, traffic.nextWriteAt - clock.now()), signal);
+        return use();
+      });
     },
   };
 }
 
-/** Whether a failure may pass by itself. */
-export function isPassing(error: unknown): error is BoardError {
+/** Whether a board's failure may go away by itself, so that a retry makes sense. */
+export function isTransient(error: unknown): error is BoardError {
   return error instanceof BoardError && (error.kind === "unavailable" || error.kind === "rate-limited");
 }

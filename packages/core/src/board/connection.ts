@@ -1,12 +1,25 @@
+import { setMaxListeners } from "node:events";
 import { type Clock, systemClock } from "../clock.js";
 import type { Board } from "../contracts/board.js";
-import type { AgentEvent } from "../runner/events.js";
-import type { ConnectionOptions } from "../runner/options.js";
-import { type Rules, resolveRules } from "../workflow/rules.js";
+import type { Cooldown } from "../contracts/dispatcher.js";
+import type { AgentEvent } from "../contracts/events.js";
+import { type Rules, resolveRules, type WorkflowOptions } from "../workflow/rules.js";
 import { type Access, openAccess } from "./access.js";
 import { type Layout, openLayout } from "./layout.js";
 
-/** A board, and all that is needed to use it well. */
+/** What every way of using a board needs. */
+export interface ConnectionOptions {
+  board: Board;
+  workflow?: WorkflowOptions;
+  onEvent?(event: AgentEvent): void;
+  /** Ends sleeps, cancels model calls and lets begun writes finish. */
+  signal?: AbortSignal;
+  clock?: Clock;
+  /** In this process by default. */
+  cooldown?: Cooldown;
+}
+
+/** A board with the workflow's rules, its cached layout, and the retries and pacing that every request goes through. */
 export interface Connection {
   board: Board;
   rules: Rules;
@@ -24,7 +37,7 @@ export function backoffEvent(cause: string, until: number, now: number): AgentEv
   return {
     type: "backoff",
     until: time,
-    message: `${cause} Waiting ${wait}, until ${time.slice(11, 19)} UTC.`,
+    message: `${cause.replace(/(?<![.!?])$/, ".")} Waiting ${wait}, until ${time.slice(11, 19)} UTC.`,
   };
 }
 
@@ -39,6 +52,8 @@ export function connect({
   const emit = (event: AgentEvent): void => onEvent?.(event);
   const onWait = (until: number): void =>
     emit(backoffEvent("The board's rate limit is reached.", until, clock.now()));
+  // Every request and sleep under way listens to it.
+  if (signal) setMaxListeners(0, signal);
   const access = openAccess({ board, clock, signal, cooldown, onWait });
   return {
     board,

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Board } from "../contracts/board.js";
 import type { Column, Tag } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
@@ -25,7 +26,7 @@ export function findByName<T extends { name: string }>(items: T[], name: string)
 
 export function openLayout(board: Board, access: Access): Layout {
   let known: Promise<Described> | undefined;
-  let lastCreation: Promise<unknown> = Promise.resolve();
+  const oneAtATime = pLimit(1);
 
   const forget = (): void => {
     known = undefined;
@@ -66,12 +67,6 @@ export function openLayout(board: Board, access: Access): Layout {
           "`joan-agents init` creates the workflow's columns, and workflow.columns maps them to others.",
       );
     },
-    async ensureTag(name) {
-      const tag = await findTag(name);
-      if (tag) return tag;
-      const creation = lastCreation.then(() => createTag(name));
-      lastCreation = creation.catch(() => undefined);
-      return creation;
-    },
+    ensureTag: async (name) => (await findTag(name)) ?? oneAtATime(createTag, name),
   };
 }

@@ -1,12 +1,12 @@
+import pLimit from "p-limit";
 import type { AgentRole } from "../contracts/agent.js";
 import type { Priority, Task } from "../contracts/task.js";
-import { inParallel } from "../parallel.js";
 import { stepByTagsAlone } from "../workflow/next-step.js";
 import type { ColumnNames } from "../workflow/rules.js";
 import { positionOf } from "../workflow/snapshot.js";
 import type { Step } from "../workflow/step.js";
 import type { Connection } from "./connection.js";
-import { type Look, lookAtIfThere, lookWithoutRequests, mapTasks } from "./look.js";
+import { type Inspection, inspectIfPresent, inspectOffline, mapTasks } from "./inspect.js";
 
 const COLUMNS_OF: Record<AgentRole, (keyof ColumnNames)[]> = {
   ba: ["todo", "analyse"],
@@ -34,7 +34,7 @@ interface Scan<T> {
   roles: AgentRole[];
   concurrency: number;
   /** Keeps what is needed of a task. `look` is absent when its tags alone decided the step. */
-  keep(task: Task, step: Step, look?: Look): T | undefined;
+  keep(task: Task, step: Step, inspection?: Inspection): T | undefined;
   /** Called when a task's thread or plan cannot be read. */
   onFailure(task: Task, error: unknown): T | undefined;
 }
@@ -55,8 +55,8 @@ export async function scanBoard<T>(connection: Connection, scan: Scan<T>): Promi
 
   async function examine(task: Task): Promise<T | undefined> {
     try {
-      const look = await lookAtIfThere(connection, task);
-      return look && scan.keep(task, look.step, look);
+      const inspection = await inspectIfPresent(connection, task);
+      return inspection && scan.keep(task, inspection.step, inspection);
     } catch (error) {
       return scan.onFailure(task, error);
     }
@@ -66,12 +66,12 @@ export async function scanBoard<T>(connection: Connection, scan: Scan<T>): Promi
   const slots = await mapTasks(connection, { columns, tag, withComments: true }, (task) => {
     const step = stepByTagsAlone(task, rules);
     if (step) return { kept: scan.keep(task, step) };
-    const look = task.comments && lookWithoutRequests(connection, task, task.comments);
-    return look ? { kept: scan.keep(task, look.step, look) } : { unread: task };
+    const inspection = task.comments && inspectOffline(connection, task, task.comments);
+    return inspection ? { kept: scan.keep(task, inspection.step, inspection) } : { unread: task };
   });
-  await inParallel(slots, scan.concurrency, async (slot: { kept?: T; unread?: Task }) => {
-    if (slot.unread) slot.kept = await examine(slot.unread);
-    slot.unread = undefined;
-  });
-  return slots.flatMap(({ kept }) => (kept === undefined ? [] : [kept]));
+  const limit = pLimit(scan.concurrency);
+  const kept = await Promise.all(
+    slots.map(({ kept, unread }) => (unread ? limit(examine, unread) : kept)),
+  ).finally(limit.clearQueue);
+  return kept.filter((each) => each !== undefined);
 }

@@ -1,11 +1,10 @@
-import { type Connection, connect } from "../board/connection.js";
+import { type Connection, type ConnectionOptions, connect } from "../board/connection.js";
+import { findTask, inspect, inspectById, mapTasks, requireTask, withAttachment } from "../board/inspect.js";
 import { findByName } from "../board/layout.js";
-import { findTask, lookAt, lookUp, mapTasks, requireTask, withAttachment } from "../board/look.js";
 import { byRank, rankOf, scanBoard } from "../board/scan.js";
 import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, InputError } from "../errors.js";
-import type { ConnectionOptions } from "../runner/options.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/rules.js";
 import { addComment, addTask, editTask } from "./edits.js";
@@ -42,9 +41,9 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
   const ranked = await scanBoard(connection, {
     roles: ["ba", "architect"],
     concurrency: DEFAULT_CONCURRENCY,
-    keep: (task, step, look) => ({
+    keep: (task, step, inspection) => ({
       rank: rankOf(task, connection),
-      status: statusOf(task, step, look?.snapshot),
+      status: statusOf(task, step, inspection?.snapshot),
     }),
     onFailure(task, error) {
       if (!(error instanceof BoardError) || error.kind !== "invalid") throw error;
@@ -60,7 +59,7 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
 }
 
 async function view(connection: Connection, task: Task): Promise<TaskView> {
-  const { snapshot, step } = await lookAt(connection, task);
+  const { snapshot, step } = await inspect(connection, task);
   const hasPlan = snapshot.thread.some(({ kind }) => kind === "plan");
   return viewOf(hasPlan ? await withAttachment(connection, snapshot) : snapshot, step);
 }
@@ -110,9 +109,9 @@ export function boardClient(options: ConnectionOptions): BoardClient {
       editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [rules.tags.paused] }),
 
     async assignment(id) {
-      const look = await lookUp(connection, id);
-      return look && assignmentOf(look);
+      const inspection = await inspectById(connection, id);
+      return inspection && assignmentOf(connection, inspection);
     },
-    submit: (id, submission) => submit(options, connection, id, submission),
+    submit: (id, submission) => submit(connection, id, submission),
   };
 }

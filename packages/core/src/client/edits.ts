@@ -1,7 +1,7 @@
 // What a person writes to a board.
 import { randomUUID } from "node:crypto";
 import type { Connection } from "../board/connection.js";
-import { requireTask } from "../board/look.js";
+import { requireTask } from "../board/inspect.js";
 import type { Author, Priority, Task } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { sameName } from "../workflow/rules.js";

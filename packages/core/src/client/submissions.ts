@@ -1,58 +1,73 @@
 import type { Connection } from "../board/connection.js";
-import { type Look, lookUp } from "../board/look.js";
-import type { Agent } from "../contracts/agent.js";
+import { type Inspection, inspectById } from "../board/inspect.js";
 import { BoardError } from "../errors.js";
-import { type Checked, checkPlan, checkVerdict } from "../runner/checks.js";
+import { buildBrief } from "../judge/brief.js";
+import { type Checked, checkPlan, checkVerdict } from "../judge/checks.js";
+import { inputOf } from "../runner/ask-agent.js";
+import type { Decision } from "../runner/compose.js";
 import { runJob } from "../runner/job.js";
-import type { ConnectionOptions } from "../runner/options.js";
+import { preparePlanDocument } from "../runner/plan-document.js";
 import { report } from "../runner/report.js";
-import { createRunner } from "../runner/runner.js";
-import { briefOf, planBriefOf } from "../workflow/brief.js";
-import { versionOf } from "../workflow/snapshot.js";
-import { isJudgement } from "../workflow/step.js";
+import { createRunner, type Runner } from "../runner/runner.js";
+import { type Snapshot, versionOf } from "../workflow/snapshot.js";
+import { isJudgement, type Judgement } from "../workflow/step.js";
 import type { Assignment, Submission, SubmissionResult } from "./types.js";
 
-export function assignmentOf({ snapshot, step }: Look): Assignment | undefined {
+export async function assignmentOf(
+  connection: Connection,
+  { snapshot, step }: Inspection,
+): Promise<Assignment | undefined> {
   if (!isJudgement(step)) return undefined;
   const version = versionOf(snapshot);
   return step.agent === "ba"
-    ? { agent: "ba", version, brief: briefOf(snapshot) }
-    : { agent: "architect", version, brief: planBriefOf(snapshot) };
+    ? { agent: "ba", version, brief: await buildBrief("ba", snapshot, connection) }
+    : { agent: "architect", version, brief: await buildBrief("architect", snapshot, connection) };
 }
 
-/** An agent whose mind is made up. */
-async function agentFor(submission: Submission, assignment: Assignment): Promise<Checked<Agent>> {
+async function check(
+  runner: Runner,
+  snapshot: Snapshot,
+  { agent }: Judgement,
+  submission: Submission,
+): Promise<Checked<Decision>> {
   const { method } = submission;
-  if ("verdict" in submission && assignment.agent === "ba") {
+  if ("verdict" in submission && agent === "ba") {
     const { value, faults } = checkVerdict(submission.verdict);
-    return value ? { value: { role: "ba", method, analyse: async () => value } } : { faults };
+    return value ? { value: { verdict: value, method } } : { faults };
   }
-  if ("plan" in submission && assignment.agent === "architect") {
+  if ("plan" in submission && agent === "architect") {
     const { repository } = submission;
-    const { value, faults } = await checkPlan(submission.plan, assignment.brief.criteria, repository);
-    return value ? { value: { role: "architect", method, repository, plan: async () => value } } : { faults };
+    const brief = await buildBrief("architect", snapshot, runner);
+    const { value, faults } = await checkPlan(submission.plan, brief.criteria, repository);
+    if (!value) return { faults };
+    const toDocument = await preparePlanDocument(snapshot, brief, repository, runner.branches);
+    return { value: { plan: toDocument(value), method } };
   }
-  return { faults: [`This task needs a ${assignment.agent === "ba" ? "verdict" : "plan"}.`] };
+  return { faults: [`This task needs a ${agent === "ba" ? "verdict" : "plan"}.`] };
 }
 
-/** Takes a judgement made elsewhere through the same job as any other. */
+/** Checks a judgement that was made outside the runner, and posts it through the same job as any other. */
 export async function submit(
-  options: ConnectionOptions,
   connection: Connection,
   id: string,
   submission: Submission,
 ): Promise<SubmissionResult> {
-  const look = await lookUp(connection, id);
-  const assignment = look && assignmentOf(look);
-  if (!look || assignment?.version !== submission.version) return { status: "stale" };
-  const { value: agent, faults } = await agentFor(submission, assignment);
-  if (!agent) return { status: "faulty", faults };
+  const inspection = await inspectById(connection, id);
+  if (!inspection) return { status: "stale" };
+  const { snapshot, step } = inspection;
+  if (!isJudgement(step) || versionOf(snapshot) !== submission.version) return { status: "stale" };
 
-  // A limit of one keeps the judgement from being used again on a task that changes between two attempts.
-  const runner = { ...createRunner({ ...options, agents: [agent], limit: 1 }), ...connection };
+  const [role, { task }] = [step.agent, snapshot];
+  const repository = "plan" in submission ? submission.repository : undefined;
+  const runner = createRunner(connection, { roles: [role], repository });
+  const { value: decision, faults } = await check(runner, snapshot, step, submission);
+  if (!decision) return { status: "faulty", faults };
+
+  // This runner has no agent, so the job posts this decision or, if the task has changed, nothing.
+  runner.unposted.set(task.id, { input: inputOf(role, snapshot), decision });
   const startedAt = runner.clock.now();
-  const ending = await runJob({ runner, agent, id: look.snapshot.task.id }, look);
-  if (ending.outcome === "failed") throw new BoardError("unavailable", ending.detail ?? "The board failed.");
-  if (!ending.wrote) return { status: "stale" };
-  return { status: "accepted", result: report(runner, agent.role, look.snapshot.task, ending, startedAt) };
+  const result = await runJob({ runner, role, id: task.id }, inspection);
+  if (result.outcome === "failed") throw new BoardError("unavailable", result.detail ?? "The board failed.");
+  if (!result.wrote) return { status: "stale" };
+  return { status: "accepted", result: report(runner, role, task, result, startedAt) };
 }

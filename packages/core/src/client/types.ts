@@ -1,8 +1,8 @@
 import type { Brief, BriefComment, PlanBrief, Repository } from "../contracts/agent.js";
+import type { TaskResult } from "../contracts/events.js";
 import type { Author, Priority, Task } from "../contracts/task.js";
 import type { Question } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
-import type { TaskResult } from "../runner/events.js";
 
 /** Where a task stands in the workflow. */
 export type TaskState =

@@ -9,7 +9,7 @@ import type { Snapshot } from "../workflow/snapshot.js";
 import type { Step } from "../workflow/step.js";
 import type { CommentView, TaskState, TaskStatus, TaskView } from "./types.js";
 
-function stateOf(step: Step): TaskState {
+function taskStateOf(step: Step): TaskState {
   switch (step.type) {
     case "judge":
       return "to-analyse";
@@ -34,7 +34,7 @@ export function statusOf(
 ): TaskStatus {
   const ours = snapshot?.thread.findLast((entry) => entry.footer !== undefined || entry === snapshot.record);
   const stranding = step.type === "stranded" && { problem: step.problem, remedy: step.remedy };
-  return { task, state: stateOf(step), since: ours?.comment.createdAt ?? task.createdAt, ...stranding };
+  return { task, state: taskStateOf(step), since: ours?.comment.createdAt ?? task.createdAt, ...stranding };
 }
 
 function commentView({ comment: { id, author, createdAt, body }, kind, text, blocks }: Entry): CommentView {

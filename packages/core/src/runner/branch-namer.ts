@@ -1,5 +1,5 @@
 import type { Connection } from "../board/connection.js";
-import { mapTasks } from "../board/look.js";
+import { mapTasks } from "../board/inspect.js";
 import type { Repository } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import { branchName, branchOfTitle } from "../plan/branch.js";
@@ -26,7 +26,7 @@ export function branchNamer(connection: Connection): BranchNamer {
     return claims;
   }
 
-  /** A listing that knows this task is new enough: any later namesake will not be in it, and so lists again. */
+  /** Reuses a listing that holds this task. A task added since is missing from it, and so gets a new listing. */
   async function claimsKnowing({ id, title }: Task): Promise<Claims> {
     const earlier = listing;
     const known = await earlier?.catch(() => undefined);

@@ -1,8 +1,8 @@
 import type { AgentRole } from "../contracts/agent.js";
 import { BoardError, InputError, ModelError } from "../errors.js";
 
-/** Bad credentials or config: no later task or pass would fare better. */
-export function endsTheRun(error: unknown): boolean {
+/** Bad credentials or config, which end the run: no later task or pass would fare better. */
+export function isFatal(error: unknown): boolean {
   if (error instanceof ModelError) return ["auth", "forbidden", "not-found", "invalid"].includes(error.kind);
   return error instanceof InputError || (error instanceof BoardError && error.kind === "auth");
 }
@@ -17,7 +17,7 @@ export interface Outage {
 }
 
 export function outageOf(error: unknown, agent: AgentRole, now: number): Outage | undefined {
-  if (!(error instanceof BoardError || error instanceof ModelError) || endsTheRun(error)) return undefined;
+  if (!(error instanceof BoardError || error instanceof ModelError) || isFatal(error)) return undefined;
   // These are about one task. `forbidden` may be about all of them, as with a token that can only read.
   if (error.kind === "invalid" || error.kind === "not-found") return undefined;
   const retryAt = error.retryAfterMs === undefined ? undefined : now + error.retryAfterMs;
@@ -28,7 +28,7 @@ export function outageOf(error: unknown, agent: AgentRole, now: number): Outage 
 const FAILURES_IN_A_ROW = 5;
 
 /** Stops asking a service that is down or has asked for a wait. */
-export class Breakers {
+export class CircuitBreakers {
   readonly #failures = new Map<Outage["service"], { count: number; last: Outage }>();
 
   failed(outage: Outage): void {

@@ -15,11 +15,11 @@ export function inProcessDispatcher({ clock = systemClock }: { clock?: Clock } =
       if (!consumer || closed || running.size >= consumer.concurrency) return;
       if (running.has(taskId)) continue;
       waiting.delete(taskId);
-      running.set(taskId, runJob(consumer.handler, taskId));
+      running.set(taskId, runHandler(consumer.handler, taskId));
     }
   }
 
-  async function runJob(handler: JobHandler, taskId: string): Promise<void> {
+  async function runHandler(handler: JobHandler, taskId: string): Promise<void> {
     const lease = { signal: new AbortController().signal, isHeld: async () => true };
     // A handler reports its own failures.
     const { retryAfterMs } = await handler(taskId, lease).catch(() => ({ retryAfterMs: undefined }));

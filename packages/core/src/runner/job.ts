@@ -1,93 +1,129 @@
-// One task's way through: read, decide, read again, write. After a failed write it starts over.
+// One step of one task: read it, get the writes, read it again, write. After a failed write it starts over.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Look, lookUp } from "../board/look.js";
+import { type Inspection, inspectById } from "../board/inspect.js";
 import { BoardError, messageOf } from "../errors.js";
 import { type Change, pauseChange, tagsOff } from "../workflow/change.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
-import { isWorkFor } from "../workflow/step.js";
-import { decide, settingOf } from "./decide.js";
-import { EarlyEnd, type Ending, endingOf, SKIPPED, STOPPED } from "./ending.js";
-import { endsTheRun, outageOf } from "./failures.js";
+import type { Snapshot } from "../workflow/snapshot.js";
+import { type Chore, isJudgement, isWorkFor, type Judgement } from "../workflow/step.js";
+import { askAgent } from "./ask-agent.js";
+import { changeForChore, changeForDecision, profileOf } from "./compose.js";
+import { isFatal, outageOf } from "./failures.js";
+import { type JobResult, LEASE_LOST, resultOf, SKIPPED, STOPPED } from "./job-result.js";
 import type { Job } from "./runner.js";
 import { writeIfUnchanged, writeNow } from "./write.js";
 
 const WRITE_ATTEMPTS = 3;
 /** Time for a write that timed out to land, before we read to see whether it did. */
-const SETTLE_MS = 1000;
+const LATE_WRITE_MS = 1000;
 
 /** A change of which an unknown part reached the board. */
 interface Interruption {
-  look: Look;
+  snapshot: Snapshot;
   change: Change;
   error: BoardError;
 }
 
-/** Joan's approval tag comes off before any planning, since it cannot be meant for a plan that is not written. */
-async function read(job: Job, known: Look | undefined): Promise<Look | undefined> {
-  const { runner, agent, id } = job;
-  const look = known ?? (await lookUp(runner, id));
-  const willPlan = agent.role === "architect" && (look?.step.type === "plan" || look?.step.type === "revise");
-  if (!look?.snapshot.has("planApproved") || !willPlan || runner.dryRun) return look;
-  await writeNow(job, tagsOff(look.snapshot, ["planApproved"], await settingOf(runner)));
-  return lookUp(runner, id);
+/** Joan's approval tag cannot be meant for a plan that is not written yet, so it comes off before planning. */
+function hasEarlyApproval({ runner, role }: Job, { snapshot, step }: Inspection): boolean {
+  return (
+    !runner.dryRun &&
+    role === "architect" &&
+    isWorkFor(step, role) &&
+    isJudgement(step) &&
+    snapshot.has("planApproved")
+  );
 }
 
-/** The task needs no more work, so the interrupted change went through, as far as any queue can tell. */
-async function conclude(job: Job, { snapshot }: Look, { look, change }: Interruption): Promise<Ending> {
-  const lacksNotice = snapshot.has("paused") && snapshot.comments.length === look.snapshot.comments.length;
-  if (change.outcome === "paused" && lacksNotice) await writeNow(job, change.writes.slice(-1));
-  return { ...endingOf(change), wrote: true };
+/** The task needs no more work, so the interrupted change landed. Only a pause can still lack its notice. */
+async function concludeInterrupted(
+  job: Job,
+  now: Snapshot,
+  { snapshot, change }: Interruption,
+): Promise<JobResult> {
+  const lacksNotice =
+    change.outcome === "paused" && now.has("paused") && now.comments.length === snapshot.comments.length;
+  if (lacksNotice && !(await writeNow(job, change.writes.slice(-1)))) return LEASE_LOST;
+  return { ...resultOf(change), wrote: true };
 }
 
 /** A change that the board keeps refusing gets one attempt more, which pauses the task. */
 function mayTryAgain(error: unknown, attempt: number): error is BoardError {
-  if (!(error instanceof BoardError) || endsTheRun(error)) return false;
+  if (!(error instanceof BoardError) || isFatal(error)) return false;
   return attempt < WRITE_ATTEMPTS || (attempt === WRITE_ATTEMPTS && error.kind === "invalid");
 }
 
-async function takeStep(job: Job, known: Look | undefined): Promise<Ending> {
-  const { runner, agent } = job;
+async function changeFor(
+  job: Job,
+  snapshot: Snapshot,
+  step: Judgement | Chore,
+): Promise<{ change: Change } | JobResult> {
+  const profile = await profileOf(job.runner);
+  if (!isJudgement(step))
+    return { change: await changeForChore(step, snapshot, job.runner.repository, profile) };
+  const decision = await askAgent(job, snapshot);
+  job.onJudged?.();
+  return "outcome" in decision ? decision : { change: changeForDecision(snapshot, decision, profile) };
+}
+
+async function takeStep(job: Job, known: Inspection | undefined): Promise<JobResult> {
+  const { runner, role, id } = job;
   let last: Interruption | undefined;
   for (let attempt = 1; ; attempt++) {
-    const look = await read(job, last ? undefined : known);
-    if (!look) return SKIPPED;
-    if (!isWorkFor(look.step, agent.role)) return last ? conclude(job, look, last) : SKIPPED;
+    let inspection = (!last && known) || (await inspectById(runner, id));
+    if (inspection && hasEarlyApproval(job, inspection)) {
+      if (!(await writeNow(job, tagsOff(inspection.snapshot, ["planApproved"], await profileOf(runner)))))
+        return LEASE_LOST;
+      inspection = await inspectById(runner, id);
+    }
+    if (!inspection) return SKIPPED;
+    const { snapshot, step } = inspection;
+    if (!isWorkFor(step, role)) return last ? concludeInterrupted(job, snapshot, last) : SKIPPED;
 
-    const change =
+    const next =
       last && attempt > WRITE_ATTEMPTS
-        ? pauseChange(look.snapshot, PAUSE_REASONS.writeRefused(last.error.message), await settingOf(runner))
-        : await decide(job, look.snapshot, look.step);
-    if (runner.dryRun) return { ...endingOf(change), writes: change.writes };
+        ? {
+            change: pauseChange(
+              snapshot,
+              PAUSE_REASONS.writeRefused(last.error.message),
+              await profileOf(runner),
+            ),
+          }
+        : await changeFor(job, snapshot, step);
+    if (!("change" in next)) return next;
+    const { change } = next;
+    if (runner.dryRun) return { ...resultOf(change), writes: change.writes };
 
     try {
-      return (await writeIfUnchanged(job, look, change)) ? { ...endingOf(change), wrote: true } : SKIPPED;
+      return await writeIfUnchanged(job, inspection, change);
     } catch (error) {
       if (!mayTryAgain(error, attempt)) throw error;
-      last = { look, change, error };
+      last = { snapshot, change, error };
       // A column or tag may have been replaced since the board was described.
       if (error.kind === "invalid" || error.kind === "not-found") runner.layout.forget();
-      if (error.kind === "unavailable") await runner.clock.sleep(SETTLE_MS, runner.signal);
+      if (error.kind === "unavailable") await runner.clock.sleep(LATE_WRITE_MS, runner.signal);
     }
   }
 }
 
-/** Handles one task for one agent. `known` is a read that has only just ended. Throws only what ends the run. */
-export async function runJob(job: Job, known?: Look): Promise<Ending> {
-  const { runner, agent, id, lease } = job;
+/** Takes one role's next step on one task. `known` spares the first read. Throws only what ends the run. */
+export async function runJob(job: Job, known?: Inspection): Promise<JobResult> {
+  const { runner, role, id, lease } = job;
   const isStopped = (): boolean => Boolean(runner.signal?.aborted || lease?.signal.aborted);
-  // A local board and rules never wait for anything, and would starve signals and the server's requests.
+  // A local board and rules never wait for I/O, so without this they would starve signals and the server's requests.
   await nextTurn();
   if (isStopped()) return STOPPED;
   try {
-    const ending = await takeStep(job, known);
-    runner.unposted.delete(id);
-    runner.breakers.succeeded("board", runner.clock.now());
-    return ending;
+    const result = await takeStep(job, known);
+    if (result.outcome !== "failed" && result.outcome !== "deferred") {
+      runner.unposted.delete(id);
+      runner.breakers.succeeded("board", runner.clock.now());
+    }
+    return result;
   } catch (error) {
-    if (error instanceof EarlyEnd) return error.ending;
-    if (endsTheRun(error)) throw error;
+    if (isFatal(error)) throw error;
     if (isStopped()) return STOPPED;
-    const outage = outageOf(error, agent.role, runner.clock.now());
+    const outage = outageOf(error, role, runner.clock.now());
     if (outage) runner.breakers.failed(outage);
     return { outcome: "failed", detail: messageOf(error), outage };
   }

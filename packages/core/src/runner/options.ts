@@ -1,22 +1,7 @@
-import type { Clock } from "../clock.js";
-import type { Agent } from "../contracts/agent.js";
-import type { Board } from "../contracts/board.js";
-import type { Cooldown, Dispatcher } from "../contracts/dispatcher.js";
+import type { ConnectionOptions } from "../board/connection.js";
+import type { Agent, AgentRole, Repository } from "../contracts/agent.js";
+import type { Dispatcher } from "../contracts/dispatcher.js";
 import type { Budget, Ledger } from "../contracts/ledger.js";
-import type { WorkflowOptions } from "../workflow/rules.js";
-import type { AgentEvent } from "./events.js";
-
-/** What every way of using a board needs. */
-export interface ConnectionOptions {
-  board: Board;
-  workflow?: WorkflowOptions;
-  onEvent?(event: AgentEvent): void;
-  /** Ends sleeps, cancels model calls and lets begun writes finish. */
-  signal?: AbortSignal;
-  clock?: Clock;
-  /** In this process by default. */
-  cooldown?: Cooldown;
-}
 
 /** What every way of running the agents needs. */
 export interface RunnerOptions extends ConnectionOptions {
@@ -32,7 +17,7 @@ export interface RunnerOptions extends ConnectionOptions {
 
 /** The options of `runAgents`. */
 export interface RunOptions extends RunnerOptions {
-  /** Look only at this task. */
+  /** Handle only this task. */
   taskId?: string;
   /** The most tasks to judge in this run. Approvals and unfinished steps do not count. */
   limit?: number;
@@ -40,6 +25,14 @@ export interface RunOptions extends RunnerOptions {
   dryRun?: boolean;
   /** Keep polling: by default every 10 minutes, until 6 polls in a row find nothing. `Infinity` runs for good. */
   loop?: { intervalMs?: number; maxIdlePolls?: number };
+}
+
+/** The options of `finishSteps`. */
+export interface FinishOptions extends ConnectionOptions {
+  /** Whose steps to finish. */
+  roles: readonly AgentRole[];
+  /** A hand-over names the planned files that have since changed in it. */
+  repository: Repository;
 }
 
 /** The options of `startService`. */

@@ -1,8 +1,8 @@
 import type { AgentRole } from "../contracts/agent.js";
+import type { AnalystCounts, ArchitectCounts, TaskResult } from "../contracts/events.js";
 import type { Task } from "../contracts/task.js";
 import { type Outcome, reportOf } from "../workflow/outcome.js";
-import type { Ending } from "./ending.js";
-import type { AnalystCounts, ArchitectCounts, TaskResult } from "./events.js";
+import type { JobResult } from "./job-result.js";
 import type { Runner } from "./runner.js";
 
 /** What a report needs of a task. */
@@ -13,7 +13,7 @@ export function report(
   runner: Runner,
   agent: AgentRole,
   { id, key, title }: TaskLabel,
-  { outcome, detail, writes }: Ending,
+  { outcome, detail, writes }: JobResult,
   startedAt?: number,
 ): TaskResult {
   const message = reportOf(outcome, title, agent, detail);

@@ -1,24 +1,24 @@
-import { backoffEvent } from "../board/connection.js";
+import { type ConnectionOptions, connect } from "../board/connection.js";
 import type { AgentRole } from "../contracts/agent.js";
+import type { Summary } from "../contracts/events.js";
 import { DEFAULT_INTERVAL_MS, DEFAULT_MAX_IDLE_POLLS } from "../defaults.js";
 import { InputError } from "../errors.js";
-import { withLinkedController } from "../signals.js";
+import { withLinkedSignal } from "../signals.js";
 import { AGENT_NAMES } from "../workflow/outcome.js";
-import type { Summary } from "./events.js";
-import { backoffMs } from "./failures.js";
-import type { RunOptions } from "./options.js";
+import type { FinishOptions, RunOptions } from "./options.js";
 import { type Pass, runPass } from "./pass.js";
+import { pollLoop } from "./poll-loop.js";
 import { analystCounts, architectCounts, type Tally } from "./report.js";
-import { createRunner, type Runner } from "./runner.js";
+import { createRunner, type Runner, type RunnerSettings } from "./runner.js";
 
 const NOTHING_FOUND: Record<AgentRole, string> = {
   ba: "no tasks found",
   architect: "no tasks in Analyse need attention",
 };
 
-function reportIdle({ agents, emit }: Runner, count: number, limit: number): void {
+function reportIdle({ roles, emit }: Runner, count: number, limit: number): void {
   const max = Number.isFinite(limit) ? limit : null;
-  for (const { role: agent } of agents) {
+  for (const agent of roles) {
     emit({
       type: "idle",
       agent,
@@ -28,7 +28,7 @@ function reportIdle({ agents, emit }: Runner, count: number, limit: number): voi
     });
   }
   if (count < limit) return;
-  for (const { role: agent } of agents) {
+  for (const agent of roles) {
     emit({
       type: "shutdown",
       agent,
@@ -37,34 +37,23 @@ function reportIdle({ agents, emit }: Runner, count: number, limit: number): voi
   }
 }
 
-/** Runs passes until the board has been idle for long enough, or the run is stopped. Returns the last. */
-async function loop(
+/** Runs passes until the board has been idle for long enough, or the run is stopped. */
+function loop(
   runner: Runner,
   settings: NonNullable<RunOptions["loop"]>,
-  next: () => Promise<Pass>,
-): Promise<Pass> {
+  nextPass: () => Promise<Pass>,
+): Promise<void> {
   const { intervalMs = DEFAULT_INTERVAL_MS, maxIdlePolls = DEFAULT_MAX_IDLE_POLLS } = settings;
-  const { clock, signal } = runner;
   let idlePolls = 0;
-  let outages = 0;
-  for (;;) {
-    const pass = await next();
-    const { outage } = pass;
-    if (signal?.aborted) return pass;
-    outages = outage ? outages + 1 : 0;
-    if (pass.hadWork) idlePolls = 0;
-
-    if (outage && (!pass.wrote || outage.service === "board")) {
-      const wait = backoffMs(outage, outages, intervalMs, clock.now());
-      runner.emit(backoffEvent(outage.message.replace(/(?<![.!?])$/, "."), clock.now() + wait, clock.now()));
-      await clock.sleep(wait, signal);
-    } else if (!pass.wrote) {
-      if (!pass.hadWork) reportIdle(runner, ++idlePolls, maxIdlePolls);
-      if (!pass.hadWork && idlePolls >= maxIdlePolls) return pass;
-      await clock.sleep(intervalMs, signal);
-    }
-    if (signal?.aborted) return pass;
-  }
+  return pollLoop(runner, intervalMs, async () => {
+    const { outage, wrote, hadWork } = await nextPass();
+    if (runner.signal?.aborted) return "stop";
+    if (hadWork) idlePolls = 0;
+    if (outage && (!wrote || outage.service === "board")) return outage;
+    if (hadWork) return wrote ? "now" : "later";
+    reportIdle(runner, ++idlePolls, maxIdlePolls);
+    return idlePolls < maxIdlePolls ? "later" : "stop";
+  });
 }
 
 function summarise({ spend }: Runner, tallies: Map<AgentRole, Tally>, { results, outage }: Pass): Summary {
@@ -80,30 +69,42 @@ function summarise({ spend }: Runner, tallies: Map<AgentRole, Tally>, { results,
   };
 }
 
+function run(options: ConnectionOptions & RunnerSettings): Promise<Summary> {
+  const onFatal = new AbortController();
+  return withLinkedSignal([options.signal, onFatal.signal], async (signal) => {
+    if (options.loop && options.dryRun) throw new InputError("A dry run is one pass, so it cannot loop.");
+    const runner = createRunner(connect({ ...options, signal }), options);
+    const tallies = new Map(runner.roles.map((role): [AgentRole, Tally] => [role, new Map()]));
+    let last: Pass = { results: [], hadWork: false, wrote: false };
+
+    async function nextPass(): Promise<Pass> {
+      last = await runPass(runner, options.taskId, () => onFatal.abort());
+      // A task that still waits is reported in every pass, and must be counted once.
+      for (const tally of tallies.values()) {
+        for (const outcome of ["awaiting-clarification", "awaiting-approval", "deferred"] as const)
+          tally.delete(outcome);
+      }
+      for (const { agent, outcome } of last.results) {
+        const tally = tallies.get(agent);
+        tally?.set(outcome, (tally.get(outcome) ?? 0) + 1);
+      }
+      return last;
+    }
+
+    await (options.loop ? loop(runner, options.loop, nextPass) : nextPass());
+    return summarise(runner, tallies, last);
+  });
+}
+
 /**
  * Runs the agents over a board: one pass, or a loop of them. A task or service that fails is reported in the
  * summary. Bad credentials or config are thrown.
  */
 export function runAgents(options: RunOptions): Promise<Summary> {
-  return withLinkedController([options.signal], async (controller) => {
-    if (options.loop && options.dryRun) throw new InputError("A dry run is one pass, so it cannot loop.");
-    const runner = createRunner({ ...options, signal: controller.signal });
-    const tallies = new Map(runner.agents.map(({ role }): [AgentRole, Tally] => [role, new Map()]));
+  return run(options);
+}
 
-    async function next(): Promise<Pass> {
-      const pass = await runPass(runner, options.taskId, () => controller.abort());
-      // A task that still waits is the same task in every pass.
-      for (const tally of tallies.values()) {
-        for (const outcome of ["awaiting-clarification", "awaiting-approval", "deferred"] as const)
-          tally.delete(outcome);
-      }
-      for (const { agent, outcome } of pass.results) {
-        const tally = tallies.get(agent);
-        tally?.set(outcome, (tally.get(outcome) ?? 0) + 1);
-      }
-      return pass;
-    }
-
-    return summarise(runner, tallies, await (options.loop ? loop(runner, options.loop, next) : next()));
-  });
+/** One pass that takes only the steps that need no agent: hand-overs, replies and interrupted steps. */
+export function finishSteps(options: FinishOptions): Promise<Summary> {
+  return run({ ...options, limit: 0 });
 }

@@ -1,76 +1,83 @@
-import { type Connection, connect } from "../board/connection.js";
-import type { Agent, AgentRole } from "../contracts/agent.js";
+import { LRUCache } from "lru-cache";
+import type { Connection } from "../board/connection.js";
+import type { Agent, AgentRole, Repository } from "../contracts/agent.js";
 import type { Lease } from "../contracts/dispatcher.js";
 import type { Budget, Ledger, Spend } from "../contracts/ledger.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { InputError } from "../errors.js";
 import { memoryLedger, NO_SPEND } from "../spend/spend.js";
 import { type BranchNamer, branchNamer } from "./branch-namer.js";
-import type { Judged } from "./checks.js";
-import { Breakers } from "./failures.js";
+import type { Decision } from "./compose.js";
+import { CircuitBreakers } from "./failures.js";
 import type { RunOptions } from "./options.js";
-import { RecentMap } from "./recent-map.js";
 
 const ROLES: AgentRole[] = ["ba", "architect"];
 
 /** One run's settings and working memory. None of it is workflow state: losing it costs only time or money. */
 export interface Runner extends Connection {
-  /** The Business Analyst first. */
-  agents: Agent[];
+  /** Whose steps it takes, the Business Analyst first. */
+  roles: AgentRole[];
+  /** A role without an agent takes only the steps that need no judgement. */
+  agents: readonly Agent[];
+  repository: Repository | undefined;
   concurrency: number;
   budget: Partial<Budget> | undefined;
   ledger: Ledger;
   dryRun: boolean;
   judgementsLeft: number;
   spend: Spend;
-  breakers: Breakers;
+  breakers: CircuitBreakers;
   /** For each agent: the tasks whose requests its provider has rejected since the model last answered. */
   rejections: Map<AgentRole, { hasAnswered: boolean; since: Set<string> }>;
   branches: BranchNamer;
   /** Judgements that the board has not taken yet, by task, so that a retry does not pay for them again. */
-  unposted: RecentMap<{ input: string; judged: Judged }>;
+  unposted: LRUCache<string, { input: string; decision: Decision }>;
   /** By task, to notice a board that undoes our changes. */
-  repairs: RecentMap<{ count: number; at: number }>;
+  repairs: LRUCache<string, { count: number; at: number }>;
   /** Each warning is given once. */
-  warned: RecentMap<true>;
+  warned: LRUCache<string, true>;
 }
 
-/** One agent's turn at one task. */
+/** One role's turn at one task. */
 export interface Job {
   runner: Runner;
-  agent: Agent;
+  role: AgentRole;
   id: string;
   /** Present when a dispatcher handed the task out. */
   lease?: Lease;
-  /** Lets another task be judged while this one is written. */
-  stepAside?(): Promise<void>;
+  /** Called when only writes are left, so that the caller can start on another task. */
+  onJudged?(): void;
 }
 
-export function createRunner(options: RunOptions): Runner {
-  const { concurrency = DEFAULT_CONCURRENCY } = options;
-  const agents = ROLES.flatMap((role) => options.agents.filter((agent) => agent.role === role));
-  if (new Set(agents.map(({ role }) => role)).size !== options.agents.length || agents.length === 0) {
+export type RunnerSettings = Partial<RunOptions> & { roles?: readonly AgentRole[]; repository?: Repository };
+
+export function createRunner(connection: Connection, options: RunnerSettings): Runner {
+  const { concurrency = DEFAULT_CONCURRENCY, agents = [], roles = agents.map(({ role }) => role) } = options;
+  const isOneOfEach =
+    ROLES.filter((role) => roles.includes(role)).length === agents.length && agents.length > 0;
+  if (!options.roles && !isOneOfEach) {
     throw new InputError("`agents` takes a Business Analyst, an Architect, or one of each.");
   }
   if (!Number.isInteger(concurrency) || concurrency < 1) {
     throw new InputError(`\`concurrency\` must be a whole number of at least 1, not ${concurrency}.`);
   }
-  const connection = connect(options);
   return {
     ...connection,
+    roles: ROLES.filter((role) => roles.includes(role)),
     agents,
+    repository: options.repository ?? agents.find((agent) => agent.role === "architect")?.repository,
     concurrency,
     budget: options.budget,
     ledger: options.ledger ?? memoryLedger(),
     dryRun: options.dryRun ?? false,
     judgementsLeft: options.limit ?? Number.POSITIVE_INFINITY,
     spend: NO_SPEND,
-    breakers: new Breakers(),
+    breakers: new CircuitBreakers(),
     rejections: new Map(),
     branches: branchNamer(connection),
-    unposted: new RecentMap(200),
-    repairs: new RecentMap(2000),
-    warned: new RecentMap(200),
+    unposted: new LRUCache({ max: 200 }),
+    repairs: new LRUCache({ max: 2000 }),
+    warned: new LRUCache({ max: 200 }),
   };
 }
 

@@ -1,11 +1,11 @@
+import { LRUCache } from "lru-cache";
 import { backoffEvent } from "../board/connection.js";
-import { lookUp } from "../board/look.js";
+import { inspectById } from "../board/inspect.js";
 import type { JobHandler, Lease } from "../contracts/dispatcher.js";
 import { messageOf } from "../errors.js";
 import { isWorkFor } from "../workflow/step.js";
-import { backoffMs, endsTheRun, type Outage, outageOf } from "./failures.js";
+import { backoffMs, isFatal, type Outage, outageOf } from "./failures.js";
 import { runJob } from "./job.js";
-import { RecentMap } from "./recent-map.js";
 import { report } from "./report.js";
 import type { Runner } from "./runner.js";
 
@@ -13,18 +13,18 @@ import type { Runner } from "./runner.js";
 async function advance(runner: Runner, id: string, lease: Lease): Promise<Outage | undefined> {
   for (;;) {
     const startedAt = runner.clock.now();
-    const look = await lookUp(runner, id);
-    const agent = look && runner.agents.find(({ role }) => isWorkFor(look.step, role));
-    if (!look || !agent) return undefined;
-    const ending = await runJob({ runner, agent, id: look.snapshot.task.id, lease }, look);
+    const inspection = await inspectById(runner, id);
+    const role = inspection && runner.roles.find((role) => isWorkFor(inspection.step, role));
+    if (!inspection || !role) return undefined;
+    const result = await runJob({ runner, role, id: inspection.snapshot.task.id, lease }, inspection);
     report(
       runner,
-      agent.role,
-      look.snapshot.task,
-      ending,
-      ending.outcome === "deferred" ? undefined : startedAt,
+      role,
+      inspection.snapshot.task,
+      result,
+      result.outcome === "deferred" ? undefined : startedAt,
     );
-    if (!ending.wrote) return ending.outage;
+    if (!result.wrote) return result.outage;
   }
 }
 
@@ -35,7 +35,7 @@ export function serviceJob(
   onFatal: (error: unknown) => void,
 ): JobHandler {
   const { clock, breakers, signal } = runner;
-  const streaks = new RecentMap<number>(2000);
+  const streaks = new LRUCache<string, number>({ max: 2000 });
   let quietUntil = 0;
 
   function retryAfter(id: string, outage: Outage): number {
@@ -60,7 +60,7 @@ export function serviceJob(
     try {
       outage = await advance(runner, id, lease);
     } catch (error) {
-      if (endsTheRun(error)) onFatal(error);
+      if (isFatal(error)) onFatal(error);
       else outage = outageOf(error, "ba", clock.now());
       if (!outage && !signal?.aborted)
         runner.emit({ type: "warning", message: `Task ${id} failed: ${messageOf(error)}` });

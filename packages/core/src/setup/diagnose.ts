@@ -1,9 +1,9 @@
+import type { ConnectionOptions } from "../board/connection.js";
 import { boardClient } from "../client/client.js";
 import type { TaskStatus } from "../client/types.js";
 import type { Agent } from "../contracts/agent.js";
 import type { Ledger } from "../contracts/ledger.js";
 import { messageOf } from "../errors.js";
-import type { ConnectionOptions } from "../runner/options.js";
 import { resolveRules } from "../workflow/rules.js";
 import { checkLayout, TASK_CHECKS } from "./board-checks.js";
 import { type Check, type CheckResult, ok } from "./check.js";

@@ -2,9 +2,9 @@ import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, writeF
 import { dirname } from "node:path";
 import * as z from "zod";
 import { type Clock, systemClock } from "../clock.js";
+import type { AgentEvent } from "../contracts/events.js";
 import type { Ledger } from "../contracts/ledger.js";
 import { InputError, messageOf } from "../errors.js";
-import type { AgentEvent } from "../runner/events.js";
 import { memoryLedger } from "./spend.js";
 
 const VERSION = 1;

@@ -1,7 +1,7 @@
-import type { AgentRole } from "../contracts/agent.js";
-import type { ModelCall, Spend } from "../contracts/ledger.js";
 import type { Write } from "../workflow/change.js";
 import type { Outcome } from "../workflow/outcome.js";
+import type { AgentRole } from "./agent.js";
+import type { ModelCall, Spend } from "./ledger.js";
 
 /** What one agent did about one task. */
 export interface TaskResult {

@@ -1,12 +1,13 @@
-import type { Brief, BriefComment, PlanBrief } from "../contracts/agent.js";
+import type { Connection } from "../board/connection.js";
+import type { AgentRole, Brief, BriefComment, PlanBrief } from "../contracts/agent.js";
 import { listedCriteria } from "../markdown/sections.js";
 import { numberCriteria } from "../plan/criteria.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
 import { byPeople, type Entry, newest, type Thread, unseenBy } from "../thread/thread.js";
-import { readQuestionsComment, readReadyComment } from "./comments.js";
-import { postedPlan } from "./posted-plan.js";
-import { requirementsChanged, type Snapshot } from "./snapshot.js";
+import { readQuestionsComment, readReadyComment } from "../workflow/comments.js";
+import { postedPlan } from "../workflow/posted-plan.js";
+import { requirementsChanged, type Snapshot } from "../workflow/snapshot.js";
 
 function toBriefComments(thread: Thread): BriefComment[] {
   return thread.flatMap(({ kind, comment: { author }, text, blocks }) => {
@@ -16,7 +17,7 @@ function toBriefComments(thread: Thread): BriefComment[] {
   });
 }
 
-export function briefOf({ task: { id, key, title, description }, thread }: Snapshot): Brief {
+function briefOf({ task: { id, key, title, description }, thread }: Snapshot): Brief {
   return {
     task: { id, key, title, description: withoutBlock(description) },
     thread: toBriefComments(thread),
@@ -24,10 +25,7 @@ export function briefOf({ task: { id, key, title, description }, thread }: Snaps
 }
 
 /** The Ready comment's criteria, unless there is none or the description has since listed its own. */
-function understanding(
-  snapshot: Snapshot,
-  description: string,
-): { criteria: string[]; assumptions: string[] } {
+function agreedScope(snapshot: Snapshot, description: string): { criteria: string[]; assumptions: string[] } {
   const ready = newest(snapshot.thread, "ready");
   const agreed = readReadyComment(ready?.blocks ?? []);
   if (ready?.footer?.req === snapshot.requirements()) return agreed;
@@ -46,15 +44,30 @@ function revisionOf(snapshot: Snapshot, earlier: Entry): PlanBrief["revision"] {
   };
 }
 
-export function planBriefOf(snapshot: Snapshot): PlanBrief {
-  const brief = briefOf(snapshot);
-  const { criteria, assumptions } = understanding(snapshot, brief.task.description);
+function planBriefOf(snapshot: Snapshot, brief: Brief): PlanBrief {
+  const { criteria, assumptions } = agreedScope(snapshot, brief.task.description);
   const { record } = snapshot;
   return {
     ...brief,
-    // Any that this leaves out stay in the description, which the planner reads.
+    // Criteria past the cap stay in the description, which the planner reads.
     criteria: numberCriteria(criteria),
     assumptions,
     ...(record?.kind === "plan" && { revision: revisionOf(snapshot, record) }),
   };
+}
+
+/** Builds what an agent judges, whoever asks: the runner, an MCP client, `check` or `eval`. The last two have no board. */
+export function buildBrief(role: "ba", snapshot: Snapshot, connection?: Connection): Promise<Brief>;
+export function buildBrief(
+  role: "architect",
+  snapshot: Snapshot,
+  connection?: Connection,
+): Promise<PlanBrief>;
+export async function buildBrief(
+  role: AgentRole,
+  snapshot: Snapshot,
+  _connection?: Connection,
+): Promise<Brief> {
+  const brief = briefOf(snapshot);
+  return role === "ba" ? brief : planBriefOf(snapshot, brief);
 }

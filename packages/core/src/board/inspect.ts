@@ -7,8 +7,8 @@ import { type Snapshot, takeSnapshot } from "../workflow/snapshot.js";
 import type { Step } from "../workflow/step.js";
 import type { Connection } from "./connection.js";
 
-/** A task as it was just read, and what follows from it. */
-export interface Look {
+/** A task as it was just read, and its next step. */
+export interface Inspection {
   snapshot: Snapshot;
   step: Step;
 }
@@ -22,19 +22,19 @@ export async function withAttachment({ board, access }: Connection, snapshot: Sn
   return { ...snapshot, attachment: attachment ?? null };
 }
 
-/** `undefined` when the step depends on the attached plan. */
-export function lookWithoutRequests(
+/** Makes no request, so it returns `undefined` when the step depends on the attached plan. */
+export function inspectOffline(
   { rules }: Connection,
   task: Task,
   comments: Comment[],
-): Look | undefined {
+): Inspection | undefined {
   const snapshot = takeSnapshot(task, comments, rules);
   const step = nextStep(snapshot, rules);
   return step === READ_ATTACHMENT ? undefined : { snapshot, step };
 }
 
 /** Reads as much more of a task as its step depends on. */
-export async function lookAt(connection: Connection, task: Task): Promise<Look> {
+export async function inspect(connection: Connection, task: Task): Promise<Inspection> {
   const { board, access, rules } = connection;
   const comments = task.comments ?? (await access.read((options) => board.listComments(task.id, options)));
   let snapshot = takeSnapshot(task, comments, rules);
@@ -45,7 +45,7 @@ export async function lookAt(connection: Connection, task: Task): Promise<Look> 
   }
 }
 
-function meansGone(error: unknown): boolean {
+function isGone(error: unknown): boolean {
   return error instanceof BoardError && (error.kind === "not-found" || error.kind === "forbidden");
 }
 
@@ -54,7 +54,7 @@ async function unlessGone<T>(reading: Promise<T>): Promise<T | undefined> {
   try {
     return await reading;
   } catch (error) {
-    if (meansGone(error)) return undefined;
+    if (isGone(error)) return undefined;
     throw error;
   }
 }
@@ -83,17 +83,17 @@ export async function requireTask(connection: Connection, id: string): Promise<T
 }
 
 /** A fresh read. Only the task itself can be gone: a thread or plan that cannot be read is a failure. */
-export async function lookUp(connection: Connection, id: string): Promise<Look | undefined> {
+export async function inspectById(connection: Connection, id: string): Promise<Inspection | undefined> {
   const task = await unlessGone(readTask(connection, id));
-  return task && lookAtIfThere(connection, task);
+  return task && inspectIfPresent(connection, task);
 }
 
-/** Like `lookAt`, for a task that may have gone since it was read. */
-export async function lookAtIfThere(connection: Connection, task: Task): Promise<Look | undefined> {
+/** Like `inspect`, for a task that may have gone since it was read. */
+export async function inspectIfPresent(connection: Connection, task: Task): Promise<Inspection | undefined> {
   try {
-    return await lookAt(connection, task);
+    return await inspect(connection, task);
   } catch (error) {
-    if (meansGone(error) && !(await unlessGone(readTask(connection, task.id)))) return undefined;
+    if (isGone(error) && !(await unlessGone(readTask(connection, task.id)))) return undefined;
     throw error;
   }
 }

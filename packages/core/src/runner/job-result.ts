@@ -4,7 +4,7 @@ import type { Outcome } from "../workflow/outcome.js";
 import type { Outage } from "./failures.js";
 
 /** How a job ended. */
-export interface Ending {
+export interface JobResult {
   outcome: Outcome;
   detail?: string;
   /** In a dry run: what would have been written. */
@@ -14,22 +14,16 @@ export interface Ending {
   outage?: Outage;
 }
 
-export const SKIPPED: Ending = { outcome: "skipped" };
-export const STOPPED: Ending = { outcome: "deferred", detail: "the run was stopped" };
-export const OVER_LIMIT: Ending = { outcome: "deferred", detail: "this run's limit is reached" };
+export const SKIPPED: JobResult = { outcome: "skipped" };
+export const STOPPED: JobResult = { outcome: "deferred", detail: "the run was stopped" };
+export const LEASE_LOST: JobResult = { outcome: "deferred", detail: "another worker has taken it over" };
+export const OVER_LIMIT: JobResult = { outcome: "deferred", detail: "this run's limit is reached" };
 
-export function deferredBy(outage: Outage): Ending {
+export function deferredBy(outage: Outage): JobResult {
   return { outcome: "deferred", detail: outage.message, outage };
 }
 
-export function endingOf({ outcome, reason }: Change): Ending {
+export function resultOf({ outcome, reason }: Change): JobResult {
   const detail = reason && parseBlocks(reason).map(textOf).join("").trim();
   return { outcome, detail };
-}
-
-/** Ends a job from deep within it, with nothing more written. */
-export class EarlyEnd extends Error {
-  constructor(readonly ending: Ending) {
-    super(ending.detail);
-  }
 }

@@ -2,12 +2,9 @@ import type * as z from "zod";
 import type { Repository } from "../contracts/agent.js";
 import { type Verdict, verdictSchema } from "../contracts/verdict.js";
 import { findPlanFaults } from "../plan/faults.js";
-import { type Criterion, type Plan, type PlanDocument, planSchema } from "../plan/schema.js";
+import { type Criterion, type Plan, planSchema } from "../plan/schema.js";
 
-/** What came of asking an agent. */
-export type Judged = { verdict: Verdict } | { plan: PlanDocument } | { gaveUp: string };
-
-/** What an agent returned is outside data, whoever wrote the agent. */
+/** An agent's result is outside data, whoever wrote the agent, so it is either valid or has faults. */
 export type Checked<T> = { value: T; faults?: undefined } | { value?: undefined; faults: string[] };
 
 function checkShape<T>(schema: z.ZodType<T>, candidate: unknown): Checked<T> {

@@ -1,0 +1,38 @@
+import type { Agent, Analyst, Planner } from "../contracts/agent.js";
+import type { Task } from "../contracts/task.js";
+import type { Verdict } from "../contracts/verdict.js";
+import type { Plan } from "../plan/schema.js";
+import { DEFAULT_RULES } from "../workflow/rules.js";
+import { takeSnapshot } from "../workflow/snapshot.js";
+import { buildBrief } from "./brief.js";
+import { type JudgeOptions, type JudgeResult, judge } from "./judge.js";
+
+type TaskText = Pick<Task, "id" | "title" | "description">;
+
+const OFF_BOARD = { column: "", priority: "none", createdAt: "", closed: false } as const;
+
+/**
+ * Judges a task that is on no board, with the brief, budget and checks of a run. A failure that the task caused is a
+ * result. One of a service or of the set-up is thrown.
+ */
+export function judgeTask(
+  agent: Analyst,
+  task: TaskText,
+  options: JudgeOptions,
+): Promise<JudgeResult<Verdict>>;
+export function judgeTask(agent: Planner, task: TaskText, options: JudgeOptions): Promise<JudgeResult<Plan>>;
+export async function judgeTask(
+  agent: Agent,
+  { id, title, description }: TaskText,
+  options: JudgeOptions,
+): Promise<JudgeResult<Verdict | Plan>> {
+  const snapshot = takeSnapshot(
+    { ...OFF_BOARD, id, key: id, title, description, tags: [] },
+    [],
+    DEFAULT_RULES,
+  );
+  if (snapshot.oversized) return { failure: "The task's text is over the limit of 1 MiB. Shorten it." };
+  return agent.role === "ba"
+    ? judge(agent, await buildBrief("ba", snapshot), options)
+    : judge(agent, await buildBrief("architect", snapshot), options);
+}

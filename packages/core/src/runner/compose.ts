@@ -1,0 +1,69 @@
+import type { Connection } from "../board/connection.js";
+import type { Repository } from "../contracts/agent.js";
+import type { Verdict } from "../contracts/verdict.js";
+import type { PlanDocument } from "../plan/schema.js";
+import { type BoardProfile, type Change, pauseChange } from "../workflow/change.js";
+import type { Drift } from "../workflow/comments.js";
+import {
+  announceChange,
+  finishPlan,
+  handOverChange,
+  planChange,
+  replyChange,
+} from "../workflow/plan-changes.js";
+import type { Snapshot } from "../workflow/snapshot.js";
+import type { Chore } from "../workflow/step.js";
+import { finishVerdict, verdictChange } from "../workflow/verdict-changes.js";
+
+/** What to post after a judgement: a verdict, a plan, or the reason for a pause. `method` names the judge. */
+export type Decision =
+  { verdict: Verdict; method: string } | { plan: PlanDocument; method: string } | { pause: string };
+
+export async function profileOf({ board, rules, layout }: Connection): Promise<BoardProfile> {
+  const documents = board.documents?.get ? "readable" : board.documents ? "write-only" : "none";
+  const hasApprovalTag = (await layout.findTag(rules.tags.planApproved)) !== undefined;
+  return { rules, limits: board.limits, documents, hasApprovalTag };
+}
+
+async function findDrift({ subtasks, commit }: PlanDocument, repository: Repository): Promise<Drift> {
+  const files = subtasks.flatMap((subtask) => subtask.files);
+  const paths = [...new Set(files.map(({ path }) => path))];
+  const isNew = (path: string): boolean =>
+    files.some((file) => file.path === path && file.action === "create");
+  const existing = new Set(await repository.listFiles());
+  const changed = (commit && (await repository.changedSince(commit, paths))) || [];
+  return {
+    gone: paths.filter((path) => !existing.has(path) && !isNew(path)),
+    changed: paths.filter((path) => existing.has(path) && changed.includes(path)),
+  };
+}
+
+/** The writes of a step that needs no agent. */
+export async function changeForChore(
+  step: Chore,
+  snapshot: Snapshot,
+  repository: Repository | undefined,
+  profile: BoardProfile,
+): Promise<Change> {
+  switch (step.type) {
+    case "finish":
+      return (step.agent === "ba" ? finishVerdict : finishPlan)(snapshot, step.record, profile);
+    case "announce":
+      return announceChange(snapshot, step.plan, step.footer, profile);
+    case "reply":
+      return replyChange(snapshot, step.objection, profile);
+    case "pause":
+      return pauseChange(snapshot, step.reason, profile);
+    case "hand-over": {
+      const drift = repository ? await findDrift(step.plan, repository) : { gone: [], changed: [] };
+      return handOverChange(snapshot, step, drift, profile);
+    }
+  }
+}
+
+/** The writes that post an agent's decision. */
+export function changeForDecision(snapshot: Snapshot, decision: Decision, profile: BoardProfile): Change {
+  if ("verdict" in decision) return verdictChange(snapshot, decision.verdict, decision.method, profile);
+  if ("plan" in decision) return planChange(snapshot, decision.plan, decision.method, profile);
+  return pauseChange(snapshot, decision.pause, profile);
+}

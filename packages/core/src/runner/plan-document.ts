@@ -1,0 +1,31 @@
+import type { PlanBrief, Repository } from "../contracts/agent.js";
+import { isValidBranch } from "../plan/branch.js";
+import type { Plan, PlanDocument } from "../plan/schema.js";
+import { newest } from "../thread/thread.js";
+import { readBranchLine } from "../workflow/comments.js";
+import type { Snapshot } from "../workflow/snapshot.js";
+import type { BranchNamer } from "./branch-namer.js";
+
+function whatChanged(revision: NonNullable<PlanBrief["revision"]>, { changes }: Plan): string {
+  if (revision.plan) return changes || "The plan was written again.";
+  return `The earlier plan could not be read, so this one replaces it and needs its own approval. ${changes ?? ""}`;
+}
+
+/**
+ * Looks up what code adds to a plan, its branch and commit, and returns the function that adds it. Call it before the
+ * planner, so that a failed look-up wastes no model call and the commit is the one that the planner read.
+ */
+export async function preparePlanDocument(
+  { task, thread }: Snapshot,
+  { revision, criteria }: PlanBrief,
+  repository: Repository,
+  branches: BranchNamer,
+): Promise<(plan: Plan) => PlanDocument> {
+  const kept = revision?.plan?.branch ?? readBranchLine(newest(thread, "plan")?.text ?? "");
+  const branch = kept && isValidBranch(kept) ? kept : await branches.name(task, repository);
+  const commit = await repository.head();
+  return (plan) => {
+    const changes = revision && whatChanged(revision, plan);
+    return { ...plan, changes, title: task.title, branch, criteria, commit };
+  };
+}
