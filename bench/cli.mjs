@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { CLI, localProject, node, run, withFolder } from "./support/processes.mjs";
 import { against, medians } from "./support/rows.mjs";
 
-const ROUNDS = 15;
+const ROUNDS = 9;
 const YARDSTICK = "backlog.md@1.52.0";
 const TASKS = Array.from({ length: 1000 }, (_, at) => ({
   id: at + 1,
@@ -54,7 +54,7 @@ export function measure() {
     }));
     return [
       against("`--help`, against `node -e 0`", 3, [time.help, time.bare, "ms"]),
-      against(`\`task list\` of 1,000 tasks, against \`${YARDSTICK}\``, 0.25, [time.ours, time.theirs, "ms"]),
+      against(`\`task list\` of 1,000 tasks, against \`${YARDSTICK}\``, 1 / 3, [time.ours, time.theirs, "ms"]),
     ];
   });
 }

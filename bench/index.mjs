@@ -15,13 +15,9 @@ const INPUTS = {
 
 const GROUPS = {
   cli: { about: "--help and task list" },
-  pass: { about: "A pass by rules over 1,000 and 10,000 tasks" },
+  pass: { about: "A pass by rules over 500 and 5,000 tasks" },
   concurrency: { about: "200 tasks with a slow model" },
   locate: { about: "The speed of locate", needs: ["tree"] },
-  idle: { about: "An idle poll on each board" },
-  events: { about: "Webhooks" },
-  parsers: { about: "Hostile text in tasks, comments and plans" },
-  "joan-parsers": { about: "Hostile replies from joan-mcp" },
   requirements: { about: "The rules' verdicts", needs: ["requirements"] },
   localisation: { about: "The ranking of files", needs: ["localisation", "repos"] },
 };

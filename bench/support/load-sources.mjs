@@ -1,11 +1,8 @@
-// Module hooks. Some groups use what no package publishes: the tests' loopback servers and the scorers' internals.
+// Module hooks. They let a group import TypeScript sources, for what no package publishes.
 import { readFile } from "node:fs/promises";
 import { transform } from "esbuild";
 
-const TEST_HOOKS = new URL("test-hooks.mjs", import.meta.url).href;
-
 export function resolve(specifier, context, next) {
-  if (specifier === "vitest") return next(TEST_HOOKS);
   const isBetweenSources = context.parentURL?.endsWith(".ts") && specifier.startsWith(".");
   return next(isBetweenSources ? specifier.replace(/\.js$/, ".ts") : specifier);
 }

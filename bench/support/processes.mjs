@@ -43,15 +43,15 @@ export async function run(command, args, { cwd, env, into }) {
 
 /**
  * Runs Node in `folder`, which is also its home. It inherits no key and no cache, so a benchmark cannot reach a real
- * model or board. With `usage`, the result also has the process's peak `mib` and its `cpuMs`.
+ * model or board. With `usage`, the result also has the process's peak `mib`.
  */
 export async function node(folder, args, { env, into, usage = false } = {}) {
   const { PATH, SystemRoot } = process.env;
   const options = { cwd: folder, into, env: { PATH, SystemRoot, HOME: folder, USERPROFILE: folder, ...env } };
   if (!usage) return run(process.execPath, args, options);
   const result = await run(process.execPath, ["--require", USAGE, ...args], options);
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(result.report);
-  return { ...result, mib: maxRSS / 1024, cpuMs: (userCPUTime + systemCPUTime) / 1000 };
+  const { maxRSS } = JSON.parse(result.report);
+  return { ...result, mib: maxRSS / 1024 };
 }
 
 /** Makes `folder` a project whose local board has these tasks in To Do. */

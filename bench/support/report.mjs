@@ -17,9 +17,11 @@ export function heading({ processor, cores, memoryGib, system, node, load }) {
   return `${machine}. Load at the start: ${load}.\n\n| Group | Measure | Ratio | Target | Result | Detail |\n|---|---|---|---|---|---|`;
 }
 
+const rounded = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+
 export function line({ group, name, ratio, target, atLeast, result, detail }) {
-  const figure = ratio?.toLocaleString("en-US", { maximumSignificantDigits: 3 }) ?? "";
-  const bound = target === undefined ? "" : `${atLeast ? "≥" : "≤"} ${target}`;
+  const figure = ratio === undefined ? "" : rounded(ratio);
+  const bound = target === undefined ? "" : `${atLeast ? "≥" : "≤"} ${rounded(target)}`;
   const cells = [
     group,
     name,
