@@ -59,15 +59,26 @@ export class ModelError extends Error {
   readonly retryAfterMs: number | undefined;
   /** What the failed call was billed for. */
   readonly usage: Usage | undefined;
+  /**
+   * Narrows `kind`, where that changes what a caller should do. More reasons may be added.
+   *
+   * - `billing` (`rate-limited`): the account has no credit, or has reached a spending cap.
+   * - `time-out`, `oversized` (`unavailable`): no reply in time, or one past the size limit. The cause may be this
+   *   one request, which is probably billed.
+   * - `blocked` (`forbidden`): a 403 that names neither the key nor the model, as a gateway sends for one text.
+   * - `cut-prompt` (`invalid`): the server dropped part of the prompt. Its set-up is at fault, not the task.
+   */
+  readonly reason?: "billing" | "time-out" | "oversized" | "blocked" | "cut-prompt";
 
   constructor(
     readonly kind: ModelFailureKind,
     message: string,
-    options: FailureOptions & { usage?: Usage } = {},
+    options: FailureOptions & { usage?: Usage; reason?: ModelError["reason"] } = {},
   ) {
     super(message, options);
     this.retryAfterMs = options.retryAfterMs;
     this.usage = options.usage;
+    this.reason = options.reason;
     Object.defineProperty(this, brand, { value: this.name });
   }
 

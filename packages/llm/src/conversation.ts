@@ -6,6 +6,8 @@ import { replyReader } from "./reply/reader.js";
 import { send } from "./request/send.js";
 
 const REPAIRS = 2;
+/** How the message that asks for a repair starts. The fault follows, up to the end of the line. */
+export const REPAIR_OPENING = "Your last reply could not be used. ";
 /** What a reply is expected to take, thinking included, when the budget is asked. */
 const EXPECTED_OUTPUT_TOKENS = 1500;
 
@@ -17,6 +19,11 @@ export interface ConversationOptions<T> {
   schema: z.ZodType<T>;
   /** The schema that the model is shown and held to, when `schema` forgives more than should be offered. */
   offer?: z.ZodType;
+  /**
+   * Trims a reply that is only out of bounds, where it would otherwise be sent back: a number is clamped, a long text
+   * or list is cut, and an empty text is left out. No server enforces every bound, and a repair is a paid call.
+   */
+  trim?: boolean;
   /** The job's meter, signal and warnings. */
   context: JobContext;
 }
@@ -34,8 +41,8 @@ export interface Conversation<T> {
 
 /** Starts a conversation. This is the one way to a model: it validates, repairs, retries, times out and meters. */
 export function conversation<T>(options: ConversationOptions<T>): Conversation<T> {
-  const { model, system, schema, offer = schema, context } = options;
-  const { jsonSchema, read } = replyReader(schema, offer);
+  const { model, system, schema, offer = schema, trim = false, context } = options;
+  const { jsonSchema, boundedSchema, read } = replyReader(schema, { offer, trim, warn: context.warn });
   const messages: Message[] = [];
   let tokens = estimateTokens(system + JSON.stringify(jsonSchema));
   let cachedTokens = 0;
@@ -51,7 +58,7 @@ export function conversation<T>(options: ConversationOptions<T>): Conversation<T
       const sizes = `about ${tokens} tokens, and ${model.id} takes ${model.contextTokens}`;
       throw new ModelError("too-long", `The request is too long for the model: it has ${sizes}.`);
     }
-    const request = { system: wellFormed(system), messages: [...messages], jsonSchema };
+    const request = { system: wellFormed(system), messages: [...messages], jsonSchema, boundedSchema };
     const estimate: Usage = {
       inputTokens: tokens,
       outputTokens: EXPECTED_OUTPUT_TOKENS,
@@ -82,7 +89,7 @@ export function conversation<T>(options: ConversationOptions<T>): Conversation<T
           throw new ModelError("bad-output", message);
         }
         reading = await exchange(
-          `Your last reply could not be used. ${reading.fault}\n` +
+          `${REPAIR_OPENING}${reading.fault}\n` +
             "Send the whole reply again, as one complete JSON object that fits the schema, and nothing else.",
         );
       }

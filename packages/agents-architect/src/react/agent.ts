@@ -71,7 +71,13 @@ export class ReActAgent {
     const { model, system, handler } = this;
     const { maxRounds, maxTokens, maxMs } = this.#limits;
     const { clock = systemClock } = context;
-    const planner = conversation({ model, system, context, ...replySchemas(handler.tools, goal.result) });
+    const planner = conversation({
+      model,
+      system,
+      context,
+      trim: true,
+      ...replySchemas(handler.tools, goal.result),
+    });
     const trail = new Trail(handler, context);
     // The last part of the context is kept for the result and its repairs.
     const room = (): number => Math.floor(maxTokens * 0.75) - planner.tokens;

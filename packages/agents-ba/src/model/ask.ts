@@ -30,7 +30,13 @@ export async function askModel(
   brief: Brief,
   context: JobContext,
 ): Promise<Verdict> {
-  const exchange = conversation({ model, system: instructions(options), schema: verdictSchema, context });
+  const exchange = conversation({
+    model,
+    system: instructions(options),
+    schema: verdictSchema,
+    trim: true,
+    context,
+  });
   // What is not spent here is for the reply and its repairs.
   const room = Math.min(0.6 * model.contextTokens - exchange.tokens, MOST_TOKENS);
   const code = options.codebase

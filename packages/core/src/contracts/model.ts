@@ -29,8 +29,13 @@ export interface Price {
 export interface ModelRequest {
   system: string;
   messages: Message[];
+  /** The reply's schema, with only the keywords that every server takes. Bounds are told in its descriptions. */
   jsonSchema: object;
+  /** The same schema with those bounds as keywords too, for a server that can hold a model to them. */
+  boundedSchema?: object;
   signal?: AbortSignal;
+  /** Call it whenever part of a streamed reply arrives, and the time-out starts again. */
+  onProgress?(): void;
 }
 
 /** A model's reply, not yet validated. */
@@ -39,17 +44,37 @@ export interface ModelReply {
   /** The reply as a turn, to append to `messages` when the conversation goes on. */
   turn: Message;
   usage: Usage;
+  /** The context that the server gives the model, if it tells. It can be less than `Model.contextTokens`. */
+  servedContextTokens?: number;
 }
 
-/** A language model. A provider only translates: it never retries, and throws a `ModelError`. */
+/** A language model. A provider only translates: it leaves retries to its caller, and throws a `ModelError`. */
 export interface Model {
   readonly id: string;
   readonly contextTokens: number;
   /** Without a price, budgets count this model's tokens. */
   readonly price?: Price;
-  /** How long one request may take. The caller enforces it. */
+  /** How long a request may go with no reply or progress. The caller enforces it. */
   readonly timeoutMs?: number;
   generate(request: ModelRequest): Promise<ModelReply>;
+}
+
+/** What a model module is given, once for each agent. */
+export interface ModelContext {
+  role: "ba" | "architect";
+  /** The name that `settings.models` or `settings.model` gives this agent's model. */
+  model: string | undefined;
+  /** The config's `llm.options`, unchecked. */
+  options: Readonly<Record<string, unknown>>;
+  env: Readonly<Record<string, string | undefined>>;
+  /** The config file's folder. */
+  directory: string;
+}
+
+/** The default export of the module that `llm.module` names. */
+export interface ModelDefinition {
+  apiVersion: 1;
+  create(context: ModelContext): Model | Promise<Model>;
 }
 
 /** Holds one job's model calls to the budget, and records them. */

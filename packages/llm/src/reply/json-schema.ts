@@ -5,7 +5,7 @@ type Node = z.core.JSONSchema.JSONSchema;
 /** Providers want an object at the top, so any other reply is asked for under this key. */
 export const WRAPPER_KEY = "reply";
 
-/** Providers refuse these keywords. They are told to the model in words, and enforced when the reply is validated. */
+/** Some servers refuse these keywords, and none shows them to the model, so it is told them in words. */
 const BOUNDS = {
   minimum: "at least",
   maximum: "at most",
@@ -17,29 +17,71 @@ const BOUNDS = {
   pattern: "matches",
 } as const;
 
+/** llama.cpp, which is also inside Ollama, cannot compile a grammar that repeats anything this often. */
+const MOST_REPEATS = 2000;
+/** A grammar can bound only whole numbers, so a number from 0 to 1 is offered as a choice of these. */
+const TWENTIETHS = Array.from({ length: 21 }, (_, at) => at / 20);
+/** An anchored pattern that matches no quote or backslash, which a grammar would put into the JSON unescaped. */
+const PLAIN_PATTERN = /^\^[\w ()|[\]{},?+*-]+\$$/;
+
+interface ReplySchemas {
+  jsonSchema: object;
+  boundedSchema: object;
+  wrapped: boolean;
+}
+
+/** Every task asks for the same schema, and converting it takes longer than all the rest of a prompt. */
+const converted = new WeakMap<z.ZodType, ReplySchemas>();
+
 /**
- * The JSON Schema of a reply, in the subset that Anthropic, OpenAI and local servers all take: closed objects whose
- * keys are all required, `anyOf`, `enum` and no bounds. A key that the model may leave empty must be nullable.
+ * A reply's JSON Schema, in the subset that Anthropic, OpenAI and local servers all take: closed objects whose keys
+ * are all required, `anyOf` and `enum`. A key that the model may leave empty must be nullable. `boundedSchema` adds
+ * the bounds that a grammar can enforce.
  */
-export function portableSchema(schema: z.ZodType): { jsonSchema: object; wrapped: boolean } {
-  const root = simplify(z.toJSONSchema(schema, { io: "input", cycles: "throw" }));
-  const wrapped = root.type !== "object";
-  return { jsonSchema: wrapped ? closedObject({ [WRAPPER_KEY]: root }) : root, wrapped };
+export function replySchemas(schema: z.ZodType): ReplySchemas {
+  const known = converted.get(schema);
+  if (known) return known;
+  const full = z.toJSONSchema(schema, { io: "input", cycles: "throw" });
+  const wrapped = full.type !== "object";
+  const root = wrapped ? closedObject({ [WRAPPER_KEY]: full }) : full;
+  const schemas = {
+    jsonSchema: simplify(root, () => ({})),
+    boundedSchema: simplify(root, grammarBounds),
+    wrapped,
+  };
+  converted.set(schema, schemas);
+  return schemas;
 }
 
-function simplify(node: Node): Node {
+/** Takes every bound out of a `boundedSchema` but `minItems: 1`, the only one that Claude's API accepts. */
+export function withNonEmptyLists(schema: object): object {
+  const keep = ({ type, enum: values, anyOf, items, properties, description, minItems }: Node): Node => ({
+    ...(properties && closedObject(mapValues(properties, keep))),
+    type,
+    enum: values,
+    anyOf: anyOf?.map(keep),
+    items: items && keep(items as Node),
+    minItems: minItems ? 1 : undefined,
+    description,
+  });
+  return keep(schema as Node);
+}
+
+function mapValues(properties: object, change: (node: Node) => Node): Record<string, Node> {
+  return Object.fromEntries(Object.entries(properties).map(([key, node]) => [key, change(node)]));
+}
+
+function simplify(node: Node, boundsOf: (node: Node) => Node): Node {
   const description = [node.description, describeBounds(node)].filter(Boolean).join(" ");
-  return { ...structureOf(node), ...(description && { description }) };
+  const structure = structureOf(node, (child) => simplify(child, boundsOf));
+  return { ...structure, ...boundsOf(node), ...(description && { description }) };
 }
 
-function structureOf(node: Node): Node {
+function structureOf(node: Node, visit: (child: Node) => Node): Node {
   const choices = node.anyOf ?? node.oneOf;
-  if (choices) return { anyOf: choices.map(simplify) };
-  if (node.properties) {
-    const entries = Object.entries(node.properties).map(([key, value]) => [key, simplify(value as Node)]);
-    return closedObject(Object.fromEntries(entries));
-  }
-  if (node.type === "array" && node.items) return { type: "array", items: simplify(node.items as Node) };
+  if (choices) return { anyOf: choices.map(visit) };
+  if (node.properties) return closedObject(mapValues(node.properties, visit));
+  if (node.type === "array" && node.items) return { type: "array", items: visit(node.items as Node) };
   if (!node.type || node.type === "object" || node.type === "array") {
     throw new TypeError("A reply's schema cannot hold a record, a tuple, a reference or an untyped value.");
   }
@@ -47,16 +89,33 @@ function structureOf(node: Node): Node {
   return { type: node.type, ...(values && { enum: values }) };
 }
 
+function grammarBounds(node: Node): Node {
+  const bounds: Node = {};
+  for (const keyword of ["minLength", "maxLength", "minItems", "maxItems"] as const) {
+    const value = node[keyword];
+    if (value !== undefined && value < MOST_REPEATS) bounds[keyword] = value;
+  }
+  for (const keyword of ["minimum", "maximum"] as const) {
+    if (isStated(node[keyword])) bounds[keyword] = node[keyword];
+  }
+  if (node.type === "number" && node.minimum === 0 && node.maximum === 1) bounds.enum = TWENTIETHS;
+  const pattern = node.pattern?.replaceAll("\\d", "[0-9]");
+  if (pattern && PLAIN_PATTERN.test(pattern)) bounds.pattern = pattern;
+  return bounds;
+}
+
+/** Zod gives every integer the bounds of a safe one, which say nothing. */
+function isStated(bound: unknown): boolean {
+  return bound !== undefined && Math.abs(Number(bound)) !== Number.MAX_SAFE_INTEGER;
+}
+
 function closedObject(properties: Record<string, Node>): Node {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
 function describeBounds(node: Node): string {
-  const bounds = Object.entries(BOUNDS).flatMap(([keyword, words]) => {
-    const value = node[keyword];
-    // Zod gives every integer the bounds of a safe one.
-    const implied = typeof value === "number" && Math.abs(value) === Number.MAX_SAFE_INTEGER;
-    return value === undefined || implied ? [] : [`${words} ${value}`];
-  });
+  const bounds = Object.entries(BOUNDS)
+    .filter(([keyword]) => isStated(node[keyword]))
+    .map(([keyword, words]) => `${words} ${node[keyword]}`);
   return bounds.length > 0 ? `(${bounds.join("; ")})` : "";
 }

@@ -1,28 +1,39 @@
 import type * as z from "zod";
-import { portableSchema, WRAPPER_KEY } from "./json-schema.js";
+import { replySchemas, WRAPPER_KEY } from "./json-schema.js";
 import { type Reading, readJson } from "./read-json.js";
+import { trimToBounds } from "./trim.js";
 
 const MOST_ISSUES = 12;
 
 /** What to ask a model for, and how to read what it sends. */
-export interface ReplyReader<T> {
+interface ReplyReader<T> {
   jsonSchema: object;
+  boundedSchema: object;
   read(text: string): Reading<T>;
 }
 
-/** Every task asks for the same schema, and converting it takes longer than all the rest of a prompt. */
-const converted = new WeakMap<z.ZodType, ReturnType<typeof portableSchema>>();
+interface ReaderOptions {
+  offer: z.ZodType;
+  trim: boolean;
+  warn: ((message: string) => void) | undefined;
+}
 
-export function replyReader<T>(schema: z.ZodType<T>, offer: z.ZodType): ReplyReader<T> {
-  const { jsonSchema, wrapped } = converted.get(offer) ?? portableSchema(offer);
-  converted.set(offer, { jsonSchema, wrapped });
+export function replyReader<T>(schema: z.ZodType<T>, { offer, trim, warn }: ReaderOptions): ReplyReader<T> {
+  const { jsonSchema, boundedSchema, wrapped } = replySchemas(offer);
   return {
     jsonSchema,
+    boundedSchema,
     read(text) {
       const json = readJson(text);
       if ("fault" in json) return json;
-      const result = schema.safeParse(wrapped ? unwrap(json.value) : json.value);
-      return result.success ? { value: result.data } : { fault: describe(result.error.issues) };
+      const reply = wrapped ? unwrap(json.value) : json.value;
+      const result = schema.safeParse(reply);
+      if (result.success) return { value: result.data };
+      const faults = describe(result.error.issues);
+      const trimmed = trim ? trimToBounds(schema, reply) : undefined;
+      if (!trimmed) return { fault: `The reply did not fit the schema (${faults}).` };
+      warn?.(`A model's reply was trimmed to fit its schema (${faults}).`);
+      return trimmed;
     },
   };
 }
@@ -37,5 +48,5 @@ function describe(issues: readonly z.core.$ZodIssue[]): string {
     .slice(0, MOST_ISSUES)
     .map(({ path, message }) => `${path.join(".") || "the object"}: ${message.slice(0, 200)}`);
   const more = issues.length > MOST_ISSUES ? `; and ${issues.length - MOST_ISSUES} more` : "";
-  return `The reply did not fit the schema (${shown.join("; ")}${more}).`;
+  return shown.join("; ") + more;
 }
