@@ -15,6 +15,7 @@ import { registerServe } from "./commands/serve.js";
 import { registerTask } from "./commands/task.js";
 import { registerWorker } from "./commands/worker.js";
 import type { Context } from "./context.js";
+import { useProxy } from "./wiring/proxy.js";
 
 const EXAMPLES = `
 Examples:
@@ -38,6 +39,7 @@ function createProgram(context: Context): Command {
     .configureOutput({ outputError: () => undefined })
     .addHelpText("after", EXAMPLES)
     .exitOverride();
+  program.hook("preAction", () => useProxy(context));
   for (const flag of ["config", "json", "verbose"]) {
     program.on(`option:${flag}`, () => Object.assign(context.flags, program.opts()));
   }

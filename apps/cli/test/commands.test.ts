@@ -15,7 +15,7 @@ describe("the workflow, by commands", () => {
     const { stdout } = await project.run(["architect"]);
     expect(stdout).toMatch(/^Created plan for 'Export invoices as CSV', awaiting approval$/m);
     expect(stdout).toContain(
-      "Architect single pass complete:\n- Plans created: 1\n- Plans approved: 0\n- Awaiting approval:",
+      "Architect single pass complete:\n- Plans created: 1\n- Plans approved: 0\n- Awaiting approval: 1",
     );
     expect((await project.json(["status"])).tasks).toMatchObject([
       { id: "2", state: "needs-answer", waitsFor: "people" },

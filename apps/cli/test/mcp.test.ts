@@ -162,6 +162,9 @@ test("it needs no model key on any board, and offers no way to speak as a person
     "finish_steps",
   ]);
   expect(JSON.stringify(tools.find(({ name }) => name === "submit_plan").inputSchema)).toContain("dependsOn");
+  expect(tools.find(({ name }) => name === "submit_verdict").inputSchema.properties.verdict.type).toBe(
+    "object",
+  );
 
   expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual(["ba", "architect"]);
   for (const [name, tool] of [

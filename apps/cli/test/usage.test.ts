@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { chmodSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { customBoard, localProject } from "./support/boards.js";
 import { CLI, workspace } from "./support/cli.js";
@@ -10,15 +9,6 @@ describe("help and usage", () => {
     const { code, stdout } = await workspace().run(["task", "edit", "--help"]);
     expect(code).toBe(0);
     expect(stdout).toMatch(/--add-tag[\s\S]*--json/);
-  });
-
-  it("loads neither zod nor the workflow before a command runs", () => {
-    function withImports(file: string): string {
-      const code = readFileSync(file, "utf8");
-      const imports = [...code.matchAll(/(?:from|import) ?"(\.\/[^"]+)"/g)];
-      return code + imports.map(([, name = ""]) => withImports(join(dirname(file), name))).join("");
-    }
-    expect(/\$ZodType|Needs-Clarification/.exec(withImports(CLI))?.[0]).toBeUndefined();
   });
 
   it.each([

@@ -1,4 +1,4 @@
-import { InputError } from "@joan-agents/core";
+import { boardClient, InputError } from "@joan-agents/core";
 import { describe, expect, it } from "vitest";
 import { asked, FREE, PENDING, pending, planFor, READY, team } from "./support/team.js";
 
@@ -34,6 +34,17 @@ describe("the board client", () => {
     expect(t.place("1")).toEqual(["Done", "new"]);
     expect(await t.client.list({ column: "DONE", tag: "New" })).toHaveLength(1);
     expect(await t.client.list({ tag: "Needs-Clarification" })).toEqual([]);
+  });
+
+  it("closes a task, or says that the board cannot", async () => {
+    const { board } = await asked();
+    const closed: string[] = [];
+    const client = boardClient({ board: { ...board, closeTask: async (id) => void closed.push(id) } });
+    await client.closeTask("1");
+    await expect(client.closeTask("9")).rejects.toThrow(/no task "9"/);
+    expect(closed).toEqual(["1"]);
+    const unable = boardClient({ board: { ...board, closeTask: undefined } });
+    await expect(unable.closeTask("1")).rejects.toThrow(/cannot close tasks/);
   });
 
   it("says where each task stands, and since when", async () => {

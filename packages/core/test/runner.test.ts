@@ -124,7 +124,7 @@ describe("a pass", () => {
     expect((await t.pass()).summary).toMatchObject({
       ok: true,
       ba: { processed: 3, ready: 1, needsClarification: 1, invalid: 1, awaitingResponse: 0 },
-      architect: { plansCreated: 1, plansApproved: 0, awaitingApproval: 0 },
+      architect: { plansCreated: 1, plansApproved: 0, awaitingApproval: 1 },
     });
     expect((await t.pass()).summary).toMatchObject({
       ba: { processed: 0, awaitingResponse: 1 },

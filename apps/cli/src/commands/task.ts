@@ -14,7 +14,9 @@ function describable(command: Command): Command {
 }
 
 export function registerTask(program: Command, context: Context): void {
-  const task = program.command("task").description("add, import, list, edit, answer and approve tasks");
+  const task = program
+    .command("task")
+    .description("add, import, list, edit, answer, approve and close tasks");
   const onOneTask = (name: string, description: string): Command =>
     task.command(name).description(description).argument("<id>", "the task's id or key");
   const spoken = (name: string, description: string): Command =>
@@ -55,6 +57,10 @@ export function registerTask(program: Command, context: Context): void {
     .option("--add-tag <name>", "put a tag on; can be repeated", repeated)
     .option("--remove-tag <name>", "take a tag off; can be repeated", repeated)
     .action(async (id: string, flags: EditFlags) => (await change()).edit(context, id, flags));
+
+  onOneTask("close", "close a task, such as a duplicate").action(async (id: string) =>
+    (await import("../actions/task/close.js")).close(context, id),
+  );
 
   spoken("comment", "comment on a task, such as to answer its questions")
     .argument("<text>", "the comment, in Markdown")

@@ -1,5 +1,5 @@
 const CREDENTIAL_NAME = /(^|_)(TOKEN|API_?KEY|ACCESS_KEY|SECRET|PASSWORD)$/i;
-const URL_PASSWORD = /^[a-z]+:\/\/[^:/]*:(.+)@/i;
+const URL_PASSWORD = /^(?:[a-z]+:\/\/)?[^:/]*:(?!\/\/)(.+)@/i;
 // A shorter value is a stand-in such as "none", and masking it would garble ordinary words.
 const SHORTEST_SECRET = 8;
 
@@ -8,7 +8,7 @@ export function secretMask(env: Readonly<Record<string, string | undefined>>): (
   const secrets = Object.entries(env)
     .map(([name, value = ""]) => {
       if (CREDENTIAL_NAME.test(name)) return { name, value: value.trim() };
-      return { name, value: (name.endsWith("_URL") && URL_PASSWORD.exec(value)?.[1]) || "" };
+      return { name, value: (/_(URL|PROXY)$/i.test(name) && URL_PASSWORD.exec(value)?.[1]) || "" };
     })
     .filter(({ value }) => value.length >= SHORTEST_SECRET)
     .sort((a, b) => b.value.length - a.value.length);

@@ -38,7 +38,8 @@ export function addWritingTools(
         description:
           "Submits the Business Analyst's verdict on a task. An accepted one is posted as a comment that the team " +
           "sees, and the task is tagged and moved. A refused one writes nothing and says what to do.",
-        inputSchema: { id: taskId, version, verdict: verdictSchema },
+        // A union states no type of its own, and some clients then send the argument as a string.
+        inputSchema: { id: taskId, version, verdict: verdictSchema.meta({ type: "object" }) },
         annotations,
       },
       ({ id, version, verdict }) => submit("ba", id, { version, method: METHOD, verdict }),

@@ -7,7 +7,7 @@ import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, InputError } from "../errors.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/rules.js";
-import { addComment, addTask, editTask } from "./edits.js";
+import { addComment, addTask, closeTask, editTask } from "./edits.js";
 import { assignmentOf, submit } from "./submissions.js";
 import type { BoardClient, TaskStatus, TaskView } from "./types.js";
 import { statusOf, viewOf } from "./views.js";
@@ -105,6 +105,7 @@ export function boardClient(options: ConnectionOptions): BoardClient {
       if (!feedback.trim()) throw new InputError("Say what should change in the plan.");
       await addComment(connection, id, `${REVISE} ${feedback}`, author);
     },
+    closeTask: (id) => closeTask(connection, id),
     setPaused: (id, paused) =>
       editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [rules.tags.paused] }),
 

@@ -72,3 +72,12 @@ export async function editTask(connection: Connection, reference: string, edit: 
     await access.writeUntilDone(() => board.addTag(id, tag));
   }
 }
+
+export async function closeTask(connection: Connection, reference: string): Promise<void> {
+  const { board, access } = connection;
+  const close = board.closeTask?.bind(board);
+  if (!close)
+    throw new InputError("This board's adapter cannot close tasks. Close it in the tracker itself.");
+  const { id, closed } = await requireTask(connection, reference);
+  if (!closed) await access.writeUntilDone(() => close(id));
+}

@@ -118,6 +118,8 @@ export interface BoardClient {
   approve(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Comments `@revise-plan` with the feedback. */
   revise(id: string, feedback: string, options?: { author?: Author }): Promise<void>;
+  /** Closes a task, which the agents never do. Throws an `InputError` on a board that has no `closeTask`. */
+  closeTask(id: string): Promise<void>;
   /** Puts the pause tag on, or takes it off. */
   setPaused(id: string, paused: boolean): Promise<void>;
 

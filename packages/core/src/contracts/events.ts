@@ -33,6 +33,7 @@ export interface AnalystCounts {
 export interface ArchitectCounts {
   plansCreated: number;
   plansApproved: number;
+  /** The plans that wait for a review after the last pass, new and revised ones included. */
   awaitingApproval: number;
   plansRevised: number;
   replied: number;

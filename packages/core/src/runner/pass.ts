@@ -8,7 +8,7 @@ import { type Outage, outageOf } from "./failures.js";
 import { runJob } from "./job.js";
 import { deferredBy, type JobResult, OVER_LIMIT, STOPPED } from "./job-result.js";
 import { buildQueue, forArchitect, type QueueEntry, queueOfOne } from "./queue.js";
-import { report } from "./report.js";
+import { describeQueue, report } from "./report.js";
 import type { Runner } from "./runner.js";
 
 /** What one pass found and did. */
@@ -85,7 +85,7 @@ async function workThrough(
       type: "queue",
       agent: role,
       count: due.length,
-      message: `Found ${due.length} tasks to process`,
+      message: describeQueue(due.length),
     });
   }
   const results = new Map<QueueEntry, TaskResult>();

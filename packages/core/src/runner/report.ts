@@ -23,6 +23,9 @@ export function report(
   return result;
 }
 
+export const describeQueue = (count: number): string =>
+  `Found ${count} ${count === 1 ? "task" : "tasks"} to process`;
+
 /** How often each outcome came, for one agent. */
 export type Tally = Map<Outcome, number>;
 
@@ -52,12 +55,16 @@ export function analystCounts(tally: Tally): AnalystCounts {
   };
 }
 
-export function architectCounts(tally: Tally): ArchitectCounts {
+/** The outcomes that leave a plan waiting for its review. */
+const AWAITS_APPROVAL: Outcome[] = ["plan-created", "plan-revised", "awaiting-approval", "replied"];
+
+/** A plan that waits is seen by every pass of a loop, so only the last pass counts towards `awaitingApproval`. */
+export function architectCounts(tally: Tally, lastPass: TaskResult[]): ArchitectCounts {
   const count = counter(tally);
   return {
     plansCreated: count("plan-created"),
     plansApproved: count("plan-approved"),
-    awaitingApproval: count("awaiting-approval", "replied"),
+    awaitingApproval: lastPass.filter(({ outcome }) => AWAITS_APPROVAL.includes(outcome)).length,
     plansRevised: count("plan-revised"),
     replied: count("replied"),
     ...setbacks(tally),

@@ -62,7 +62,7 @@ function summarise({ spend }: Runner, tallies: Map<AgentRole, Tally>, { results,
   return {
     ok: !outage && results.every(({ outcome }) => outcome !== "failed"),
     ...(ba && { ba: analystCounts(ba) }),
-    ...(architect && { architect: architectCounts(architect) }),
+    ...(architect && { architect: architectCounts(architect, results) }),
     tasks: results,
     spend,
     ...(outage && { outage: { message: outage.message, ...retryAt } }),

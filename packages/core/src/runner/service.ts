@@ -10,6 +10,7 @@ import { inProcessDispatcher } from "./in-process-dispatcher.js";
 import type { Service, ServiceOptions } from "./options.js";
 import { type NextPoll, pollLoop } from "./poll-loop.js";
 import { buildQueue } from "./queue.js";
+import { describeQueue } from "./report.js";
 import { createRunner } from "./runner.js";
 import { serviceJob } from "./service-job.js";
 
@@ -51,7 +52,7 @@ export function startService(options: ServiceOptions): Service {
     const due = (await buildQueue(runner)).filter(({ need }) => need !== "person");
     for (const agent of runner.roles) {
       const count = due.filter((entry) => entry.agent === agent).length;
-      if (count > 0) emit({ type: "queue", agent, count, message: `Found ${count} tasks to process` });
+      if (count > 0) emit({ type: "queue", agent, count, message: describeQueue(count) });
     }
     await notify({ taskIds: due.map(({ id }) => id) });
   }
