@@ -1,2 +1,2 @@
 export { isCriteriaHeading } from "./sections.js";
-export { type Node, parseBlocks, parseInline, textOf } from "./tree.js";
+export { isList, type Node, parseBlocks, parseInline, splitLines, textOf } from "./tree.js";

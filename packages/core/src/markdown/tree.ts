@@ -68,6 +68,7 @@ export function parseInline(markdown: string): Node[] {
   return toTree(parser().parseInline(markdown, {}));
 }
 
+/** Whether a node is a list, with bullets or with numbers. */
 export const isList = (node: Node): boolean => node.type === "bullet_list" || node.type === "ordered_list";
 export const isCodeBlock = (node: Node): boolean => node.type === "fence" || node.type === "code_block";
 export const isLineBreak = (node: Node): boolean => node.type === "softbreak" || node.type === "hardbreak";
