@@ -53,7 +53,7 @@ export function startApp(options: AppOptions): App {
   const stopping = new AbortController();
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
   const metrics = createMetrics();
-  const local = board.watch !== undefined;
+  const { local = false } = board;
   let backoff = { message: "", until: 0 };
   const delay = (): string | undefined => (clock.now() < backoff.until ? backoff.message : undefined);
 

@@ -7,7 +7,7 @@ import { easyAgents, preparedBoard, testApp, until } from "./support.js";
 async function* watch() {}
 
 async function underReview() {
-  const { board, person } = await preparedBoard({ watch });
+  const { board, person } = await preparedBoard({ watch, local: true });
   const server = testApp({ board, agents: easyAgents().agents, settleMs: 0 });
   const { id } = await (
     await server.post("/tasks", { title: "Export invoices", description: "As CSV." })
@@ -22,7 +22,7 @@ async function underReview() {
 }
 
 test("the list is an array of the open tasks, in every column of a local board", async () => {
-  const { board, person } = await preparedBoard({ watch });
+  const { board, person } = await preparedBoard({ watch, local: true });
   const { get } = testApp({ board, name: "Shop" });
   expect(await get("/tasks")).toEqual([]);
 

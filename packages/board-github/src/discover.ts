@@ -1,7 +1,7 @@
 import { type BoardChoice, InputError } from "@joan-agents/core";
+import { all, failedWith } from "@joan-agents/core/adapter";
 import * as z from "zod";
-import { all, type Client } from "./client.js";
-import { failedWith } from "./failures.js";
+import type { Client } from "./client.js";
 import { type RepositoryFacts, repositoryReply } from "./replies.js";
 import { repositoryName } from "./repository.js";
 
@@ -11,7 +11,7 @@ async function named(client: Client, name: string): Promise<RepositoryFacts> {
   try {
     return await client.get(`/repos/${name}`, repositoryReply);
   } catch (error) {
-    throw failedWith("not-found", error) ? new InputError(error.message) : error;
+    throw failedWith(error, "not-found") ? new InputError(error.message) : error;
   }
 }
 
@@ -20,7 +20,7 @@ async function writable(client: Client): Promise<RepositoryFacts[]> {
     const repositories = await all(client.list("/user/repos?sort=pushed", repositoriesReply));
     return repositories.filter(({ permissions }) => permissions?.push !== false);
   } catch (error) {
-    if (!failedWith("forbidden", error)) throw error;
+    if (!failedWith(error, "forbidden")) throw error;
     // The token of an app or an Actions job has an installation instead of a user.
     const installed = z.object({ repositories: repositoriesReply }).transform((reply) => reply.repositories);
     return all(client.list("/installation/repositories", installed));

@@ -19,6 +19,13 @@ const tokenOf = ({ env }: BoardContext): string => env.GITHUB_TOKEN || env.GH_TO
 /** The adapter behind `"board": { "type": "github" }`. */
 export default defineBoard({
   apiVersion: 1,
+  about: {
+    label: "GitHub Issues",
+    hint: "needs GITHUB_TOKEN",
+    name: ({ repo }) => `the GitHub repository ${repo}`,
+    flags: ["repo", "apiUrl"],
+    identity: ["repo", "apiUrl"],
+  },
   options,
   create: (given, context) =>
     githubBoard({

@@ -1,20 +1,18 @@
-import { BoardError, type CallOptions, sameName } from "@joan-agents/core";
-import * as z from "zod";
-import { all, type Client } from "./client.js";
-import { failedWith } from "./failures.js";
+import { BoardError, type CallOptions, sameName, type Tag } from "@joan-agents/core";
+import { all, failedWith } from "@joan-agents/core/adapter";
+import type { Client } from "./client.js";
 import { labelsReply } from "./replies.js";
 import type { Repository } from "./repository.js";
 
 /** Labels by name. They are added and removed one at a time: replacing the set would undo what people did. */
 export interface Labels {
-  list(options?: CallOptions): Promise<string[]>;
+  /** The id of each is its exact name. */
+  list(options?: CallOptions): Promise<Tag[]>;
   create(name: string, color: string, options?: CallOptions): Promise<void>;
   /** Resolves to all the labels that the issue then bears. */
-  add(id: string, name: string, options?: CallOptions): Promise<string[]>;
+  add(id: string, name: string, options?: CallOptions): Promise<{ name: string }[]>;
   remove(id: string, name: string, options?: CallOptions): Promise<void>;
 }
-
-const namesOf = (labels: { name: string }[]): string[] => labels.map(({ name }) => name);
 
 /** GitHub ignores a change of labels that the account may not make, and still reports success. */
 export function labelsIgnored(what: string): BoardError {
@@ -34,39 +32,44 @@ export function createLabels(client: Client, repository: Repository): Labels {
       throw new BoardError("invalid", `GitHub cannot address the label '${name}'.`);
     const labelPath = `${repository.issuePath(id)}/labels/${encodeURIComponent(name)}`;
     try {
-      return await client.write("DELETE", labelPath, undefined, labelsReply, options);
+      return await client.json("DELETE", labelPath, labelsReply, options);
     } catch (error) {
       // A label that is off already gives the same 404 as an issue that is gone.
-      const issue = failedWith("not-found", error) && (await repository.issue(id, options));
+      const issue = failedWith(error, "not-found") && (await repository.issue(id, options));
       if (!issue) throw error;
       return issue.labels;
     }
   }
 
   return {
-    list: async (options) => namesOf(await all(client.list(path, labelsReply, options))),
+    list: async (options) =>
+      (await all(client.list(path, labelsReply, options))).map(({ name }) => ({ id: name, name })),
 
     async create(name, color, options) {
       try {
-        await client.write("POST", path, { name, color }, z.object({}), options);
+        await client.json("POST", path, labelsReply.element, {
+          ...options,
+          body: { name, color: color.slice(1) },
+        });
       } catch (error) {
-        if (!failedWith("invalid", error) || !error.message.includes("already_exists")) throw error;
+        if (!failedWith(error, "invalid") || !error.message.includes("already_exists")) throw error;
       }
     },
 
     async add(id, name, options) {
       const body = { labels: [name] };
-      const borne = namesOf(
-        await client.write("POST", `${repository.issuePath(id)}/labels`, body, labelsReply, options),
-      );
-      if (!borne.some((label) => sameName(label, name)))
+      const borne = await client.json("POST", `${repository.issuePath(id)}/labels`, labelsReply, {
+        ...options,
+        body,
+      });
+      if (!borne.some((label) => sameName(label.name, name)))
         throw labelsIgnored(`did not put '${name}' on issue ${id}`);
       return borne;
     },
 
     async remove(id, name, options) {
-      const left = namesOf(await takeOff(id, name, options));
-      if (left.some((label) => label.toLowerCase() === name.toLowerCase())) {
+      const left = await takeOff(id, name, options);
+      if (left.some((label) => label.name.toLowerCase() === name.toLowerCase())) {
         throw labelsIgnored(`did not take '${name}' off issue ${id}`);
       }
     },

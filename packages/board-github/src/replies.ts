@@ -13,6 +13,7 @@ export const issueReply = z.object({
   labels: labelsReply,
   comments: z.number(),
   created_at: time,
+  user: z.object({ login: z.string() }).nullish(),
   pull_request: z.object({}).nullish(),
 });
 export type Issue = z.infer<typeof issueReply>;

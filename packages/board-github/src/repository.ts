@@ -1,6 +1,6 @@
 import { BoardError, type CallOptions, type Finding, InputError } from "@joan-agents/core";
+import { failedWith } from "@joan-agents/core/adapter";
 import type { Client } from "./client.js";
-import { failedWith } from "./failures.js";
 import { type Issue, issueReply, type RepositoryFacts, repositoryReply } from "./replies.js";
 
 /** One repository's routes, and the reads that tell "gone" from "out of reach". */
@@ -63,7 +63,7 @@ export function openRepository(client: Client, repo: string): Repository {
     try {
       return await read;
     } catch (error) {
-      if (!failedWith("not-found", error)) throw error;
+      if (!failedWith(error, "not-found")) throw error;
       const { has_issues } = await client.get(path, repositoryReply, options);
       if (!has_issues)
         throw new BoardError("forbidden", `Issues are turned off in ${name}. Turn them on in its settings.`);

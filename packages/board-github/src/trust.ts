@@ -1,7 +1,7 @@
 import type { CallOptions } from "@joan-agents/core";
+import { failedWith } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import type { Client } from "./client.js";
-import { failedWith } from "./failures.js";
 import { accountReply, type IssueComment, permissionReply } from "./replies.js";
 import type { Repository } from "./repository.js";
 
@@ -20,7 +20,7 @@ async function loginOf(client: Client, options?: CallOptions): Promise<string> {
   try {
     return (await client.get("/user", accountReply, options)).login;
   } catch (error) {
-    if (!failedWith("forbidden", error)) throw error;
+    if (!failedWith(error, "forbidden")) throw error;
     // The token of an app or an Actions job is no user's. GraphQL still tells whose it is.
     const { viewer } = await client.graphql(
       "{ viewer { login } }",

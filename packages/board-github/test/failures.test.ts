@@ -73,7 +73,7 @@ test("a next page on another server, or one that was read already, is not follow
   const other = (await setUp()).github;
   for (const { apiUrl } of [other, github]) {
     const link = `<${apiUrl}/repos/acme/shop/labels?per_page=100>; rel="next"`;
-    github.failNext({ status: 200, headers: { link }, body: [] });
+    github.failNext({ status: 200, headers: { link }, body: [] }, { times: apiUrl === other.apiUrl ? 1 : 2 });
     await expect(board.describe()).rejects.toThrow(/next page/);
   }
   expect(other.requests).toEqual([]);

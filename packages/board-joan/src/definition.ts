@@ -34,6 +34,14 @@ async function connectionOptions(config: JoanConfig, context: BoardContext): Pro
 /** The board behind `"board": { "type": "joan" }` in a config. */
 export const definition: BoardDefinition<JoanConfig> = defineBoard<JoanConfig>({
   apiVersion: 1,
+  about: {
+    label: "Joan",
+    hint: "needs JOAN_AUTH_TOKEN, or a joan-mcp login",
+    name: (_, { projectId, projectName }) => `the Joan project ${projectName ?? projectId}`,
+    flags: ["project", "transport", "apiUrl"],
+    identity: ["apiUrl"],
+    usesProjectId: true,
+  },
   options: keys.strict(),
 
   async create(config, context) {

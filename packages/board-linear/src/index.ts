@@ -25,6 +25,13 @@ function credentials({ env }: BoardContext): LinearConnection {
 /** The adapter behind `"board": { "type": "linear" }`. */
 export default defineBoard({
   apiVersion: 1,
+  about: {
+    label: "Linear",
+    hint: "needs LINEAR_API_KEY",
+    name: ({ team, project }) => `the Linear team ${team}${project ? `, project ${project}` : ""}`,
+    flags: ["team", "project", "apiUrl"],
+    identity: ["team", "project", "apiUrl"],
+  },
   options,
   create: (given, context) =>
     linearBoard({

@@ -57,6 +57,7 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
   return {
     id: `sqlite:${realpathSync(path)}`,
     limits: { ...LIMITS },
+    local: true,
 
     async describe() {
       return file.read((database) => {

@@ -8,6 +8,12 @@ export { type SqliteBoardOptions, sqliteBoard } from "./board.js";
 /** The local board, for `"board": { "type": "sqlite" }`. A relative `path` starts at the config's folder. */
 const definition: BoardDefinition<{ path?: string }> = defineBoard({
   apiVersion: 1,
+  about: {
+    label: "A local board",
+    hint: "one file in this folder; needs no account",
+    name: () => "the local board",
+    local: true,
+  },
   options: z.object({ path: z.string().min(1).optional() }),
   create: ({ path }, { directory, stateDirectory, columns }) =>
     sqliteBoard({

@@ -130,7 +130,6 @@ describe("a faulty config", () => {
       '"settings.maxIdlePolls" must be a whole number of 1 or more, or "never"',
     ],
     [{ budget: { perDayUsd: "2,500" } }, '"budget.perDayUsd" must be a number'],
-    [{ board: { type: "jira" } }, '"board.type" must be one of "sqlite"'],
     [{ board: { team: "ENG" } }, '"board" needs either "type"'],
     [{ llm: { baseUrl: "localhost:11434" } }, '"llm.baseUrl" must be a URL'],
     [{ workflow: { onlyTag: " " } }, '"workflow.onlyTag" must not be empty'],

@@ -3,11 +3,10 @@ import { resolve } from "node:path";
 import { type CheckResult, type DiagnoseOptions, diagnose, type TaskStatus } from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { describeFailure } from "../failure.js";
-import { boardName } from "../output/names.js";
 import { style } from "../output/style.js";
 import { indent, plural } from "../output/text.js";
 import { createAgents } from "../wiring/agents.js";
-import { withBoard } from "../wiring/board.js";
+import { boardName, withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
 import { loadProject, type Project } from "../wiring/project.js";
 import { openProjectJournal } from "../wiring/runner.js";
@@ -49,8 +48,8 @@ async function examineProject(
     },
     () => examine({ ledger: openProjectJournal(project), checks: [() => checkStateDirectory(project)] }),
     () =>
-      withBoard(context, project, (board) =>
-        examine({ ...clientOptions(context, project, board), boardName: boardName(project.config) }),
+      withBoard(context, project, async (board) =>
+        examine({ ...clientOptions(context, project, board), boardName: await boardName(project) }),
       ),
   ];
   for (const part of parts) {

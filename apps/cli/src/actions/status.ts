@@ -1,10 +1,11 @@
 import type { Board, Spend, TaskState, TaskStatus } from "@joan-agents/core";
 import type { Config } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
-import { boardName, handleOf, STATE_NAMES } from "../output/names.js";
+import { handleOf, STATE_NAMES } from "../output/names.js";
 import { style } from "../output/style.js";
 import { describeSpend } from "../output/summary.js";
 import { indent, plural, table } from "../output/text.js";
+import { boardName } from "../wiring/board.js";
 import { withClient } from "../wiring/client.js";
 import type { Project } from "../wiring/project.js";
 import { openQueue } from "../wiring/queue.js";
@@ -72,6 +73,7 @@ export async function status(context: Context): Promise<void> {
       since,
     })),
   );
+  const where = await boardName(project);
   const { budget } = project.config;
   const { onlyTag = null } = project.config.workflow;
 
@@ -87,7 +89,7 @@ export async function status(context: Context): Promise<void> {
       );
     });
     return [
-      `On ${boardName(project.config)}${onlyTag ? `, among tasks tagged ${onlyTag}` : ""}:`,
+      `On ${where}${onlyTag ? `, among tasks tagged ${onlyTag}` : ""}:`,
       ...(sections.length > 0 ? sections : ["Nothing is waiting."]),
       `${STATE_NAMES["handed-over"]}: ${counts["handed-over"]}\nSpent today (UTC): ${describeSpend(spend)}, of a budget of $${budget.perDayUsd}`,
     ].join("\n\n");

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { InitFlags } from "../actions/init/draft.js";
 import type { Context } from "../context.js";
+import { BOARDS } from "../wiring/boards.js";
 
 /** A parser for `--flag key=value`, which can be given several times. */
 function pairs(keys: RegExp, example: string) {
@@ -29,19 +30,12 @@ export function registerInit(program: Command, context: Context): void {
   program
     .command("init")
     .description("write the config, and create missing columns and tags")
-    .addOption(
-      choice("--board <type>", "the tracker; by default a local board", [
-        "sqlite",
-        "joan",
-        "linear",
-        "github",
-      ]),
-    )
+    .addOption(choice("--board <type>", "the tracker; by default a local board", Object.keys(BOARDS)))
     .addOption(new Option("--module <path>", "a board of your own: a file or a package").conflicts("board"))
-    .option("--project <id>", "Joan or Linear: the project, by id or name")
-    .option("--team <key>", "Linear: the team")
-    .option("--repo <owner/name>", "GitHub: the repository")
-    .addOption(choice("--transport <how>", "Joan: how to connect", ["rest", "mcp"]))
+    .option("--project <id>", "the project, on a tracker that has them")
+    .option("--team <key>", "the team, on a tracker that has them")
+    .option("--repo <owner/name>", "the repository whose issues are the board")
+    .addOption(choice("--transport <how>", "how to connect, on a tracker that has two ways", ["rest", "mcp"]))
     .option("--api-url <url>", "the tracker's API, if it is not the usual one")
     .option("--option <key=value>", "any other option of the board", pairs(/^\w+$/, "key=value"))
     .option(

@@ -1,28 +1,42 @@
 import type { Board, BoardContext, BoardDefinition } from "@joan-agents/core";
 import { InputError } from "@joan-agents/core";
-import { type Config, workflowOptions } from "@joan-agents/core/config";
+import { workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
+import { BOARDS } from "./boards.js";
 import type { Project } from "./project.js";
 import { ensureStateDirectory } from "./state.js";
 
-const BUILT_IN: Record<NonNullable<Config["board"]["type"]>, () => Promise<object>> = {
-  sqlite: () => import("@joan-agents/board-sqlite"),
-  joan: () => import("@joan-agents/board-joan"),
-  linear: () => import("@joan-agents/board-linear"),
-  github: () => import("@joan-agents/board-github"),
-};
-
 /** Loads only the adapter that the config names. */
-export async function loadDefinition({ config, directory }: Project): Promise<BoardDefinition> {
-  const { type = "joan", module } = config.board;
-  if (module === undefined) return ((await BUILT_IN[type]()) as { default: BoardDefinition }).default;
-  const { loadBoardModule } = await import("./board-module.js");
-  return loadBoardModule(module, directory);
+export async function loadDefinition({ config, directory, configPath }: Project): Promise<BoardDefinition> {
+  const { type = "", module } = config.board;
+  if (module !== undefined) return (await import("./board-module.js")).loadBoardModule(module, directory);
+  const load = Object.hasOwn(BOARDS, type) && BOARDS[type];
+  if (load) return (await load()).default;
+  const types = Object.keys(BOARDS).map((name) => `"${name}"`);
+  throw new InputError(`${configPath}: "board.type" must be one of ${types.join(", ")}.`);
+}
+
+/** Loads every built-in adapter, each with its type. */
+export function builtInBoards(): Promise<[string, BoardDefinition][]> {
+  return Promise.all(Object.entries(BOARDS).map(async ([type, load]) => [type, (await load()).default]));
+}
+
+/** Such as `the Linear team ENG`. */
+export async function boardName(project: Project): Promise<string> {
+  const { about } = await loadDefinition(project);
+  const { board } = project.config;
+  return about?.name?.(board, project.config) ?? `the board ${about?.label ?? board.module}`;
+}
+
+/** Whether the board is kept on this machine, and so is no team's real tracker. */
+export async function isLocalBoard(project: Project): Promise<boolean> {
+  return (await loadDefinition(project)).about?.local ?? false;
 }
 
 /** The config's `board` entry as its adapter sees it. */
 export function boardOptions({ config }: Project): Record<string, unknown> {
   const { type, module: _module, ...options } = config.board;
+  // Joan's prompt-based agents keep their address there.
   const { apiUrl } = config.settings;
   return type === "joan" && apiUrl ? { apiUrl, ...options } : options;
 }
@@ -50,7 +64,7 @@ async function openBoard(context: Context, project: Project): Promise<Board> {
     });
     throw new InputError(`${project.configPath}: ${faults.join("\n  ")}`);
   }
-  if (project.config.board.type === "sqlite") ensureStateDirectory(project);
+  if (definition.about?.local) ensureStateDirectory(project);
   return definition.create(checked.value, boardContext(context, project));
 }
 

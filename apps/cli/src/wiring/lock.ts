@@ -22,10 +22,10 @@ interface LockRequest {
 const WAIT_MS = 250;
 
 /** Two checkouts can name one remote board, so its lock is also taken in a folder that they share. */
-function lockDirectories({ env, out }: Context, project: Project): string[] {
+function lockDirectories({ env, out }: Context, project: Project, board: Board): string[] {
   const local = join(ensureStateDirectory(project), "locks");
   mkdirSync(local, { recursive: true });
-  if (project.config.board.type === "sqlite") return [local];
+  if (board.local) return [local];
   try {
     const shared = join(env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "joan-agents", "locks");
     mkdirSync(shared, { recursive: true });
@@ -76,7 +76,7 @@ export async function withLock<T>(
   const name = boardKey(project, board);
   const releases: (() => void)[] = [];
   try {
-    for (const directory of lockDirectories(context, project)) {
+    for (const directory of lockDirectories(context, project, board)) {
       for (const role of roles)
         releases.push(acquire(join(directory, `${name}-${role}.lock`), role, holder, shared));
     }

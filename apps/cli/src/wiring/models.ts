@@ -1,5 +1,6 @@
 import { type AgentRole, InputError, type Model } from "@joan-agents/core";
 import type { Context } from "../context.js";
+import { isLocalBoard } from "./board.js";
 import type { Project } from "./project.js";
 
 const DEFAULT_CLAUDE: Record<AgentRole, string> = { ba: "sonnet", architect: "opus" };
@@ -21,13 +22,13 @@ export async function chooseModel(
   project: Project,
   role: AgentRole,
 ): Promise<Model | undefined> {
-  const { llm, board } = project.config;
+  const { llm } = project.config;
   const model = await configuredModel(context, project, role);
   if (model) return sharedWithin(project, model);
   if (llm.provider === "none") return undefined;
 
   // Rules write to a team's real board only when somebody has chosen them.
-  if (board.type !== "sqlite") {
+  if (!(await isLocalBoard(project))) {
     throw new InputError(
       "No model is set up. Set ANTHROPIC_API_KEY to use Claude, or put " +
         '"llm": { "provider": "none" } in the config to judge by rules. For another server, the provider is "openai".',

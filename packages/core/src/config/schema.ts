@@ -65,24 +65,22 @@ const agent = section({
   guidance: key(name, "A Markdown file that is added to this agent's prompt."),
 });
 
-/** The boards that `board.type` can name. */
-const BOARD_TYPES = ["sqlite", "joan", "linear", "github"] as const;
-
-// Loose, because each adapter validates its own options.
+// Loose, because each adapter validates its own options. The common ones are named so that their case is forgiven.
 const board = z
   .looseObject({
-    type: key(z.enum(BOARD_TYPES), "The tracker. Without a board key it is Joan."),
+    type: key(name.toLowerCase(), "The tracker: one of those that `joan-agents init --help` lists."),
     module: key(name, "A path or package whose default export is a board definition, in place of type."),
-    path: key(z.unknown(), "SQLite: the file, relative to this one."),
-    apiUrl: key(z.unknown(), "Joan, Linear, GitHub: the API's address."),
-    transport: key(z.unknown(), 'Joan: "rest" or "mcp".'),
-    team: key(z.unknown(), "Linear: the team's key."),
-    project: key(z.unknown(), "Linear: only this project's issues."),
-    repo: key(z.unknown(), "GitHub: owner/name."),
+    path: key(z.unknown(), "A local board's file, relative to this one."),
+    apiUrl: key(z.unknown(), "The address of the tracker's API."),
+    transport: key(z.unknown(), "How to connect, for a tracker that has several ways."),
+    team: key(z.unknown(), "The team's key."),
+    project: key(z.unknown(), "The project whose tasks are the board."),
+    repo: key(z.unknown(), "The repository, as owner/name."),
   })
   .refine((entry) => (entry.type === undefined) !== (entry.module === undefined), {
-    error: `needs either "type" (${BOARD_TYPES.join(", ")}) or "module", and not both`,
+    error: 'needs either "type" or "module", and not both',
   })
+  // The file's format comes from Joan's prompt-based agents, whose configs have no such key.
   .prefault({ type: "joan" });
 
 const price = z.object({

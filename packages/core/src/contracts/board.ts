@@ -32,7 +32,10 @@ export interface Documents {
     document: { name: string; content: string },
     options?: CallOptions,
   ): Promise<DocumentRef>;
-  /** Without this, the whole plan also goes into the thread and is read from there. */
+  /**
+   * Only for a board on which none but trusted people can write documents, since what it returns is handed over.
+   * Without this, the whole plan also goes into the thread and is read from there.
+   */
   get?(taskId: string, name: string, options?: CallOptions): Promise<Document | undefined>;
 }
 
@@ -85,6 +88,8 @@ export interface Board {
   readonly limits: BoardLimits;
   /** True when `Author.id` is always empty, so that nobody could be recognised as one of the `approvers`. */
   readonly hidesAuthorIds?: boolean;
+  /** True when the tasks are kept on this machine, so that reading them often costs nothing. */
+  readonly local?: boolean;
 
   /** All columns, in board order, and all tags. The caller matches names. */
   describe(options?: CallOptions): Promise<{ columns: Column[]; tags: Tag[] }>;

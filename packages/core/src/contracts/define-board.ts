@@ -41,10 +41,29 @@ type OptionsResult<Options> =
       }[];
     };
 
+/** What a board tells about itself, so that no program needs to know it by name. */
+interface BoardAbout {
+  /** The tracker, as `init` offers it, such as `GitHub Issues`. */
+  label: string;
+  /** Shown beside the label, such as `needs GITHUB_TOKEN`. */
+  hint?: string;
+  /** One board in a sentence, such as `the Linear team ENG`. The options are the config's, not yet validated. */
+  name?(options: Record<string, unknown>, config: { projectId?: string; projectName?: string }): string;
+  /** The flags of `init` that it takes. Each sets the option of its name. Any other is set by `--option`. */
+  flags?: readonly ("apiUrl" | "project" | "repo" | "team" | "transport")[];
+  /** The options that tell one board from another, where a time-out does not. By default all of them. */
+  identity?: readonly string[];
+  /** It needs the config's `projectId`, which `--project` then sets. */
+  usesProjectId?: boolean;
+  /** Its boards are `local` and are nobody else's, so rules may judge by default and `init` sets no `onlyTag`. */
+  local?: boolean;
+}
+
 /** How a config's `board` entry becomes a `Board`. */
 export interface BoardDefinition<Options = unknown> {
   /** The version of the `Board` contract that the adapter was written for. */
   apiVersion: 1;
+  about?: BoardAbout;
   /** Validates the `board` entry, less its `type` or `module` key. */
   options: OptionsSchema<Options>;
   /** Throws an `InputError` for a missing credential or choice. */

@@ -53,6 +53,7 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
   return {
     id: board.id,
     limits: board.limits,
+    local: board.local,
     hidesAuthorIds: board.hidesAuthorIds,
     describe: board.describe.bind(board),
     listTasks: board.listTasks.bind(board),

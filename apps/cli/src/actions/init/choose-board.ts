@@ -2,27 +2,11 @@ import { isAbsolute, relative, resolve } from "node:path";
 import { type BoardChoice, InputError, sameName } from "@joan-agents/core";
 import type { Context } from "../../context.js";
 import { indent, table } from "../../output/text.js";
-import { boardContext, boardOptions, loadDefinition } from "../../wiring/board.js";
+import { boardContext, boardOptions, builtInBoards, loadDefinition } from "../../wiring/board.js";
+import { FIRST_BOARD, IMPLIED_BOARDS } from "../../wiring/boards.js";
+import { BOARD_FLAGS, checkFlags, takesProjectId, typedOptions } from "./board-flags.js";
 import type { Draft, InitFlags } from "./draft.js";
 import type { Ask } from "./questions.js";
-
-type BoardType = NonNullable<InitFlags["board"]>;
-
-const TRACKERS: { value: BoardType; label: string; hint: string }[] = [
-  { value: "sqlite", label: "A local board", hint: "one file in this folder; needs no account" },
-  { value: "linear", label: "Linear", hint: "needs LINEAR_API_KEY" },
-  { value: "github", label: "GitHub Issues", hint: "needs GITHUB_TOKEN" },
-  { value: "joan", label: "Joan", hint: "needs JOAN_AUTH_TOKEN, or a joan-mcp login" },
-];
-
-/** The boards that each flag is for. A flag for just one board also chooses it. */
-const FLAG_BOARDS: [keyof InitFlags, string, BoardType[]][] = [
-  ["team", "--team", ["linear"]],
-  ["repo", "--repo", ["github"]],
-  ["transport", "--transport", ["joan"]],
-  ["project", "--project", ["joan", "linear"]],
-  ["apiUrl", "--api-url", ["joan", "linear", "github"]],
-];
 
 const MOST_CHOICES_LISTED = 30;
 
@@ -33,9 +17,16 @@ function moduleFromConfig({ cwd }: Context, draft: Draft, module: string): strin
   return path.startsWith("../") ? path : `./${path}`;
 }
 
+async function askForType(ask: Ask): Promise<string> {
+  const boards = await builtInBoards();
+  return ask(
+    "Where are your tasks?",
+    boards.map(([type, { about }]) => ({ value: type, label: about?.label ?? type, hint: about?.hint })),
+  );
+}
+
 async function chooseEntry(context: Context, draft: Draft, flags: InitFlags, ask?: Ask): Promise<void> {
   const { board } = draft.project().config;
-  const given = FLAG_BOARDS.filter(([key]) => flags[key] !== undefined);
   if (flags.module !== undefined) {
     const module = moduleFromConfig(context, draft, flags.module);
     if (board.module !== module) draft.set("board", { module });
@@ -43,20 +34,17 @@ async function chooseEntry(context: Context, draft: Draft, flags: InitFlags, ask
   }
   if (board.module !== undefined && !flags.board) return;
 
+  const implied = Object.entries(IMPLIED_BOARDS).find(([flag]) => flag in flags)?.[1];
   const type =
-    flags.board ??
-    (draft.hadBoard ? board.type : given.find(([, , types]) => types.length === 1)?.[2][0]) ??
-    (await ask?.("Where are your tasks?", TRACKERS)) ??
-    "sqlite";
-  const misfit = given.find(([, , types]) => !types.includes(type));
-  if (misfit)
-    throw new InputError(`${misfit[1]} needs --board ${misfit[2].join(" or ")}. This board is ${type}.`);
+    flags.board ?? (draft.hadBoard ? board.type : implied) ?? (ask ? await askForType(ask) : FIRST_BOARD);
   if (!draft.hadBoard || type !== board.type) draft.set("board", { type });
 }
 
 function flagsFor({ options, projectId }: BoardChoice): string {
   const flags = Object.entries(options).map(([key, value]) =>
-    key === "team" || key === "repo" ? `--${key} ${value}` : `--option ${key}=${value}`,
+    Object.hasOwn(BOARD_FLAGS, key)
+      ? `${BOARD_FLAGS[key as keyof typeof BOARD_FLAGS]} ${value}`
+      : `--option ${key}=${value}`,
   );
   return [...flags, ...(projectId ? [`--project ${projectId}`] : [])].join(" ");
 }
@@ -91,6 +79,10 @@ async function pickChoice(
   );
 }
 
+function given(options: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}
+
 /** Settles the tracker, and the project, team or repository on it. */
 export async function chooseBoard(
   context: Context,
@@ -100,23 +92,31 @@ export async function chooseBoard(
 ): Promise<void> {
   const before = JSON.stringify(draft.project().config.board);
   await chooseEntry(context, draft, flags, ask);
+  const definition = await loadDefinition(draft.project());
   const { type } = draft.project().config.board;
+  if (type) await checkFlags(type, definition, flags);
+
   const { team, repo, transport, apiUrl } = flags;
-  const options = { team, repo, transport, apiUrl, project: type === "linear" ? flags.project : undefined };
-  if (type === "joan" && [transport, apiUrl, flags.option].some(Boolean)) draft.set("board.type", type);
-  for (const [key, value] of Object.entries({ ...options, ...flags.option })) {
-    if (value !== undefined) draft.set(`board.${key}`, value);
-  }
-  const named = type === "linear" ? undefined : flags.project;
+  const named = takesProjectId(definition) ? flags.project : undefined;
+  const flagged = { team, repo, transport, apiUrl, project: named === undefined ? flags.project : undefined };
+  const typed = await typedOptions(
+    definition,
+    { ...boardOptions(draft.project()), ...given(flagged) },
+    flags.option ?? {},
+  );
+  const entries = Object.entries({ ...given(flagged), ...typed });
+  // A config can leave the type to its default, but not once the entry has other keys.
+  if (type && entries.length > 0) draft.set("board.type", type);
+  for (const [key, value] of entries) draft.set(`board.${key}`, value);
   if (named !== undefined) draft.set("projectId", named);
 
   const project = draft.project();
   const { board, projectId } = project.config;
-  const definition = await loadDefinition(project);
   const known = boardOptions(project);
   const { issues } = await definition.options["~standard"].validate(known);
   const isUnchanged = draft.hadBoard && JSON.stringify(board) === before && named === undefined;
-  if (!definition.discover || (isUnchanged && !issues && (type !== "joan" || projectId))) return;
+  const isComplete = !issues && (projectId || !definition.about?.usesProjectId);
+  if (!definition.discover || (isUnchanged && isComplete)) return;
 
   // The project is matched here, so that it can be given by its name too.
   const found = await definition.discover(known, { ...boardContext(context, project), projectId: undefined });

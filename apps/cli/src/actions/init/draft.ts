@@ -3,7 +3,6 @@ import { mkdir, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import {
   CONFIG_FILE,
-  type Config,
   editConfig,
   findConfig,
   parseConfig,
@@ -14,7 +13,7 @@ import type { Context } from "../../context.js";
 import { type Project, projectAt } from "../../wiring/project.js";
 
 export interface InitFlags {
-  board?: Config["board"]["type"];
+  board?: string;
   module?: string;
   project?: string;
   team?: string;

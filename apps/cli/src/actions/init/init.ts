@@ -3,10 +3,9 @@ import { join, relative } from "node:path";
 import { type Board, boardClient, findWorkLeftOut, suggestOnlyTag } from "@joan-agents/core";
 import { configJsonSchema, workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../../context.js";
-import { boardName } from "../../output/names.js";
 import { style } from "../../output/style.js";
 import { indent, table } from "../../output/text.js";
-import { withBoard } from "../../wiring/board.js";
+import { boardName, isLocalBoard, loadDefinition, withBoard } from "../../wiring/board.js";
 import { clientOptions } from "../../wiring/client.js";
 import type { Project } from "../../wiring/project.js";
 import { ensureStateDirectory } from "../../wiring/state.js";
@@ -15,17 +14,19 @@ import { mapColumns } from "./columns.js";
 import { type Draft, type InitFlags, openDraft, SCHEMA_FILE } from "./draft.js";
 import { type Ask, openQuestions } from "./questions.js";
 
-/** What tells one board from another. A built-in board's other options, such as the transport, do not. */
-function identity({ config: { board, projectId } }: Project): string {
-  const { type, repo, team, project, apiUrl } = board;
-  return JSON.stringify([type ? [type, repo, team, project, apiUrl] : board, projectId]);
+/** Whether two configs name the same board, though they may reach it in different ways. */
+async function isSameBoard(before: Project, after: Project): Promise<boolean> {
+  const keys = (await loadDefinition(after)).about?.identity;
+  const identity = ({ config: { board, projectId } }: Project): string =>
+    JSON.stringify([keys ? ["type", "module", ...keys].map((key) => board[key]) : board, projectId]);
+  return identity(before) === identity(after);
 }
 
 /** An explicit `null` records that the question is settled, so that a second `init` does not narrow a working set-up. */
 async function guardBacklog(draft: Draft, board: Board, isAnotherBoard: boolean): Promise<void> {
   const { config } = draft.project();
   const { onlyTag } = config.workflow;
-  if (config.board.type === "sqlite" || onlyTag || (onlyTag === null && !isAnotherBoard)) return;
+  if (onlyTag || (onlyTag === null && !isAnotherBoard)) return;
   const isNew = isAnotherBoard || !draft.hadBoard;
   draft.set("workflow.onlyTag", await suggestOnlyTag(board, { workflow: config.workflow, isNew }));
 }
@@ -40,8 +41,7 @@ async function confirmCreation(ask: Ask, names: string[], where: string): Promis
   }
 }
 
-function nextSteps({ env }: Context, { config }: Project): string[] {
-  const isLocal = config.board.type === "sqlite";
+function nextSteps({ env }: Context, { config }: Project, isLocal: boolean): string[] {
   const { onlyTag } = config.workflow;
   const lines: string[] = [];
   if (onlyTag) {
@@ -74,22 +74,23 @@ function nextSteps({ env }: Context, { config }: Project): string[] {
 export async function init(context: Context, flags: InitFlags): Promise<void> {
   const ask = await openQuestions(context, flags.yes);
   const draft = await openDraft(context);
-  const before = identity(draft.project());
+  const before = draft.project();
   for (const [role, name] of Object.entries(flags.column ?? {})) draft.set(`workflow.columns.${role}`, name);
   if (flags.llm) draft.set("llm.provider", flags.llm);
   await chooseBoard(context, draft, flags, ask);
-  const isAnotherBoard = draft.hadBoard && identity(draft.project()) !== before;
+  const isAnotherBoard = draft.hadBoard && !(await isSameBoard(before, draft.project()));
+  const isLocal = await isLocalBoard(draft.project());
 
   // An adapter is told the columns' names when it is opened, so it is opened again once they are settled.
   await withBoard(context, draft.project(), async (board) => {
     await mapColumns(draft, await boardClient(clientOptions(context, draft.project(), board)).columns(), ask);
-    await guardBacklog(draft, board, isAnotherBoard);
+    if (!isLocal) await guardBacklog(draft, board, isAnotherBoard);
   });
   const project = draft.project();
-  const where = boardName(project.config);
+  const where = await boardName(project);
   const { saved, created } = await withBoard(context, project, async (board) => {
     const client = boardClient(clientOptions(context, project, board));
-    if (ask && project.config.board.type !== "sqlite") {
+    if (ask && !isLocal) {
       const { columns, tags } = await client.findMissing();
       await confirmCreation(ask, [...columns, ...tags], where);
     }
@@ -115,7 +116,7 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
       ...(created.columns.length > 0 ? [`Created columns: ${created.columns.join(", ")}`] : []),
       ...(created.tags.length > 0 ? [`Created tags: ${created.tags.join(", ")}`] : []),
       "",
-      ...nextSteps(context, project),
+      ...nextSteps(context, project, isLocal),
     ].join("\n"),
   );
   if (onlyTag && context.flags.json)

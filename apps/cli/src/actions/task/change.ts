@@ -1,6 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { type Author, type BoardClient, InputError, messageOf, type Priority } from "@joan-agents/core";
+import {
+  type Author,
+  type Board,
+  type BoardClient,
+  InputError,
+  messageOf,
+  type Priority,
+} from "@joan-agents/core";
 import { decodeText } from "@joan-agents/core/config";
 import type { Context } from "../../context.js";
 import { STATE_NAMES } from "../../output/names.js";
@@ -38,12 +45,12 @@ async function readDescription({ cwd }: Context, flags: DescriptionFlags): Promi
   }
 }
 
-function speaker({ config }: Project, flags: AuthorFlags): { author?: Author } {
+function speaker({ config }: Project, board: Board, flags: AuthorFlags): { author?: Author } {
   const name = flags.as?.trim();
   if (name === undefined) return {};
   if (name === "") throw new InputError("--as needs a name or an e-mail address.");
-  const { type = "sqlite" } = config.board;
-  if (type !== "sqlite") {
+  const { type } = config.board;
+  if (type && !board.local) {
     throw new InputError(
       `--as works only on the local board. On ${type}, you speak as the owner of the token.`,
     );
@@ -73,7 +80,9 @@ export async function edit(context: Context, id: string, flags: EditFlags): Prom
 }
 
 export async function comment(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
-  await withClient(context, (client, project) => client.comment(id, text, speaker(project, flags)));
+  await withClient(context, (client, project, board) =>
+    client.comment(id, text, speaker(project, board, flags)),
+  );
   context.out.result({ id }, () => `Commented on ${id}.`);
 }
 
@@ -82,11 +91,11 @@ async function review(
   context: Context,
   id: string,
   done: string,
-  post: (client: BoardClient, project: Project) => Promise<unknown>,
+  post: (client: BoardClient, project: Project, board: Board) => Promise<unknown>,
 ): Promise<void> {
   const { out } = context;
-  const { task, plan, state } = await withClient(context, async (client, project) => {
-    await post(client, project);
+  const { task, plan, state } = await withClient(context, async (client, project, board) => {
+    await post(client, project, board);
     return requireTask(client, id);
   });
   const isQueued = state === "to-finish" || state === "to-plan";
@@ -100,13 +109,13 @@ async function review(
 }
 
 export function approve(context: Context, id: string, flags: AuthorFlags): Promise<void> {
-  return review(context, id, "Posted the approval on", (client, project) =>
-    client.approve(id, speaker(project, flags)),
+  return review(context, id, "Posted the approval on", (client, project, board) =>
+    client.approve(id, speaker(project, board, flags)),
   );
 }
 
 export function revise(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
-  return review(context, id, "Asked for changes on", (client, project) =>
-    client.revise(id, text, speaker(project, flags)),
+  return review(context, id, "Asked for changes on", (client, project, board) =>
+    client.revise(id, text, speaker(project, board, flags)),
   );
 }

@@ -1,0 +1,15 @@
+import type { BoardDefinition } from "@joan-agents/core";
+
+/** The built-in boards by `board.type`, in the order that `init` offers them. Each is loaded only when it is used. */
+export const BOARDS: Record<string, () => Promise<{ default: BoardDefinition }>> = {
+  sqlite: () => import("@joan-agents/board-sqlite"),
+  linear: () => import("@joan-agents/board-linear"),
+  github: () => import("@joan-agents/board-github"),
+  joan: () => import("@joan-agents/board-joan"),
+};
+
+/** What `init` sets up when it is told nothing. */
+export const FIRST_BOARD = "sqlite";
+
+/** Flags of `init` that choose a board when `--board` is not given. */
+export const IMPLIED_BOARDS = { team: "linear", repo: "github", transport: "joan" };

@@ -1,0 +1,47 @@
+import { BoardError, type FailureKind } from "../errors.js";
+import { maskSecrets } from "../secrets.js";
+
+/** What an adapter reads from a reply that is a failure. */
+export interface Refusal {
+  /** By default the status decides. Setting it makes a failure of a 2xx reply too. */
+  kind?: FailureKind;
+  /** The tracker's own words. They are redacted and shortened. */
+  said?: string;
+  /** What the user should do, in whole sentences. It takes the place of the remedy for the kind. */
+  remedy?: string;
+  /** The wait, if the tracker tells it in a header of its own. `Retry-After` comes first. */
+  retryAfterMs?: number;
+}
+
+const KINDS: Record<number, FailureKind> = {
+  401: "auth",
+  403: "forbidden",
+  404: "not-found",
+  408: "unavailable",
+  410: "not-found",
+  429: "rate-limited",
+};
+
+const LONGEST_EXCERPT = 300;
+
+/** The kind of failure that an HTTP status usually means. */
+export function kindOfStatus(status: number): FailureKind {
+  return KINDS[status] ?? (status >= 400 && status < 500 ? "invalid" : "unavailable");
+}
+
+/** Whether `error` is a `BoardError` of one of these kinds. */
+export function failedWith(error: unknown, ...kinds: FailureKind[]): error is BoardError {
+  return error instanceof BoardError && kinds.includes(error.kind);
+}
+
+/** Outside text made fit for a message: one short line, without control characters or secrets. */
+export function excerpt(text: string, secrets: readonly (string | undefined)[] = []): string {
+  const redacted = secrets.reduce<string>(
+    (rest, secret) => (secret ? rest.replaceAll(secret, "[redacted]") : rest),
+    text,
+  );
+  const line = maskSecrets(redacted.slice(0, 16_384))
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  return line.length > LONGEST_EXCERPT ? `${line.slice(0, LONGEST_EXCERPT)}…` : line.replace(/\.$/, "");
+}
