@@ -5,5 +5,6 @@ export default library({
   adapter: "src/adapter/index.ts",
   backlog: "src/backlog/index.ts",
   config: "src/config/index.ts",
+  markdown: "src/markdown/index.ts",
   testing: "src/testing/index.ts",
 });
