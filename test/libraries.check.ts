@@ -14,6 +14,7 @@ describe("core alone", () => {
   test("compiles and runs a program that has its own board and agent", async () => {
     expect(readdirSync(join(project.path, "node_modules/@joan-agents"))).toEqual(["core"]);
     project.write("src/main.ts", read("test/fixtures/own-board.ts"));
+    project.write("src/first-release/adapter.ts", read("test/fixtures/first-release/adapter.ts"));
     expect(await project.compile()).toEqual(NO_ERRORS);
     expect(JSON.parse(await project.run("node", "out/main.js"))).toEqual({
       ready: 1,
