@@ -9,6 +9,7 @@ import { createAgents } from "../wiring/agents.js";
 import { boardName, withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
 import { loadProject, type Project } from "../wiring/project.js";
+import { describeProxy } from "../wiring/proxy.js";
 import { openProjectJournal } from "../wiring/runner.js";
 import { ensureStateDirectory } from "../wiring/state.js";
 
@@ -96,6 +97,8 @@ export async function doctor(outer: Context): Promise<void> {
   const warn = (message: string): void => void checks.push({ level: "warning", message });
   // A spread would read the `signal` getter, which takes over Ctrl-C.
   const context: Context = Object.assign(Object.create(outer), { out: { ...outer.out, warn } });
+  const proxy = describeProxy(context);
+  if (proxy) checks.push(ok(proxy));
   await examineProject(context, examine, onFailure).catch(onFailure);
 
   const isOk = checks.every(({ level }) => level !== "error");
