@@ -5,6 +5,7 @@ import { planRequest } from "./plan-request.js";
 import job from "./prompts/plan.md";
 import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
 import { Orchestrator } from "./react/orchestrator.js";
+import type { Toolbox } from "./tools/tool.js";
 
 /** The options of `architect`. */
 export interface ArchitectOptions {
@@ -14,14 +15,16 @@ export interface ArchitectOptions {
   /** The team's own advice to the model, as Markdown. */
   guidance?: string;
   limits?: ArchitectLimits;
+  /** Tools of your own, which the model can call beside the built-in ones. */
+  tools?: Toolbox;
 }
 
 /** The Architect: it reads a codebase and writes a plan for a task. It changes no file. */
-export function architect({ codebase, model, guidance, limits }: ArchitectOptions): Planner {
+export function architect({ codebase, model, ...options }: ArchitectOptions): Planner {
   const agent = { role: "architect", repository: codebase } as const;
   if (!model) return { ...agent, method: "rules", plan: (brief) => outlinePlan(brief, codebase) };
 
-  const orchestrator = new Orchestrator({ model, codebase, job, guidance, limits });
+  const orchestrator = new Orchestrator({ model, codebase, job, ...options });
   return {
     ...agent,
     method: model.id,

@@ -5,8 +5,9 @@ import * as z from "zod";
 import job from "./prompts/ask.md";
 import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
 import { Orchestrator } from "./react/orchestrator.js";
-import type { StepResult } from "./react/step.js";
+import type { StepResult } from "./react/tool-call.js";
 import type { ConfirmEdit } from "./tools/editing.js";
+import type { Toolbox } from "./tools/tool.js";
 
 /** The options of `ask`. Without a `meter`, the request has the default budget of one task. */
 export interface AskOptions extends Partial<JobContext> {
@@ -15,6 +16,8 @@ export interface AskOptions extends Partial<JobContext> {
   /** The team's own advice to the model, as Markdown. */
   guidance?: string;
   limits?: ArchitectLimits;
+  /** Tools of your own, which the model can call beside the built-in ones. */
+  tools?: Toolbox;
   /** Lets the model create and edit files, each time that this agrees. Without it, nothing can be written. */
   confirmEdit?: ConfirmEdit;
   /** Called as each step ends. */

@@ -1,9 +1,9 @@
 import { findPlanFaults, type Plan, type PlanBrief, planSchema, type Repository } from "@joan-agents/core";
 import { asData, estimateTokens, renderBrief } from "@joan-agents/llm";
-import type { Request } from "./react/orchestrator.js";
+import type { LoopRequest } from "./react/orchestrator.js";
 
 /** A task on the board as a request to the loop. Its plan is held to the checks that the runner makes. */
-export function planRequest(brief: PlanBrief, repository: Repository): Request<Plan> {
+export function planRequest(brief: PlanBrief, repository: Repository): LoopRequest<Plan> {
   const { task, criteria, revision } = brief;
   const wanted = [task.description, ...criteria.map(({ text }) => text)];
   const feedback = revision?.feedback.map(({ text }) => text) ?? [];

@@ -1,7 +1,8 @@
 import { existsSync, symlinkSync } from "node:fs";
-import { type AskOptions, ask, type ProposedEdit } from "@joan-agents/agents-architect";
+import { type AskOptions, ask, defineTool, type ProposedEdit } from "@joan-agents/agents-architect";
 import { estimateTokens, scripted } from "@joan-agents/llm";
 import { describe, expect, test } from "vitest";
+import * as z from "zod";
 import { finish, repository, round, step } from "./support/loop.js";
 
 type Call = [tool: string, args: unknown];
@@ -103,6 +104,22 @@ describe("reading", () => {
     expect(steps.every(({ observation }) => observation.includes("[secret masked]"))).toBe(true);
     expect(JSON.stringify([steps, steps.model.calls])).not.toContain(token);
   });
+});
+
+test("a tool of the user's own is described, checked and masked like the others", async () => {
+  const owner = defineTool({
+    description: "who owns a path.",
+    args: z.object({ path: z.string() }),
+    run: async ({ path }) => `Payments owns ${path}, with ${token}`,
+  });
+  const repo = await repository();
+  const steps = await run({ ...repo, tools: { owner } }, ["owner", { path: "src" }], ["owner", {}]);
+  expect(steps.model.calls[0].system).toContain("- `owner` `{path}`: who owns a path.");
+  expect(steps).toMatchObject([
+    { ok: true, observation: "Payments owns src, with [secret masked]" },
+    { ok: false, observation: expect.stringContaining("args.path") },
+  ]);
+  await expect(run({ ...repo, tools: { grep: owner } })).rejects.toThrow('already has a tool "grep"');
 });
 
 describe("editing", () => {

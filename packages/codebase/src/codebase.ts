@@ -3,7 +3,7 @@ import { prepareEdit } from "./edit.js";
 import { Fence, isVacant, statsOf } from "./fence/fence.js";
 import { branches, changedSince, head } from "./git.js";
 import { grep } from "./grep.js";
-import { shared } from "./pacing.js";
+import { coalesced } from "./pacing.js";
 import { openIndex } from "./rank/file-index.js";
 import { rank } from "./rank/rank.js";
 import { readConventions, readExcerpt } from "./read.js";
@@ -20,9 +20,9 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
   }
   const root = realpathSync.native(options.root);
   const fence = new Fence(root, options.exclude ?? []);
-  const walk = shared(() => fence.walk());
+  const walk = coalesced(() => fence.walk());
   const index = openIndex(root, options.cacheDirectory);
-  const indexedFiles = shared(() => index.refresh(walk));
+  const indexedFiles = coalesced(() => index.refresh(walk));
 
   return {
     root,

@@ -2,7 +2,7 @@ import { promises as fs } from "node:fs";
 import { basename, dirname } from "node:path";
 import { writeThroughDraft } from "./atomic-write.js";
 import { CodebaseError, failure, quote } from "./errors.js";
-import { type Fence, isVacant, type Place } from "./fence/fence.js";
+import { type AdmittedPath, type Fence, isVacant } from "./fence/fence.js";
 import { readTextFile, type TextFile } from "./text-file.js";
 import type { EditRequest, PreparedEdit } from "./types.js";
 
@@ -39,7 +39,7 @@ export async function prepareEdit(fence: Fence, request: EditRequest): Promise<P
   };
 }
 
-async function readEditable(place: Place): Promise<TextFile> {
+async function readEditable(place: AdmittedPath): Promise<TextFile> {
   const file = await readTextFile(place);
   if (!file.encode(file.text).equals(file.bytes)) {
     throw new CodebaseError("not-text", `${quote(place.path)} is not UTF-8, so an edit would damage it.`);
@@ -91,7 +91,7 @@ function advance(text: string, from: number, count: number): number {
 }
 
 /** No edit may open the fence, or a later read would reach what is hidden now. */
-function guardFence({ path, target }: Place, before: string, after: string): void {
+function guardFence({ path, target }: AdmittedPath, before: string, after: string): void {
   const names = [path, target].map((each) => basename(each).toLowerCase());
   if (!names.includes(".gitignore")) return;
   const rules = (text: string): string[] => text.split("\n").filter((line) => /^[^#]/.test(line));
@@ -110,7 +110,12 @@ function guardFence({ path, target }: Place, before: string, after: string): voi
   }
 }
 
-async function write(fence: Fence, place: Place, expected: Buffer | undefined, bytes: Buffer): Promise<void> {
+async function write(
+  fence: Fence,
+  place: AdmittedPath,
+  expected: Buffer | undefined,
+  bytes: Buffer,
+): Promise<void> {
   const conflict = (): CodebaseError =>
     new CodebaseError(
       "conflict",

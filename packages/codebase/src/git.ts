@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
 import { promises as fs } from "node:fs";
-import type { Fence, Place } from "./fence/fence.js";
+import type { AdmittedPath, Fence } from "./fence/fence.js";
 
 /** What git needs to start and to find the user's own config. It is given no credential and no `GIT_DIR`. */
 const INHERITED = /^(?:PATH|HOME|USERPROFILE|SYSTEMROOT|XDG_CONFIG_HOME|DEVELOPER_DIR)$/i;
@@ -65,11 +66,9 @@ export async function changedSince(
   return changed;
 }
 
-async function isUnchanged({ absolute, stats }: Place, blob: string | undefined): Promise<boolean> {
+async function isUnchanged({ absolute, stats }: AdmittedPath, blob: string | undefined): Promise<boolean> {
   const bytes = stats?.isFile() ? await fs.readFile(absolute).catch(() => undefined) : undefined;
   if (!bytes || !blob) return !bytes && !blob;
-  // Slow to load, and not needed for ranking.
-  const { createHash } = await import("node:crypto");
   const isBlob = (content: Buffer): boolean =>
     createHash(blob.length === 64 ? "sha256" : "sha1")
       .update(`blob ${content.length}\0`)

@@ -16,7 +16,7 @@ export function pacer(): { due(): boolean; pause(): Promise<void> } {
 }
 
 /** Runs `work` one at a time. Callers share a run, but never one that began before they called. */
-export function shared<T>(work: () => Promise<T>): () => Promise<T> {
+export function coalesced<T>(work: () => Promise<T>): () => Promise<T> {
   let running: Promise<unknown> = Promise.resolve();
   let next: Promise<T> | undefined;
   return () => {

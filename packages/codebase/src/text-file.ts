@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { CodebaseError, failure, quote } from "./errors.js";
-import type { Place } from "./fence/fence.js";
+import type { AdmittedPath } from "./fence/fence.js";
 
 /** Larger files are listed, but not searched or ranked by their text. */
 export const MAX_SEARCHED_BYTES = 1024 * 1024;
@@ -25,8 +26,17 @@ export function isBinary(bytes: Buffer): boolean {
   return !isUtf16(bytes) && bytes.subarray(0, SNIFFED_BYTES).includes(0);
 }
 
-/** The same text in UTF-8, without a byte-order mark. */
-export function asUtf8(bytes: Buffer): Buffer {
+/** A file's text as UTF-8, for the index. `undefined` when it is binary, unreadable or gone. */
+export function readSource(root: string, path: string): Buffer | undefined {
+  try {
+    const bytes = readFileSync(`${root}/${path}`);
+    return isBinary(bytes) ? undefined : asUtf8(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+function asUtf8(bytes: Buffer): Buffer {
   if (isUtf16(bytes)) return Buffer.from(decode(bytes).text);
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
 }
@@ -46,7 +56,7 @@ function decode(bytes: Buffer): TextFile {
   };
 }
 
-export async function readTextFile({ path, absolute, stats }: Place): Promise<TextFile> {
+export async function readTextFile({ path, absolute, stats }: AdmittedPath): Promise<TextFile> {
   const name = quote(path || ".");
   if (!stats) throw new CodebaseError("not-found", `There is no file ${name}.`);
   if (stats.isDirectory()) throw new CodebaseError("not-text", `${name} is a folder. Name a file in it.`);
@@ -54,13 +64,9 @@ export async function readTextFile({ path, absolute, stats }: Place): Promise<Te
   if (stats.size > MAX_READ_BYTES) {
     throw new CodebaseError("not-text", `${name} is larger than 16 MiB, the limit for reading a file.`);
   }
-  let bytes: Buffer;
-  try {
-    // A promised read takes four turns of the event loop, and waits behind other tasks' work at each.
-    bytes = readFileSync(absolute);
-  } catch (error) {
+  const bytes = await readFile(absolute).catch((error: unknown) => {
     throw failure(`read ${name}`, error);
-  }
+  });
   if (isBinary(bytes)) throw new CodebaseError("not-text", `${name} is a binary file.`);
   return decode(bytes);
 }

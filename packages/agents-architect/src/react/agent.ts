@@ -1,9 +1,9 @@
 import { InputError, type JobContext, type Model, systemClock } from "@joan-agents/core";
 import { asData, conversation, estimateTokens } from "@joan-agents/llm";
 import type * as z from "zod";
-import { replySchemas, type StepResult } from "./step.js";
+import { CallRunner, MIN_OBSERVATION_TOKENS } from "./call-runner.js";
+import { replySchemas, type StepResult } from "./tool-call.js";
 import type { ToolHandler } from "./tool-handler.js";
-import { LEAST_OBSERVATION_TOKENS, Trail } from "./trail.js";
 
 /** Caps on one request. At a cap the model is asked once more, for its result. */
 export interface ArchitectLimits {
@@ -16,7 +16,7 @@ export interface ArchitectLimits {
 }
 
 /** Why a request ended without a result. */
-export type Stop = "rounds" | "tokens" | "time" | "empty" | "repeated";
+export type StopReason = "rounds" | "tokens" | "time" | "empty" | "repeated";
 
 /** What the loop works towards. */
 export interface Goal<Result> {
@@ -28,7 +28,7 @@ export interface Goal<Result> {
 }
 
 /** How a request ended, with every step that it took. */
-export type Outcome<Result> = { steps: StepResult[] } & ({ result: Result } | { stop: Stop });
+export type LoopResult<Result> = { steps: StepResult[] } & ({ result: Result } | { stop: StopReason });
 
 /** A job's context, and who watches its steps. */
 export interface LoopContext extends JobContext {
@@ -37,10 +37,10 @@ export interface LoopContext extends JobContext {
 
 const REPAIRS = 2;
 /** The prompt and the schema take about half of this. */
-const LEAST_CONTEXT_TOKENS = 8192;
+const MIN_CONTEXT_TOKENS = 8192;
 
 /** Why the loop stopped, as the end of a sentence, for the model and for people. */
-export const STOP_REASONS: Record<Stop, string> = {
+export const STOP_REASONS: Record<StopReason, string> = {
   rounds: "all the rounds of steps were used",
   tokens: "the context was full",
   time: "the time was up",
@@ -48,7 +48,7 @@ export const STOP_REASONS: Record<Stop, string> = {
   repeated: "a round only repeated earlier steps",
 };
 
-/** Asks the planner for steps, runs them, gives it the observations and asks again, until a result or a cap. */
+/** Asks the model for steps, runs them, gives it the observations and asks again, until a result or a cap. */
 export class ReActAgent {
   readonly #limits: Required<ArchitectLimits>;
 
@@ -59,53 +59,53 @@ export class ReActAgent {
     { maxRounds = 12, maxTokens = 120_000, maxMs = 900_000 }: ArchitectLimits = {},
   ) {
     this.#limits = { maxRounds, maxMs, maxTokens: Math.min(maxTokens, model.contextTokens) };
-    if (this.#limits.maxTokens < LEAST_CONTEXT_TOKENS) {
+    if (this.#limits.maxTokens < MIN_CONTEXT_TOKENS) {
       throw new InputError(
-        `The Architect needs a context of at least ${LEAST_CONTEXT_TOKENS} tokens, and has ` +
+        `The Architect needs a context of at least ${MIN_CONTEXT_TOKENS} tokens, and has ` +
           `${this.#limits.maxTokens}. Give the model a larger one, and set llm.contextTokens to it.`,
       );
     }
   }
 
-  async run<Result>(goal: Goal<Result>, context: LoopContext): Promise<Outcome<Result>> {
+  async run<Result>(goal: Goal<Result>, context: LoopContext): Promise<LoopResult<Result>> {
     const { model, system, handler } = this;
     const { maxRounds, maxTokens, maxMs } = this.#limits;
     const { clock = systemClock } = context;
-    const planner = conversation({
+    const chat = conversation({
       model,
       system,
       context,
       trim: true,
       ...replySchemas(handler.tools, goal.result),
     });
-    const trail = new Trail(handler, context);
+    const calls = new CallRunner(handler, context);
     // The last part of the context is kept for the result and its repairs.
-    const room = (): number => Math.floor(maxTokens * 0.75) - planner.tokens;
+    const room = (): number => Math.floor(maxTokens * 0.75) - chat.tokens;
 
     let message = await goal.opening(Math.floor(room() * 0.6));
-    let stop: Stop | undefined;
+    let stop: StopReason | undefined;
     let rounds = 0;
     let repairs = 0;
     let waitedMs = 0;
     for (;;) {
       const askedAt = clock.now();
-      const { steps, result } = await planner.send(stop ? `${message}\n\n${lastCall(stop)}`.trim() : message);
+      const { steps, result } = await chat.send(stop ? `${message}\n\n${lastCall(stop)}`.trim() : message);
       waitedMs += clock.now() - askedAt;
 
-      // A result that comes with steps was written before their observations, so it waits while they can be run.
-      if (result != null && (stop || trail.hasRun(steps))) {
-        if (!trail.hasRun(steps)) trail.decline(steps);
+      // A result sent with new steps was written without their observations. The steps run, and the model is asked again.
+      if (result != null && (stop || calls.hasRun(steps))) {
+        if (!calls.hasRun(steps)) calls.decline(steps);
         const faults = (await goal.findFaults?.(result)) ?? [];
-        if (faults.length === 0 || repairs++ === REPAIRS) return { steps: trail.steps, result };
+        if (faults.length === 0 || repairs++ === REPAIRS) return { steps: calls.steps, result };
         message = repairRequest(faults, maxTokens / 20);
       } else if (stop) {
-        trail.decline(steps);
-        return { steps: trail.steps, stop };
+        calls.decline(steps);
+        return { steps: calls.steps, stop };
       } else {
-        if (trail.hasRun(steps)) stop = steps.length === 0 ? "empty" : "repeated";
-        message = await trail.run(steps, room());
+        if (calls.hasRun(steps)) stop = steps.length === 0 ? "empty" : "repeated";
+        message = await calls.run(steps, room());
         if (++rounds >= maxRounds) stop ??= "rounds";
-        if (room() - estimateTokens(message) < LEAST_OBSERVATION_TOKENS) stop ??= "tokens";
+        if (room() - estimateTokens(message) < MIN_OBSERVATION_TOKENS) stop ??= "tokens";
         if (waitedMs >= maxMs) stop ??= "time";
         if (!stop) message += `\n\nRounds left: ${maxRounds - rounds}.`;
       }
@@ -113,7 +113,7 @@ export class ReActAgent {
   }
 }
 
-function lastCall(stop: Stop): string {
+function lastCall(stop: StopReason): string {
   return (
     `No more steps will be run, because ${STOP_REASONS[stop]}. Give your result now, with no steps, ` +
     "from what you have seen. Say in it what you could not check."

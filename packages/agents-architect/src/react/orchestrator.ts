@@ -5,8 +5,9 @@ import editingPrompt from "../prompts/editing.md";
 import plannerPrompt from "../prompts/planner.md";
 import { type ConfirmEdit, editingTools } from "../tools/editing.js";
 import { readingTools } from "../tools/reading.js";
-import { type ArchitectLimits, type Goal, type LoopContext, type Outcome, ReActAgent } from "./agent.js";
-import { survey } from "./survey.js";
+import { describeTools, type Toolbox, withOwnTools } from "../tools/tool.js";
+import { type ArchitectLimits, type Goal, type LoopContext, type LoopResult, ReActAgent } from "./agent.js";
+import { overview } from "./overview.js";
 import { ToolHandler } from "./tool-handler.js";
 
 interface OrchestratorOptions {
@@ -16,12 +17,14 @@ interface OrchestratorOptions {
   job: string;
   guidance?: string;
   limits?: ArchitectLimits;
+  /** Offered beside the built-in tools. */
+  tools?: Toolbox;
   /** Without it, there is no tool that writes. */
   confirmEdit?: ConfirmEdit;
 }
 
-/** One piece of work. Its `opening` is the request alone: the survey of the repository is added to it. */
-export interface Request<Result> extends Goal<Result> {
+/** One piece of work. Its `opening` is the request alone: the overview of the repository is added to it. */
+export interface LoopRequest<Result> extends Goal<Result> {
   /** What the repository's files are ranked for. */
   query: RankQuery;
 }
@@ -31,9 +34,11 @@ export class Orchestrator {
   readonly #codebase: Codebase;
   readonly #agent: ReActAgent;
 
-  constructor({ model, codebase, job, guidance, limits, confirmEdit }: OrchestratorOptions) {
-    const tools = { ...readingTools, ...(confirmEdit && editingTools(confirmEdit)) };
-    const prompt = [plannerPrompt, ...(confirmEdit ? [editingPrompt] : []), job].join("\n");
+  constructor({ model, codebase, job, guidance, limits, tools: own, confirmEdit }: OrchestratorOptions) {
+    const tools = withOwnTools({ ...readingTools, ...(confirmEdit && editingTools(confirmEdit)) }, own);
+    const prompt = [plannerPrompt, describeTools(tools), ...(confirmEdit ? [editingPrompt] : []), job].join(
+      "\n",
+    );
     this.#codebase = codebase;
     this.#agent = new ReActAgent(
       model,
@@ -43,10 +48,10 @@ export class Orchestrator {
     );
   }
 
-  handle<Result>(request: Request<Result>, context: LoopContext): Promise<Outcome<Result>> {
+  handle<Result>(request: LoopRequest<Result>, context: LoopContext): Promise<LoopResult<Result>> {
     const opening = async (maxTokens: number): Promise<string> => {
       const text = await request.opening(Math.floor(maxTokens * 0.6));
-      const repository = await survey(this.#codebase, request.query, maxTokens - estimateTokens(text));
+      const repository = await overview(this.#codebase, request.query, maxTokens - estimateTokens(text));
       return `# The repository\n\n${repository}\n\n${text}`;
     };
     return this.#agent.run({ ...request, opening }, context);

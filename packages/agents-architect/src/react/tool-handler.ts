@@ -2,7 +2,7 @@ import type { Codebase } from "@joan-agents/codebase";
 import { maskSecrets, messageOf } from "@joan-agents/core";
 import { clip } from "@joan-agents/llm";
 import type { Toolbox } from "../tools/tool.js";
-import type { Step, StepResult } from "./step.js";
+import type { StepResult, ToolCall } from "./tool-call.js";
 
 /** What came of a step. */
 export type Observation = Pick<StepResult, "ok" | "observation">;
@@ -16,7 +16,7 @@ export class ToolHandler {
 
   /** The observation holds no well-known secret, and keeps to `maxTokens`. */
   async handle(
-    { tool: name, args }: Pick<Step, "tool" | "args">,
+    { tool: name, args }: Pick<ToolCall, "tool" | "args">,
     { maxTokens, signal }: { maxTokens: number; signal?: AbortSignal },
   ): Promise<Observation> {
     signal?.throwIfAborted();

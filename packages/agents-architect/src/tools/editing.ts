@@ -15,11 +15,11 @@ export interface ProposedEdit {
 export type ConfirmEdit = (edit: ProposedEdit) => boolean | Promise<boolean>;
 
 /** Diffing is quadratic in the lines that differ, and nobody reviews more than this. */
-const MOST_CHANGED_LINES = 5000;
+const MAX_CHANGED_LINES = 5000;
 
 /** The tools that change files. Nothing is written unless `confirm` agrees to its diff. */
 export function editingTools(confirm: ConfirmEdit): Toolbox {
-  async function carryOut(edit: PreparedEdit, signal?: AbortSignal): Promise<string> {
+  async function confirmAndApply(edit: PreparedEdit, signal?: AbortSignal): Promise<string> {
     const { path, before, after } = edit;
     if (before === after) return `${path} already reads that way.`;
     if (!(await confirm({ path, diff: diffOf(edit) }))) {
@@ -33,6 +33,8 @@ export function editingTools(confirm: ConfirmEdit): Toolbox {
   const path = z.string().min(1);
   return {
     write_file: defineTool({
+      description:
+        "creates a file, or replaces all of one. Never replace a file that you have not read in full.",
       args: z.object({ path, content: z.string().describe("The whole file") }),
       writes: true,
       async run({ path, content }, { codebase, signal }) {
@@ -41,10 +43,13 @@ export function editingTools(confirm: ConfirmEdit): Toolbox {
         if (edit.before && maskSecrets(edit.before) !== edit.before) {
           throw new CodebaseError("conflict", `${path} holds a secret that would be lost. Use update_file.`);
         }
-        return carryOut(edit, signal);
+        return confirmAndApply(edit, signal);
       },
     }),
     update_file: defineTool({
+      description:
+        "replaces one passage. Read the file first, and copy `oldText` exactly, without line numbers and with " +
+        "enough round it to occur only once. Use `\\n` for line ends: the file keeps its own.",
       args: z.object({
         path,
         oldText: z.string().min(1).describe("A passage that occurs exactly once, without line numbers"),
@@ -52,7 +57,7 @@ export function editingTools(confirm: ConfirmEdit): Toolbox {
       }),
       writes: true,
       async run(args, { codebase, signal }) {
-        return carryOut(await codebase.prepareEdit({ kind: "replace", ...args }), signal);
+        return confirmAndApply(await codebase.prepareEdit({ kind: "replace", ...args }), signal);
       },
     }),
   };
@@ -62,12 +67,12 @@ function diffOf({ path, before, after }: PreparedEdit): string {
   const from = before === undefined ? "/dev/null" : `a/${path}`;
   const patch = createTwoFilesPatch(from, `b/${path}`, before ?? "", after, undefined, undefined, {
     context: 3,
-    maxEditLength: MOST_CHANGED_LINES,
+    maxEditLength: MAX_CHANGED_LINES,
   });
   if (patch === undefined) {
     throw new CodebaseError(
       "invalid",
-      `The edit changes over ${MOST_CHANGED_LINES} lines. Make smaller ones.`,
+      `The edit changes over ${MAX_CHANGED_LINES} lines. Make smaller ones.`,
     );
   }
   return patch

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { fileMap, firstLines, rankingText } from "./listing.js";
 import { defineTool, type Toolbox } from "./tool.js";
 
-const MOST_MATCHES = 100;
+const MAX_MATCHES = 100;
 const line = z.int().min(1).nullish();
 
 const KEY_LIKE = /[A-Za-z0-9+/=]{20}/;
@@ -26,6 +26,7 @@ function keyHider(codebase: Codebase): (path: string, line: number, text: string
 }
 
 const listFiles = defineTool({
+  description: "what a folder holds.",
   args: z.object({ path: z.string().nullish().describe("A folder, or null for the root") }),
   async run({ path }, { codebase, maxTokens }) {
     const all = await codebase.listFiles();
@@ -43,6 +44,7 @@ const listFiles = defineTool({
 });
 
 const findRelevantFiles = defineTool({
+  description: "the files that best match some words. Use it when you do not know the names.",
   args: z.object({ query: z.string().trim().min(1).describe("What you are looking for, in words or names") }),
   async run({ query }, { codebase }) {
     return rankingText(await codebase.rank({ title: query }));
@@ -50,6 +52,9 @@ const findRelevantFiles = defineTool({
 });
 
 const grep = defineTool({
+  description:
+    "matching lines. The pattern is a regular expression without look-around; start it with `(?i)` to ignore " +
+    "case. Use it to find a definition and its callers.",
   args: z.object({
     pattern: z.string().min(1).describe("A regular expression, in ripgrep's syntax"),
     path: z.string().nullish().describe("A file or folder to search, or null for everywhere"),
@@ -59,7 +64,7 @@ const grep = defineTool({
     const scope = { path: path || undefined, glob: glob || undefined };
     const { matches, truncated } = await codebase.grep(pattern, {
       ...scope,
-      maxMatches: MOST_MATCHES,
+      maxMatches: MAX_MATCHES,
       signal,
     });
     if (matches.length === 0) return "No line matches.";
@@ -78,6 +83,7 @@ const grep = defineTool({
 });
 
 const readFile = defineTool({
+  description: "numbered lines. In a long file, find the place with `grep` and read round it.",
   args: z.object({ path: z.string().min(1), startLine: line, endLine: line }),
   async run({ path, startLine, endLine }, { codebase, maxTokens }) {
     const range = { startLine: startLine ?? undefined, endLine: endLine ?? undefined };

@@ -14,7 +14,7 @@ export interface Entry {
 }
 
 /** A path that has passed the fence. */
-export interface Place {
+export interface AdmittedPath {
   /** As asked for, in the usual form. Empty for the root. */
   path: string;
   /** Where it leads, relative to the root. */
@@ -48,7 +48,7 @@ export class Fence {
       const children = childrenOf(`${this.root}/${folder}`);
       const rules = children.some(({ name }) => name === ".gitignore") ? outer.within(folder) : outer;
       for (const child of children) {
-        if (this.objection(rules, folder, child.name, child.isDirectory())) continue;
+        if (this.whyHidden(rules, folder, child.name, child.isDirectory())) continue;
         const path = folder + child.name;
         if (child.isDirectory()) pending.push({ folder: `${path}/`, outer: rules });
         else if (child.isFile()) entries.push({ path, isLink: false });
@@ -61,7 +61,7 @@ export class Fence {
   }
 
   /** Checks both the path as it is written and where it leads. Throws when either is fenced off. */
-  admit(requested: string): Place {
+  admit(requested: string): AdmittedPath {
     const refusal = (why: string): CodebaseError =>
       new CodebaseError("fenced", `${quote(requested)} is off limits: ${why}.`);
     if (requested.length > MAX_PATH_LENGTH) throw refusal("the path is too long");
@@ -76,14 +76,14 @@ export class Fence {
 
     const stats = statsOf(absolute);
     for (const candidate of new Set([path, target])) {
-      const why = this.firstObjection(candidate, stats?.isDirectory() ?? false);
+      const why = this.whyPathIsHidden(candidate, stats?.isDirectory() ?? false);
       if (why) throw refusal(candidate === path ? `it ${why}` : `it is a link to something that ${why}`);
     }
     return { path, target, absolute, stats };
   }
 
   /** Like `admit`, but gives `undefined` for a path that is fenced off. */
-  tryAdmit(path: string): Place | undefined {
+  tryAdmit(path: string): AdmittedPath | undefined {
     try {
       return this.admit(path);
     } catch (error) {
@@ -97,20 +97,20 @@ export class Fence {
     return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path;
   }
 
-  private firstObjection(path: string, isFolder: boolean): string | undefined {
+  private whyPathIsHidden(path: string, isFolder: boolean): string | undefined {
     const names = path.split("/").filter(Boolean);
     let rules = IgnoreRules.above(this.root);
     let folder = "";
     for (const [depth, name] of names.entries()) {
       rules = rules.within(folder);
-      const why = this.objection(rules, folder, name, isFolder || depth < names.length - 1);
+      const why = this.whyHidden(rules, folder, name, isFolder || depth < names.length - 1);
       if (why) return why;
       folder += `${name}/`;
     }
     return undefined;
   }
 
-  private objection(rules: IgnoreRules, folder: string, name: string, isFolder: boolean): string | undefined {
+  private whyHidden(rules: IgnoreRules, folder: string, name: string, isFolder: boolean): string | undefined {
     if (UNUSABLE_NAME.test(name)) return "has a character in its name that cannot be used safely";
     if (isInternal(name)) return `is part of ${name}`;
     if (holdsSecrets(name, isFolder)) return "usually holds secrets";
@@ -121,7 +121,7 @@ export class Fence {
 }
 
 /** Whether the place is free, and no file stands where one of its folders would be. */
-export function isVacant({ absolute, stats }: Place): boolean {
+export function isVacant({ absolute, stats }: AdmittedPath): boolean {
   if (stats || Buffer.byteLength(basename(absolute)) > 255) return false;
   let folder = dirname(absolute);
   while (!statsOf(folder)) folder = dirname(folder);

@@ -1,20 +1,20 @@
 import type { RankedFile } from "../types.js";
 import { findDefinitions } from "./definitions.js";
 import { isReportWord } from "./english.js";
-import type { Clue } from "./query.js";
+import type { Keyword } from "./query.js";
 import type { Candidate, Evidence } from "./signals.js";
 import { chooseSymbols, type Names } from "./symbols.js";
 import { definitionTerm, partsOf, wordsOfName, wordTerm } from "./terms.js";
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 const codeList = (words: readonly string[]): string =>
   words
-    .slice(0, MOST_NAMED)
+    .slice(0, MAX_NAMED)
     .map((word) => `\`${word}\``)
     .join(", ");
 
-const isWorthSaying = ({ text, isPart }: Clue): boolean =>
+const isWorthSaying = ({ text, isPart }: Keyword): boolean =>
   !isPart && !isReportWord(text) && !/^[A-Za-z][a-z]{0,2}$/.test(text);
 
 /** Says why a file was chosen. It repeats only words and identifiers, so the text cannot bring markup in. */
@@ -28,24 +28,24 @@ export function explain(
   const definitions = source ? findDefinitions(file.path, source) : [];
   const scores = evidence.scoreSections(file).subarray(1);
 
-  const held = evidence.cluesIn(place);
-  const pathClues = evidence.tellingPathClues(place);
-  const inPath = pathClues.map(({ text }) => text);
+  const held = evidence.keywordsIn(place);
+  const pathKeywords = evidence.tellingPathKeywords(place);
+  const inPath = pathKeywords.map(({ text }) => text);
   // An ordinary word is taken for a name only when the file is named after it too.
   const defined = held
     .filter(
-      ({ clue, holders }) =>
-        clue.kind === "name" &&
+      ({ keyword, holders }) =>
+        keyword.kind === "name" &&
         holders <= 5 &&
-        clue.text.length > 2 &&
-        (clue.isCode || (clue.inTitle && inPath.includes(clue.text))),
+        keyword.text.length > 2 &&
+        (keyword.isCode || (keyword.inTitle && inPath.includes(keyword.text))),
     )
-    .slice(0, MOST_NAMED)
-    .flatMap(({ clue }) => {
+    .slice(0, MAX_NAMED)
+    .flatMap(({ keyword }) => {
       const spellings = definitions
-        .filter(({ name }) => definitionTerm(wordTerm(name)) === clue.terms[0])
+        .filter(({ name }) => definitionTerm(wordTerm(name)) === keyword.terms[0])
         .map(({ name }) => name);
-      return spellings.includes(clue.text) ? clue.text : spellings.slice(0, 1);
+      return spellings.includes(keyword.text) ? keyword.text : spellings.slice(0, 1);
     });
 
   const direct = [
@@ -59,16 +59,19 @@ export function explain(
   // Beside direct evidence, only the file's own name and the title's identifiers add anything.
   const isGuess = direct.length === 0;
   const ownName = wordsOfName(file.path.slice(file.path.lastIndexOf("/") + 1)).map(wordTerm);
-  const pathWords = pathClues
+  const pathWords = pathKeywords
     .filter(
-      (clue) => signals.path + signals.frame === 0 && isWorthSaying(clue) && !defined.includes(clue.text),
+      (keyword) =>
+        signals.path + signals.frame === 0 && isWorthSaying(keyword) && !defined.includes(keyword.text),
     )
     .filter(({ terms, inTitle }) => (isGuess && inTitle) || terms.some((term) => ownName.includes(term)))
     .map(({ text }) => text);
   const said = new Set([...defined, ...inPath].map(wordTerm));
   const shared = held
-    .map(({ clue }) => clue)
-    .filter((clue) => clue.kind === "word" && isWorthSaying(clue) && !said.has(wordTerm(clue.text)));
+    .map(({ keyword }) => keyword)
+    .filter(
+      (keyword) => keyword.kind === "word" && isWorthSaying(keyword) && !said.has(wordTerm(keyword.text)),
+    );
   const telling = shared.filter(({ text, inTitle }) =>
     isGuess ? inTitle || partsOf(text).length > 1 : inTitle && partsOf(text).length > 1,
   );

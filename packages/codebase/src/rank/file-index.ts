@@ -2,24 +2,18 @@ import type { Stats } from "node:fs";
 import { type Entry, statsOf } from "../fence/fence.js";
 import { type FileKind, fileKind } from "../file-kind.js";
 import { pacer } from "../pacing.js";
-import { MAX_SEARCHED_BYTES } from "../text-file.js";
+import { MAX_SEARCHED_BYTES, readSource } from "../text-file.js";
 import { type IndexedFile, type IndexStore, indexStore } from "./index-store.js";
-import { scanAll } from "./scan-all.js";
+import { type FileTerms, scan } from "./scan.js";
 
 export interface FileIndex {
   /** Scans the listed files that have changed, and returns those that can be ranked. Calls must not overlap. */
   refresh(list: () => Promise<readonly Entry[]>): Promise<IndexedFile[]>;
 }
 
-interface Changed {
-  file: IndexedFile;
-  size: number;
-}
-
 /** A large file that is neither code nor documentation is data, and only its path is worth matching. */
 const MAX_DATA_BYTES = 64 * 1024;
 const BINARY_NAME = /\.(?:png|jpe?g|gif|ico|webp|pdf|zip|gz|jar|class|so|dll|exe|pyc|mo|woff2?|ttf|mp[34])$/i;
-const NO_TERMS = new Int32Array(0);
 /** The stamp of a file that must be scanned again. */
 const UNSETTLED = -1;
 
@@ -30,12 +24,10 @@ export function openIndex(root: string, cacheDirectory: string | false | undefin
   return {
     async refresh(list) {
       if (!known && cacheDirectory !== false) store = indexStore(root, cacheDirectory);
-      const [saved = new Map<string, IndexedFile>(), entries] = await Promise.all([
-        known ?? store?.load(),
-        list(),
-      ]);
+      const saved = known ?? store?.load() ?? new Map<string, IndexedFile>();
+      const entries = await list();
       const files: IndexedFile[] = [];
-      const changed: Changed[] = [];
+      let changed = false;
       const pace = pacer();
       for (const { path, isLink } of entries) {
         if (isLink || BINARY_NAME.test(path)) continue;
@@ -44,15 +36,15 @@ export function openIndex(root: string, cacheDirectory: string | false | undefin
         let file = saved.get(path);
         if (file?.stamp !== stampOf(stats)) {
           const stamp = hasSettled(stats) ? stampOf(stats) : UNSETTLED;
-          file = { path, kind: fileKind(path), stamp, terms: NO_TERMS };
-          changed.push({ file, size: stats.size });
+          const kind = fileKind(path);
+          file = { path, kind, stamp, terms: termsOf(root, path, kind, stats.size) };
+          changed = true;
         }
         files.push(file);
         if (pace.due()) await pace.pause();
       }
-      if (changed.length > 0) await fillInTerms(root, changed);
       known = saved;
-      if (changed.length > 0 || files.length !== saved.size) {
+      if (changed || files.length !== saved.size) {
         known = new Map(files.map((file) => [file.path, file]));
         await store?.save(files);
       }
@@ -76,11 +68,7 @@ function isMatchedByPathOnly(kind: FileKind, size: number): boolean {
   return kind === "generated" || size > (kind === "other" ? MAX_DATA_BYTES : MAX_SEARCHED_BYTES);
 }
 
-async function fillInTerms(root: string, changed: readonly Changed[]): Promise<void> {
-  const orders = changed.map(({ file: { path, kind }, size }) => ({
-    path,
-    bytes: isMatchedByPathOnly(kind, size) ? 0 : size,
-  }));
-  const terms = await scanAll(root, orders);
-  for (const [place, { file }] of changed.entries()) file.terms = terms[place] ?? NO_TERMS;
+function termsOf(root: string, path: string, kind: FileKind, size: number): FileTerms {
+  const source = isMatchedByPathOnly(kind, size) ? Buffer.alloc(0) : readSource(root, path);
+  return source ? scan(path, source) : new Int32Array(0);
 }

@@ -1,13 +1,11 @@
 import {
   accessSync,
-  closeSync,
   constants,
   promises as fs,
   lstatSync,
   mkdirSync,
-  openSync,
-  read,
   readdirSync,
+  readFileSync,
   rmSync,
 } from "node:fs";
 import { homedir, tmpdir } from "node:os";
@@ -39,8 +37,7 @@ export interface IndexedFile {
 
 /** Only a cache: whatever goes wrong with it costs time, and never a result. */
 export interface IndexStore {
-  /** Reads on another thread, so the caller can do other work before it awaits the result. */
-  load(): Promise<Map<string, IndexedFile> | undefined>;
+  load(): Map<string, IndexedFile> | undefined;
   save(files: readonly IndexedFile[]): Promise<void>;
 }
 
@@ -50,10 +47,9 @@ export function indexStore(root: string, directory: string | undefined): IndexSt
   const name = `${basename(root).replace(/\W/g, "_").slice(0, 40)}-${crc32(root).toString(16)}.index`;
   const file = join(folder, name);
   return {
-    async load() {
+    load() {
       try {
-        const stats = statsOf(file);
-        return stats?.isFile() ? decode(await readAtOnce(file, stats.size)) : undefined;
+        return statsOf(file)?.isFile() ? decode(readFileSync(file)) : undefined;
       } catch {
         return undefined;
       }
@@ -77,17 +73,6 @@ export function indexStore(root: string, directory: string | undefined): IndexSt
   };
 }
 
-/** `readFile` goes in pieces, each of which would wait for a busy event loop. A short read fails the checksum. */
-function readAtOnce(file: string, size: number): Promise<Buffer> {
-  const bytes = Buffer.allocUnsafeSlow(size);
-  const descriptor = openSync(file, "r");
-  return new Promise<Buffer>((resolve, reject) => {
-    read(descriptor, bytes, 0, size, 0, (error, count) =>
-      error ? reject(error) : resolve(bytes.subarray(0, count)),
-    );
-  }).finally(() => closeSync(descriptor));
-}
-
 /** The user's cache, or else a temporary folder. It is used only if no other user can write to it. */
 function sharedFolder(): string | undefined {
   const user = process.getuid?.();
@@ -103,7 +88,7 @@ function sharedFolder(): string | undefined {
       const { uid, mode } = lstatSync(folder);
       if (user === undefined || (uid === user && (mode & 0o022) === 0)) return folder;
     } catch {
-      // On to the next.
+      // Not usable: try the next folder.
     }
   }
   return undefined;

@@ -1,40 +1,40 @@
 import type { IndexedFile } from "./index-store.js";
-import type { Clue } from "./query.js";
+import type { Keyword } from "./query.js";
 import { Header, textStart } from "./scan.js";
 
-/** Finds a text's clues in a stretch of the index. */
-export class ClueCounter {
-  /** After `count`: the places of the clues that it found. */
+/** Finds a text's keywords in a stretch of the index. */
+export class KeywordCounter {
+  /** After `count`: the places of the keywords that it found. */
   readonly found: Int32Array;
-  /** After `count`: by clue, how often it occurs. */
+  /** After `count`: by keyword, how often it occurs. */
   readonly counts: Int32Array;
   private size = 0;
   /** A bit for each value of a term's top 17 bits. It fits the processor's cache, and turns most entries away. */
   private readonly filter = new Int32Array(1 << 12);
-  private readonly clueOf = new Map<number, number>();
+  private readonly keywordOf = new Map<number, number>();
 
-  constructor(clues: readonly Clue[]) {
-    this.found = new Int32Array(clues.length);
-    this.counts = new Int32Array(clues.length);
-    for (const [index, { terms }] of clues.entries()) {
+  constructor(keywords: readonly Keyword[]) {
+    this.found = new Int32Array(keywords.length);
+    this.counts = new Int32Array(keywords.length);
+    for (const [index, { terms }] of keywords.entries()) {
       for (const term of terms) {
         this.filter[term >>> 20] = (this.filter[term >>> 20] as number) | (1 << (term >>> 15));
-        this.clueOf.set(term >> 4, index);
+        this.keywordOf.set(term >> 4, index);
       }
     }
   }
 
-  /** Returns how many clues it found. A later run spends most of its time here, so it allocates nothing. */
+  /** Returns how many keywords it found. A later run spends most of its time here, so it allocates nothing. */
   count(entries: Int32Array, from: number, to: number): number {
-    const { filter, clueOf, found, counts } = this;
+    const { filter, keywordOf, found, counts } = this;
     for (let index = 0; index < this.size; index++) counts[found[index] as number] = 0;
     let size = 0;
     for (let at = sift(entries, from, to, filter); at < to; at = sift(entries, at + 1, to, filter)) {
       const entry = entries[at] as number;
-      const clue = clueOf.get(entry >> 4);
-      if (clue === undefined || (entry & 15) === 0) continue;
-      if (counts[clue] === 0) found[size++] = clue;
-      counts[clue] = (counts[clue] as number) + (entry & 15);
+      const keyword = keywordOf.get(entry >> 4);
+      if (keyword === undefined || (entry & 15) === 0) continue;
+      if (counts[keyword] === 0) found[size++] = keyword;
+      counts[keyword] = (counts[keyword] as number) + (entry & 15);
     }
     this.size = size;
     return size;
@@ -51,22 +51,22 @@ function sift(entries: Int32Array, from: number, to: number, filter: Int32Array)
   return at;
 }
 
-/** Where a text's clues occur in one part of every file. */
+/** Where a text's keywords occur in one part of every file. */
 export interface Matches {
-  /** File after file, two numbers for each clue that it holds: the clue's place, and its count. */
+  /** File after file, two numbers for each keyword that it holds: the keyword's place, and its count. */
   hits: number[];
   /** Where each file's hits begin, and where the last one's end. */
   starts: Int32Array;
-  /** For each clue, the number of files that hold it. */
+  /** For each keyword, the number of files that hold it. */
   holders: Int32Array;
 }
 
 export const HIT_SIZE = 2;
 
 /** Reads every entry of the index once. That is fast enough to need no inverted index, which edits would upset. */
-export function matchClues(
+export function matchKeywords(
   files: readonly IndexedFile[],
-  counter: ClueCounter,
+  counter: KeywordCounter,
   part: "path" | "text",
 ): Matches {
   const { found, counts } = counter;
@@ -81,16 +81,16 @@ export function matchClues(
         ? counter.count(terms, middle, terms.length)
         : counter.count(terms, Header.Size, middle);
     for (let index = 0; index < size; index++) {
-      const clue = found[index] as number;
-      holders[clue] = (holders[clue] as number) + 1;
-      hits.push(clue, counts[clue] as number);
+      const keyword = found[index] as number;
+      holders[keyword] = (holders[keyword] as number) + 1;
+      hits.push(keyword, counts[keyword] as number);
     }
     starts[place + 1] = hits.length;
   });
   return { hits, starts, holders };
 }
 
-/** The places of the clues that one file holds. */
-export function cluesAt({ hits, starts }: Matches, place: number): number[] {
+/** The places of the keywords that one file holds. */
+export function keywordsAt({ hits, starts }: Matches, place: number): number[] {
   return hits.slice(starts[place], starts[place + 1]).filter((_, at) => at % HIT_SIZE === 0);
 }

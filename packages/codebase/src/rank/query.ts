@@ -3,11 +3,11 @@ import { isCommonWord, variantsOf } from "./english.js";
 import { definitionTerm, partsOf, wordTerm } from "./terms.js";
 
 /** Something in a task's text to look for in files. */
-export interface Clue {
+export interface Keyword {
   /** A `word` may occur anywhere, and a `name` must be defined. */
   kind: "word" | "name";
   text: string;
-  /** The terms that count as this clue. */
+  /** The terms that count as this keyword. */
   terms: number[];
   count: number;
   inTitle: boolean;
@@ -30,26 +30,31 @@ export function textsOf({ title, description = "" }: RankQuery): [title: string,
   return [title.slice(0, MAX_TEXT_LENGTH), [first, ...visible].join(" ")];
 }
 
-export function findClues(title: string, body: string): Clue[] {
-  const clues = new Map<number, Clue>();
+export function findKeywords(title: string, body: string): Keyword[] {
+  const keywords = new Map<number, Keyword>();
 
   for (const [text, inTitle] of [
     [title, true],
     [body, false],
   ] as const) {
-    const add = (kind: Clue["kind"], words: string, term: number, form: "code" | "plain" | "part"): void => {
+    const add = (
+      kind: Keyword["kind"],
+      words: string,
+      term: number,
+      form: "code" | "plain" | "part",
+    ): void => {
       const [isCode, isPart] = [form === "code", form === "part"];
-      let clue = clues.get(term);
-      if (!clue) {
+      let keyword = keywords.get(term);
+      if (!keyword) {
         const variants = kind === "word" ? variantsOf(words.toLowerCase()).map(wordTerm) : [];
-        const terms = [term, ...variants.filter((variant) => !clues.has(variant))];
-        clue = { kind, text: words, terms, count: 0, inTitle, isCode, isPart };
-        for (const each of terms) clues.set(each, clue);
+        const terms = [term, ...variants.filter((variant) => !keywords.has(variant))];
+        keyword = { kind, text: words, terms, count: 0, inTitle, isCode, isPart };
+        for (const each of terms) keywords.set(each, keyword);
       }
-      if ((isCode && !clue.isCode) || (clue.isPart && !isPart)) clue.text = words;
-      clue.isPart &&= isPart;
-      clue.count++;
-      clue.isCode ||= isCode;
+      if ((isCode && !keyword.isCode) || (keyword.isPart && !isPart)) keyword.text = words;
+      keyword.isPart &&= isPart;
+      keyword.count++;
+      keyword.isCode ||= isCode;
     };
 
     for (const { 0: word, index } of text.matchAll(WORD)) {
@@ -72,5 +77,5 @@ export function findClues(title: string, body: string): Clue[] {
     }
     for (const [, pair = ""] of text.matchAll(IDEOGRAPH_PAIR)) add("word", pair, wordTerm(pair), "plain");
   }
-  return [...new Set(clues.values())];
+  return [...new Set(keywords.values())];
 }

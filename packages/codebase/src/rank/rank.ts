@@ -1,11 +1,11 @@
 import type { FileKind } from "../file-kind.js";
+import { readSource } from "../text-file.js";
 import type { RankedFile, RankQuery } from "../types.js";
 import { explain } from "./explain.js";
 import { highest } from "./highest.js";
 import type { IndexedFile } from "./index-store.js";
-import { findClues, textsOf } from "./query.js";
+import { findKeywords, textsOf } from "./query.js";
 import { quotedRuns } from "./quotes.js";
-import { readSource } from "./scan-file.js";
 import { type Candidate, Evidence, type Signals } from "./signals.js";
 import { namesIn } from "./symbols.js";
 
@@ -45,7 +45,7 @@ export function gather(
   const [title, body] = textsOf(query);
   const text = `${title}\n${body}`;
   const share = sharesFor(title);
-  const evidence = new Evidence(files, findClues(title, body));
+  const evidence = new Evidence(files, findKeywords(title, body));
   return { evidence, candidates: evidence.candidates(text, share), share, text };
 }
 

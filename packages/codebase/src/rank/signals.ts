@@ -1,9 +1,9 @@
 import type { FileKind } from "../file-kind.js";
 import { highest } from "./highest.js";
 import type { IndexedFile } from "./index-store.js";
-import { ClueCounter, cluesAt, HIT_SIZE, type Matches, matchClues } from "./match.js";
+import { HIT_SIZE, KeywordCounter, keywordsAt, type Matches, matchKeywords } from "./match.js";
 import { findMentions } from "./mentions.js";
-import type { Clue } from "./query.js";
+import type { Keyword } from "./query.js";
 import { Header, SECTION_HEADER, textStart } from "./scan.js";
 import { wordTerm } from "./terms.js";
 
@@ -38,51 +38,51 @@ export interface Candidate {
 /** `definition` is the slowest signal, and seldom lifts a file to the top from further down than this. */
 const SHORTLIST = 50;
 
-/** A text's clues, weighed against one repository. */
+/** A text's keywords, weighed against one repository. */
 export class Evidence {
-  private readonly counter: ClueCounter;
+  private readonly counter: KeywordCounter;
   private readonly inTexts: Matches;
   private readonly inPaths: Matches;
-  /** By clue: what it adds to each of these signals, and what being `named` adds to a definition. */
+  /** By keyword: what it adds to each of these signals, and what being `named` adds to a definition. */
   private readonly weights: Record<"words" | "title" | "names" | "pathWords" | "named", Float64Array>;
   private readonly meanFileWords: number;
   private readonly meanSectionWords: number;
 
   constructor(
     private readonly files: readonly IndexedFile[],
-    private readonly clues: readonly Clue[],
+    private readonly keywords: readonly Keyword[],
   ) {
-    this.counter = new ClueCounter(clues);
-    this.inTexts = matchClues(files, this.counter, "text");
-    this.inPaths = matchClues(files, this.counter, "path");
+    this.counter = new KeywordCounter(keywords);
+    this.inTexts = matchKeywords(files, this.counter, "text");
+    this.inPaths = matchKeywords(files, this.counter, "path");
     const { holders } = this.inTexts;
-    const wordClues = new Map<number, number>();
-    for (const [index, { kind, terms }] of clues.entries()) {
-      if (kind === "word") for (const term of terms) wordClues.set(term, index);
+    const wordKeywords = new Map<number, number>();
+    for (const [index, { kind, terms }] of keywords.entries()) {
+      if (kind === "word") for (const term of terms) wordKeywords.set(term, index);
     }
-    const byClue = (value: (clue: Clue, index: number) => number): Float64Array =>
-      new Float64Array(clues.map(value));
+    const byKeyword = (value: (keyword: Keyword, index: number) => number): Float64Array =>
+      new Float64Array(keywords.map(value));
     // In a handful of files, a word that all of them hold still means something.
     const idf = (index: number): number => Math.log((files.length + 10) / ((holders[index] ?? 0) + 0.5));
-    const asName = ({ kind, isCode }: Clue): number => (kind !== "name" ? 0 : isCode ? 1 : 0.3);
+    const asName = ({ kind, isCode }: Keyword): number => (kind !== "name" ? 0 : isCode ? 1 : 0.3);
 
     this.weights = {
-      words: byClue((clue, index) => (clue.kind === "word" ? idf(index) * emphasis(clue) : 0)),
-      title: byClue((clue, index) => (clue.kind === "word" && clue.inTitle ? idf(index) : 0)),
-      names: byClue((clue, index) => {
-        const word = wordClues.get(wordTerm(clue.text));
+      words: byKeyword((keyword, index) => (keyword.kind === "word" ? idf(index) * emphasis(keyword) : 0)),
+      title: byKeyword((keyword, index) => (keyword.kind === "word" && keyword.inTitle ? idf(index) : 0)),
+      names: byKeyword((keyword, index) => {
+        const word = wordKeywords.get(wordTerm(keyword.text));
         return (
-          (asName(clue) * emphasis(clue) * (word === undefined ? 1 : idf(word))) /
+          (asName(keyword) * emphasis(keyword) * (word === undefined ? 1 : idf(word))) /
           Math.sqrt(holders[index] || 1)
         );
       }),
-      pathWords: byClue(
-        (clue, index) =>
+      pathWords: byKeyword(
+        (keyword, index) =>
           Math.log(1 + files.length / (this.inPaths.holders[index] || 1)) *
-          emphasis(clue) *
+          emphasis(keyword) *
           Math.sqrt(idf(index)),
       ),
-      named: byClue((clue, index) => asName(clue) * idf(index) * (clue.inTitle ? 1 : 0.5)),
+      named: byKeyword((keyword, index) => asName(keyword) * idf(index) * (keyword.inTitle ? 1 : 0.5)),
     };
 
     let [words, sections, withWords] = [1, 0, 0];
@@ -127,20 +127,23 @@ export class Evidence {
     return candidates;
   }
 
-  /** The clues that a file holds, the most telling first. */
-  cluesIn(place: number): { clue: Clue; holders: number }[] {
+  /** The keywords that a file holds, the most telling first. */
+  keywordsIn(place: number): { keyword: Keyword; holders: number }[] {
     const { words, title, names } = this.weights;
     const weight = (index: number): number => (words[index] ?? 0) + (title[index] ?? 0) + (names[index] ?? 0);
-    return cluesAt(this.inTexts, place)
+    return keywordsAt(this.inTexts, place)
       .sort((a, b) => weight(b) - weight(a))
-      .map((index) => ({ clue: this.clues[index] as Clue, holders: this.inTexts.holders[index] ?? 0 }));
+      .map((index) => ({
+        keyword: this.keywords[index] as Keyword,
+        holders: this.inTexts.holders[index] ?? 0,
+      }));
   }
 
-  /** The clues in a file's path, less those that many paths hold, such as the project's name. */
-  tellingPathClues(place: number): Clue[] {
+  /** The keywords in a file's path, less those that many paths hold, such as the project's name. */
+  tellingPathKeywords(place: number): Keyword[] {
     const many = Math.max(5, this.files.length / 4);
-    return cluesAt(this.inPaths, place).flatMap((index) =>
-      (this.inPaths.holders[index] ?? 0) > many ? [] : (this.clues[index] ?? []),
+    return keywordsAt(this.inPaths, place).flatMap((index) =>
+      (this.inPaths.holders[index] ?? 0) > many ? [] : (this.keywords[index] ?? []),
     );
   }
 
@@ -156,8 +159,9 @@ export class Evidence {
       start = first + (terms[start] as number);
       let score = 0;
       for (let index = counter.count(terms, first, start) - 1; index >= 0; index--) {
-        const clue = found[index] as number;
-        score += bm25(words[clue] as number, counts[clue] as number, damping) + (named[clue] as number);
+        const keyword = found[index] as number;
+        score +=
+          bm25(words[keyword] as number, counts[keyword] as number, damping) + (named[keyword] as number);
       }
       scores[section] = score;
     }
@@ -191,11 +195,11 @@ export class Evidence {
       at < (inTexts.starts[place + 1] as number);
       at += HIT_SIZE
     ) {
-      const clue = inTexts.hits[at] as number;
+      const keyword = inTexts.hits[at] as number;
       const count = inTexts.hits[at + 1] as number;
-      words += bm25(weights.words[clue] as number, count, 3 * length);
-      title += bm25(weights.title[clue] as number, count, 1.2 * length);
-      names += weights.names[clue] as number;
+      words += bm25(weights.words[keyword] as number, count, 3 * length);
+      title += bm25(weights.title[keyword] as number, count, 1.2 * length);
+      names += weights.names[keyword] as number;
     }
     for (let at = inPaths.starts[place] as number; at < (inPaths.starts[place + 1] as number); at += HIT_SIZE)
       pathWords += weights.pathWords[inPaths.hits[at] as number] as number;
@@ -213,11 +217,11 @@ export class Evidence {
   }
 }
 
-/** A clue's share of its weight. Repeats count for less and less. */
+/** A keyword's share of its weight. Repeats count for less and less. */
 function bm25(weight: number, count: number, damping: number): number {
   return (weight * count) / (count + damping);
 }
 
-function emphasis({ count, inTitle }: Clue): number {
+function emphasis({ count, inTitle }: Keyword): number {
   return (1 + Math.log(count)) * (inTitle ? 2 : 1);
 }

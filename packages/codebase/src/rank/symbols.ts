@@ -15,7 +15,7 @@ export interface Names {
   titleLetters: string;
 }
 
-const MOST_SYMBOLS = 3;
+const MAX_SYMBOLS = 3;
 /** A definition that is not named must score this share of the file's best to be worth pointing to. */
 const UNNAMED_SHARE = 0.75;
 
@@ -79,6 +79,6 @@ export function chooseSymbols(
     return evidence > 0 ? { position, evidence, score: isOwnerNamed ? score + best : score } : [];
   });
   candidates.sort((a, b) => b.evidence - a.evidence || b.score - a.score);
-  const chosen = candidates.slice(0, MOST_SYMBOLS);
+  const chosen = candidates.slice(0, MAX_SYMBOLS);
   return [...new Set(chosen.flatMap(({ position }) => qualifiedName(definitions, position, source) ?? []))];
 }

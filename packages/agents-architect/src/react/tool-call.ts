@@ -7,7 +7,7 @@ export const STEPS_PER_ROUND = 8;
 const name = z.union([z.string().max(100), z.number()]).transform(String);
 
 // Any tool and any arguments pass here: a mistake in them fails one step, and costs no repair of the whole reply.
-const stepSchema = z.object({
+const toolCallSchema = z.object({
   id: name,
   description: z.string().default(""),
   tool: z.string().max(100),
@@ -18,25 +18,25 @@ const stepSchema = z.object({
     .transform((ids) => ids ?? []),
 });
 
-/** One tool call that the planner asks for. */
-export type Step = z.output<typeof stepSchema>;
+/** One call that the model asks for. The prompts and `StepResult` call it a step. */
+export type ToolCall = z.output<typeof toolCallSchema>;
 
 /** A step and what came of it. */
 export interface StepResult {
   id: string;
-  /** What the planner says that the step is for. */
+  /** What the model says that the step is for. */
   description: string;
   tool: string;
   args: unknown;
   /** False when the step failed or was not run. */
   ok: boolean;
-  /** What the planner was told, with secrets masked. */
+  /** What the model was told, with secrets masked. */
   observation: string;
 }
 
-/** The planner's reply: steps to run, or the result. */
+/** The model's reply: steps to run, or the result. */
 export interface Reply<Result> {
-  steps: Step[];
+  steps: ToolCall[];
   result?: Result | null;
 }
 
@@ -59,7 +59,7 @@ export function replySchemas<Result>(
     schema: z
       .object({
         steps: z
-          .array(stepSchema)
+          .array(toolCallSchema)
           .max(4 * STEPS_PER_ROUND)
           .nullish(),
         result: result.nullish(),
