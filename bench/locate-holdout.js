@@ -1,13 +1,13 @@
 // Refits the ranking's weights with each repository left out in turn, and scores the one that was left out.
-// The bonus for a quoted message is not fitted, and is left out here.
+// The bonus for a quoted message and the history are not fitted, and are left out here.
 // Run by `npm run bench -- localisation --localisation FILE --repos DIR`, which prints the fit.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Fence } from "../packages/codebase/src/fence/fence.ts";
 import { openIndex } from "../packages/codebase/src/rank/file-index.ts";
-import { gather, scoreOf, WEIGHTS } from "../packages/codebase/src/rank/rank.ts";
-
-const CANDIDATES = 200;
+import { parseQuery } from "../packages/codebase/src/rank/query.ts";
+import { CANDIDATES, scoreOf, sharesFor, WEIGHTS } from "../packages/codebase/src/rank/rank.ts";
+import { Evidence } from "../packages/codebase/src/rank/signals.ts";
 
 const names = Object.keys(WEIGHTS);
 const asWeights = (value) => Object.fromEntries(names.map((name) => [name, value(name)]));
@@ -21,21 +21,15 @@ async function readCases(casesFile, repos) {
     const { repo, files, title, body } = JSON.parse(line);
     const root = resolve(repos, repo);
     if (!indexes.has(repo))
-      indexes.set(repo, await openIndex(root, false).refresh(() => new Fence(root, []).walk()));
-    const { candidates, share } = gather(indexes.get(repo), { title, description: body });
+      indexes.set(repo, await openIndex(root, false).refresh(await new Fence(root, []).walk()));
+    const share = sharesFor(title);
     // Equal weights pick the candidates, so that the shipped ones leak nothing into the score.
-    const rows = candidates
+    const rows = new Evidence(indexes.get(repo), parseQuery({ title, description: body }))
+      .candidates(share, new Map(), CANDIDATES)
       .map(({ file, signals }) => ({
         right: files.includes(file.path),
         x: units.map((unit) => scoreOf(signals, share[file.kind], unit)),
-        plain: scoreOf(
-          signals,
-          share[file.kind],
-          asWeights((name) => (name === "size" ? 0 : 1)),
-        ),
-      }))
-      .sort((a, b) => b.plain - a.plain)
-      .slice(0, CANDIDATES);
+      }));
     cases.push({ repo, rows });
   }
   return cases;

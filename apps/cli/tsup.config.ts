@@ -4,11 +4,13 @@ import { reviewPage, reviewPageSources } from "../../tooling/review-page.js";
 
 // One bundle, built from the packages' sources. Only the two native dependencies stay outside it.
 export default defineConfig({
-  entry: { index: "src/index.ts", "scan-thread": "../../packages/codebase/src/rank/scan-thread.ts" },
+  entry: { index: "src/index.ts" },
   format: "esm",
   target: "node20",
   clean: true,
   splitting: true,
+  // Some CommonJS dependencies read `__filename`.
+  shims: true,
   // Parsing is most of a command's start-up time. Names are kept, so that stack traces can be read.
   minifyWhitespace: true,
   minifySyntax: true,

@@ -115,7 +115,7 @@ test("a tool of the user's own is described, checked and masked like the others"
   const repo = await repository();
   const steps = await run({ ...repo, tools: { owner } }, ["owner", { path: "src" }], ["owner", {}]);
   expect(steps.model.calls[0].system).toContain("- `owner` `{path}`: who owns a path.");
-  expect(steps).toMatchObject([
+  expect([...steps]).toMatchObject([
     { ok: true, observation: "Payments owns src, with [secret masked]" },
     { ok: false, observation: expect.stringContaining("args.path") },
   ]);

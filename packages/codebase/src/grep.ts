@@ -25,7 +25,9 @@ export async function grep(
     throw new CodebaseError("invalid", "A pattern is one line of 1 to 2,000 characters.");
   }
   const limit = Math.max(1, Math.floor(options.maxMatches ?? 100));
+  const around = Math.min(20, Math.max(0, Math.floor(options.context ?? 0)));
   const flags = [
+    `--context=${around}`,
     ...["--no-config", "--threads=1", "--text", "--crlf", "--no-messages", "--color=never"],
     ...["--with-filename", "--no-heading", "--null", "--line-number", "--path-separator=/"],
     ...["--max-columns=300", "--max-columns-preview", `--max-count=${Math.min(limit + 1, 2 ** 31)}`],
@@ -38,14 +40,23 @@ export async function grep(
   const signal = options.signal ? AbortSignal.any([options.signal, timeout]) : timeout;
 
   const matches: Match[] = [];
+  const context: Match[] = [];
+  const result = (truncated: boolean): GrepResult => {
+    if (around === 0) return { matches, truncated };
+    // The last lines read may lead up to a match that was left out.
+    const last = matches.at(-1);
+    const isStray = ({ path, line }: Match): boolean =>
+      !last || path > last.path || (path === last.path && line > last.line + around);
+    return { matches, context: context.filter((line) => !isStray(line)), truncated };
+  };
   const texts = new Map<string, boolean>();
   try {
     for (const batch of batches(fence.root, filesToSearch(fence, entries, options))) {
-      for await (const match of ripgrep(fence.root, [...flags, ...batch], signal)) {
-        if (!texts.has(match.path)) texts.set(match.path, isText(join(fence.root, match.path)));
+      for await (const { isMatch, ...match } of ripgrep(fence.root, [...flags, ...batch], signal)) {
+        if (!texts.has(match.path)) texts.set(match.path, isVisibleText(fence, match.path));
         if (!texts.get(match.path)) continue;
-        if (matches.length === limit) return { matches, truncated: true };
-        matches.push(match);
+        if (isMatch && matches.length === limit) return result(true);
+        (isMatch ? matches : context).push(match);
       }
     }
   } catch (error) {
@@ -53,7 +64,7 @@ export async function grep(
     if (timeout.aborted) throw new CodebaseError("failed", "The search took too long. Search in one folder.");
     throw failure("run ripgrep", error);
   }
-  return { matches, truncated: false };
+  return result(false);
 }
 
 function filesToSearch(fence: Fence, entries: readonly Entry[], { path = "", glob }: GrepOptions): string[] {
@@ -103,7 +114,11 @@ function* batches(root: string, files: string[]): Generator<string[]> {
   if (batch.length > 0) yield batch;
 }
 
-async function* ripgrep(cwd: string, args: string[], signal: AbortSignal): AsyncGenerator<Match> {
+async function* ripgrep(
+  cwd: string,
+  args: string[],
+  signal: AbortSignal,
+): AsyncGenerator<Match & { isMatch: boolean }> {
   // Loaded here, so that all else works on a platform that has no ripgrep build.
   const { rgPath } = await import("@vscode/ripgrep");
   const child = spawn(rgPath, args, {
@@ -126,8 +141,8 @@ async function* ripgrep(cwd: string, args: string[], signal: AbortSignal): Async
       const lines = (rest + text).split("\n");
       rest = lines.pop() ?? "";
       for (const line of lines) {
-        const [, path, number, content = ""] = /^\.\/([^\0]+)\0(\d+):(.*?)\r?$/s.exec(line) ?? [];
-        if (path) yield { path, line: Number(number), text: content };
+        const [, path, number, mark, content = ""] = /^\.\/([^\0]+)\0(\d+)([:-])(.*?)\r?$/s.exec(line) ?? [];
+        if (path) yield { path, line: Number(number), text: content, isMatch: mark === ":" };
       }
     }
     const outcome = await ended;
@@ -146,7 +161,10 @@ async function* ripgrep(cwd: string, args: string[], signal: AbortSignal): Async
   }
 }
 
-function isText(file: string): boolean {
+/** Asks the fence again, since the list of files may be older than a change to it. */
+function isVisibleText(fence: Fence, path: string): boolean {
+  const file = fence.tryAdmit(path)?.absolute;
+  if (file === undefined) return false;
   const start = Buffer.alloc(SNIFFED_BYTES);
   const descriptor = openSync(file, "r");
   try {

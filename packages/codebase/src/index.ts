@@ -2,15 +2,21 @@ export { openCodebase } from "./codebase.js";
 export { CodebaseError, type RefusalKind } from "./errors.js";
 export { type LocalisationMetrics, scoreLocalisation } from "./evaluation.js";
 export { type FileKind, fileKind } from "./file-kind.js";
+export { type ScratchCheckout, scratchCheckout } from "./git/checkout.js";
 export type {
   Codebase,
   CodebaseOptions,
+  Commit,
   EditRequest,
   Excerpt,
   GrepOptions,
   GrepResult,
+  History,
+  LogOptions,
+  Passage,
   PreparedEdit,
   RankedFile,
+  RankOptions,
   RankQuery,
   ReadOptions,
 } from "./types.js";

@@ -41,7 +41,7 @@ function asUtf8(bytes: Buffer): Buffer {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
 }
 
-function decode(bytes: Buffer): TextFile {
+export function decode(bytes: Buffer): TextFile {
   const encoding = isUtf16(bytes) ? "utf16le" : "utf8";
   const ordered = (buffer: Buffer): Buffer =>
     encoding === "utf16le" && bytes[0] === 0xfe

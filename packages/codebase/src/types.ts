@@ -8,6 +8,10 @@ export interface CodebaseOptions {
   exclude?: readonly string[];
   /** Where the index is kept. By default, a private folder in the user's cache. `false` keeps it in memory. */
   cacheDirectory?: string | false;
+  /** `false` leaves past commits unread: there is no `history`, and ranking goes by the files alone. */
+  history?: boolean;
+  /** Told, once, when git fails and ranking carries on without the history. */
+  warn?(message: string): void;
 }
 
 /** Lines count from 1, and both ends are included. */
@@ -46,6 +50,8 @@ export interface GrepOptions {
   ignoreCase?: boolean;
   /** Default 100. */
   maxMatches?: number;
+  /** How many lines before and after each match go into `context`. At most 20. */
+  context?: number;
   signal?: AbortSignal;
 }
 
@@ -53,6 +59,8 @@ export interface GrepOptions {
 export interface GrepResult {
   /** Each `text` is one line, cut to about 300 characters. */
   matches: { path: string; line: number; text: string }[];
+  /** The lines around the matches, in the same form, when they were asked for. */
+  context?: { path: string; line: number; text: string }[];
   /** Whether there are more matches than these. */
   truncated: boolean;
 }
@@ -61,6 +69,25 @@ export interface GrepResult {
 export interface RankQuery {
   title: string;
   description?: string;
+}
+
+/** How much of a ranking to give. */
+export interface RankOptions {
+  /** Default 10. */
+  top?: number;
+  /** How many of the best files come with `passages`. Default 0. */
+  passages?: number;
+}
+
+/** A part of a file that matches a task, of at most 60 lines. */
+export interface Passage {
+  /** The definition that it is, or lies in. */
+  name?: string;
+  startLine: number;
+  endLine: number;
+  totalLines: number;
+  /** With well-known secrets masked. */
+  text: string;
 }
 
 /** A file that a task is likely to touch. */
@@ -74,6 +101,43 @@ export interface RankedFile {
   symbols: string[];
   /** Why it was chosen, strongest first. Each is a Markdown phrase such as "defines `Invoice`". */
   reasons: string[];
+  /** When asked for: all of a short file, or else its best-matching definitions, best first. */
+  passages?: Passage[];
+}
+
+/** A past commit. Its message is untrusted text, and is not masked. */
+export interface Commit {
+  id: string;
+  /** As `YYYY-MM-DD`. */
+  date: string;
+  message: string;
+  /** The first 50 visible files that it changed. In a log, only those that match its `path` and `change`. */
+  files: string[];
+  /** Whether `files` leaves some out. */
+  moreFiles: boolean;
+}
+
+/** Which commits to list. Each must meet all that is given. */
+export interface LogOptions {
+  /** A file or folder that it changed, which need not exist any more. */
+  path?: string;
+  /** Plain text in its message, in any letter case. */
+  message?: string;
+  /** Plain text that it added or removed. Only the last 2,000 commits of `path` are searched. */
+  change?: string;
+  /** Default 10. */
+  limit?: number;
+  signal?: AbortSignal;
+}
+
+/** The commits that lead to the current one, within the fence. No program that a repository configures is run. */
+export interface History {
+  /** Newest first, without merges. Empty without git. */
+  log(options?: LogOptions): Promise<Commit[]>;
+  /** One commit, by its id or at least 7 characters of it. */
+  commit(id: string): Promise<Commit>;
+  /** A file's text before and after a commit, with `\n` line ends. `undefined` where there was no file. */
+  change(id: string, path: string): Promise<{ before: string | undefined; after: string | undefined }>;
 }
 
 /** A change to one file. Text may use `\n` whatever the file's own line ends are. */
@@ -98,17 +162,20 @@ export interface PreparedEdit {
 
 /**
  * A fenced view of one repository. Paths are relative to the root, with forward slashes. Every call sees the
- * files as they are then. A request that cannot be met rejects with a `CodebaseError`.
+ * files as they are then; in a large tree, as far as the system has reported changes.
+ * A request that cannot be met rejects with a `CodebaseError`.
  */
 export interface Codebase extends Repository {
   /** Absolute, with symbolic links resolved. */
   readonly root: string;
+  /** Absent when it was turned off. */
+  readonly history?: History;
   /** Reads a text file, or some of its lines. */
   read(path: string, options?: ReadOptions): Promise<Excerpt>;
   /** Searches text files for a regular expression in ripgrep's syntax. */
   grep(pattern: string, options?: GrepOptions): Promise<GrepResult>;
   /** The files that a task most likely touches, best first: at most `top` (10), and none that match nothing. */
-  rank(query: RankQuery, options?: { top?: number }): Promise<RankedFile[]>;
+  rank(query: RankQuery, options?: RankOptions): Promise<RankedFile[]>;
   /** The start of each `AGENTS.md`, `CLAUDE.md` and `CONTRIBUTING` file: at most `maxCharacters` (8,000) each. */
   conventions(options?: { maxCharacters?: number }): Promise<Excerpt[]>;
   /** Checks an edit and works out its result. Nothing is written until it is applied. */

@@ -39,12 +39,13 @@ export class Fence {
       exclude.length > 0 ? matcherOf(exclude.map((pattern) => pattern.replace(/^\.\//, "/"))) : undefined;
   }
 
-  /** Every visible file, sorted by path. */
-  async walk(): Promise<Entry[]> {
+  /** Every visible file, sorted by path. `onFolder` is called before each folder is read. */
+  async walk(onFolder?: (folder: string) => void): Promise<Entry[]> {
     const entries: Entry[] = [];
     const pace = pacer();
     const pending = [{ folder: "", outer: IgnoreRules.above(this.root) }];
     for (const { folder, outer } of pending) {
+      onFolder?.(folder);
       const children = childrenOf(`${this.root}/${folder}`);
       const rules = children.some(({ name }) => name === ".gitignore") ? outer.within(folder) : outer;
       for (const child of children) {

@@ -19,6 +19,8 @@ export class IgnoreRules {
     /** The root as seen from the top of its git repository: empty, or ending in a slash. */
     private readonly prefix: string,
     private readonly matcher: Ignore | undefined,
+    /** For the rules from `above`: their patterns, by which a change to them is noticed. */
+    readonly source = "",
   ) {}
 
   /** The rules that reach the root from outside: git's exclude files and the `.gitignore` files above it. */
@@ -37,7 +39,7 @@ export class IgnoreRules {
     // A root that its repository ignores is a tree of its own, which the user chose to open.
     return prefix && matcher.ignores(prefix)
       ? new IgnoreRules(root, "", undefined)
-      : new IgnoreRules(root, prefix, matcher);
+      : new IgnoreRules(root, prefix, matcher, patterns.join("\n"));
   }
 
   /** Adds the `.gitignore` of `folder`, which is empty for the root and otherwise ends in a slash. */
@@ -85,7 +87,8 @@ function textOf(file: string): string {
   }
 }
 
-function repositoryTop(folder: string): string | undefined {
+/** The nearest folder, at or above this one, that has a `.git`. */
+export function repositoryTop(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : repositoryTop(dirname(folder));
 }

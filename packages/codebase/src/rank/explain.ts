@@ -19,17 +19,18 @@ const isWorthSaying = ({ text, isPart }: Keyword): boolean =>
 
 /** Says why a file was chosen. It repeats only words and identifiers, so the text cannot bring markup in. */
 export function explain(
-  { place, file, signals }: Candidate,
+  { file, signals }: Candidate,
   evidence: Evidence,
   source: Buffer | undefined,
   quote: string | undefined,
   names: Names,
+  commit: string | undefined,
 ): Pick<RankedFile, "named" | "symbols" | "reasons"> {
   const definitions = source ? findDefinitions(file.path, source) : [];
   const scores = evidence.scoreSections(file).subarray(1);
 
-  const held = evidence.keywordsIn(place);
-  const pathKeywords = evidence.tellingPathKeywords(place);
+  const held = evidence.keywordsIn(file);
+  const pathKeywords = evidence.tellingPathKeywords(file);
   const inPath = pathKeywords.map(({ text }) => text);
   // An ordinary word is taken for a name only when the file is named after it too.
   const defined = held
@@ -79,6 +80,9 @@ export function explain(
   const indirect = [
     pathWords.length > 0 && `its path matches ${codeList(pathWords)}`,
     words.length > 0 && `mentions ${codeList(words)}`,
+    commit !== undefined &&
+      signals.history >= 0.5 &&
+      `changed in ${commit.slice(0, 10)}, a commit with a similar message`,
   ].filter((reason) => reason !== false);
   const reasons = [...direct, ...indirect];
   return {

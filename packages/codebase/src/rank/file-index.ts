@@ -3,12 +3,13 @@ import { type Entry, statsOf } from "../fence/fence.js";
 import { type FileKind, fileKind } from "../file-kind.js";
 import { pacer } from "../pacing.js";
 import { MAX_SEARCHED_BYTES, readSource } from "../text-file.js";
+import { Corpus } from "./corpus.js";
 import { type IndexedFile, type IndexStore, indexStore } from "./index-store.js";
 import { type FileTerms, scan } from "./scan.js";
 
 export interface FileIndex {
-  /** Scans the listed files that have changed, and returns those that can be ranked. Calls must not overlap. */
-  refresh(list: () => Promise<readonly Entry[]>): Promise<IndexedFile[]>;
+  /** Scans the files that have changed. Given the same array again, it checks none. Calls must not overlap. */
+  refresh(entries: readonly Entry[]): Promise<Corpus>;
 }
 
 /** A large file that is neither code nor documentation is data, and only its path is worth matching. */
@@ -20,12 +21,13 @@ const UNSETTLED = -1;
 export function openIndex(root: string, cacheDirectory: string | false | undefined): FileIndex {
   let store: IndexStore | undefined;
   let known: Map<string, IndexedFile> | undefined;
+  let last: { entries: readonly Entry[]; corpus: Corpus } | undefined;
 
   return {
-    async refresh(list) {
+    async refresh(entries) {
+      if (last?.entries === entries) return last.corpus;
       if (!known && cacheDirectory !== false) store = indexStore(root, cacheDirectory);
       const saved = known ?? store?.load() ?? new Map<string, IndexedFile>();
-      const entries = await list();
       const files: IndexedFile[] = [];
       let changed = false;
       const pace = pacer();
@@ -45,10 +47,12 @@ export function openIndex(root: string, cacheDirectory: string | false | undefin
       }
       known = saved;
       if (changed || files.length !== saved.size) {
+        last = undefined;
         known = new Map(files.map((file) => [file.path, file]));
         await store?.save(files);
       }
-      return files.filter(({ terms }) => terms.length > 0);
+      last = { entries, corpus: last?.corpus ?? new Corpus(files.filter(({ terms }) => terms.length > 0)) };
+      return last.corpus;
     },
   };
 }

@@ -1,14 +1,14 @@
-/** The `count` items that score highest, best first. Equal scores keep their order. */
-export function highest<T>(items: readonly T[], count: number, scoreOf: (item: T) => number): T[] {
-  const scores = items.map(scoreOf);
-  // A typed array sorts without calling back, so only the few that make the cut meet a comparator.
-  const lowest = new Float64Array(scores).sort().at(-count) ?? Number.NEGATIVE_INFINITY;
-  const places: number[] = [];
-  scores.forEach((score, place) => {
-    if (score >= lowest) places.push(place);
-  });
-  return places
-    .sort((a, b) => (scores[b] as number) - (scores[a] as number))
-    .slice(0, count)
-    .map((place) => items[place] as T);
+/** The positions of the `count` highest scores above 0, best first. Equal scores keep their order. */
+export function highest(scores: Float64Array, count: number): number[] {
+  const best = (positions: number[]): number[] =>
+    positions.sort((a, b) => (scores[b] as number) - (scores[a] as number) || a - b).slice(0, count);
+  let kept: number[] = [];
+  let bar = 0;
+  for (let position = 0; position < scores.length; position++) {
+    if ((scores[position] as number) <= bar || kept.push(position) < 2 * count) continue;
+    // Raising the bar as it goes spares sorting every file of a large repository.
+    kept = best(kept);
+    bar = scores[kept.at(-1) as number] as number;
+  }
+  return best(kept);
 }

@@ -26,12 +26,15 @@ interface Candidate {
 }
 
 /** Finds the files that a text refers to, by their place in `paths`. A reference that fits several is shared out. */
-export function findMentions(paths: readonly string[], text: string): Map<number, Mention> {
+export function findMentions(
+  paths: readonly string[],
+  candidates: ReadonlyMap<string, Candidate[]>,
+  text: string,
+): Map<number, Mention> {
   const references = [...text.matchAll(REFERENCE)].map(({ 0: reference, index }) => ({
     parts: reference.split(/[./\\]|::/).slice(-30),
     frame: FRAME.exec(text.slice(index + reference.length, index + reference.length + 110)),
   }));
-  const candidates = candidatesByName(paths, new Set(references.flatMap(({ parts }) => parts)));
 
   const mentions = new Map<number, Mention>();
   const credit = (found: readonly { file: number }[], way: keyof Mention, strength: number): void => {
@@ -62,14 +65,14 @@ export function findMentions(paths: readonly string[], text: string): Map<number
   return mentions;
 }
 
-function candidatesByName(paths: readonly string[], wanted: ReadonlySet<string>): Map<string, Candidate[]> {
+/** The files by the last part of each name that a text could give them. */
+export function pathsByName(paths: readonly string[]): Map<string, Candidate[]> {
   const byName = new Map<string, Candidate[]>();
   for (const [file, path] of paths.entries()) {
     const slash = path.lastIndexOf("/");
     const dot = path.lastIndexOf(".");
     if (dot <= slash + 1) continue;
     const stem = path.slice(Math.max(slash, path.lastIndexOf(".", dot - 1)) + 1, dot);
-    if (!wanted.has(stem) && !FOLDER_MODULE.test(stem)) continue;
     const parts = path.slice(0, dot).split(/[./]/);
     for (const form of FOLDER_MODULE.test(stem) ? [parts, parts.slice(0, -1)] : [parts]) {
       const name = form.at(-1) ?? "";

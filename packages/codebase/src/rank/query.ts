@@ -23,14 +23,31 @@ const MAX_TEXT_LENGTH = 30_000;
 const WORD = /[\w\u00c0-\u1fff]+/g;
 const IDEOGRAPH_PAIR = /(?=([\u3040-\ud7ff]{2}))/g;
 
+/** A task's text, and what to look for because of it. */
+export interface Query {
+  title: string;
+  body: string;
+  keywords: Keyword[];
+}
+
+export function parseQuery(query: RankQuery): Query {
+  const [title, body] = textsOf(query);
+  return { title, body, keywords: findKeywords(title, body) };
+}
+
+/** How much the text stresses a keyword. */
+export function emphasis({ count, inTitle }: Keyword): number {
+  return (1 + Math.log(count)) * (inTitle ? 2 : 1);
+}
+
 /** The title and the body, without the hints that an issue template leaves behind. */
-export function textsOf({ title, description = "" }: RankQuery): [title: string, body: string] {
+function textsOf({ title, description = "" }: RankQuery): [title: string, body: string] {
   const [first, ...rest] = description.slice(0, MAX_TEXT_LENGTH).split("<!--");
   const visible = rest.map((piece) => piece.slice(piece.indexOf("-->") + 1));
   return [title.slice(0, MAX_TEXT_LENGTH), [first, ...visible].join(" ")];
 }
 
-export function findKeywords(title: string, body: string): Keyword[] {
+function findKeywords(title: string, body: string): Keyword[] {
   const keywords = new Map<number, Keyword>();
 
   for (const [text, inTitle] of [

@@ -1,15 +1,17 @@
 import type { FileKind } from "../file-kind.js";
 import { readSource } from "../text-file.js";
-import type { RankedFile, RankQuery } from "../types.js";
+import type { RankedFile, RankOptions } from "../types.js";
+import type { Corpus } from "./corpus.js";
+import { findDefinitions } from "./definitions.js";
 import { explain } from "./explain.js";
-import { highest } from "./highest.js";
-import type { IndexedFile } from "./index-store.js";
-import { findKeywords, textsOf } from "./query.js";
+import { choosePassages } from "./passages.js";
+import type { PastChanges } from "./past-commits.js";
+import type { Query } from "./query.js";
 import { quotedRuns } from "./quotes.js";
-import { type Candidate, Evidence, type Signals } from "./signals.js";
+import { Evidence, type Signals } from "./signals.js";
 import { namesIn } from "./symbols.js";
 
-/** A rounded fit to public fixes. `bench/locate-holdout.js` repeats it, and scores it on unseen repositories. */
+/** All but `history` are a rounded fit to public Python fixes, which `bench/locate-holdout.js` repeats. */
 export const WEIGHTS: Signals = {
   words: 2,
   title: 3.5,
@@ -19,15 +21,19 @@ export const WEIGHTS: Signals = {
   path: 3,
   module: 0.5,
   frame: 2,
+  history: 2,
   size: 0.4,
 };
+
+/** How many files are weighed in full. The plain sum of their signals picks them. */
+export const CANDIDATES = 200;
 
 /** Shared among the files that hold a quoted message. It is looked for in the best few only, since they are read. */
 const QUOTE_WEIGHT = 1.5;
 const FILES_READ_FOR_QUOTES = 12;
 
 /** Tests and documents repeat the words of the code that they are about, but are seldom what a task is about. */
-function sharesFor(title: string): Record<FileKind, number> {
+export function sharesFor(title: string): Record<FileKind, number> {
   return {
     source: 1,
     other: 0.75,
@@ -35,18 +41,6 @@ function sharesFor(title: string): Record<FileKind, number> {
     test: /\b(?:flaky|(?:add|write|fix|failing|missing|unit) tests?)\b/i.test(title) ? 1 : 0.6,
     generated: 0.4,
   };
-}
-
-/** The files that match a text at all, with the evidence for each. */
-export function gather(
-  files: readonly IndexedFile[],
-  query: RankQuery,
-): { evidence: Evidence; candidates: Candidate[]; share: Record<FileKind, number>; text: string } {
-  const [title, body] = textsOf(query);
-  const text = `${title}\n${body}`;
-  const share = sharesFor(title);
-  const evidence = new Evidence(files, findKeywords(title, body));
-  return { evidence, candidates: evidence.candidates(text, share), share, text };
 }
 
 export function scoreOf(signals: Signals, share: number, weights = WEIGHTS): number {
@@ -58,27 +52,33 @@ export function scoreOf(signals: Signals, share: number, weights = WEIGHTS): num
     weights.pathWords * signals.pathWords +
     weights.module * signals.module +
     weights.frame * signals.frame +
+    weights.history * signals.history +
     weights.size * signals.size;
   // A path that is spelled out counts in full, whatever kind of file it is.
   return share * inferred + weights.path * signals.path;
 }
 
-export function rank(
+export async function rank(
   root: string,
-  files: readonly IndexedFile[],
-  query: RankQuery,
-  top: number,
-): RankedFile[] {
-  const { evidence, candidates, share, text } = gather(files, query);
-  const weigh = ({ signals, file }: Candidate): number => scoreOf(signals, share[file.kind]);
-  const runs = quotedRuns(text);
-  const toRead = Math.max(top, runs.length > 0 ? FILES_READ_FOR_QUOTES : 0);
-  const best = highest(candidates, toRead, weigh).map((candidate) => ({
-    candidate,
-    score: weigh(candidate),
-    source: candidate.signals.size > 0 ? readSource(root, candidate.file.path) : undefined,
-    quote: undefined as string | undefined,
-  }));
+  corpus: Corpus,
+  query: Query,
+  past: PastChanges,
+  { top = 10, passages = 0 }: RankOptions,
+): Promise<RankedFile[]> {
+  const share = sharesFor(query.title);
+  const evidence = new Evidence(corpus, query);
+  const runs = quotedRuns(`${query.title}\n${query.body}`);
+  const best = evidence
+    .candidates(share, past, Math.max(top, CANDIDATES))
+    .map((candidate) => ({ candidate, score: scoreOf(candidate.signals, share[candidate.file.kind]) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, Math.max(top, runs.length > 0 ? FILES_READ_FOR_QUOTES : 0))
+    .map(({ candidate, score }) => ({
+      candidate,
+      score,
+      source: candidate.signals.size > 0 ? readSource(root, candidate.file.path) : undefined,
+      quote: undefined as string | undefined,
+    }));
 
   const quoted = best.slice(0, FILES_READ_FOR_QUOTES).filter((file) => {
     file.quote = runs.find((run) => file.source?.includes(run));
@@ -86,13 +86,26 @@ export function rank(
   });
   for (const file of quoted) file.score += QUOTE_WEIGHT / quoted.length;
 
-  const names = namesIn(...textsOf(query));
+  const names = namesIn(query.title, query.body);
+  // Core is slow to load, and a plain ranking has no text to mask.
+  const mask = passages > 0 ? (await import("@joan-agents/core")).maskSecrets : undefined;
   return best
     .sort((a, b) => b.score - a.score)
     .slice(0, Math.max(top, 0))
-    .map(({ candidate, score, source, quote }) => ({
-      path: candidate.file.path,
-      score: Number(score.toPrecision(4)),
-      ...explain(candidate, evidence, source, quote, names),
-    }));
+    .map(({ candidate, score, source, quote }, place) => {
+      const { file } = candidate;
+      const ranked = {
+        path: file.path,
+        score: Number(score.toPrecision(4)),
+        ...explain(candidate, evidence, source, quote, names, past.get(file.path)?.commit),
+      };
+      if (!mask || !source || place >= passages) return ranked;
+      const match = {
+        definitions: findDefinitions(file.path, source),
+        scores: evidence.scoreSections(file),
+        symbols: ranked.symbols,
+        words: evidence.keywordsIn(file).map(({ keyword }) => keyword.text),
+      };
+      return { ...ranked, passages: choosePassages(source, mask(source.toString()), match) };
+    });
 }

@@ -75,6 +75,10 @@ export interface Repository {
   branches(): Promise<string[]>;
   /** Those of `paths` that differ between `commit` and now. `undefined` when git does not know the commit. */
   changedSince(commit: string, paths: string[]): Promise<string[] | undefined>;
+  /** Whether the repository has a commit with this id, whole or cut to at least 7 characters. */
+  hasCommit?(id: string): Promise<boolean>;
+  /** Those of `paths` that were edited, added or deleted since the current commit. Empty without git. */
+  uncommitted?(paths: string[]): Promise<string[]>;
 }
 
 /** Judges requirements. It returns data and cannot write to a board. */

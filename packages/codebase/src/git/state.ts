@@ -1,33 +1,7 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { promises as fs } from "node:fs";
-import type { AdmittedPath, Fence } from "./fence/fence.js";
-
-/** What git needs to start and to find the user's own config. It is given no credential and no `GIT_DIR`. */
-const INHERITED = /^(?:PATH|HOME|USERPROFILE|SYSTEMROOT|XDG_CONFIG_HOME|DEVELOPER_DIR)$/i;
-
-/**
- * Runs a command that only reads refs and objects, and so starts no hook, filter or file monitor. With no
- * protocol allowed, a partial clone cannot fetch either. `undefined` when git is missing or fails.
- */
-function git(root: string, args: string[]): Promise<string | undefined> {
-  const env = {
-    // biome-ignore lint/style/noProcessEnv: narrows what the child inherits, and configures nothing here
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
-    GIT_ALLOW_PROTOCOL: "",
-    GIT_NO_LAZY_FETCH: "1",
-    GIT_LITERAL_PATHSPECS: "1",
-  };
-  const options = { env, timeout: 30_000, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
-  return new Promise((resolve) => {
-    execFile(
-      "git",
-      ["-C", root, "--no-pager", "-c", "core.fsmonitor=false", ...args],
-      options,
-      (error, stdout) => resolve(error ? undefined : stdout),
-    );
-  });
-}
+import type { AdmittedPath, Fence } from "../fence/fence.js";
+import { COMMIT_ID, git } from "./run.js";
 
 export async function head(root: string): Promise<string | undefined> {
   return (await git(root, ["rev-parse", "--verify", "--quiet", "HEAD"]))?.trim();
@@ -39,13 +13,22 @@ export async function branches(root: string): Promise<string[]> {
   return [...new Set(names)].filter((name) => name !== "" && name !== "HEAD");
 }
 
+export async function hasCommit(root: string, id: string): Promise<boolean> {
+  return COMMIT_ID.test(id) && (await git(root, ["cat-file", "-e", `${id}^{commit}`])) !== undefined;
+}
+
+export async function uncommitted(fence: Fence, paths: string[]): Promise<string[]> {
+  const commit = await head(fence.root);
+  return (commit && (await changedSince(fence, commit, paths))) || [];
+}
+
 /** Hashes the files here, because `git diff` and `git status` would run the repository's filters on them. */
 export async function changedSince(
   fence: Fence,
   commit: string,
   paths: string[],
 ): Promise<string[] | undefined> {
-  if (!/^[0-9a-f]{7,64}$/i.test(commit)) return undefined;
+  if (!COMMIT_ID.test(commit)) return undefined;
   const places = [...new Set(paths)].flatMap((path) => {
     const place = fence.tryAdmit(path);
     return place?.target ? [{ path, place }] : [];

@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { repositoryTop } from "../fence/ignore-rules.js";
+import { RECENT_COMMITS, readLog } from "../git/log.js";
+import { head } from "../git/state.js";
+import { coalesced } from "../pacing.js";
+import { highest } from "./highest.js";
+import { bm25, Postings } from "./postings.js";
+import { emphasis, type Keyword } from "./query.js";
+import { Header, scan } from "./scan.js";
+
+/** By path: how well the messages of the commits that changed it match a text, and the best of those commits. */
+export type PastChanges = Map<string, { score: number; commit: string }>;
+
+const MATCHING_COMMITS = 15;
+/** The rest of a long message is mostly a pasted changelog, or a list of squashed commits. */
+const MESSAGE_LENGTH = 500;
+
+interface MessageIndex {
+  head: string;
+  ids: string[];
+  /** By commit: BM25's measure of its message's length. */
+  lengths: number[];
+  postings: Postings;
+  /** By commit id, for those that have matched so far. */
+  files: Map<string, string[]>;
+}
+
+/** Finds the files that were changed by recent commits whose messages resemble a task. */
+export function pastCommits(root: string): (keywords: readonly Keyword[]) => Promise<PastChanges> {
+  let known: MessageIndex | undefined;
+  const current = coalesced(async () => {
+    const id = repositoryTop(root) && (await head(root));
+    if (id !== known?.head) known = id ? await indexMessages(root, id) : undefined;
+    return known;
+  });
+
+  return async (keywords) => {
+    const changes: PastChanges = new Map();
+    const index = await current();
+    if (!index) return changes;
+    const scores = scoreMessages(index, keywords);
+    const best = highest(scores, MATCHING_COMMITS).map((at) => ({
+      id: index.ids[at] as string,
+      score: scores[at] as number,
+    }));
+
+    // Listing files is the slow part of a log, so it is done for the matching commits alone.
+    const unlisted = best.map(({ id }) => id).filter((id) => !index.files.has(id));
+    if (unlisted.length > 0) {
+      for (const { id, files } of (await readLog(root, ["--no-walk", "--name-only", ...unlisted, "--"])) ??
+        [])
+        index.files.set(id, files);
+    }
+    for (const { id, score } of best) {
+      const files = index.files.get(id) ?? [];
+      for (const path of files) {
+        const change = changes.get(path) ?? { score: 0, commit: id };
+        // A commit that touches many files says little about each.
+        change.score += score / Math.sqrt(files.length);
+        changes.set(path, change);
+      }
+    }
+    return changes;
+  };
+}
+
+async function indexMessages(root: string, head: string): Promise<MessageIndex> {
+  // Limiting a log to a folder makes git compare trees, which the top of a repository can do without.
+  const scope = existsSync(join(root, ".git")) ? [] : ["."];
+  const commits =
+    (await readLog(root, ["--no-merges", `--max-count=${RECENT_COMMITS}`, head, "--", ...scope])) ?? [];
+  const messages = commits.map(({ message }) => ({
+    terms: scan("", Buffer.from(message.slice(0, MESSAGE_LENGTH))),
+  }));
+  const words = messages.map(({ terms }) => terms[Header.Words] as number);
+  const mean = words.reduce((sum, count) => sum + count, 1) / words.length;
+  return {
+    head,
+    ids: commits.map(({ id }) => id),
+    lengths: words.map((count) => 0.25 + (0.75 * count) / mean),
+    postings: new Postings(messages, "text"),
+    files: new Map(),
+  };
+}
+
+function scoreMessages({ postings, lengths }: MessageIndex, keywords: readonly Keyword[]): Float64Array {
+  const scores = new Float64Array(lengths.length);
+  for (const keyword of keywords) {
+    if (keyword.kind !== "word") continue;
+    const { documents, counts } = postings.find(keyword);
+    const weight = Math.log((lengths.length + 1) / (documents.length + 0.5)) * emphasis(keyword);
+    for (const [at, commit] of documents.entries()) {
+      const damping = 1.2 * (lengths[commit] as number);
+      scores[commit] = (scores[commit] as number) + bm25(weight, counts[at] as number, damping);
+    }
+  }
+  return scores;
+}
