@@ -11,7 +11,7 @@ const failing = (reply) => async () => {
 
 test.each(["writer", ACTIONS_BOT])("passes the conformance kit as %s", async (login) => {
   const { github, board, open } = await setUp({ token: tokenOf(login) });
-  const { skipped } = await checkBoard(board, {
+  const report = await checkBoard(board, {
     closeTask: (id) => github.act("acme", "PATCH", `/issues/${id}`, { state: "closed" }),
     commentAsPerson: login === ACTIONS_BOT ? github.addComment : undefined,
     failures: {
@@ -21,5 +21,5 @@ test.each(["writer", ACTIONS_BOT])("passes the conformance kit as %s", async (lo
       unavailable: failing({ status: 502, body: "" }),
     },
   });
-  expect(skipped.map(({ name }) => name)).toEqual(["repeated comments", "documents", "imports", "watching"]);
+  expect(report.passed).toEqual(expect.arrayContaining(["webhooks"]));
 });

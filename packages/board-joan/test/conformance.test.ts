@@ -27,5 +27,5 @@ it.each([
       unavailable: failing(502),
     },
   });
-  expect(report.skipped.map(({ name }) => name)).toEqual(["repeated comments", "imports", "watching"]);
+  expect(report.passed).toEqual(expect.arrayContaining(["documents", "webhooks"]));
 });

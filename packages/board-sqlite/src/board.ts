@@ -1,18 +1,18 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Author, Board, Documents } from "@joan-agents/core";
-import { type BoardFile, openFile, takeTimes } from "./file.js";
+import type { Author, Board } from "@joan-agents/core";
+import { documentsIn } from "./documents.js";
+import { addClosedAt, openFile, takeTimes } from "./file.js";
 import { listTasks } from "./list.js";
 import {
   addNames,
   type CommentRow,
   checkColumn,
   checkLength,
+  createTask,
   findTask,
   insertTask,
-  isoTime,
   LIMITS,
-  nextTaskId,
   placeOf,
   type TaskRow,
   tagsOf,
@@ -21,6 +21,7 @@ import {
   toTask,
   touch,
 } from "./rows.js";
+import { searchTasks } from "./search.js";
 import { watchChanges } from "./watch.js";
 
 /** The options of `sqliteBoard`. */
@@ -83,13 +84,17 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
       });
     },
     async createTask(draft) {
-      return file.write((database) => {
-        const time = takeTimes(database);
-        let id = nextTaskId(database);
-        while (!insertTask(database, { ...draft, id }, time)) id = nextTaskId(database);
-        return toTask(findTask(database, id) as TaskRow);
+      return file.write((database) => toTask(findTask(database, createTask(database, draft)) as TaskRow));
+    },
+    async closeTask(id) {
+      file.write((database) => {
+        const place = placeOf(database, id);
+        if (findTask(database, id)?.closed_at) return;
+        addClosedAt(database);
+        database.run("UPDATE tasks SET closed_at = ? WHERE id = ?", touch(database, place), id);
       });
     },
+    searchTasks: async (search) => file.read((database) => searchTasks(database, search)),
     async importTasks(drafts) {
       return file.write((database) => {
         const first = takeTimes(database, drafts.length);
@@ -153,35 +158,5 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
     documents: documentsIn(file),
     watch: ({ signal }) => watchChanges(file, signal),
     close: async () => file.close(),
-  };
-}
-
-function documentsIn(file: BoardFile): Documents {
-  return {
-    async put(id, { name, content }) {
-      file.write((database) => {
-        const place = placeOf(database, id);
-        database.run(
-          `INSERT INTO documents (task, name, updated_at, content) VALUES (?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET updated_at = excluded.updated_at, content = excluded.content
-           WHERE content != excluded.content`,
-          place.position,
-          name,
-          touch(database, place),
-          content,
-        );
-      });
-      return {};
-    },
-    async get(id, name) {
-      const row = file.read((database) =>
-        database.get<{ content: string; updated_at: number }>(
-          "SELECT content, updated_at FROM documents WHERE task = ? AND name = ?",
-          placeOf(database, id).position,
-          name,
-        ),
-      );
-      return row && { content: row.content, updatedAt: isoTime(row.updated_at) };
-    },
   };
 }

@@ -46,6 +46,21 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};
 `;
 
+// Each of these is added by the first write that needs it. Version 0.1.0 ignores them, so the format stays the same.
+
+/** Makes room for the idempotency keys of tasks. */
+export function addTaskKeys(database: Database): void {
+  database.exec(
+    "CREATE TABLE IF NOT EXISTS task_keys (idempotency_key ANY PRIMARY KEY, id ANY NOT NULL) STRICT",
+  );
+}
+
+/** Makes room for the time at which a task was closed. */
+export function addClosedAt(database: Database): void {
+  if (database.get("SELECT 1 FROM pragma_table_info('tasks') WHERE name = 'closed_at'")) return;
+  database.exec("ALTER TABLE tasks ADD COLUMN closed_at INTEGER");
+}
+
 /** A board's file. Each call is one transaction, and each failure is explained. */
 export interface BoardFile {
   read<T>(work: (database: Database) => T): T;

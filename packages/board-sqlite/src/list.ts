@@ -20,7 +20,7 @@ export async function* listTasks(file: BoardFile, query: TaskQuery): AsyncIterab
           "SELECT * FROM tasks WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position",
           JSON.stringify(positions),
         )
-        .filter((row) => matches(row, query))
+        .filter((row) => !row.closed_at && matches(row, query))
         .map((row) =>
           query.withComments ? { ...toTask(row), comments: threadOf(database, row) } : toTask(row),
         ),

@@ -8,7 +8,7 @@ import {
   type TaskDraft,
 } from "@joan-agents/core";
 import type { Database } from "./database.js";
-import { takeTimes } from "./file.js";
+import { addTaskKeys, takeTimes } from "./file.js";
 
 // Far above the 1 MiB at which the workflow pauses a task, so that its rule is the one that a user meets.
 export const LIMITS: BoardLimits = { commentLength: 2 ** 24, descriptionLength: 2 ** 24 };
@@ -27,6 +27,8 @@ export interface TaskRow extends Place {
   created_at: number;
   title: string;
   description: string;
+  /** Absent until a task of this board has been closed. */
+  closed_at?: number | null;
 }
 
 export interface CommentRow {
@@ -50,7 +52,7 @@ export function toTask(row: TaskRow): Task {
     tags: tagsOf(row),
     priority: row.priority,
     createdAt: isoTime(row.created_at),
-    closed: false,
+    closed: Boolean(row.closed_at),
   };
 }
 
@@ -124,10 +126,25 @@ export function insertTask(database: Database, draft: TaskDraft & { id: string }
 }
 
 /** Not a bare number: a later import numbered from 1 would then skip rows that it has never brought in. */
-export function nextTaskId(database: Database): string {
+function nextTaskId(database: Database): string {
   const row = database.get<{ last_task: number }>(
     "UPDATE counters SET last_task = last_task + 1 RETURNING last_task",
   );
   if (!row) throw new Error("its counters are missing");
   return `T-${row.last_task}`;
+}
+
+/** Adds a task under the next free id, unless its idempotency key is known. Returns the id. */
+export function createTask(database: Database, draft: TaskDraft): string {
+  const { idempotencyKey: key } = draft;
+  if (key !== undefined) {
+    addTaskKeys(database);
+    const known = database.get<{ id: string }>("SELECT id FROM task_keys WHERE idempotency_key = ?", key);
+    if (known) return known.id;
+  }
+  const time = takeTimes(database);
+  let id = nextTaskId(database);
+  while (!insertTask(database, { ...draft, id }, time)) id = nextTaskId(database);
+  if (key !== undefined) database.run("INSERT INTO task_keys VALUES (?, ?)", key, id);
+  return id;
 }

@@ -24,3 +24,21 @@ it("opens a board of format 1, and carries on from it", async () => {
   expect(await board.addComment("T-1", { body: "Hello", idempotencyKey: "key" })).toEqual(task.comments[0]);
   expect((await board.createTask(draft("Next"))).id).toBe("T-2");
 });
+
+it("closes a task and remembers a key in a board of format 1, as another open connection sees", async () => {
+  const path = temporaryPath();
+  copyFileSync(new URL("fixtures/format-1.db", import.meta.url), path);
+  const [board, other] = [open(path), open(path)];
+  const search = async (...words) => (await other.searchTasks({ words, limit: 5 })).map(({ id }) => id);
+  expect((await other.getTask("T-1")).closed).toBe(false);
+  expect(await search("发票", "absent")).toEqual(["T-1"]);
+
+  await board.closeTask("T-1");
+  const keyed = { ...draft("Exported invoices"), idempotencyKey: "part 1" };
+  const { id } = await board.createTask(keyed);
+  expect((await other.createTask(keyed)).id).toBe(id);
+  expect(await other.getTask("T-1")).toMatchObject({ closed: true, description: "a\0b \ud800" });
+  expect([await search("发票"), await search("export", "NOT")]).toEqual([["T-1"], [id]]);
+  await board.editTask(id, { title: "Renamed" });
+  expect(await search("export")).toEqual([]);
+});

@@ -4,6 +4,7 @@ import { InputError } from "../errors.js";
 import type { Check } from "./bench.js";
 import { setUpBench } from "./bench.js";
 import { Breach, Skip, show } from "./check.js";
+import { backlogChecks } from "./checks/backlog.js";
 import { capabilityChecks } from "./checks/capabilities.js";
 import { commentChecks } from "./checks/comments.js";
 import { failureChecks, missingTasks } from "./checks/failures.js";
@@ -35,6 +36,7 @@ const allChecks = (): Check[] => [
   ...textChecks,
   missingTasks,
   ...capabilityChecks,
+  ...backlogChecks,
   ...workflowChecks(),
   taskPaging,
   ...failureChecks(),
@@ -66,7 +68,7 @@ function checkArguments(board: Board, checks: Check[], skip: Record<string, stri
 /**
  * Checks an adapter against the `Board` contract, then runs the whole workflow on it, interrupted at every write.
  * Throws one error that lists each failure with its remedy, so it works in any test framework.
- * It creates about 140 tasks and leaves them there: give it a fake tracker or a scratch project.
+ * It creates about 150 tasks and leaves them there: give it a fake tracker or a scratch project.
  */
 export async function checkBoard(board: Board, options: CheckBoardOptions = {}): Promise<BoardReport> {
   const checks = allChecks();

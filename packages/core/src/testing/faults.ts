@@ -3,6 +3,7 @@ import { BoardError } from "../errors.js";
 
 /** A write that is about to be made. */
 export interface WriteAttempt {
+  /** `linkTask` and `closeTask` count as `editTask`. */
   method:
     | "create"
     | "createTask"
@@ -59,6 +60,8 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
     listTasks: board.listTasks.bind(board),
     getTask: board.getTask.bind(board),
     listComments: board.listComments.bind(board),
+    getRelations: board.getRelations?.bind(board),
+    searchTasks: board.searchTasks?.bind(board),
     parseWebhook: board.parseWebhook?.bind(board),
     watch: board.watch?.bind(board),
     isPublic: board.isPublic?.bind(board),
@@ -68,6 +71,8 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
     createTask: faulty("createTask", board.createTask.bind(board)),
     importTasks: board.importTasks && faulty("importTasks", board.importTasks.bind(board)),
     editTask: faulty("editTask", board.editTask.bind(board)),
+    linkTask: board.linkTask && faulty("editTask", board.linkTask.bind(board)),
+    closeTask: board.closeTask && faulty("editTask", board.closeTask.bind(board)),
     moveTask: faulty("moveTask", board.moveTask.bind(board)),
     addTag: faulty("addTag", board.addTag.bind(board)),
     removeTag: faulty("removeTag", board.removeTag.bind(board)),

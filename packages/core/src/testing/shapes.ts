@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Relations } from "../contracts/board.js";
 import type { Comment, Document, Task } from "../contracts/task.js";
 import { Breach, show } from "./check.js";
 
@@ -33,6 +34,8 @@ const task = z.object({
   priority: z.enum(["urgent", "high", "medium", "low", "none"]),
   createdAt: time,
   closed: z.boolean(),
+  reporterId: z.string().optional(),
+  restricted: z.boolean().optional(),
   comments: z.array(comment).optional(),
 }) satisfies z.ZodType<Task>;
 
@@ -63,4 +66,7 @@ export const asTask = shape<Task>(task);
 export const asComment = shape<Comment>(comment);
 export const asThread = shape<Comment[]>(z.array(comment));
 export const asDocument = shape<Document>(document);
+export const asRelations = shape<Relations>(
+  z.object({ parent: id.optional(), children: z.array(id), blockers: z.array(id) }),
+);
 export const asLayout = shape(z.object({ columns: named, tags: named }));

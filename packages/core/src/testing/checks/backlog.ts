@@ -1,0 +1,139 @@
+import { randomUUID } from "node:crypto";
+import { systemClock } from "../../clock.js";
+import type { Relations } from "../../contracts/board.js";
+import type { Task } from "../../contracts/task.js";
+import { type Bench, type Check, uniqueWord } from "../bench.js";
+import { demand, failureOf, show, skip } from "../check.js";
+import { asRelations, asTask } from "../shapes.js";
+
+const LAG_TRIES = 30;
+const LAG_WAIT_MS = 2000;
+
+/** A live tracker's search and links lag behind its writes, so with `pace` they get a minute. */
+async function eventually<T>(
+  { options }: Bench,
+  read: () => Promise<T>,
+  isCurrent: (value: T) => boolean,
+): Promise<T> {
+  for (let left = options.pace ? LAG_TRIES : 0; ; left--) {
+    const value = await read();
+    if (left === 0 || isCurrent(value)) return value;
+    await systemClock.sleep(LAG_WAIT_MS);
+  }
+}
+
+async function demandRelations(bench: Bench, id: string, wanted: Relations): Promise<void> {
+  const form = ({ parent, children, blockers }: Relations): string => show({ parent, children, blockers });
+  const found = await eventually(
+    bench,
+    async () => form(asRelations("getRelations", await bench.board.getRelations?.(id))),
+    (text) => text === form(wanted),
+  );
+  demand(
+    found === form(wanted),
+    `getRelations of task ${id} gave ${found}, and should give ${form(wanted)}.`,
+    "Give task ids. `blockers` are the tasks that must be finished first, closed ones too, and not those that wait.",
+  );
+}
+
+/** The optional members with which the agents know a task's neighbours, and split it. */
+export const backlogChecks: Check[] = [
+  {
+    name: "closing",
+    async run({ board, add, read, list, newTag }) {
+      if (!board.closeTask) skip("the board has no closeTask");
+      const tag = await newTag();
+      const [task, other] = [await add({ tags: [tag] }), await add({ tags: [tag] })];
+      await board.closeTask(task.id);
+      const again = await failureOf(async () => board.closeTask?.(task.id));
+      demand(
+        !again,
+        `closeTask on a closed task threw ${show(again)}.`,
+        "Succeed when it is closed already.",
+      );
+      const listed = (await list({ tag })).map(({ id }) => id);
+      demand(
+        (await read(task.id)).closed && show(listed) === show([other.id]),
+        "After closeTask, the task is not `closed`, or listTasks does not yield exactly the open tasks.",
+        "Close that one task, and keep it readable by getTask.",
+      );
+    },
+  },
+  {
+    name: "repeated tasks",
+    async run({ add, list, newTag }) {
+      const tag = await newTag();
+      const draft = { tags: [tag], idempotencyKey: randomUUID() };
+      const [first, again] = [await add(draft), await add(draft)];
+      const other = await add({ ...draft, idempotencyKey: randomUUID() });
+      demand(other.id !== first.id, "Two keys gave one task.", "Create a task for each idempotency key.");
+      if (again.id !== first.id)
+        skip("the board ignores a task's idempotency key, so the runner's read-back alone prevents repeats");
+      const { length } = await list({ tag });
+      demand(
+        length === 2,
+        `Three calls with two keys left ${length} tasks.`,
+        "Create nothing for a known key.",
+      );
+    },
+  },
+  {
+    name: "relations",
+    async run(bench) {
+      const { board, add } = bench;
+      if (!board.getRelations) skip("the board has no getRelations");
+      const [parent, blocker] = [await add(), await add()];
+      await demandRelations(bench, parent.id, { children: [], blockers: [] });
+      if (!board.linkTask) return;
+
+      // As a split does it: `parentId` may have made the link already.
+      const child = await add({ parentId: parent.id });
+      const held = { parent: false, blocker: false };
+      for (const kind of ["parent", "blocker", "parent", "blocker"] as const) {
+        const link = { kind, taskId: { parent, blocker }[kind].id };
+        const failure = await failureOf(async () => {
+          held[kind] = (await board.linkTask?.(child.id, link)) === true;
+        });
+        demand(
+          !failure,
+          `linkTask with a ${kind} threw ${show(failure)}.`,
+          "Succeed when the link exists, and resolve with false when the tracker cannot hold such a link.",
+        );
+      }
+      await board.closeTask?.(blocker.id);
+      await demandRelations(bench, child.id, {
+        parent: held.parent ? parent.id : undefined,
+        children: [],
+        blockers: held.blocker ? [blocker.id] : [],
+      });
+      await demandRelations(bench, parent.id, { children: held.parent ? [child.id] : [], blockers: [] });
+      await demandRelations(bench, blocker.id, { children: [], blockers: [] });
+    },
+  },
+  {
+    name: "search",
+    async run(bench) {
+      const { board, add } = bench;
+      if (!board.searchTasks) skip("the board has no searchTasks");
+      const word = uniqueWord();
+      const open = await add({ title: `About ${word}` });
+      const closed = await add({ description: `It mentions ${word} once` });
+      await (board.closeTask ?? bench.options.closeTask)?.(closed.id);
+      const search = async (words: string[], limit: number): Promise<Task[]> =>
+        ((await board.searchTasks?.({ words, limit })) ?? []).map((task) => asTask("searchTasks", task));
+
+      const found = await eventually(
+        bench,
+        async () => (await search([word, uniqueWord()], 2)).map(({ id }) => id),
+        ({ length }) => length >= 2,
+      );
+      demand(
+        show(found.toSorted()) === show([open.id, closed.id].sort()),
+        `searchTasks gave ${show(found)} for a word that only ${open.id} and ${closed.id} hold, and one that none holds.`,
+        "Match any of the words, in titles and descriptions, among open and closed tasks.",
+      );
+      const { length } = await search([word], 1);
+      demand(length === 1, `searchTasks gave ${length} tasks for a limit of 1.`, "Keep to `limit`.");
+    },
+  },
+];
