@@ -22,7 +22,7 @@ describe.each(PACKAGES)("$name", ({ tarball }) => {
 });
 
 test.each([
-  { name: "cli", bundles: ["commander", "@anthropic-ai/sdk", "preact"] },
+  { name: "cli", bundles: ["commander", "eventsource-parser", "preact"] },
   { name: "server", bundles: ["preact"] },
 ])("$name holds the licences of what it bundles", async ({ name, bundles }) => {
   const text = await run(ROOT, "tar", "-xzOf", tarballOf(name), "package/dist/THIRD-PARTY-LICENSES.txt");

@@ -46,7 +46,17 @@ export {
 export type { Cooldown, Dispatcher, JobHandler, Lease } from "./contracts/dispatcher.js";
 export type { AgentEvent, AnalystCounts, ArchitectCounts, Summary, TaskResult } from "./contracts/events.js";
 export type { Budget, Ledger, ModelCall, Spend } from "./contracts/ledger.js";
-export type { Message, Meter, Model, ModelReply, ModelRequest, Price, Usage } from "./contracts/model.js";
+export type {
+  Message,
+  Meter,
+  Model,
+  ModelContext,
+  ModelDefinition,
+  ModelReply,
+  ModelRequest,
+  Price,
+  Usage,
+} from "./contracts/model.js";
 export type {
   Author,
   Column,

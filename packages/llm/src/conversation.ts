@@ -9,7 +9,7 @@ const REPAIRS = 2;
 /** How the message that asks for a repair starts. The fault follows, up to the end of the line. */
 export const REPAIR_OPENING = "Your last reply could not be used. ";
 /** What a reply is expected to take, thinking included, when the budget is asked. */
-const EXPECTED_OUTPUT_TOKENS = 1500;
+export const EXPECTED_OUTPUT_TOKENS = 1500;
 
 /** The options of `conversation`. */
 export interface ConversationOptions<T> {

@@ -1,4 +1,5 @@
 export { type Conversation, type ConversationOptions, conversation } from "./conversation.js";
+export { type ProbeOptions, probeModel } from "./probe/probe.js";
 export { renderBrief } from "./prompt/brief.js";
 export { asData, systemPrompt } from "./prompt/data.js";
 export { clip, estimateTokens } from "./prompt/tokens.js";

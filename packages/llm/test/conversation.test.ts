@@ -1,4 +1,4 @@
-import { type Model, ModelError, TaskError, verdictSchema } from "@joan-agents/core";
+import { type Model, ModelError, planSchema, TaskError, verdictSchema } from "@joan-agents/core";
 import { conversation, scripted } from "@joan-agents/llm";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
@@ -88,6 +88,32 @@ describe("the schema that is sent", () => {
   });
 });
 
+describe("a reply that is only out of bounds", () => {
+  const read = (schema, ...replies) =>
+    conversation({ model: scripted(replies), system: "", schema, trim: true, context: job() }).send("?");
+  const question = (text: string) => ({ text, suggestion: null });
+
+  test("is trimmed, with no repair", async () => {
+    const questions = [{ text: "a".repeat(1200), suggestion: " " }, ...["", ..."bcdefg"].map(question)];
+    expect(await read(verdictSchema, { verdict: "unclear", score: 7, questions })).toEqual({
+      verdict: "unclear",
+      score: 1,
+      questions: [`${"a".repeat(999)}…`, ..."bcd"].map(question),
+    });
+  });
+
+  test("a plan with empty notes is taken", async () => {
+    const subtasks = [{ id: "DEV-1", text: "Do it", dependsOn: [], files: [], covers: [] }];
+    const plan = { overview: "It.", analysis: "Here.", subtasks, notes: "", changes: null };
+    expect(await read(planSchema, plan)).toMatchObject({ subtasks });
+  });
+
+  test("one that says nothing once it is trimmed is sent back", async () => {
+    const ready = (text: string) => ({ verdict: "ready", score: 1, criteria: [text], assumptions: [] });
+    expect(await read(verdictSchema, ready(""), ready("It works"))).toEqual(ready("It works"));
+  });
+});
+
 describe("failures", () => {
   const down = () => new ModelError("unavailable", "Down.");
 
@@ -149,11 +175,11 @@ describe("failures", () => {
     expect(model.calls).toEqual([]);
   });
 
-  test("a model that never answers is timed out, and counted as billed", async () => {
+  test("a model that never answers is timed out once, and counted as billed", async () => {
     const context = job();
     const model = { ...scripted(never), timeoutMs: 5 };
     await expect(say(model, context)).rejects.toThrow(/llm\.timeoutSeconds/);
-    expect(model.calls.map(({ signal }) => signal.aborted)).toEqual([true, true, true]);
+    expect(model.calls.map(({ signal }) => signal.aborted)).toEqual([true]);
     expect(context.recorded[0]).toEqual({ ...context.authorized[0], failed: true });
   });
 
@@ -172,7 +198,23 @@ describe("failures", () => {
 describe("sixteen jobs at once", () => {
   const together = (model: Model) => Promise.allSettled(Array.from({ length: 16 }, () => say(model)));
 
-  test("a bad key costs one request, now and later", async () => {
+  test("a refused key is tried again later", async () => {
+    const context = job();
+    const model = scripted([new ModelError("auth", "Bad key."), good]);
+    await expect(say(model, context)).rejects.toMatchObject({ kind: "auth" });
+    await context.clock.sleep(60_000);
+    expect(await say(model, context)).toEqual(good);
+  });
+
+  test.each([
+    new ModelError("unavailable", "Late.", { reason: "time-out" }),
+    new ModelError("forbidden", "Blocked.", { reason: "blocked" }),
+  ])("three tasks that meet a $reason hold up no other", async (error) => {
+    const results = await together(scripted((_, index) => (index < 3 ? error : good)));
+    expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(13);
+  });
+
+  test("a bad key costs one request", async () => {
     const model = scripted(() => new ModelError("auth", "Bad key."));
     const results = [...(await together(model)), ...(await together(model))];
     expect(results.map(({ reason }) => reason.kind)).toEqual(Array(32).fill("auth"));
@@ -186,7 +228,7 @@ describe("sixteen jobs at once", () => {
     expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(15);
   });
 
-  test("one task that always times out holds up no other, and an outage is not tried sixteen times", async () => {
+  test("one task that always fails holds up no other, and an outage is not tried sixteen times", async () => {
     const down = new ModelError("unavailable", "Down.");
     const results = await together(scripted((_, index) => (index < 3 ? down : good)));
     expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(15);

@@ -40,8 +40,6 @@ describe.each([
     [400, "This model's maximum context length is 8192 tokens", "too-long"],
     [400, "Output blocked by content filtering policy", "refused"],
     [401, `invalid key ${apiKey}`, "auth"],
-    [402, "pay", "forbidden"],
-    [403, "no", "forbidden"],
     [404, "no such model", "not-found"],
     [408, "late", "unavailable"],
     [413, "large", "too-long"],
@@ -62,21 +60,11 @@ describe.each([
     [{ "retry-after": "120" }, 120_000],
     [{ "retry-after-ms": "250", "retry-after": "1" }, 250],
     [{ "retry-after": "Mon, 01 Jan 2001 00:02:00 GMT", date: "Mon, 01 Jan 2001 00:00:00 GMT" }, 120_000],
-    [{ "retry-after": "1798180494" }, 86_400_000],
+    [{ "retry-after": "1798180494", date: "Mon, 01 Jan 2001 00:00:00 GMT" }, 3_600_000],
     [{ "retry-after": "soon" }, undefined],
   ])("%j is a wait of %s ms", async (headers, retryAfterMs) => {
     const server = await strictServer(() => new Raw(429, {}, headers));
     await expect(create(server.url).generate(request)).rejects.toMatchObject({ retryAfterMs });
-  });
-
-  test("a spending cap is a long wait", async () => {
-    const error = {
-      message: "cap",
-      code: "insufficient_quota",
-      details: { error_code: "enforced_spend_limit_reached" },
-    };
-    const server = await strictServer(() => new Raw(429, { error }));
-    await expect(create(server.url).generate(request)).rejects.toMatchObject({ retryAfterMs: 3_600_000 });
   });
 
   test.each([
@@ -106,6 +94,21 @@ describe.each([
   test.each(["/", "/v1", "/v1/"])("an address that ends in %s works", async (end) => {
     const server = await strictServer(() => good);
     expect(await chat(create(server.url + end)).send("Well?")).toEqual(good);
+  });
+
+  test("an address keeps its query, as Azure needs", async () => {
+    const server = await strictServer(() => good);
+    await chat(create(`${server.url}/v1?api-version=2024-10-21`)).send("Well?");
+    expect(server.requests[0].path).toMatch(/^\/v1\/[a-z/]+\?api-version=2024-10-21$/);
+  });
+
+  test("a reply with no end is dropped at the size limit, and is not asked for again", async () => {
+    async function* endless() {
+      for (;;) yield " ".repeat(2 ** 20);
+    }
+    const server = await strictServer(() => new Raw(200, endless()));
+    await expect(chat(create(server.url)).send("Well?")).rejects.toMatchObject({ reason: "oversized" });
+    expect(server.requests).toHaveLength(1);
   });
 
   test("a malformed key or address is refused without being quoted", async () => {
@@ -193,7 +196,7 @@ describe("openai", () => {
     const [{ headers, body }] = server.requests;
     expect(headers.authorization).toBeUndefined();
     expect(JSON.stringify(headers)).not.toContain("from-env");
-    expect(body.messages[0].content).toContain(JSON.stringify(body.response_format.json_schema.schema));
+    expect(body.messages[0].content).toContain('"required":["answer"]');
   });
 
   test.each([

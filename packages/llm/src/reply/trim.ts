@@ -16,7 +16,7 @@ export function trimToBounds<T>(schema: z.ZodType<T>, reply: unknown): { value: 
   const set = (path: Path, value: unknown): void => {
     (get(path.slice(0, -1)) as Container)[path.at(-1) ?? ""] = value;
   };
-  const firstIssue = (): { issue: z.core.$ZodIssue; path: Path } | undefined => {
+  const nextIssue = (): { issue: z.core.$ZodIssue; path: Path } | undefined => {
     const issue = schema.safeParse(root.reply).error?.issues[0];
     return issue && { issue, path: ["reply", ...issue.path] };
   };
@@ -32,7 +32,7 @@ export function trimToBounds<T>(schema: z.ZodType<T>, reply: unknown): { value: 
   }
 
   for (let edits = 0; edits < MOST_EDITS; edits++) {
-    const found = firstIssue();
+    const found = nextIssue();
     if (!found) return { value: schema.parse(root.reply) };
     const { issue, path } = found;
     const value = get(path);

@@ -1,37 +1,35 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Model, ModelError } from "@joan-agents/core";
+import { type Clock, type Model, ModelError } from "@joan-agents/core";
 import { abortable } from "./abortable.js";
 
-/** Failures that any other request to the same model would meet too. */
-const SHARED = new Set(["auth", "forbidden", "not-found", "rate-limited"]);
+/** Long enough for a run to end without sending the key again, and short enough for a server to try it again later. */
+const REFUSED_KEY_MS = 5000;
 
 /** What all the jobs that use one model have learnt about it. */
 export class Gate {
   /** The provider asked for no request before `until`, in epoch milliseconds. */
   hold: { until: number; cause: ModelError } | undefined;
-  #answered = false;
+  #isOpen = false;
   #outages = 0;
-  #refusal: ModelError | undefined;
-  #scout: Promise<unknown> | undefined;
-  #lastTurn = Promise.resolve();
+  #refusedKey: { until: number; cause: ModelError } | undefined;
+  /** The call that is going alone. It resolves to its error if it fails. */
+  #first: Promise<unknown> | undefined;
 
   /**
-   * Until the model has answered once, one call goes ahead alone and the others share its fate. So a bad key costs
-   * one request at any concurrency, and the first call fills the prompt cache for the rest.
+   * Until the service has taken a request, one call goes alone, and the others fail with it if its failure would be
+   * theirs too. So a bad key costs one request at any concurrency, and the first call fills the prompt cache.
    */
-  async pass<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    while (this.#scout) {
-      const failure = await abortable(this.#scout, signal);
+  async pass<T>(call: () => Promise<T>, clock: Clock, signal?: AbortSignal): Promise<T> {
+    while (this.#first) {
+      const failure = await abortable(this.#first, signal);
       if (failure instanceof ModelError && this.#isShared(failure)) throw failure;
-      if (this.#answered) await this.#ownTurn();
     }
-    if (this.#refusal) throw this.#refusal;
-    const result = this.#learnFrom(call());
-    if (!this.#answered) {
-      this.#scout = result
+    if (this.#refusedKey && clock.now() < this.#refusedKey.until) throw this.#refusedKey.cause;
+    const result = this.#learnFrom(call(), clock);
+    if (!this.#isOpen) {
+      this.#first = result
         .catch((error: unknown) => error)
         .finally(() => {
-          this.#scout = undefined;
+          this.#first = undefined;
         });
     }
     return result;
@@ -41,25 +39,23 @@ export class Gate {
     if (until > (this.hold?.until ?? 0)) this.hold = { until, cause };
   }
 
-  /** The calls that waited go in separate turns of the event loop, so that each is sent before the next is built. */
-  #ownTurn(): Promise<void> {
-    this.#lastTurn = this.#lastTurn.then(() => nextTurn());
-    return this.#lastTurn;
+  #isShared({ kind, reason }: ModelError): boolean {
+    // One task's text can make a server fail, so it takes two in a row to show that the service is down.
+    if (kind === "unavailable") return !reason && this.#outages > 1;
+    return ["auth", "forbidden", "not-found", "rate-limited"].includes(kind) && reason !== "blocked";
   }
 
-  /** One task can time out by itself, so it takes two to show that the service is down. */
-  #isShared({ kind }: ModelError): boolean {
-    return SHARED.has(kind) || (kind === "unavailable" && this.#outages > 1);
-  }
-
-  async #learnFrom<T>(call: Promise<T>): Promise<T> {
+  async #learnFrom<T>(call: Promise<T>, clock: Clock): Promise<T> {
     try {
       const value = await call;
-      this.#answered = true;
+      this.#isOpen = true;
       return value;
     } catch (error) {
-      if (error instanceof ModelError && error.kind === "auth") this.#refusal = error;
-      if (error instanceof ModelError && error.kind === "unavailable") this.#outages++;
+      if (!(error instanceof ModelError)) throw error;
+      if (error.kind === "auth") this.#refusedKey = { until: clock.now() + REFUSED_KEY_MS, cause: error };
+      if (error.kind === "unavailable" && !error.reason) this.#outages++;
+      // The others have waited out one time-out, and must not queue up behind another.
+      if (error.reason === "time-out") this.#isOpen = true;
       throw error;
     }
   }

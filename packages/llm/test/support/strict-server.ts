@@ -1,5 +1,6 @@
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
+import { pipeline } from "node:stream/promises";
 import { isDeepStrictEqual } from "node:util";
 import { expect, onTestFinished } from "vitest";
 
@@ -55,12 +56,15 @@ const KEYWORDS = [
   "anyOf",
 ];
 
-/** What a provider's structured output would refuse in a schema. */
-export function schemaFaults(root: Json): string[] {
+const GRAMMAR_BOUNDS = ["minLength", "maxLength", "minItems", "maxItems", "minimum", "maximum", "pattern"];
+
+/** What a provider's structured output would refuse in a schema. Claude's takes no bound but `minItems: 1`. */
+export function schemaFaults(root: Json, bounds: string[] = []): string[] {
   const faults = root?.type === "object" ? [] : ["the top is not an object"];
   let unions = 0;
   const visit = (node: Json) => {
-    faults.push(...Object.keys(node).filter((keyword) => !KEYWORDS.includes(keyword)));
+    const allowed = [...KEYWORDS, ...bounds, ...(node.minItems === 1 ? ["minItems"] : [])];
+    faults.push(...Object.keys(node).filter((keyword) => !allowed.includes(keyword)));
     if (node.anyOf || Array.isArray(node.type)) unions++;
     if (node.type === "object" && node.additionalProperties !== false) faults.push("an open object");
     if (node.properties && !isDeepStrictEqual(node.required, Object.keys(node.properties))) {
@@ -76,11 +80,20 @@ export function schemaFaults(root: Json): string[] {
   return unions > 16 ? [...faults, "over 16 unions"] : faults;
 }
 
-function requestFaults({ path, body }: Received, sent: Json[]): string[] {
+function requestFaults({ path: address, body }: Received, sent: Json[]): string[] {
+  const [path] = address.split("?");
   const isClaude = path === "/v1/messages";
   const allowed = isClaude
-    ? ["model", "max_tokens", "system", "messages", "output_config", "cache_control"]
-    : ["model", "messages", "max_completion_tokens", "response_format"];
+    ? ["model", "max_tokens", "stream", "system", "messages", "output_config", "cache_control"]
+    : [
+        "model",
+        "messages",
+        "max_tokens",
+        "max_completion_tokens",
+        "response_format",
+        "stream",
+        "stream_options",
+      ];
   const faults = Object.keys(body).filter((key) => !allowed.includes(key));
   if (!isClaude && path !== "/v1/chat/completions") faults.push(`the path ${path}`);
   if (body.messages.at(-1).role !== "user") faults.push("a prefilled reply");
@@ -93,8 +106,9 @@ function requestFaults({ path, body }: Received, sent: Json[]): string[] {
     const turn = { system: body.system, before: body.messages.slice(0, index), content };
     if (!sent.some((each) => isDeepStrictEqual(each, turn))) faults.push("an edited history");
   }
+  if (body.response_format?.type === "json_object") return faults;
   const schema = isClaude ? body.output_config?.format?.schema : body.response_format?.json_schema?.schema;
-  return [...faults, ...schemaFaults(schema)];
+  return [...faults, ...schemaFaults(schema, isClaude ? [] : GRAMMAR_BOUNDS)];
 }
 
 /**
@@ -112,9 +126,12 @@ export async function strictServer(answer: (request: Received, index: number) =>
     const said = await answer(request, requests.push(request) - 1);
     const text = typeof said === "string" ? said : JSON.stringify(said);
     const reply =
-      said instanceof Raw ? said : (request.path === "/v1/messages" ? claudeReply : chatReply)(text);
+      said instanceof Raw ? said : (request.path.startsWith("/v1/messages") ? claudeReply : chatReply)(text);
     sent.push({ system: body.system, before: body.messages, content: (reply.body as Json)?.content });
     response.writeHead(reply.status, { "content-type": "application/json", ...reply.headers });
+    // A generator's pieces are sent as they come.
+    if (reply.body?.[Symbol.asyncIterator])
+      return pipeline(reply.body as Json, response).catch(() => undefined);
     response.end(typeof reply.body === "string" ? reply.body : JSON.stringify(reply.body));
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));

@@ -1,0 +1,63 @@
+import type { ModelRequest } from "@joan-agents/core";
+import type { Rejection } from "./rejection.js";
+
+/** The ways in which servers that speak Chat Completions differ. None of them tells, except by refusing a request. */
+export interface Dialect {
+  limitKey: "max_tokens" | "max_completion_tokens";
+  mostOutputTokens: number;
+  format: "bounded-schema" | "schema" | "json-object";
+  streams: boolean;
+  /** Whether it takes `stream_options`, without which most servers leave the usage out of a stream. */
+  streamOptions: boolean;
+}
+
+/** OpenAI's reasoning models refuse `max_tokens`. Mistral refuses `max_completion_tokens`, and Ollama ignores it. */
+export function firstDialect({ hostname }: URL): Dialect {
+  const isOpenAI = /(?:^|\.)(?:openai|azure)\.com$/.test(hostname);
+  return {
+    limitKey: isOpenAI ? "max_completion_tokens" : "max_tokens",
+    mostOutputTokens: 16_384,
+    format: "bounded-schema",
+    streams: true,
+    streamOptions: true,
+  };
+}
+
+/** An output limit that every model in use accepts. */
+const MODEST_OUTPUT_TOKENS = 4096;
+
+/**
+ * The dialect to try after a request was refused for its form, which costs nothing. `undefined` when the refusal is
+ * about something else. Each change is made once at most, so the tries come to an end.
+ */
+export function nextDialect(tried: Dialect, { status, codes, message }: Rejection): Dialect | undefined {
+  if (status !== 400 && status !== 422) return undefined;
+  const names = (pattern: RegExp): boolean => pattern.test(`${codes} ${message}`);
+  if (tried.limitKey === "max_tokens" && names(/use .?max_completion_tokens|unsupported.{0,20}max_tokens/i)) {
+    return { ...tried, limitKey: "max_completion_tokens" };
+  }
+  if (tried.mostOutputTokens > MODEST_OUTPUT_TOKENS && names(/max_(?:completion_)?tokens/)) {
+    return { ...tried, mostOutputTokens: MODEST_OUTPUT_TOKENS };
+  }
+  if (tried.streams && tried.streamOptions && names(/stream_options/))
+    return { ...tried, streamOptions: false };
+  if (tried.streams && names(/\bstream(?:ing)?\b/i)) return { ...tried, streams: false };
+  if (tried.format === "json-object" || !names(/schema|response_format|grammar/i)) return undefined;
+  const takesNoSchema = tried.format === "schema" || names(/json_object|response_format.? type/i);
+  return { ...tried, format: takesNoSchema ? "json-object" : "schema" };
+}
+
+/** The fields of a request that depend on the dialect. `room` is the most tokens that the reply may take. */
+export function dialectFields(dialect: Dialect, request: ModelRequest, room: number): object {
+  const { limitKey, mostOutputTokens, format, streams, streamOptions } = dialect;
+  const schema = (format === "bounded-schema" && request.boundedSchema) || request.jsonSchema;
+  return {
+    [limitKey]: Math.min(mostOutputTokens, room),
+    response_format:
+      format === "json-object"
+        ? { type: "json_object" }
+        : { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
+    ...(streams && { stream: true }),
+    ...(streams && streamOptions && { stream_options: { include_usage: true } }),
+  };
+}
