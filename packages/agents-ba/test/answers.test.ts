@@ -3,6 +3,8 @@ import { asked, byRules, dialogue, said } from "./support.js";
 
 const STORY = "As an accountant, I want to export my invoices, so that I can file my taxes";
 
+const THREE_OPEN = `Done when:\n- Invoices are listed\n\nShould drafts be included? Do guests get it? Are credit notes included?`;
+
 describe("what settles nothing", () => {
   test.each([
     "thanks, noted",
@@ -24,6 +26,11 @@ describe("what settles nothing", () => {
     "Vielen Dank, ich schaue es mir an.",
     "谢谢",
     "asdf qwer zxcv",
+    "It's all in T-1",
+    "1: It's all in T-1",
+    "1: see #12 for the details",
+    "The requirements are described in https://example.com/spec",
+    "1: yes",
     "1: it should be user-friendly",
     "> The file must hold the date. It must hold the total.",
   ])("%j", async (comment) => {
@@ -31,47 +38,47 @@ describe("what settles nothing", () => {
     expect((await task.reply(comment)).questions).toEqual(task.questions);
   });
 
-  test("an edit that says nothing new", async () => {
-    const task = await dialogue(STORY);
-    expect((await task.edit("This is important to us.")).questions).toEqual(task.questions);
-  });
+  test.each(["This is important to us.", "It's all in T-1.", "Users should be able to export invoices."])(
+    "the edit %j",
+    async (text) => {
+      const task = await dialogue(STORY);
+      expect((await task.edit(text)).questions).toEqual(task.questions);
+    },
+  );
 
-  test("yes, where nothing was suggested", async () => {
-    const task = await dialogue("Checkout is broken");
-    expect((await task.reply("1: yes")).questions).toEqual(task.questions);
+  test("thanks in another language, though handing over does", async () => {
+    const task = await dialogue("Passwort zurücksetzen");
+    expect((await task.reply("1. Danke, ist notiert")).questions).toEqual(task.questions);
+    expect((await task.reply("Wie du meinst")).verdict).toBe("ready");
   });
 });
 
 describe("what settles everything", () => {
   test.each([
     "1: yes, 2: your call, 3: yes",
-    "1. Yes\n2. Yes\n3. Up to you",
+    "1. Yes\n2. No\n3. Up to you",
+    "1. yes 2. no 3. yes",
+    "1 yes 2 no 3 yes",
     "1) ok 2) ok 3) ok",
-    "**1.** yes\n**2.** all fields\n**3.** an empty file",
-    "Q1: yes; Q2: date and total; Q3: no, give an empty file",
+    "**1.** yes\n**2.** only paid ones\n**3.** no",
+    "Q1: yes; Q2: no; Q3: no, leave them out",
     "1-3: yes",
     "1 yes, 2 and 3: your call",
     "1: yes. The rest is your call.",
     "Answers: 1. yes, 2. yes. Your call on the last one.",
-    "Yes to 1 and 2, 3 is your call",
-    "One row per invoice with date, customer and total, from the billing page. CSV is enough for the tax office.",
     "Yes to all",
     "Your call",
-    "Thanks, go with your suggestions.",
-    "Acceptance criteria:\n1. The CSV has a header row\n2. Amounts have two decimals",
-    "- a CSV file with one row per invoice\n- dates in ISO format",
-    "The export should be a CSV with the date, customer and total. If there are no invoices, show a message.",
-    "Die Datei soll für jede Rechnung das Datum und den Betrag enthalten. Wenn es keine Rechnungen gibt, wird eine Meldung angezeigt.",
-  ])("%j", async (comment) => {
-    const task = await dialogue(STORY);
-    expect(await task.reply(comment)).toMatchObject({ verdict: "ready" });
+    "Drafts are left out. Guests see no button. Credit notes are listed as negative amounts.",
+  ])("%j, in a comment or in the description", async (reply) => {
+    const inComment = await (await dialogue("Export", THREE_OPEN)).reply(reply);
+    const inDescription = await (await dialogue("Export", THREE_OPEN)).edit(`${THREE_OPEN}\n\n${reply}`);
+    expect(inComment.verdict).toBe("ready");
+    expect(inDescription).toEqual({ ...inComment, score: expect.any(Number) });
   });
 
-  test("criteria added to the description", async () => {
-    const task = await dialogue(STORY);
-    expect((await task.edit("Acceptance criteria:\n- The file has one row per invoice")).criteria).toEqual([
-      "The file has one row per invoice",
-    ]);
+  test("three answers on one line stay three", async () => {
+    const { assumptions } = await (await dialogue("Export", THREE_OPEN)).reply("1. yes 2. no 3. yes");
+    expect(assumptions.map((text) => text.split(": ")[1])).toEqual(["Yes.", "No.", "Yes."]);
   });
 
   test("criteria in a comment, before anything was asked", async () => {
@@ -79,92 +86,122 @@ describe("what settles everything", () => {
     expect((await byRules(STORY, "", thread)).criteria).toEqual(["The file has one row per invoice."]);
   });
 
-  test("a bug's details under labels, on one line", async () => {
-    const task = await dialogue("Login broken");
-    expect(
-      await task.reply("Steps: sign in. Expected: the dashboard opens. Actual: a white page."),
-    ).toMatchObject({
+  test("a numbered list in reply to one question is kept whole", async () => {
+    const { criteria } = await (await dialogue(STORY)).reply(
+      "1. The file is a CSV\n2. Dates are in ISO format",
+    );
+    expect(criteria).toEqual(["The file is a CSV.", "Dates are in ISO format."]);
+  });
+
+  test("a bug's details, of which only what should happen is a criterion", async () => {
+    const labelled = "Steps: sign in. Expected: the dashboard opens. Actual: a white page.";
+    expect(await (await dialogue("Login broken")).reply(labelled)).toMatchObject({
       criteria: ["Expected result: the dashboard opens."],
       assumptions: ["What happens today: a white page.", "To see the fault: sign in."],
     });
-  });
-
-  test("a bug's details in prose, of which only what should happen is a criterion", async () => {
-    const task = await dialogue("Login broken");
-    const verdict = await task.reply(
-      "When I click Sign in on Safari 17 I get error 500. It should open the dashboard.",
-    );
-    expect(verdict.criteria).toEqual(["It should open the dashboard."]);
+    const prose = "When I click Sign in on Safari 17 I get error 500. It should open the dashboard.";
+    expect((await (await dialogue("Login broken")).reply(prose)).criteria).toEqual([
+      "It should open the dashboard.",
+    ]);
   });
 });
 
-test("a colleague answers one question, the author one in the description, and one is our call", async () => {
-  const task = await dialogue(STORY);
-  expect(task.questions).toHaveLength(3);
-  const verdict = await task.edit(
-    "Only the date, customer and total are exported.",
-    "1: The billing page has a button that downloads a CSV file",
-    "3: your call",
-  );
-  expect(verdict.criteria).toEqual([
-    "Only the date, customer and total are exported.",
-    "The billing page has a button that downloads a CSV file.",
-  ]);
-  expect(verdict.assumptions).toEqual([expect.stringContaining(`${task.questions[2]?.suggestion}`)]);
+describe.each([
+  ["Show due dates", ""],
+  ["Due dates", "As an accountant, I want to see due dates, so that I can chase late payers."],
+  ["Show due dates", "Customers keep asking for this. We currently look them up by hand."],
+])("a result counts wherever it is written: %s %j", (title, description) => {
+  test.each([
+    ["A tester opens the invoice list and sees a due date on each row."],
+    ["Hovering a row highlights its due date in yellow."],
+    ["Put a date column in the invoice list.", "Overdue rows are red."],
+    ["`GET /invoices` returns `due_date` for each invoice."],
+    ["Die Liste zeigt in jeder Zeile das Datum, an dem die Rechnung fällig wird."],
+  ])("%s", async (...sentences) => {
+    const answer = sentences.join(" ");
+    expect((await (await dialogue(title, description)).reply(answer)).criteria).toEqual(sentences);
+    const edited = await (await dialogue(title, description)).edit(`${description}\n\n${answer}`);
+    expect(edited.criteria).toEqual(sentences);
+  });
 });
 
 describe("follow-ups", () => {
+  const start = () => dialogue("Export", THREE_OPEN);
+
   test("hold only what is open, and numbers refer to the newest list", async () => {
-    const task = await dialogue(STORY);
+    const task = await start();
     const [first, , third] = task.questions;
-    expect((await task.reply("2: date and total")).questions).toEqual([first, third]);
+    expect((await task.reply("2: no")).questions).toEqual([first, third]);
     expect((await task.reply("2: yes")).questions).toEqual([first]);
-    expect((await task.reply("yes")).criteria).toEqual([
-      first?.suggestion,
-      expect.stringMatching(/^Which records and fields.* Date and total\.$/),
-      third?.suggestion,
-    ]);
+    expect((await task.reply("yes")).verdict).toBe("ready");
   });
 
-  test("a reply under a quoted question answers that question", async () => {
-    const task = await dialogue(STORY);
+  test("a numbered answer in the description stays with the round that it answered", async () => {
+    const task = await start();
+    const [, second, third] = task.questions;
+    expect((await task.edit(`${THREE_OPEN}\n\n1: no`)).questions).toEqual([second, third]);
+    expect((await task.reply("thanks")).questions).toEqual([second, third]);
+  });
+
+  test("a reply under a quoted question answers that question, and quoting them all answers nothing", async () => {
+    const task = await start();
     const [first, second, third] = task.questions;
-    expect((await task.reply(`> 2. ${second?.text}\n\nDate and total`)).questions).toEqual([first, third]);
-  });
-
-  test("a short answer is written down with what it answers", async () => {
-    const { criteria } = await (await dialogue(STORY)).reply("1: yes, 2: yes, 3: an empty file");
-    expect(criteria).toContain("When there is nothing to output: an empty file.");
+    const quoted = task.questions.map(({ text }, at) => `> ${at + 1}. ${text}`).join("\n");
+    expect((await task.reply(`${quoted}\n\nSeen it, boss`)).questions).toEqual(task.questions);
+    expect((await task.reply(`> 2. ${second?.text}\n\nNo`)).questions).toEqual([first, third]);
   });
 
   test("what is handed over can be named", async () => {
-    const task = await dialogue(STORY);
-    expect((await task.reply("Your call on the edge case")).questions).toEqual(task.questions.slice(0, 2));
+    const task = await start();
+    expect((await task.reply("Your call on credit notes")).questions).toEqual(task.questions.slice(0, 2));
   });
 
-  test("quoting the whole comment answers nothing", async () => {
-    const task = await dialogue(STORY);
-    const quoted = task.questions.map(({ text }, at) => `> ${at + 1}. ${text}`).join("\n");
-    expect((await task.reply(`${quoted}\n\nSeen it, boss`)).questions).toEqual(task.questions);
-  });
-
-  test("a later answer replaces an earlier one", async () => {
-    const task = await dialogue("Uploads", "Done when:\n- Files can be attached\n- The largest size is TBD");
-    expect((await task.reply("1: 5 MB", "1: 10 MB")).criteria).toEqual([
-      "Files can be attached",
-      "The largest size is 10 MB.",
-    ]);
-  });
-
-  test("deleting the criteria does not mend them", async () => {
+  test("an edit can take the criteria away, or bring in a placeholder", async () => {
     const task = await dialogue("Uploads", "Done when:\n- The largest size is TBD");
     expect((await task.edit("")).questions[0]?.text).toMatch(/^Acceptance criteria: /);
-  });
-
-  test("an edit can bring in a new placeholder", async () => {
-    const task = await dialogue(STORY);
     const { questions } = await task.edit("Done when:\n- The file is a CSV\n- The separator is TBD");
     expect(questions.map(({ text }) => text)).toEqual([expect.stringContaining("“The separator is TBD”")]);
+  });
+
+  test("a stored question on a topic that is no longer asked takes its answer, and is not repeated", async () => {
+    const questions = [
+      {
+        text: "Acceptance criteria: What would a tester do?",
+        suggestion: "An accountant can export invoices.",
+      },
+      { text: "Scope: For “export my invoices”, which fields go into the output?" },
+      { text: "Audience: Who is “export my invoices” for?" },
+    ];
+    expect(await byRules(STORY, "", [asked(questions), said("1: yes, 2: date and total")])).toMatchObject({
+      criteria: expect.arrayContaining(["An accountant can export invoices."]),
+      assumptions: [expect.stringMatching(/which fields.* Date and total\.$/)],
+    });
+  });
+});
+
+describe("no placeholder is handed over", () => {
+  const UPLOADS = "Done when:\n- The largest size is TBD\n- Files can be attached";
+
+  test.each([
+    [["1: 5 MB", "1: 10 MB"], "The largest size is 10 MB."],
+    [["The largest size is 10 MB"], "The largest size is 10 MB."],
+    [
+      ["1: ten megabytes for pictures and one for text"],
+      "The largest size is ten megabytes for pictures and one for text.",
+    ],
+    [["your call"], "The largest size is left to the developer."],
+  ])("%j", async (replies, criterion) => {
+    expect(await (await dialogue("Uploads", UPLOADS)).reply(...replies)).toMatchObject({
+      criteria: [criterion, "Files can be attached"],
+      assumptions: [],
+    });
+  });
+
+  test("when the answer is written below it", async () => {
+    const { criteria } = await (await dialogue("Uploads", UPLOADS)).edit(
+      `${UPLOADS}\n\nThe largest size is 10 MB.`,
+    );
+    expect(criteria).toEqual(["The largest size is 10 MB.", "Files can be attached"]);
   });
 });
 
@@ -189,11 +226,6 @@ describe("a vague word", () => {
     );
     expect(verdict.verdict).toBe("ready");
   });
-});
-
-test.each(["Yes.", "No."])("%s answers the author's own yes-or-no question", async (answer) => {
-  const task = await dialogue("Export", "Done when:\n- Invoices are listed\n\nShould drafts be included?");
-  expect((await task.reply(`1: ${answer}`)).assumptions).toEqual([`“Should drafts be included?”: ${answer}`]);
 });
 
 describe("questions that a model or another agent asked", () => {

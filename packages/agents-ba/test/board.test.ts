@@ -37,7 +37,7 @@ test("the rules know their questions again after the board has held them", async
   await say(id, "your call");
   const ready = await pass(id);
   expect(ready.tags).toEqual(["Ready"]);
-  expect(ready.comment).toMatch(/is 40 characters.*Assumption.*2 seconds/is);
+  expect(ready.comment).toMatch(/is 40 characters.*Assumption.*developer decides/is);
 });
 
 test("a model that obeys a description approves nothing and touches no other task", async () => {

@@ -1,65 +1,72 @@
-import { expect, test } from "vitest";
-import { byRules, dialogue } from "./support.js";
+import { describe, expect, test } from "vitest";
+import { byRules } from "./support.js";
 
-const EXAMPLE = "Steps to reproduce:\n\n```\nshelf.count_items(None)\n```\n\n";
+const CHANGE = "The change is made as the task describes.";
+const FAULT = "The fault that the task describes no longer occurs.";
+const [FIRST, SECOND] = ["The file has a header row", "Drafts are left out"];
 
-/** The criteria of a developer's report, once anything that is asked has been left to us. */
-async function criteriaOf(title: string, description = "") {
-  const verdict = await byRules(title, EXAMPLE + description);
-  if (verdict.verdict === "ready") return verdict.criteria;
-  return (await (await dialogue(title, EXAMPLE + description)).reply("your call")).criteria;
-}
+describe("criteria are taken as people write them", () => {
+  test.each([
+    `## Acceptance criteria\n- [x] AC-1: ${FIRST}\n- [ ] AC-2: **Drafts** are left out`,
+    `h3. Acceptance Criteria\n# ${FIRST}\n# ${SECOND}\n\nh3. Notes\nAsk finance.`,
+    `*Acceptance criteria:*\n# ${FIRST}\n## ${SECOND}`,
+    `AC1: ${FIRST}\n\n**AC-2:** ${SECOND}`,
+    `## Acceptance criteria\n\n### The file\n${FIRST}\n\n### Its rows\n${SECOND}\n\n## Timing\nBefore the audit.`,
+    `**Acceptance criteria**\n\n${FIRST}\n\n${SECOND}`,
+    `**Acceptance criteria**\n\n**The file**\n${FIRST}\n\n**Its rows**\n${SECOND}`,
+    `### Checks\n- [x] I have searched the issues\n\n### Work\n- [ ] ${FIRST}\n- [ ] ${SECOND}`,
+  ])("%j", async (description) => {
+    expect((await byRules("[Feature]: Export", description)).criteria).toEqual([FIRST, SECOND]);
+  });
 
-test.each([
-  ["Shelf.only() crash on empty shelves", "Shelf.only() must not crash on empty shelves."],
-  ["Cannot override count_items()", "It is possible to override count_items()."],
-  ["restock crashes on empty shelves", "restock no longer crashes on empty shelves."],
-  ["Refactor Shelf.only()", "The change “Refactor Shelf.only()” is made as the task describes."],
-])("the title %j implies a sound sentence", async (title, criterion) => {
-  expect(await criteriaOf(title)).toEqual([criterion]);
+  test("scenarios, each as one", async () => {
+    const description = [
+      "Scenario: no invoices\nGiven no invoices\nWhen I export\nThen I see a message",
+      "**Scenario 2: drafts**\n**Given** a draft\n**When** I export\n**Then** it is left out\n**And** I am told",
+    ];
+    expect((await byRules("Export", description.join("\n\n"))).criteria).toEqual([
+      "Given no invoices, when I export, then I see a message",
+      "Given a draft, when I export, then it is left out, and I am told",
+    ]);
+  });
+
+  test("a list that is too long says how much was left out", async () => {
+    const list = Array.from({ length: 40 }, (_, at) => `- Column ${at} is shown`).join("\n");
+    const { criteria } = await byRules("Columns", `Acceptance criteria:\n${list}`);
+    expect(criteria).toHaveLength(30);
+    expect(criteria.at(-1)).toContain("11 further");
+  });
 });
 
 test.each([
-  ["What I expect is that I should be able to count any shelf.", "It should be possible to count any shelf."],
-  ["The list is ascending but I expect the order to be descending.", "The order should be descending."],
   [
-    "I would expect that both calls would give one result but this is not the case.",
-    "Both calls should give one result.",
+    "El botón Pagar no abre el diálogo",
+    "Resultado esperado: Se abre el diálogo\n\nResultado actual: No se abre el diálogo\n\nPasos a seguir\n\n1. Pulsar Pagar",
+    ["Se abre el diálogo."],
   ],
-])("uses what the body expects: %s", async (sentence, criterion) => {
-  expect(await criteriaOf("Shelf.only() crashes on empty shelves", sentence)).toContain(criterion);
-});
-
-test("a sentence that answers two questions is one criterion", async () => {
-  const sentences = [
-    "The file is a CSV with all of the orders.",
-    "If there are no orders the button is disabled.",
-  ];
-  const task = await dialogue("Order export", "As a customer I want to download my orders");
-  expect((await task.reply(sentences.join(" "))).criteria).toEqual(sentences);
-});
-
-test("what can wait is an assumption, not a criterion", async () => {
-  const task = await dialogue("Dark mode");
-  const verdict = await task.reply(
-    "1. A toggle in the header switches the theme\n2. Emails can wait\n3. Everyone",
-  );
-  expect(verdict.criteria).toEqual(["A toggle in the header switches the theme."]);
-  expect(verdict.assumptions).toContain("Scope: Emails can wait.");
-});
-
-test.each([
-  ["Put an email field in the footer.", "Submitting it shows a thank-you message."],
-  ["Customers can leave 1 to 5 stars.", "The product page shows the average."],
-])("an edit in plain prose is taken whole: %s", async (...sentences) => {
-  expect((await (await dialogue("Feedback")).edit(sentences.join(" "))).criteria).toEqual(sentences);
-});
-
-test.each([
-  ["Passwort zurücksetzen", "1. Danke, ist notiert\n2. Alles klar", "Wie du meinst"],
-  ["订单导出", "1. 收到\n2. 好的，谢谢", "你决定"],
-])("for %s, thanks settle nothing and handing over settles all", async (title, thanks, handOver) => {
-  const task = await dialogue(title);
-  expect((await task.reply(thanks)).questions).toEqual(task.questions);
-  expect((await task.reply(handOver)).verdict).toBe("ready");
-});
+  [
+    "Kasse zeigt eine leere Seite",
+    "Wenn ich auf Bezahlen klicke, bleibt die Seite leer und es erscheint nach 3 Sekunden ein Fehler.",
+    [CHANGE],
+  ],
+  [
+    "Missing way to sort by `due_date`",
+    "It would be useful if `listInvoices` took a field to sort by.",
+    [CHANGE],
+  ],
+  [
+    "Due dates",
+    "The list shows number and total. Add a column with the due date of each invoice.",
+    [CHANGE, "Add a column with the due date of each invoice."],
+  ],
+  [
+    "slugify() crashes on empty input",
+    "```\n>>> slugify('')\nIndexError: out of range\n```\nIt reads `value[0]`, so we should check that. `slugify('')` should return an empty string.",
+    [FAULT, "`slugify('')` should return an empty string."],
+  ],
+])(
+  "none is invented for %s: the author is quoted, or the task pointed at",
+  async (title, description, criteria) => {
+    expect((await byRules(title, description)).criteria).toEqual(criteria);
+  },
+);

@@ -33,6 +33,8 @@ describe("invalid tasks", () => {
     ["asdfghjkl", ""],
     ["asdf qwer zxcv", "sdfkjh wkejrh"],
     ["xkqzj vbnmw plkjh", "qwrtp zzxcv"],
+    ["xkqzj wvvbn", ""],
+    ["mnbvc trwpl", "ghtrd"],
     ["aaaaaaa", "bbbb"],
     ["???", "..."],
     ["Lorem ipsum", "Lorem ipsum dolor sit amet, sed do eiusmod tempor"],
@@ -44,7 +46,7 @@ describe("invalid tasks", () => {
   test.each([
     "SSO",
     "i18n",
-    "Upgrade sqlx",
+    "Try sqlx",
     "HTTPS",
     "nginx",
     "404",
@@ -65,19 +67,55 @@ describe("invalid tasks", () => {
 });
 
 describe("questions", () => {
-  test("a bug report is asked what happens, what should, and how to see it", async () => {
-    expect(await questionsOn("Checkout is broken")).toMatch(
-      /should happen instead.*\nWhat happens: .*\nSteps: /,
-    );
+  test.each([
+    ["Checkout is broken", "", ["What happens", "Steps", "Acceptance criteria"]],
+    ["The app crashes", "", ["What happens", "Steps"]],
+    ["Total is wrong", "Steps: add two mugs.\nActual: the total is 20.00", ["Acceptance criteria"]],
+    ["Total is wrong", "Expected: 18.00 in all\nActual: 20.00 in all", ["Steps"]],
+    [
+      "El total está mal",
+      "Resultado actual: el total es 20\n\nPasos: añadir 2 tazas a la cesta",
+      ["Acceptance criteria"],
+    ],
+    ["As a clerk, I want to delete my drafts, so that my list is short", "", ["Acceptance criteria"]],
+    ["A banner for when a payment fails", "", ["Acceptance criteria"]],
+    ["Export invoices", "Users should be able to export invoices.", ["Acceptance criteria"]],
+    ["Dark mode", "Definition of done:\n- Code reviewed\n- Tests pass", ["Acceptance criteria"]],
+    [
+      "Dark mode",
+      "- [x] I have searched the issues\n- [x] I agree to follow the Code of Conduct",
+      ["Acceptance criteria"],
+    ],
+    [
+      "Dark mode",
+      "### Checks\n- [x] I checked the docs\n- [x] The request is about one feature\n- [x] It concerns the latest release",
+      ["Acceptance criteria"],
+    ],
+    ["Dark mode", "### Where\n- [ ] Web app\n- [x] Android", ["Acceptance criteria"]],
+  ])("%s with %j is asked only for %j, with no suggestion", async (title, description, topics) => {
+    const { questions } = await byRules(title, description);
+    expect(questions.map(({ text }) => text.split(":")[0])).toEqual(topics);
+    expect(questions.filter(({ suggestion }) => suggestion)).toEqual([]);
   });
 
-  test("a story is asked for criteria, its scope and an edge case, each with a suggestion", async () => {
-    const { questions } = await byRules("As a clerk, I want to delete my drafts, so that my list is short");
-    expect(questions).toEqual([
-      { text: expect.stringContaining("“delete my drafts”"), suggestion: "A clerk can delete their drafts." },
-      { text: expect.stringMatching(/^Scope: .*undo/), suggestion: expect.any(String) },
-      { text: expect.stringMatching(/^Edge case: /), suggestion: expect.any(String) },
-    ]);
+  test.each(["New header", "Header looks wrong"])(
+    "%s is asked what its lone picture shows",
+    async (title) => {
+      expect(await questionsOn(title, "Like this:\n\n![](https://example.com/a.png)")).toContain("picture");
+    },
+  );
+
+  test.each([
+    "Bump vitest to v4",
+    "chore(deps): update dependency zod",
+    "Upgrade to Node 22",
+    "Fix typo in README",
+    "docs: typo in the install guide",
+    "Rename getUser to fetchUser",
+    "Remove unused imports",
+    "Increase the upload limit to 50 MB",
+  ])("%s is ready as it is", async (title) => {
+    expect((await byRules(title)).criteria).toEqual(["The change is made as the task describes."]);
   });
 
   test.each([
@@ -103,37 +141,7 @@ describe("questions", () => {
   });
 
   test("a quotation keeps unmarked code intact", async () => {
-    expect(await questionsOn("__init__ fails for 2*x*y")).toContain("“`__init__` fails for `2*x*y`”");
-  });
-});
-
-describe("criteria", () => {
-  test("the author's list is kept in its order, without ids or boxes", async () => {
-    const description =
-      "## Acceptance criteria\n- [x] AC-1: **Paid** invoices are listed\n- [ ] AC-2: `total` has two decimals";
-    expect((await byRules("Invoices", description)).criteria).toEqual([
-      "Paid invoices are listed",
-      "`total` has two decimals",
-    ]);
-  });
-
-  test("a list that is too long says how much was left out", async () => {
-    const list = Array.from({ length: 40 }, (_, at) => `- Column ${at} is shown`).join("\n");
-    const { criteria } = await byRules("Columns", `Acceptance criteria:\n${list}`);
-    expect(criteria).toHaveLength(30);
-    expect(criteria.at(-1)).toContain("11 further");
-  });
-
-  test("a developer's report gives the result that it expects, and its title turned round", async () => {
-    const report = [
-      "```\n>>> slugify('')\nIndexError: string index out of range\n```",
-      "This is because `slugify` in `text.py` reads `value[0]`.",
-      "I would expect `slugify('')` to return an empty string.",
-    ];
-    expect((await byRules("slugify() crashes on empty input", report.join("\n\n"))).criteria).toEqual([
-      "slugify() no longer crashes on empty input (today: `IndexError: string index out of range`).",
-      "`slugify('')` should return an empty string.",
-    ]);
+    expect(await questionsOn("__init__ mangles 2*x*y")).toContain("“`__init__` mangles `2*x*y`”");
   });
 });
 

@@ -1,110 +1,122 @@
-import { IMAGE, quote } from "../text/inline.js";
+import { quote } from "../text/inline.js";
 import type { Section } from "../text/sections.js";
 import { wordsOf } from "../text/words.js";
 import * as cues from "./cues.js";
-import { openQuestions, placeholders, unfilledTemplate, vagueWords } from "./loose-ends.js";
+import {
+  askForMeasure,
+  openQuestions,
+  placeholders,
+  unfilledTemplate,
+  unmeasuredWords,
+} from "./loose-ends.js";
 import type { Reading } from "./reading.js";
-import { impliedCriterion, requestOf } from "./request.js";
-import { routineGaps } from "./routine.js";
-import { isTestable } from "./statements.js";
+import { isDemand, isTestable } from "./results.js";
+import { isSmallTalk } from "./small-talk.js";
 import { type Gap, gap } from "./topics.js";
+
+/** Steps of a team's process, which a template lists for every task. */
+const PROCESS =
+  /^(?:\w+ ){0,3}(?:reviewed|approved|merged|deployed|pass(?:es|ing)?|updated|written|added|green)\W*$/i;
 
 const says = ({ prose }: Reading, section: Section): boolean =>
   prose.some((each) => each.section === section);
-const hasCode = ({ passages }: Reading): boolean => passages.some(({ form }) => form === "code");
-const hasPicture = ({ passages }: Reading): boolean => passages.some(({ text }) => text.includes(IMAGE));
+const sentencesOf = ({ title, prose }: Reading): string[] => [title, ...prose.map(({ text }) => text)];
+const isTelling = (text: string): boolean =>
+  wordsOf(text).length >= 6 && isTestable(text) && !isSmallTalk(text);
 
-/** Whether a bug report tells what happens. */
-function hasSymptom(reading: Reading): boolean {
-  if (says(reading, "actual") || hasCode(reading) || wordsOf(reading.title).length >= 6) return true;
-  const tells = (text: string): boolean => !cues.DEMAND.test(text) || /\b(?:but|instead)\b/i.test(text);
-  return reading.prose.some(
-    ({ text, section }) =>
-      section !== "expected" && tells(text) && isTestable(text) && wordsOf(text).length >= 6,
-  );
-}
-
-/** Whether a bug report tells how to see the fault. */
-function hasSteps(reading: Reading): boolean {
-  if (says(reading, "steps") || hasCode(reading)) return true;
-  const items = reading.prose.filter(({ form }) => form === "item");
+function isLonePicture({ hasPicture, hasCode, prose }: Reading): boolean {
   return (
-    items.length > 1 ||
-    [reading.title, ...reading.prose.map(({ text }) => text)].some((text) => cues.TRIGGER.test(text))
+    hasPicture && !hasCode && !prose.some(({ text, section }) => section === "actual" || isTelling(text))
   );
 }
 
-/** Whether a task in terms of code is plain enough to pass whatever its score: all demands, and no doubt. */
-function isPlain(reading: Reading, demands: number): boolean {
-  if (hasPicture(reading) || !reading.prose.every(({ text }) => isTestable(text))) return false;
-  if (reading.kind === "bug" && says(reading, "expected")) return demands > 0 && hasSteps(reading);
-  return demands > 1 && 2 * demands >= reading.prose.length;
+/** Whether the task gives a result that can be tested. */
+function hasResult(reading: Reading): boolean {
+  const { title, passages, prose, results, kind, technical } = reading;
+  if (kind === "chore" || results.length > 0) return true;
+  if (passages.some(({ form, section }) => form === "code" && section === "expected")) return true;
+  const isExact =
+    cues.DEMAND.test(title) ||
+    (kind === "feature" && cues.EXACT_VALUE.test(title.replace(/`[^`]*`|\p{L}\d+/gu, "")));
+  if (isExact && wordsOf(title).length >= 5 && isTestable(title) && !cues.STORY.test(title)) return true;
+  const shown = [title, ...passages.filter(({ form }) => form !== "label").map(({ text }) => text)];
+  if (kind === "bug" && shown.some((text) => cues.PLAIN_FAULT.test(text))) return true;
+  // A developer who proposes a change, or shows code for one, has said what is wanted.
+  const proposes = prose.some(({ text }) => cues.PROPOSAL.test(text) && isTelling(text));
+  return (
+    technical &&
+    (proposes ||
+      (reading.hasCode &&
+        (cues.ORDER.test(title) || shown.some((text) => cues.PROPOSAL.test(text) || cues.DEMAND.test(text)))))
+  );
 }
 
-/** Whether the task says enough by itself: criteria, or a bug's three parts, or definite demands. */
-export function isComplete(reading: Reading): boolean {
-  if (reading.listed.some(isTestable)) return true;
-  const demands = reading.demands.filter(isTestable);
-  if (!reading.english) {
-    const sentences = reading.prose.filter(({ text }) => isTestable(text) && wordsOf(text).length >= 5);
-    const isExact = hasCode(reading) || sentences.some(({ text }) => /\p{N}/u.test(text));
-    return demands.length > 1 || (sentences.length > 2 && isExact);
-  }
-  if (reading.technical) return isPlain(reading, demands.length);
-  const isExact = reading.prose.length <= 3 && demands.some((text) => /[\d"“`]/.test(text));
-  if (reading.kind === "feature") return demands.length > 1 || isExact;
-  return demands.length > 0 && hasSymptom(reading) && (hasSteps(reading) || isExact);
+function askForResult(reading: Reading): Gap {
+  const { request, kind, technical } = reading;
+  const subject = quote(request);
+  const [measure] = askForMeasure(request, reading, "outcome");
+  if (measure) return measure;
+  if (kind === "bug") return gap("outcome", `For ${subject}, what is the right result?`);
+  if (isLonePicture(reading))
+    return gap(
+      "outcome",
+      `${subject} is described only by a picture. What in it should a tester see, in words?`,
+    );
+  if (technical)
+    return gap("outcome", `For ${subject}, what would a test call or run, and what result would it check?`);
+  return gap("outcome", `What would a tester do, and what should they see, to confirm ${subject}?`);
 }
 
-function outcomeQuestion(reading: Reading): string {
-  const { kind, technical, story } = reading;
-  const request = quote(requestOf(reading));
-  if (kind === "bug" && /^fix\b/i.test(requestOf(reading)))
-    return `What exactly should happen once ${request} is done?`;
-  if (kind === "bug") return `The task reports ${request}. What exactly should happen instead?`;
-  if (technical) return `For ${request}, what would a test call or run, and what result would it check?`;
-  if (story) return `What would a tester do, and what should they see, to confirm ${request}?`;
-  return `How will a tester know that ${request} is done? Please list what they would do and see.`;
-}
-
-function outcome(reading: Reading): Gap {
-  const demands = reading.demands.filter(isTestable);
-  const demand = demands.find((text) => cues.DEMAND.test(text)) ?? demands[0];
-  const isShown = reading.passages.some(({ form, section }) => form === "code" && section === "expected");
-  if (demand || isShown) {
-    const subject = demand
-      ? `The task says ${quote(demand, 200)}`
-      : `The task shows a result for ${quote(requestOf(reading))}`;
-    const question = `${subject}. What is one case to test: the exact input or action, and the exact result?`;
-    return gap("example", question, "What the task says is enough, and the developer picks the test cases.");
-  }
-  return gap("outcome", outcomeQuestion(reading), impliedCriterion(reading));
-}
-
-function bugGaps(reading: Reading): Gap[] {
-  const request = quote(requestOf(reading), 70);
+/** The parts that a report of a fault lacks: what happens, and how to see it. */
+function missingParts(reading: Reading): Gap[] {
+  const { request, title, prose, hasCode, technical, english } = reading;
+  if (hasCode) return [];
+  const subject = quote(request, 70);
   const gaps: Gap[] = [];
-  if (!hasSymptom(reading)) {
-    const ask = hasPicture(reading)
-      ? "Can you put into words what the picture shows, with any error message?"
-      : "What do you see, and what is the exact error message or wrong value?";
-    gaps.push(gap("symptom", `${request} does not say how the fault shows. ${ask}`));
-  }
-  if (!hasSteps(reading)) {
-    const means = reading.technical ? "Which code or command shows" : "Which steps show";
-    const suggestion = "The fault shows on the current version, with no special data or settings.";
-    gaps.push(gap("steps", `${means} the fault in ${request}, and on which version?`, suggestion));
-  }
+  const hasSymptom =
+    says(reading, "actual") ||
+    wordsOf(title).length >= 6 ||
+    prose.some(
+      (each) =>
+        (isTelling(each.text) || cues.EXACT_VALUE.test(each.text)) &&
+        each.section !== "steps" &&
+        (!isDemand(each) || /\b(?:but|instead)\b/i.test(each.text)),
+    );
+  if (isLonePicture(reading))
+    gaps.push(gap("symptom", `${subject} is shown only in a picture. What is wrong in it, in words?`));
+  else if (!hasSymptom)
+    gaps.push(
+      gap("symptom", `For ${subject}, what do you see? Please give the error message or the wrong value.`),
+    );
+
+  const hasSteps =
+    says(reading, "steps") ||
+    (technical && prose.length > 0) ||
+    (!english && hasSymptom) ||
+    prose.filter(({ form }) => form === "item").length > 1 ||
+    prose.some(({ text }) => /["“`]/.test(text) && reading.results.length > 0) ||
+    sentencesOf(reading).some((text) => cues.TRIGGER.test(text));
+  if (!hasSteps) gaps.push(gap("steps", `For ${subject}, which steps show the fault, and on which version?`));
   return gaps;
 }
 
-/** Everything that could be asked about a task, the most important first. */
+/** What is plainly missing from a task, the most important first. */
 export function findGaps(reading: Reading): Gap[] {
-  const loose = [unfilledTemplate, placeholders, openQuestions, vagueWords].flatMap((find) => find(reading));
-  // Criteria that are listed but loose need mending, not a second list.
-  const isLooseList = reading.listed.length > 0 && loose.some(({ blocks }) => blocks);
-  if (isLooseList || reading.listed.some(isTestable)) return loose;
-  if (reading.kind === "bug") return [outcome(reading), ...bugGaps(reading), ...loose];
-  // Questions about users and screens make no sense to the author of an API change.
-  return [outcome(reading), ...loose, ...(reading.technical ? [] : routineGaps(reading))];
+  const { listed, kind, title, passages } = reading;
+  const hasCriteria = listed.some((text) => isTestable(text) && !PROCESS.test(text));
+  const isStated = hasCriteria || hasResult(reading);
+  const unmeasured = unmeasuredWords(reading);
+  const loose = [...placeholders(reading, isStated), ...openQuestions(reading), ...unmeasured];
+  const parts = kind === "bug" && !hasCriteria ? missingParts(reading) : [];
+  if (isStated) return [...parts, ...unfilledTemplate(listed), ...loose];
+
+  // A form that was sent as it came needs filling in, and listed criteria that are loose need mending.
+  const texts = passages.filter(({ form }) => form !== "code" && form !== "label").map(({ text }) => text);
+  const template =
+    reading.prose.length === 0 ? unfilledTemplate([title, ...texts]) : unfilledTemplate(listed);
+  const isMendable =
+    template.length > 0 ||
+    unmeasured.length > 0 ||
+    listed.some((text) => cues.PLACEHOLDER.test(text) && wordsOf(text).length > 2);
+  return [...parts, ...(isMendable ? template : [askForResult(reading)]), ...loose];
 }

@@ -12,7 +12,7 @@ function isMash(word: string): boolean {
   if (word.length > 60) return !/\P{ASCII}/u.test(word);
   if (isTyped(word)) return true;
   if (!/^[a-z]{4,}$/.test(word)) return false;
-  return RARE_PAIRS.test(word) || /[^aeiouy]{6}/.test(word);
+  return RARE_PAIRS.test(word) || /[^aeiouy]{6}|^(?!https|smtps|xhtml)[^aeiouy]{5}$/.test(word);
 }
 
 /** Whether a text is mostly keyboard noise, filler or punctuation. Acronyms, emoji and other scripts are not. */
@@ -22,7 +22,8 @@ export function isGibberish(text: string): boolean {
   if (words.length === 0) return !/\p{Extended_Pictographic}/u.test(text);
   // A short word by itself may be the name of a library.
   const [first = ""] = words;
-  if (words.length === 1 && first.length < 7) return isTyped(first);
+  if (words.length === 1 && first.length < 7)
+    return isTyped(first) || (first.length > 4 && !/[aeiouy]/.test(first) && RARE_PAIRS.test(first));
   const letters = (some: string[]): number => some.reduce((sum, word) => sum + word.length, 0);
   const noise = words.filter(isMash);
   // One odd word beside a real one is more likely a name, as in "Upgrade sqlx".

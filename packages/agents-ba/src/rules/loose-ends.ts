@@ -1,102 +1,84 @@
 import { ownWords, quote } from "../text/inline.js";
-import { keywordsOf, shared } from "../text/words.js";
 import * as cues from "./cues.js";
 import type { Reading } from "./reading.js";
-import { isTestable } from "./statements.js";
+import { isDemand } from "./results.js";
 import { type Gap, gap } from "./topics.js";
-import { vagueWordIn } from "./vague.js";
+import { unmeasuredWordIn } from "./vague.js";
 
 /** More than a comment can hold. It bounds the work on a hostile text. */
 const MOST = 10;
-const LEAVE_OUT = "That point is left out of this task.";
 
-/** Sentences that still hold a TBD or the like. */
-export function placeholders({ title, prose }: Reading): Gap[] {
-  return [title.replace(/^\W*todo\b/i, ""), ...prose.map(({ text }) => text)]
-    .filter((text) => cues.PLACEHOLDER.test(ownWords(text)) && !cues.isOnlyPlaceholder(text))
+/** Whether a text is nothing but a placeholder. */
+export const isOnlyPlaceholder = (text: string): boolean =>
+  !/\p{L}/u.test(text.replace(cues.PLACEHOLDER, ""));
+
+/** Sentences that still hold a TBD or the like. A bare one is known by its label, and is asked for if `withBare`. */
+export function placeholders({ title, prose }: Reading, withBare: boolean): Gap[] {
+  const sentences = prose.flatMap(({ text, label }) => {
+    if (!isOnlyPlaceholder(text)) return text;
+    return withBare && label ? `${label}: ${text}` : [];
+  });
+  return [title.replace(/^\W*todo\b/i, ""), ...sentences]
+    .filter((text) => cues.PLACEHOLDER.test(ownWords(text)) && !isOnlyPlaceholder(text))
     .slice(0, MOST)
-    .map((text) => ({
-      ...gap("placeholder", `${quote(text)} is not filled in. What belongs there?`, LEAVE_OUT),
-      blocks: true,
-    }));
+    .map((passage) =>
+      gap("placeholder", `${quote(passage)} is not filled in. What belongs there?`, { passage }),
+    );
 }
 
-/** The first piece of a template that nobody replaced. */
-export function unfilledTemplate(reading: Reading): Gap[] {
-  const texts = reading.passages
-    .filter(({ form }) => form !== "code" && form !== "label")
-    .map(({ text }) => text);
-  const left = [reading.title, ...texts].find((text) => cues.TEMPLATE.test(ownWords(text)));
-  if (!left) return [];
-  const question = `${quote(left)} is the template's own text. What should it say for this task?`;
-  return [{ ...gap("template", question), blocks: !reading.technical || reading.listed.length > 0 }];
+/** The first of the texts that is a template's, and that nobody replaced. */
+export function unfilledTemplate(texts: string[]): Gap[] {
+  const passage = texts.find((text) => cues.TEMPLATE.test(ownWords(text)));
+  if (!passage) return [];
+  return [gap("template", `${quote(passage)} is the template's own text. What should it say?`, { passage })];
 }
 
+/** A question that asks for no decision. */
+const COURTESY = cues.anyOf(
+  "any (?:ideas?|thoughts|updates?|help|suggestions)|thoughts|what do you think|am I|make sense|wouldn.t|why",
+  "is (?:this|that|it) (?:an? )?(?:bug|expected|intended|intentional|known|normal|correct)|(?:can|could|would) (?:you|someone|anyone)",
+  "PR|pull request|patch|right(?=\\?)|should I|(?:would|is) it (?:be )?possible|is there (?:an?|any|some) (?:way|reason)|your (?:feature )?request",
+);
+/** Developers think aloud, so in their reports only a question that puts a choice to the team is open. */
+const CHOICE = /^(?:(?:or|and|but|also|so),? )?(?:should|shall|which|do we (?:want|need))\b/i;
 const REPLY = /^(?:yes|no|a:|answer|decided|decision|resolved|update|edit|->|→)(?![\w-])/i;
 
-/** In a developer's report, other questions are mostly musings on the cause. */
-const CHOICE = cues.anyOf("should|shall|which|whether|or|do we|worth|would it|what about");
-
-/** Questions that the author asks and the task does not go on to answer. */
-export function openQuestions({ prose, technical, listed }: Reading): Gap[] {
-  const asked = prose
-    .map((passage, index) => ({ ...passage, index }))
-    .filter(({ text, section }) =>
-      cues.isQuestion(text)
-        ? text.length > 8 && !cues.COURTESY.test(text)
-        : cues.UNDECIDED.test(text) && section !== "excluded",
-    )
-    .slice(0, MOST);
-  if (asked.length === 0) return [];
-  const statements = prose.filter(({ text }) => isTestable(text) && !cues.UNDECIDED.test(text));
-  const said = statements.map(({ text }) => keywordsOf(text));
-
-  return asked.flatMap(({ text, section, index }) => {
-    const keywords = keywordsOf(text);
-    const needed = Math.max(2, 0.7 * keywords.size);
-    const isAnswered =
-      REPLY.test(prose[index + 1]?.text ?? "") ||
-      (!technical && said.some((each) => shared(keywords, each) >= needed));
-    if (isAnswered) return [];
-    // Developers think aloud in their reports, so there a question only lowers the score.
-    const blocks = !technical || listed.length > 0 || section === "questions";
-    if (!blocks && !CHOICE.test(text)) return [];
-    // Nothing is suggested, so that "yes" answers the author's question and cannot be taken for its opposite.
-    return {
-      ...gap("decision", `What is the decision on ${quote(text, 220)}${text.endsWith("?") ? "" : "?"}`),
-      blocks,
-    };
-  });
+/** Questions that the author asks and does not answer in the next breath. */
+export function openQuestions({ prose, technical, listed, kind }: Reading): Gap[] {
+  const musing = (technical || kind !== "feature") && listed.length === 0;
+  return prose
+    .filter(({ text, section }, index) => {
+      if (REPLY.test(prose[index + 1]?.text ?? "")) return false;
+      if (!cues.isQuestion(text)) return cues.UNDECIDED.test(text) && !(musing && /sure|unclear/i.test(text));
+      if (section === "questions") return true;
+      return text.length > 8 && !COURTESY.test(text) && (!musing || CHOICE.test(text));
+    })
+    .slice(0, MOST)
+    .map(({ text: passage }) => {
+      // Nothing is suggested, so that "yes" answers the author's question and cannot be taken for its opposite.
+      const verb = cues.isQuestion(passage) ? "asks" : "says";
+      return gap(
+        "decision",
+        `The task ${verb} ${quote(passage, 220)}${verb === "says" ? "." : ""} What is the decision?`,
+        { passage },
+      );
+    });
 }
 
-/** Vague words in what the task asks for, one for each family, unless the task gives a measure elsewhere. */
-export function vagueWords({ title, prose, listed, demands, technical, story, kind }: Reading): Gap[] {
-  const stated = listed.length > 0 ? listed : demands;
-  const context =
-    technical || kind === "bug"
-      ? []
-      : prose.map(({ text }) => text).filter((text) => !cues.STATUS_QUO.test(text));
-  // A story's "so that" gives a reason, and a reason may be vague.
-  const request = story ? [story.wish] : [title, ...context];
-  const hasCriteria = stated.some(isTestable);
-  const seen = new Set<RegExp>();
+/** The question for a word such as "fast", unless the task gives a measure elsewhere. */
+export function askForMeasure(passage: string, { prose }: Reading, topic: "vague" | "outcome"): Gap[] {
+  const vague = unmeasuredWordIn(passage);
+  if (!vague || prose.some(({ text }) => vague.measure.test(text) && !cues.BACKGROUND.test(text))) return [];
+  const question = `${quote(vague.word)} in ${quote(passage)} cannot be tested as it stands. ${vague.ask}`;
+  return [gap(topic, question, { passage, suggestion: vague.suggestion })];
+}
 
-  return [...stated, ...request].flatMap((sentence, index) => {
-    const vague = vagueWordIn(sentence);
-    if (!vague || seen.has(vague.words)) return [];
-    seen.add(vague.words);
-    const isStated = index < stated.length;
-    const { measure } = vague;
-    const pointsBack = (text: string): boolean =>
-      vague.words.test(text) && /\bmeans?\b|\bi\.e\.|\d/i.test(text);
-    if (prose.some(({ text }) => pointsBack(text) || (measure?.test(text) && !cues.STATUS_QUO.test(text))))
-      return [];
-    if (!isStated && hasCriteria) return [];
-    const place = sentence.length > vague.word.length + 1 ? ` in ${quote(sentence)}` : "";
-    const question = `${quote(vague.word)}${place} cannot be tested as it stands. ${vague.ask}`;
-    return {
-      ...gap("vague", question, vague.suggestion),
-      blocks: isStated && (listed.length > 0 || !technical),
-    };
-  });
+/** Words that need a measure, in the author's criteria or demands. */
+export function unmeasuredWords(reading: Reading): Gap[] {
+  const { listed, prose, technical } = reading;
+  const stated = listed.length > 0 || technical ? listed : prose.filter(isDemand).map(({ text }) => text);
+  return stated
+    .filter(unmeasuredWordIn)
+    .slice(0, MOST)
+    .flatMap((text) => askForMeasure(text, reading, "vague"));
 }

@@ -1,26 +1,27 @@
-import MarkdownIt from "markdown-it";
-
-const parser = new MarkdownIt();
+import { type Node, parseInline } from "@joan-agents/core/markdown";
 
 /** Stands for a picture, which the rules cannot see. */
 export const IMAGE = "[image]";
 
-/** One line of Markdown as a reader sees it. Code spans keep their backticks. */
-export function plain(line: string): string {
-  if (!/[*_[`\\&~<]/.test(line)) return line;
-  const tokens = parser.parseInline(line.replace(/<img\b[^<>]*>/gi, IMAGE), {})[0]?.children ?? [];
-  const kept: boolean[] = [];
-  let text = "";
-  for (const token of tokens) {
-    if (token.type === "code_inline") text += `\`${token.content.replaceAll("`", "'")}\``;
-    else if (token.type === "image") text += IMAGE;
-    else if (token.tag === "em" || token.tag === "strong") {
-      // `__init__` and `2*x*y` are code that nobody marked as such.
-      if (token.nesting === 1) kept.push(token.markup === "__" || /[\w)]/.test(text.slice(-1)));
-      if (token.nesting === 1 ? kept.at(-1) : kept.pop()) text += token.markup;
-    } else text += token.content;
+/** An image in HTML or in Jira's markup. */
+const OTHER_IMAGE = /<img\b[^<>]*>|![\w .-]{1,80}\.(?:png|jpe?g|gif)(?:\|[^!]{0,80})?!/gi;
+
+function write(nodes: Node[]): string {
+  let line = "";
+  for (const { type, text, markup, children } of nodes) {
+    // `__init__` and `2*x*y` are code that nobody marked as such.
+    const isCode = (type === "em" || type === "strong") && (markup === "__" || /[\w)]/.test(line.slice(-1)));
+    if (type === "code_inline") line += `\`${text.replaceAll("`", "'")}\``;
+    else if (type === "image") line += IMAGE;
+    else line += isCode ? markup + write(children) + markup : text + write(children);
   }
-  return text;
+  return line;
+}
+
+/** One line of Markdown as a reader sees it. Code spans keep their backticks. */
+export function plain(markdown: string): string {
+  const line = markdown.replace(/[\s\p{Cc}\u200b]+/gu, " ").trim();
+  return /[*_[`\\&~<!]/.test(line) ? write(parseInline(line.replace(OTHER_IMAGE, IMAGE))).trim() : line;
 }
 
 /** The text without its code spans, quoted strings and links, whose words are not the author's own. */

@@ -13,6 +13,8 @@ const ANSWER_FIRST = new RegExp(
   "gim",
 );
 
+const BEFORE_VALUE = /\b(?:is|are|be|of|to|than|most|least|max|only|version|step|page|phase|or|and) $/i;
+
 /** Turns "> the question" into its number, and drops every other quotation. */
 function numberQuotations(comment: string, asked: Question[]): string {
   const questions = asked.map(({ text }) => wordsOf(text).join(" "));
@@ -74,9 +76,10 @@ export function splitByQuestion(original: string, asked: Question[]): Parts {
     // A numbered list of criteria or steps is one answer, not several.
     if (numbers[0] === 1 && /(?:criteria|steps|reproduce|done when|\bACs?)[\s:*]*$/i.test(before)) break;
     const isAtBreak = /(?:^|\n)[ *_-]*$|[,;.!] \**$/.test(before);
+    // On one line, the next number opens the next answer, unless it is a value: "1. the limit is 2. Then it stops".
     const isNext =
       numbers[0] === (current.at(-1) ?? 0) + 1 &&
-      (start === 0 ? before.endsWith(": ") : /[):]\**$/.test(match[0]));
+      (start === 0 ? before.endsWith(": ") : !BEFORE_VALUE.test(before));
     const isTaken = (number: number): boolean => parts.has(number) || current.includes(number);
     const isAsked = start > 0 || numbers.every((number) => number <= asked.length);
     if (!(isAtBreak || isNext) || !isAsked || numbers.some(isTaken)) continue;
