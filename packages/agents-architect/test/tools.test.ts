@@ -34,6 +34,11 @@ describe("reading", () => {
     ["list_files", {}, "test/invoice.test.ts"],
     ["find_relevant_files", { query: "sign in" }, "src/auth.ts: "],
     ["grep", { pattern: "(?i)INVOICE", path: null, glob: "*.test.ts" }, "test/invoice.test.ts:1: // Tests"],
+    [
+      "grep",
+      { pattern: "cents: n", context: 1 },
+      "-1- export interface Invoice {\nsrc/invoice.ts:2:   cents: number;\nsrc/invoice.ts-3- }",
+    ],
     ["grep", { pattern: "signIn", path: "test" }, "No line matches."],
     [
       "read_file",
@@ -46,7 +51,11 @@ describe("reading", () => {
   });
 
   test.each<[...Call, string]>([
-    ["run_shell", { command: "ls" }, "The tools are list_files, find_relevant_files, grep, read_file."],
+    [
+      "run_shell",
+      { command: "ls" },
+      "The tools are list_files, find_relevant_files, grep, read_file, git_log, git_search, git_show.",
+    ],
     ["constructor", {}, "no tool"],
     ["write_file", { path: "new.txt", content: "x" }, "no tool"],
     ["read_file", { file: "README.md" }, "args.path"],

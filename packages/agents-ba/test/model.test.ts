@@ -47,7 +47,7 @@ test("the model sees the definition that the task names, and no secret", async (
 
   const codebase = await openCodebase({ root, cacheDirectory: false });
   await analyse({ model, codebase }, briefOf("exportInvoices should use commas"));
-  expect(textSentTo(model)).toMatch(/source="billing\.ts, lines 196-.*return "semicolons"/s);
+  expect(textSentTo(model)).toMatch(/source="billing\.ts, lines 18\d-.*return "semicolons"/s);
   expect(textSentTo(model)).not.toContain("hunter2");
 });
 

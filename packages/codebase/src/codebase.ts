@@ -7,7 +7,7 @@ import { branches, changedSince, hasCommit, head, uncommitted } from "./git/stat
 import { grep } from "./grep.js";
 import { coalesced } from "./pacing.js";
 import { openIndex } from "./rank/file-index.js";
-import { type PastChanges, pastCommits } from "./rank/past-commits.js";
+import { changesOf, commitSearch } from "./rank/past-commits.js";
 import { parseQuery } from "./rank/query.js";
 import { rank } from "./rank/rank.js";
 import { readConventions, readExcerpt } from "./read.js";
@@ -26,25 +26,25 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
   const tree = snapshots(fence);
   const index = openIndex(root, options.cacheDirectory);
   const corpus = coalesced(async () => index.refresh((await tree.current()).entries));
-  const findPastChanges = options.history === false ? undefined : pastCommits(root);
+  const searchCommits = options.history === false ? undefined : commitSearch(root);
 
   let hasWarned = false;
-  function rankWithoutHistory(error: Error): PastChanges {
+  function rankWithoutHistory(error: Error): [] {
     if (!hasWarned) options.warn?.(`Files are ranked without the history. ${error.message}`);
     hasWarned = true;
-    return new Map();
+    return [];
   }
 
   return {
     root,
-    history: options.history === false ? undefined : openHistory(fence),
+    history: searchCommits && openHistory(fence, searchCommits),
     async rank(text, how = {}) {
       const query = parseQuery(text);
-      const [past, files] = await Promise.all([
-        findPastChanges?.(query.keywords).catch(rankWithoutHistory),
+      const [commits = [], files] = await Promise.all([
+        searchCommits?.(query.keywords).catch(rankWithoutHistory),
         corpus(),
       ]);
-      return rank(root, files, query, past ?? new Map(), how);
+      return rank(root, files, query, changesOf(commits), how);
     },
     listFiles: async () => (await tree.current()).paths,
     async canCreate(path) {

@@ -134,6 +134,8 @@ export interface LogOptions {
 export interface History {
   /** Newest first, without merges. Empty without git. */
   log(options?: LogOptions): Promise<Commit[]>;
+  /** Those of the last 2,000 whose messages best match a task's text, best first: at most `limit` (10, up to 15). */
+  similar(query: RankQuery, options?: { limit?: number }): Promise<Commit[]>;
   /** One commit, by its id or at least 7 characters of it. */
   commit(id: string): Promise<Commit>;
   /** A file's text before and after a commit, with `\n` line ends. `undefined` where there was no file. */

@@ -197,6 +197,22 @@ describe("the index", () => {
     }
   });
 
+  test("of a tree large enough to be watched sees edits, new folders and new ignore rules", async () => {
+    const many = Array.from({ length: 2000 }, (_, at) => [`many/${at % 9}/${at}.py`, ""]);
+    const codebase = await open({ ...Object.fromEntries(many), ...files, ".git/info/exclude": "" });
+    await codebase.listFiles();
+    expect(await codebase.listFiles()).toBe(await codebase.listFiles());
+    for (const [change, found] of [
+      [{ "many/1/1.py": "mango" }, ["many/1/1.py"]],
+      [{ "new/deep/c.py": "mango" }, ["many/1/1.py", "new/deep/c.py"]],
+      [{ "many/.gitignore": "1.py" }, ["new/deep/c.py"]],
+      [{ ".git/info/exclude": "new/" }, []],
+    ] as const) {
+      write(codebase.root, change);
+      await expect.poll(() => paths(codebase, "mango"), { timeout: 10_000 }).toEqual(found);
+    }
+  });
+
   test("is done without when it cannot be written", async () => {
     expect(await cached(folder(files), join(folder({ file: "" }), "file/cache"), "apple")).toEqual(["a.py"]);
   });

@@ -34,9 +34,9 @@ export function git(root: string, ...args: string[]) {
   }).trim();
 }
 
-export function commit(root: string) {
+export function commit(root: string, message = "Change") {
   git(root, "init", "-q", "-b", "main");
   git(root, "add", "-A");
-  git(root, "commit", "-q", "--allow-empty", "-m", "Change");
+  git(root, "commit", "-q", "--allow-empty", "-m", message);
   return git(root, "rev-parse", "HEAD");
 }

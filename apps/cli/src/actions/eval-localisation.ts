@@ -1,16 +1,21 @@
 import { posix, resolve } from "node:path";
-import { type Codebase, openCodebase, scoreLocalisation } from "@joan-agents/codebase";
+import { scoreLocalisation } from "@joan-agents/codebase";
 import { InputError, messageOf, type Spend } from "@joan-agents/core";
 import { readBacklog } from "@joan-agents/core/backlog";
 import * as z from "zod";
 import type { Context } from "../context.js";
 import { describeSpend } from "../output/summary.js";
 import { plural, table } from "../output/text.js";
-import { type Case, chooseLocator, type Located } from "../wiring/locator.js";
+import { CaseRepositories } from "../wiring/case-repositories.js";
+import { type Case, chooseLocator, type Located, type Locator } from "../wiring/locator.js";
 import { loadProjectOrDefaults } from "../wiring/project.js";
 
 const labelsSchema = z.object({
   repo: z.string().min(1),
+  commit: z
+    .union([z.string().trim(), z.int().transform(String)])
+    .nullish()
+    .transform((id) => id || undefined),
   // A spreadsheet has the list in one cell.
   files: z
     .union([z.array(z.string()), z.string().transform((cell) => cell.split(/[,;\n]/))])
@@ -24,16 +29,37 @@ export async function evalLocalisation(
   file: string,
   flags: { repos: string },
 ): Promise<void> {
-  const { out } = context;
-  const cases = await readCases(context, file, resolve(context.cwd, flags.repos));
-  const locator = await chooseLocator(context, await loadProjectOrDefaults(context));
+  const project = await loadProjectOrDefaults(context);
+  const repositories = new CaseRepositories(resolve(context.cwd, flags.repos), {
+    history: project.config.codebase.history,
+    warn: context.out.warn,
+  });
+  try {
+    const cases = await readCases(context, file, repositories);
+    await evaluate(context, cases, repositories, await chooseLocator(context, project));
+  } finally {
+    await repositories.close();
+  }
+}
 
+async function evaluate(
+  context: Context,
+  cases: Case[],
+  repositories: CaseRepositories,
+  locator: Locator,
+): Promise<void> {
+  const { out, signal } = context;
   const results: (Case & Located)[] = [];
   let stopped: string | undefined;
+  let unreachable = 0;
   for (const each of cases) {
     out.progress(`Case ${results.length + 1} of ${cases.length}`);
     try {
-      results.push({ ...each, ...(await locator.locate(each)) });
+      signal.throwIfAborted();
+      const codebase = await repositories.open(each);
+      const paths = await codebase.listFiles();
+      if (!each.files.some((path) => paths.includes(path))) unreachable++;
+      results.push({ ...each, ...(await locator.locate(each, codebase)) });
     } catch (error) {
       // What has been paid for is still reported.
       if (results.length === 0) throw error;
@@ -43,6 +69,7 @@ export async function evalLocalisation(
       break;
     }
   }
+  if (unreachable > 0) out.warn(`In ${plural(unreachable, "case")}, none of the files is in the repository.`);
 
   const { method } = locator;
   const spend = await locator.spend();
@@ -52,40 +79,29 @@ export async function evalLocalisation(
   );
 }
 
-/** Opens every repository first, so that a wrong folder is found before a model is paid. */
-async function readCases({ cwd, out }: Context, file: string, repos: string): Promise<Case[]> {
-  const { tasks, warnings } = await readBacklog(resolve(cwd, file), { keep: ["repo", "files"] });
+/** Checks every case first, so that a wrong folder or commit is found before a model is paid. */
+async function readCases(
+  { cwd, out }: Context,
+  file: string,
+  repositories: CaseRepositories,
+): Promise<Case[]> {
+  const { tasks, warnings } = await readBacklog(resolve(cwd, file), { keep: ["repo", "commit", "files"] });
   for (const warning of warnings) out.warn(warning);
   if (tasks.length === 0) throw new InputError(`${file} holds no case.`);
 
-  const opened = new Map<string, { codebase: Codebase; paths: Set<string> }>();
   const cases: Case[] = [];
-  let unreachable = 0;
   for (const { id, title, description, line, fields } of tasks) {
     const labels = labelsSchema.safeParse(fields).data;
     if (!labels) {
       throw new InputError(
-        `${file}: Line ${line}: a case needs "repo", a folder under --repos, and "files", the paths that were changed.`,
+        `${file}: Line ${line}: a case needs "repo", a folder under --repos, and "files", the paths that were changed. A "commit" is text.`,
       );
     }
-    let repository = opened.get(labels.repo);
-    if (!repository) {
-      const codebase = await openCodebase({ root: resolve(repos, labels.repo), cacheDirectory: false }).catch(
-        (cause) => {
-          throw new InputError(
-            `${file}: Line ${line}: ${repos} has no folder "${labels.repo}". Check --repos.`,
-            { cause },
-          );
-        },
-      );
-      repository = { codebase, paths: new Set(await codebase.listFiles()) };
-      opened.set(labels.repo, repository);
-    }
-    const { codebase, paths } = repository;
-    if (!labels.files.some((path) => paths.has(path))) unreachable++;
-    cases.push({ id, title, description, ...labels, codebase });
+    await repositories.check(labels).catch((cause: unknown) => {
+      throw new InputError(`${file}: Line ${line}: ${messageOf(cause)}`, { cause });
+    });
+    cases.push({ id, title, description, ...labels });
   }
-  if (unreachable > 0) out.warn(`In ${plural(unreachable, "case")}, none of the files is in the repository.`);
   return cases;
 }
 

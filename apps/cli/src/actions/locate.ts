@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { text as readAll } from "node:stream/consumers";
 import { type Codebase, openCodebase, type RankedFile, type RankQuery } from "@joan-agents/codebase";
 import { InputError } from "@joan-agents/core";
 import type { Context } from "../context.js";
@@ -13,7 +14,7 @@ export async function locate(
   text: string,
   flags: { root?: string; top: number },
 ): Promise<void> {
-  const task = (text === "-" ? await readInput() : text).trim();
+  const task = (text === "-" ? await readAll(process.stdin) : text).trim();
   if (task === "") {
     throw new InputError('Describe the task, as in: joan-agents locate "Totals ignore discounts".');
   }
@@ -23,11 +24,6 @@ export async function locate(
   const files = await codebase.rank(splitTitle(task), { top: flags.top });
   context.out.result(files, () => files.map(describe).join("\n"));
   if (files.length === 0) context.out.notice(`No file in ${codebase.root} shares a word with that text.`);
-}
-
-async function readInput(): Promise<string> {
-  const { text } = await import("node:stream/consumers");
-  return text(process.stdin);
 }
 
 /** The first line counts as the title, or its first sentence if the line is long. */
@@ -51,16 +47,22 @@ function describe({ path, score, symbols, reasons }: RankedFile): string {
 async function chooseCodebase(context: Context, rootFlag: string | undefined): Promise<Codebase> {
   const root = resolve(context.cwd, rootFlag ?? ".");
   const project = await findProject(context, root);
-  if (!project) return openCodebase({ root });
+  const { warn } = context.out;
+  if (!project) return openCodebase({ root, warn });
 
   const { codebase } = project.config;
   const below = relative(resolve(project.directory, codebase.root), root).split(sep).join("/");
-  if (rootFlag === undefined || below === "") return openProjectCodebase(project);
+  if (rootFlag === undefined || below === "") return openProjectCodebase(project, warn);
 
   const isInside = below.split("/")[0] !== ".." && !isAbsolute(below);
   const rebased = (pattern: string): string =>
     pattern.replace(/^\.?\//, "").startsWith(`${below}/`)
       ? pattern.slice(pattern.indexOf(below) + below.length)
       : pattern;
-  return openCodebase({ root, exclude: isInside ? codebase.exclude.map(rebased) : codebase.exclude });
+  return openCodebase({
+    root,
+    warn,
+    history: codebase.history,
+    exclude: isInside ? codebase.exclude.map(rebased) : codebase.exclude,
+  });
 }

@@ -69,7 +69,7 @@ export async function createAgents(
   project: Project,
   roles: readonly AgentRole[] = ["ba", "architect"],
 ): Promise<Agent[]> {
-  const codebase = await openProjectCodebase(project);
+  const codebase = await openProjectCodebase(project, context.out.warn);
   const agents: Agent[] = [];
   for (const role of roles) {
     const key = CONFIG_KEYS[role];

@@ -13,8 +13,11 @@ function indexDirectory(project: Project): string | undefined {
 }
 
 /** The repository that the config names, with its index among the project's local files. */
-export async function openProjectCodebase(project: Project): Promise<Codebase> {
-  const { root, exclude } = project.config.codebase;
+export async function openProjectCodebase(
+  project: Project,
+  warn?: (message: string) => void,
+): Promise<Codebase> {
+  const { root, exclude, history } = project.config.codebase;
   const cacheDirectory = indexDirectory(project);
-  return openCodebase({ root: resolve(project.directory, root), exclude, cacheDirectory });
+  return openCodebase({ root: resolve(project.directory, root), exclude, history, warn, cacheDirectory });
 }

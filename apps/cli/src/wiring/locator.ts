@@ -14,8 +14,9 @@ export interface Case {
   title: string;
   description: string;
   repo: string;
+  /** The commit before the change. Without one, the folder is taken as it stands. */
+  commit?: string;
   files: string[];
-  codebase: Codebase;
 }
 
 export interface Located {
@@ -27,14 +28,14 @@ export interface Located {
 /** Names the files for a case as the configured Architect would. */
 export interface Locator {
   method: string;
-  locate(each: Case): Promise<Located>;
+  locate(each: Case, codebase: Codebase): Promise<Located>;
   /** Absent without a model. */
   spend(): Promise<Spend | undefined>;
 }
 
 const byRules: Locator = {
   method: "rules",
-  async locate({ codebase, title, description }) {
+  async locate({ title, description }, codebase) {
     return { ranked: (await codebase.rank({ title, description })).map(({ path }) => path) };
   },
   spend: async () => undefined,
@@ -55,9 +56,9 @@ export async function chooseLocator(context: Context, project: Project): Promise
   return {
     method: model.id,
     spend: () => total.spentBy(run),
-    async locate(each) {
+    async locate(each, codebase) {
       const { value: plan, failure } = await judgeTask(
-        architect({ codebase: each.codebase, model, guidance }),
+        architect({ codebase, model, guidance }),
         each,
         {
           account: `${run}:${++count}`,

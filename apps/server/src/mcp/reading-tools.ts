@@ -1,8 +1,23 @@
-import type { AgentRole, BoardClient, TaskState } from "@joan-agents/core";
+import type { Commit } from "@joan-agents/codebase";
+import { type AgentRole, type BoardClient, maskSecrets, type TaskState } from "@joan-agents/core";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
 import type { McpOptions } from "./options.js";
 import { dataReply, refusal } from "./replies.js";
+
+const FILES_WITH_COMMITS = 3;
+const COMMITS = 5;
+
+/** Commits by their subjects. `undefined` when there are none or git fails: the ranking is of use without them. */
+async function summarise(log: Promise<Commit[]> | undefined): Promise<object[] | undefined> {
+  const commits = (await log?.catch(() => undefined)) ?? [];
+  if (commits.length === 0) return undefined;
+  return commits.map(({ id, date, message }) => ({
+    id,
+    date,
+    subject: maskSecrets(message).split("\n", 1).join("").slice(0, 200),
+  }));
+}
 
 const JUDGES: Partial<Record<TaskState, AgentRole>> = { "to-analyse": "ba", "to-plan": "architect" };
 const SUBMIT_TOOLS = { ba: "submit_verdict", architect: "submit_plan" };
@@ -83,7 +98,8 @@ export function addReadingTools(
     {
       title: "Rank the repository's files",
       description:
-        "Finds the files that a piece of work most likely touches, best first, with the matching symbols and why. " +
+        "Finds the files that a piece of work most likely touches, best first, with the matching symbols and why, " +
+        "and the newest commits of the best three. " +
         "Paths are relative to the root that it returns, as a plan's must be. Read the files with your own tools.",
       inputSchema: {
         title: z.string().min(1).describe("The task's title, or a few words about the work"),
@@ -94,8 +110,16 @@ export function addReadingTools(
     },
     async ({ title, description, top }) => {
       const ranked = await codebase.rank({ title, description }, { top });
-      const files = ranked.map(({ path, symbols, reasons }) => ({ path, symbols, reasons }));
-      return dataReply({ files }, { root: codebase.root });
+      const { history } = codebase;
+      const files = await Promise.all(
+        ranked.map(async ({ path, symbols, reasons }, place) => {
+          const commits =
+            place < FILES_WITH_COMMITS ? await summarise(history?.log({ path, limit: COMMITS })) : undefined;
+          return { path, symbols, reasons, commits };
+        }),
+      );
+      const similarCommits = await summarise(history?.similar({ title, description }, { limit: COMMITS }));
+      return dataReply({ files, similarCommits }, { root: codebase.root });
     },
   );
 }

@@ -4,6 +4,7 @@ import { estimateTokens, systemPrompt } from "@joan-agents/llm";
 import editingPrompt from "../prompts/editing.md";
 import plannerPrompt from "../prompts/planner.md";
 import { type ConfirmEdit, editingTools } from "../tools/editing.js";
+import { historyTools } from "../tools/history.js";
 import { readingTools } from "../tools/reading.js";
 import { describeTools, type Toolbox, withOwnTools } from "../tools/tool.js";
 import { type ArchitectLimits, type Goal, type LoopContext, type LoopResult, ReActAgent } from "./agent.js";
@@ -35,7 +36,14 @@ export class Orchestrator {
   readonly #agent: ReActAgent;
 
   constructor({ model, codebase, job, guidance, limits, tools: own, confirmEdit }: OrchestratorOptions) {
-    const tools = withOwnTools({ ...readingTools, ...(confirmEdit && editingTools(confirmEdit)) }, own);
+    const tools = withOwnTools(
+      {
+        ...readingTools,
+        ...(codebase.history && historyTools(codebase.history)),
+        ...(confirmEdit && editingTools(confirmEdit)),
+      },
+      own,
+    );
     const prompt = [plannerPrompt, describeTools(tools), ...(confirmEdit ? [editingPrompt] : []), job].join(
       "\n",
     );

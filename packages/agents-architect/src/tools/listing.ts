@@ -1,4 +1,5 @@
-import type { RankedFile } from "@joan-agents/codebase";
+import type { Commit, RankedFile } from "@joan-agents/codebase";
+import { maskSecrets } from "@joan-agents/core";
 import { estimateTokens } from "@joan-agents/llm";
 
 /** Room for the line that says what was left out. */
@@ -46,6 +47,14 @@ function collapse(paths: readonly string[], depth: number): string[] {
   return [...counted, ...files];
 }
 
+/** A commit on one line: its id, date, subject and first files. */
+export function commitLine({ id, date, message, files }: Commit): string {
+  // Masked before it is cut, which could leave a secret in a shape that is not recognised.
+  const subject = maskSecrets(message).split("\n", 1).join("").slice(0, 200);
+  return `${id.slice(0, 10)} ${date} ${subject} (${files.slice(0, 3).join(", ")}${files.length > 3 ? ", …" : ""})`;
+}
+
+/** A ranking, one file a line, with the strongest reasons. */
 export function rankingText(ranked: readonly RankedFile[]): string {
   if (ranked.length === 0) return "No file matches these words.";
   const lines = ranked.map(({ path, symbols, reasons }) => {

@@ -53,30 +53,46 @@ const findRelevantFiles = defineTool({
 
 const grep = defineTool({
   description:
-    "matching lines. The pattern is a regular expression without look-around; start it with `(?i)` to ignore " +
+    "matching lines, with `context` lines round each. The pattern is a regular expression without look-around; start it with `(?i)` to ignore " +
     "case. Use it to find a definition and its callers.",
   args: z.object({
     pattern: z.string().min(1).describe("A regular expression, in ripgrep's syntax"),
     path: z.string().nullish().describe("A file or folder to search, or null for everywhere"),
     glob: z.string().nullish().describe("Only files that match, such as *.ts"),
+    context: z.int().min(0).max(20).nullish().describe("Lines before and after each match, or null for 2"),
   }),
-  async run({ pattern, path, glob }, { codebase, maxTokens, signal }) {
+  async run({ pattern, path, glob, context: around }, { codebase, maxTokens, signal }) {
     const scope = { path: path || undefined, glob: glob || undefined };
-    const { matches, truncated } = await codebase.grep(pattern, {
+    const {
+      matches,
+      context = [],
+      truncated,
+    } = await codebase.grep(pattern, {
       ...scope,
+      context: around ?? 2,
       maxMatches: MAX_MATCHES,
       signal,
     });
     if (matches.length === 0) return "No line matches.";
     const hideKey = keyHider(codebase);
-    const lines: string[] = [];
-    for (const { path, line, text } of matches)
-      lines.push(`${path}:${line}: ${await hideKey(path, line, text)}`);
-    const shown = firstLines(lines, maxTokens);
-    if (truncated || shown.length < matches.length) {
-      shown.push(
-        `[Matches after these ${shown.length} were left out. Narrow the pattern, the path or the glob.]`,
-      );
+    const rows = [];
+    for (const [found, mark] of [
+      [matches, ":"],
+      [context, "-"],
+    ] as const) {
+      for (const { path, line, text } of found)
+        rows.push({ path, line, text: `${path}${mark}${line}${mark} ${await hideKey(path, line, text)}` });
+    }
+    const bare = rows.slice(0, matches.length).map(({ text }) => text);
+    rows.sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
+    const full = rows.map(({ text }) => text);
+    // Seeing every match matters more than seeing the surroundings of the first few.
+    const fits = firstLines(full, maxTokens).length === full.length;
+    const shown = fits ? full : firstLines(bare, maxTokens - 20);
+    const count = Math.min(shown.length, matches.length);
+    if (!fits && context.length > 0) shown.push("[There was no room for context lines.]");
+    if (truncated || count < matches.length) {
+      shown.push(`[Matches after these ${count} were left out. Narrow the pattern, the path or the glob.]`);
     }
     return shown.join("\n");
   },

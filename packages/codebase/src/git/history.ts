@@ -1,8 +1,10 @@
 import { CodebaseError, quote } from "../errors.js";
 import type { Fence } from "../fence/fence.js";
+import type { CommitSearch } from "../rank/past-commits.js";
+import { parseQuery } from "../rank/query.js";
 import { decode, isBinary, MAX_SEARCHED_BYTES } from "../text-file.js";
 import type { Commit, History } from "../types.js";
-import { RECENT_COMMITS, readLog } from "./log.js";
+import { type LoggedCommit, RECENT_COMMITS, readLog } from "./log.js";
 import { COMMIT_ID, git, gitBytes } from "./run.js";
 import { head } from "./state.js";
 
@@ -19,10 +21,10 @@ const unreadable = (): CodebaseError =>
  * The commits that lead to `HEAD`, seen through the fence: hidden files are not named, and a commit that touches
  * nothing else does not appear. Stashes and other branches are out of reach.
  */
-export function openHistory(fence: Fence): History {
+export function openHistory(fence: Fence, search: CommitSearch): History {
   const { root } = fence;
 
-  function visible(commit: Omit<Commit, "moreFiles">): Commit[] {
+  function visible(commit: LoggedCommit): Commit[] {
     const files: string[] = [];
     for (const path of commit.files) {
       if (fence.tryAdmit(path)?.path !== path) continue;
@@ -74,6 +76,12 @@ export function openHistory(fence: Fence): History {
       const shown: Commit[] = [];
       for (const commit of commits) if (shown.length < limit) shown.push(...visible(commit));
       return shown;
+    },
+
+    async similar(text, { limit = 10 } = {}) {
+      return (await search(parseQuery(text).keywords))
+        .flatMap(({ commit }) => visible(commit))
+        .slice(0, limit);
     },
 
     async commit(id) {

@@ -1,6 +1,9 @@
 import type { Commit } from "../types.js";
 import { git } from "./run.js";
 
+/** A commit as git gives it, before the fence. */
+export type LoggedCommit = Omit<Commit, "moreFiles">;
+
 /** How far back ranking, and a search of changes, look. */
 export const RECENT_COMMITS = 2000;
 
@@ -16,10 +19,10 @@ export async function readLog(
   root: string,
   args: readonly string[],
   options?: Parameters<typeof git>[2],
-): Promise<Omit<Commit, "moreFiles">[] | undefined> {
+): Promise<LoggedCommit[] | undefined> {
   const fields = (await git(root, ["log", ...FLAGS, ...args], options))?.split("\0");
   if (!fields) return undefined;
-  const commits: Omit<Commit, "moreFiles">[] = [];
+  const commits: LoggedCommit[] = [];
   for (let at = 0; at < fields.length; at++) {
     const field = (fields[at] ?? "").replace(/^\n/, "");
     const [, id, date] = /^\/(\w+) (.{10})/.exec(field) ?? [];

@@ -82,7 +82,7 @@ export function explain(
     words.length > 0 && `mentions ${codeList(words)}`,
     commit !== undefined &&
       signals.history >= 0.5 &&
-      `changed in ${commit.slice(0, 10)}, a commit with a similar message`,
+      `changed by commit ${commit.slice(0, 10)}, whose message shares words with the task`,
   ].filter((reason) => reason !== false);
   const reasons = [...direct, ...indirect];
   return {

@@ -3,6 +3,7 @@ import { type Definition, qualifiedName } from "./definitions.js";
 
 const MAX_PASSAGES = 3;
 const MAX_LINES = 60;
+const MAX_PREAMBLE_LINES = 15;
 /** A section that the task does not name must score this share of the file's best. */
 const MIN_SHARE = 0.5;
 /** Comments, decorators and attributes, which belong to the definition below them. */
@@ -70,7 +71,8 @@ function firstLinesOf(
     const previous = line;
     for (; offset < definition.offset; offset++) if (source[offset] === 0x0a) line++;
     let first = line;
-    while (first > previous && PREAMBLE.test(lines[first - 1] ?? "")) first--;
+    while (first > Math.max(previous, line - MAX_PREAMBLE_LINES) && PREAMBLE.test(lines[first - 1] ?? ""))
+      first--;
     return first;
   });
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { repositoryTop } from "../fence/ignore-rules.js";
-import { RECENT_COMMITS, readLog } from "../git/log.js";
+import { type LoggedCommit, RECENT_COMMITS, readLog } from "../git/log.js";
 import { head } from "../git/state.js";
 import { coalesced } from "../pacing.js";
 import { highest } from "./highest.js";
@@ -18,16 +18,20 @@ const MESSAGE_LENGTH = 500;
 
 interface MessageIndex {
   head: string;
-  ids: string[];
+  /** The `files` of a commit are filled in when it first matches. */
+  commits: LoggedCommit[];
   /** By commit: BM25's measure of its message's length. */
   lengths: number[];
   postings: Postings;
-  /** By commit id, for those that have matched so far. */
-  files: Map<string, string[]>;
 }
 
-/** Finds the files that were changed by recent commits whose messages resemble a task. */
-export function pastCommits(root: string): (keywords: readonly Keyword[]) => Promise<PastChanges> {
+/** Gives the recent commits whose messages best match a text, best first. Their files have not passed the fence. */
+export type CommitSearch = (
+  keywords: readonly Keyword[],
+) => Promise<{ commit: LoggedCommit; score: number }[]>;
+
+/** Indexes the messages on first use, and again whenever `HEAD` has moved. */
+export function commitSearch(root: string): CommitSearch {
   let known: MessageIndex | undefined;
   const current = coalesced(async () => {
     const id = repositoryTop(root) && (await head(root));
@@ -36,33 +40,36 @@ export function pastCommits(root: string): (keywords: readonly Keyword[]) => Pro
   });
 
   return async (keywords) => {
-    const changes: PastChanges = new Map();
     const index = await current();
-    if (!index) return changes;
+    if (!index) return [];
     const scores = scoreMessages(index, keywords);
     const best = highest(scores, MATCHING_COMMITS).map((at) => ({
-      id: index.ids[at] as string,
+      commit: index.commits[at] as LoggedCommit,
       score: scores[at] as number,
     }));
 
     // Listing files is the slow part of a log, so it is done for the matching commits alone.
-    const unlisted = best.map(({ id }) => id).filter((id) => !index.files.has(id));
+    const unlisted = best.map(({ commit }) => commit).filter(({ files }) => files.length === 0);
     if (unlisted.length > 0) {
-      for (const { id, files } of (await readLog(root, ["--no-walk", "--name-only", ...unlisted, "--"])) ??
-        [])
-        index.files.set(id, files);
+      const listed = await readLog(root, ["--no-walk", "--name-only", ...unlisted.map(({ id }) => id), "--"]);
+      for (const commit of unlisted) commit.files = listed?.find(({ id }) => id === commit.id)?.files ?? [];
     }
-    for (const { id, score } of best) {
-      const files = index.files.get(id) ?? [];
-      for (const path of files) {
-        const change = changes.get(path) ?? { score: 0, commit: id };
-        // A commit that touches many files says little about each.
-        change.score += score / Math.sqrt(files.length);
-        changes.set(path, change);
-      }
-    }
-    return changes;
+    return best;
   };
+}
+
+/** Shares each commit's score among its files. */
+export function changesOf(matches: Awaited<ReturnType<CommitSearch>>): PastChanges {
+  const changes: PastChanges = new Map();
+  for (const { commit, score } of matches) {
+    for (const path of commit.files) {
+      const change = changes.get(path) ?? { score: 0, commit: commit.id };
+      // A commit that touches many files says little about each.
+      change.score += score / Math.sqrt(commit.files.length);
+      changes.set(path, change);
+    }
+  }
+  return changes;
 }
 
 async function indexMessages(root: string, head: string): Promise<MessageIndex> {
@@ -77,10 +84,9 @@ async function indexMessages(root: string, head: string): Promise<MessageIndex> 
   const mean = words.reduce((sum, count) => sum + count, 1) / words.length;
   return {
     head,
-    ids: commits.map(({ id }) => id),
+    commits,
     lengths: words.map((count) => 0.25 + (0.75 * count) / mean),
     postings: new Postings(messages, "text"),
-    files: new Map(),
   };
 }
 

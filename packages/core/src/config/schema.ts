@@ -109,6 +109,7 @@ const workflow = section({
 const codebase = section({
   root: name.default(".").describe("The repository, relative to this file."),
   exclude: z.array(name).default([]).describe("Patterns, as in .gitignore, that the agents may not read."),
+  history: key(z.boolean(), "Whether past commits are used for ranking and sent to models. On unless false."),
 });
 
 const budget = section({

@@ -1,7 +1,7 @@
 import type { ConnectionOptions } from "../board/connection.js";
 import { boardClient } from "../client/client.js";
 import type { TaskStatus } from "../client/types.js";
-import type { Agent } from "../contracts/agent.js";
+import type { Agent, Repository } from "../contracts/agent.js";
 import type { Ledger } from "../contracts/ledger.js";
 import { messageOf } from "../errors.js";
 import { resolveRules } from "../workflow/rules.js";
@@ -32,6 +32,14 @@ function describeAgent({ role, method }: Agent): CheckResult {
   return ok(`The ${name} ${method === "rules" ? "works by rules" : `uses ${method}, which was not called`}.`);
 }
 
+/** Rejects when git refuses the repository, which would stop the Architect at its first plan. */
+async function checkGit(repository: Repository): Promise<CheckResult[]> {
+  const commit = await repository.head();
+  return [
+    ok(commit ? `Git is at commit ${commit.slice(0, 10)}.` : "Git has no commit here, so plans name none."),
+  ];
+}
+
 async function checkLedger(ledger: Ledger): Promise<CheckResult[]> {
   await ledger.spentOn(new Date().toISOString().slice(0, 10));
   return [ok("Today's spend can be read.")];
@@ -57,6 +65,7 @@ export async function diagnose(options: DiagnoseOptions): Promise<Diagnosis> {
 
   for (const check of options.checks ?? []) await run(check);
   await run(() => agents.map(describeAgent));
+  for (const agent of agents) if (agent.role === "architect") await run(() => checkGit(agent.repository));
   if (ledger) await run(() => checkLedger(ledger));
   if (board) {
     await run(async () => {
