@@ -18,6 +18,7 @@ interface Card {
   /** By idempotency key, oldest first. */
   comments: Map<string, Comment>;
   documents: Map<string, Document>;
+  changedAt: string;
 }
 
 const owner: Author = { id: "owner", name: "owner", bot: false, trusted: true };
@@ -42,6 +43,10 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
     return found;
   }
 
+  function change(id: string): Card {
+    return Object.assign(card(id), { changedAt: now() });
+  }
+
   return {
     limits: { commentLength: 65_536, descriptionLength: 2 ** 21 },
 
@@ -60,6 +65,12 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
         if (inColumn && hasTag) yield structuredClone(task);
       }
     },
+    async listChanges(since) {
+      const changed = [...cards.values()].filter(
+        ({ changedAt }) => since !== undefined && changedAt >= since,
+      );
+      return { taskIds: changed.map(({ task }) => task.id), asOf: new Date(lastTime).toISOString() };
+    },
     async getTask(id) {
       return structuredClone(cards.get(id)?.task);
     },
@@ -76,23 +87,23 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
         createdAt: now(),
         closed: false,
       };
-      cards.set(id, { task, comments: new Map(), documents: new Map() });
+      cards.set(id, { task, comments: new Map(), documents: new Map(), changedAt: task.createdAt });
       return structuredClone(task);
     },
     async editTask(id, text) {
-      const { task } = card(id);
+      const { task } = change(id);
       task.title = text.title ?? task.title;
       task.description = text.description ?? task.description;
     },
     async moveTask(id, column) {
-      card(id).task.column = column.name;
+      change(id).task.column = column.name;
     },
     async addTag(id, tag) {
-      const { task } = card(id);
+      const { task } = change(id);
       if (!task.tags.includes(tag.name)) task.tags.push(tag.name);
     },
     async removeTag(id, tag) {
-      const { task } = card(id);
+      const { task } = change(id);
       task.tags = task.tags.filter((name) => name !== tag.name);
     },
 
@@ -100,7 +111,7 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
       return structuredClone([...card(id).comments.values()]);
     },
     async addComment(id, { body, idempotencyKey, author = owner }) {
-      const { comments } = card(id);
+      const { comments } = change(id);
       const comment = comments.get(idempotencyKey) ?? {
         id: `${id}-${comments.size + 1}`,
         body,
@@ -113,7 +124,7 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
 
     documents: {
       async put(id, { name, content }) {
-        card(id).documents.set(name, { content, updatedAt: now() });
+        change(id).documents.set(name, { content, updatedAt: now() });
         return {};
       },
       async get(id, name) {

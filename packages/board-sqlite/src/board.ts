@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Author, Board } from "@joan-agents/core";
+import { listChanges } from "./changes.js";
 import { documentsIn } from "./documents.js";
 import { addClosedAt, openFile, takeTimes } from "./file.js";
 import { listTasks } from "./list.js";
@@ -77,6 +78,7 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
     },
 
     listTasks: (query) => listTasks(file, query),
+    listChanges: async (since) => file.read((database) => listChanges(database, since)),
     async getTask(id) {
       return file.read((database) => {
         const row = findTask(database, id) ?? findTask(database, id.replace(/^#(?=\d+$)/, ""));

@@ -4,5 +4,7 @@ import { open } from "./support.js";
 
 it("passes the conformance kit", async () => {
   const { passed } = await checkBoard(open());
-  expect(passed).toEqual(expect.arrayContaining(["documents", "repeated comments", "imports", "watching"]));
+  expect(passed).toEqual(
+    expect.arrayContaining(["documents", "repeated comments", "imports", "watching", "changes"]),
+  );
 });

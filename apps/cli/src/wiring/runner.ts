@@ -32,6 +32,7 @@ export function runnerOptions(
     concurrency: config.settings.concurrency,
     budget: config.budget,
     ledger: journal,
+    cache: { directory: project.stateDirectory, key: JSON.stringify(config) },
     signal: context.signal,
     onEvent(event) {
       journal.append(event);

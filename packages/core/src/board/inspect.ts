@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { TaskQuery } from "../contracts/board.js";
 import type { Comment, Task } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
@@ -6,6 +7,8 @@ import { nextStep, READ_ATTACHMENT } from "../workflow/next-step.js";
 import { type Snapshot, takeSnapshot } from "../workflow/snapshot.js";
 import type { Step } from "../workflow/step.js";
 import type { Connection } from "./connection.js";
+
+const YIELD_EVERY = 100;
 
 /** A task as it was just read, and its next step. */
 export interface Inspection {
@@ -49,18 +52,16 @@ function isGone(error: unknown): boolean {
   return error instanceof BoardError && (error.kind === "not-found" || error.kind === "forbidden");
 }
 
-/** `undefined` in place of the failure that means a task is gone, or no longer ours to see. */
-async function unlessGone<T>(reading: Promise<T>): Promise<T | undefined> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (isGone(error)) return undefined;
-    throw error;
-  }
-}
-
 export function readTask({ board, access }: Connection, id: string): Promise<Task | undefined> {
   return access.read((options) => board.getTask(id, options));
+}
+
+/** `undefined` also when the board answers that the task is gone, or no longer ours to see. */
+export function readIfPresent(connection: Connection, id: string): Promise<Task | undefined> {
+  return readTask(connection, id).catch((error: unknown) => {
+    if (isGone(error)) return undefined;
+    throw error;
+  });
 }
 
 /** A task by its id, or else the one open task that has this key, with or without its `#`. */
@@ -84,7 +85,7 @@ export async function requireTask(connection: Connection, id: string): Promise<T
 
 /** A fresh read. Only the task itself can be gone: a thread or plan that cannot be read is a failure. */
 export async function inspectById(connection: Connection, id: string): Promise<Inspection | undefined> {
-  const task = await unlessGone(readTask(connection, id));
+  const task = await readIfPresent(connection, id);
   return task && inspectIfPresent(connection, task);
 }
 
@@ -93,7 +94,7 @@ export async function inspectIfPresent(connection: Connection, task: Task): Prom
   try {
     return await inspect(connection, task);
   } catch (error) {
-    if (isGone(error) && !(await unlessGone(readTask(connection, task.id)))) return undefined;
+    if (isGone(error) && !(await readIfPresent(connection, task.id))) return undefined;
     throw error;
   }
 }
@@ -107,7 +108,11 @@ export async function mapTasks<T>(
   const results = new Map<string, T>();
   await access.read(async (options) => {
     for await (const task of board.listTasks(query, options)) {
-      if (!task.closed && !results.has(task.id)) results.set(task.id, map(task));
+      if (task.closed || results.has(task.id)) continue;
+      results.set(task.id, map(task));
+      // A local board never waits for I/O, so without this a long listing would not hear a signal.
+      if (results.size % YIELD_EVERY === 0) await nextTurn();
+      options.signal?.throwIfAborted();
     }
   });
   return [...results.values()];

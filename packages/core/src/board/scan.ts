@@ -6,7 +6,7 @@ import type { ColumnNames } from "../workflow/rules.js";
 import { positionOf } from "../workflow/snapshot.js";
 import type { Step } from "../workflow/step.js";
 import type { Connection } from "./connection.js";
-import { type Inspection, inspectIfPresent, inspectOffline, mapTasks } from "./inspect.js";
+import { type Inspection, inspectIfPresent, inspectOffline, mapTasks, readIfPresent } from "./inspect.js";
 
 const COLUMNS_OF: Record<AgentRole, (keyof ColumnNames)[]> = {
   ba: ["todo", "analyse"],
@@ -30,17 +30,45 @@ export function byRank({ rank: a }: { rank: Rank }, { rank: b }: { rank: Rank })
   return a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
 }
 
-interface Scan<T> {
+/** What to keep of each task that is read. */
+export interface Scan<T> {
   roles: AgentRole[];
   concurrency: number;
-  /** Keeps what is needed of a task. `look` is absent when its tags alone decided the step. */
+  /** Keeps what is needed of a task. `inspection` is absent when its tags alone decided the step. */
   keep(task: Task, step: Step, inspection?: Inspection): T | undefined;
   /** Called when a task's thread or plan cannot be read. */
   onFailure(task: Task, error: unknown): T | undefined;
 }
 
+async function examine<T>(connection: Connection, task: Task, scan: Scan<T>): Promise<T | undefined> {
+  const byTags = stepByTagsAlone(task, connection.rules);
+  if (byTags) return scan.keep(task, byTags);
+  try {
+    const inspection = await inspectIfPresent(connection, task);
+    return inspection && scan.keep(task, inspection.step, inspection);
+  } catch (error) {
+    connection.signal?.throwIfAborted();
+    return scan.onFailure(task, error);
+  }
+}
+
+/** Reads these tasks one by one, and works out the step of each that still exists. */
+export async function scanTasks<T>(connection: Connection, ids: string[], scan: Scan<T>): Promise<T[]> {
+  const limit = pLimit(scan.concurrency);
+  const kept = await limit
+    .map(ids, async (id) => {
+      const task = await readIfPresent(connection, id);
+      return task && examine(connection, task, scan);
+    })
+    .finally(limit.clearQueue);
+  return kept.filter((each) => each !== undefined);
+}
+
 /** Lists the agents' columns once, and works out each task's step with as few requests as the board allows. */
-export async function scanBoard<T>(connection: Connection, scan: Scan<T>): Promise<T[]> {
+export async function scanBoard<T>(
+  connection: Connection,
+  scan: Scan<T>,
+): Promise<{ kept: T[]; listed: number }> {
   const { layout, rules } = connection;
   layout.forget();
   for (const name of Object.values(rules.columns)) await layout.column(name);
@@ -50,16 +78,7 @@ export async function scanBoard<T>(connection: Connection, scan: Scan<T>): Promi
   if (rules.onlyTag && !tag) {
     const message = `workflow.onlyTag is "${rules.onlyTag}", and the board has no such tag. \`joan-agents init\` creates it.`;
     connection.emit({ type: "warning", message });
-    return [];
-  }
-
-  async function examine(task: Task): Promise<T | undefined> {
-    try {
-      const inspection = await inspectIfPresent(connection, task);
-      return inspection && scan.keep(task, inspection.step, inspection);
-    } catch (error) {
-      return scan.onFailure(task, error);
-    }
+    return { kept: [], listed: 0 };
   }
 
   // A task that needs no further request is examined at once and let go. The others wait for the listing to end.
@@ -71,7 +90,7 @@ export async function scanBoard<T>(connection: Connection, scan: Scan<T>): Promi
   });
   const limit = pLimit(scan.concurrency);
   const kept = await Promise.all(
-    slots.map(({ kept, unread }) => (unread ? limit(examine, unread) : kept)),
+    slots.map(({ kept, unread }) => (unread ? limit(() => examine(connection, unread, scan)) : kept)),
   ).finally(limit.clearQueue);
-  return kept.filter((each) => each !== undefined);
+  return { kept: kept.filter((each) => each !== undefined), listed: slots.length };
 }

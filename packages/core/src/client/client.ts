@@ -38,7 +38,7 @@ async function list(connection: Connection, filter: { column?: string; tag?: str
 }
 
 async function survey(connection: Connection): Promise<TaskStatus[]> {
-  const ranked = await scanBoard(connection, {
+  const { kept: ranked } = await scanBoard(connection, {
     roles: ["ba", "architect"],
     concurrency: DEFAULT_CONCURRENCY,
     keep: (task, step, inspection) => ({

@@ -61,6 +61,17 @@ export interface TaskSearch {
   limit: number;
 }
 
+/** What a board's feed of changes answers. It only prompts fresh reads, so it holds no task data. */
+export interface Changes {
+  /** In any order. Repeats and tasks that did not change do no harm, but each costs a read. */
+  taskIds: string[];
+  /**
+   * The time of the newest change, or else the tracker's time when it began to answer. ISO 8601, by the tracker's clock
+   * and as precise as its stamps. It can be absent when no task is listed.
+   */
+  asOf?: string;
+}
+
 /** A verified webhook delivery. It only prompts a fresh read, so it holds no task data. */
 export interface WebhookEvent {
   /** Empty for a delivery that is about no task of this board. */
@@ -114,6 +125,12 @@ export interface Board {
 
   /** For a board that can attach files to a task. */
   readonly documents?: Documents;
+  /**
+   * For a tracker that can filter by time: the tasks that were created, edited, moved, tagged, closed or commented on
+   * at or after `since`, in any column. Without `since`, only `asOf` is wanted, from one request. `undefined` asks for
+   * a full read. The runner adds the overlap, and reads everything now and then for changes that a feed misses.
+   */
+  listChanges?(since: string | undefined, options?: CallOptions): Promise<Changes | undefined>;
   /** For a tracker that links tasks. */
   getRelations?(id: string, options?: CallOptions): Promise<Relations>;
   /** Succeeds when the link exists. Resolves with false when the tracker cannot hold such a link. */

@@ -13,6 +13,11 @@ export interface RunnerOptions extends ConnectionOptions {
   budget?: Partial<Budget>;
   /** In memory by default, so that a restart forgets the day's spend. `openJournal` keeps it in a file. */
   ledger?: Ledger;
+  /**
+   * An existing folder in which polls keep their place in the board's feed of changes, so that the next process need
+   * not read every task. `key` stands for your settings: files written under another key are ignored.
+   */
+  cache?: { directory: string; key?: string };
 }
 
 /** The options of `runAgents`. */

@@ -7,7 +7,8 @@ import { messageOf } from "../errors.js";
 import { type Outage, outageOf } from "./failures.js";
 import { runJob } from "./job.js";
 import { deferredBy, type JobResult, OVER_LIMIT, STOPPED } from "./job-result.js";
-import { buildQueue, forArchitect, type QueueEntry, queueOfOne } from "./queue.js";
+import { buildQueue } from "./poll.js";
+import { forArchitect, type QueueEntry, queueOfOne } from "./queue.js";
 import { describeQueue, report } from "./report.js";
 import type { Runner } from "./runner.js";
 
@@ -123,7 +124,6 @@ async function workThrough(
 export async function runPass(runner: Runner, taskId: string | undefined, abort: () => void): Promise<Pass> {
   const pass: Pass = { results: [], hadWork: false, wrote: false };
   runner.breakers.reset(runner.clock.now());
-  runner.branches.forget();
 
   let queue: QueueEntry[];
   try {

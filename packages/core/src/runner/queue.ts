@@ -1,5 +1,5 @@
 import { type Inspection, inspect, requireTask } from "../board/inspect.js";
-import { byRank, type Rank, READY_GROUP, rankOf, scanBoard } from "../board/scan.js";
+import { type Rank, READY_GROUP, rankOf, type Scan, scanBoard, scanTasks } from "../board/scan.js";
 import type { AgentRole } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import { positionOf } from "../workflow/snapshot.js";
@@ -34,16 +34,27 @@ function unreadable(runner: Runner, task: Task, error: unknown): QueueEntry {
   return { ...entryOf(runner, task, agent, "chore"), error };
 }
 
-/** All that the running agents have to do or wait for, in the order in which to take it. */
-export async function buildQueue(runner: Runner): Promise<QueueEntry[]> {
-  const { roles } = runner;
-  const queue = await scanBoard(runner, {
+function scanOf(runner: Runner): Scan<QueueEntry> {
+  const { roles, concurrency } = runner;
+  const ifOurs = (entry?: QueueEntry): QueueEntry | undefined =>
+    entry && roles.includes(entry.agent) ? entry : undefined;
+  return {
     roles,
-    concurrency: runner.concurrency,
-    keep: (task, step) => entryForStep(runner, task, step),
-    onFailure: (task, error) => unreadable(runner, task, error),
-  });
-  return queue.filter(({ agent }) => roles.includes(agent)).sort(byRank);
+    concurrency,
+    keep: (task, step) => ifOurs(entryForStep(runner, task, step)),
+    onFailure: (task, error) => ifOurs(unreadable(runner, task, error)),
+  };
+}
+
+/** The queue entries of the whole board, and how many tasks were read to find them. */
+export async function readAll(runner: Runner): Promise<{ queue: QueueEntry[]; boardSize: number }> {
+  const { kept, listed } = await scanBoard(runner, scanOf(runner));
+  return { queue: kept, boardSize: listed };
+}
+
+/** The queue entries of these tasks. */
+export function readSome(runner: Runner, ids: string[]): Promise<QueueEntry[]> {
+  return scanTasks(runner, ids, scanOf(runner));
 }
 
 function whyLeftAlone({ snapshot: { task }, step }: Inspection, { roles }: Runner): string | undefined {

@@ -7,8 +7,10 @@ import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { InputError } from "../errors.js";
 import { memoryLedger, NO_SPEND } from "../spend/spend.js";
 import { type BranchNamer, branchNamer } from "./branch-namer.js";
+import { type Cache, openCache } from "./cache.js";
 import type { Decision } from "./compose.js";
 import { CircuitBreakers } from "./failures.js";
+import { type LastPoll, lastPollSchema } from "./last-poll.js";
 import type { RunOptions } from "./options.js";
 
 const ROLES: AgentRole[] = ["ba", "architect"];
@@ -30,6 +32,8 @@ export interface Runner extends Connection {
   /** For each agent: the tasks whose requests its provider has rejected since the model last answered. */
   rejections: Map<AgentRole, { hasAnswered: boolean; since: Set<string> }>;
   branches: BranchNamer;
+  /** Absent when the board has no feed of changes, or no later poll could use this one. */
+  lastPoll: Cache<LastPoll> | undefined;
   /** Judgements that the board has not taken yet, by task, so that a retry does not pay for them again. */
   unposted: LRUCache<string, { input: string; decision: Decision }>;
   /** By task, to notice a board that undoes our changes. */
@@ -53,8 +57,9 @@ export type RunnerSettings = Partial<RunOptions> & { roles?: readonly AgentRole[
 
 export function createRunner(connection: Connection, options: RunnerSettings): Runner {
   const { concurrency = DEFAULT_CONCURRENCY, agents = [], roles = agents.map(({ role }) => role) } = options;
-  const isOneOfEach =
-    ROLES.filter((role) => roles.includes(role)).length === agents.length && agents.length > 0;
+  const ownRoles = ROLES.filter((role) => roles.includes(role));
+  const usesFeed = connection.board.listChanges && (options.cache || options.loop);
+  const isOneOfEach = ownRoles.length === agents.length && agents.length > 0;
   if (!options.roles && !isOneOfEach) {
     throw new InputError("`agents` takes a Business Analyst, an Architect, or one of each.");
   }
@@ -63,7 +68,7 @@ export function createRunner(connection: Connection, options: RunnerSettings): R
   }
   return {
     ...connection,
-    roles: ROLES.filter((role) => roles.includes(role)),
+    roles: ownRoles,
     agents,
     repository: options.repository ?? agents.find((agent) => agent.role === "architect")?.repository,
     concurrency,
@@ -75,6 +80,9 @@ export function createRunner(connection: Connection, options: RunnerSettings): R
     breakers: new CircuitBreakers(),
     rejections: new Map(),
     branches: branchNamer(connection),
+    lastPoll: usesFeed
+      ? openCache(connection, options.cache, `poll-${ownRoles.join("-")}`, lastPollSchema)
+      : undefined,
     unposted: new LRUCache({ max: 200 }),
     repairs: new LRUCache({ max: 2000 }),
     warned: new LRUCache({ max: 200 }),

@@ -8,8 +8,8 @@ import { createDebouncer } from "./debounce.js";
 import { isFatal, outageOf } from "./failures.js";
 import { inProcessDispatcher } from "./in-process-dispatcher.js";
 import type { Service, ServiceOptions } from "./options.js";
+import { buildQueue } from "./poll.js";
 import { type NextPoll, pollLoop } from "./poll-loop.js";
-import { buildQueue } from "./queue.js";
 import { describeQueue } from "./report.js";
 import { createRunner } from "./runner.js";
 import { serviceJob } from "./service-job.js";
@@ -21,7 +21,7 @@ export function startService(options: ServiceOptions): Service {
   const { duty = "both", intervalMs = DEFAULT_INTERVAL_MS, settleMs = DEFAULT_SETTLE_MS } = options;
   const controller = new AbortController();
   const { signal } = controller;
-  const runner = createRunner(connect({ ...options, signal }), options);
+  const runner = createRunner(connect({ ...options, signal }), { ...options, loop: {} });
   const { board, clock, emit } = runner;
   const dispatcher = options.dispatcher ?? inProcessDispatcher({ clock });
   const fatal: unknown[] = [];
@@ -48,7 +48,6 @@ export function startService(options: ServiceOptions): Service {
   }
 
   async function queueWork(): Promise<void> {
-    runner.branches.forget();
     const due = (await buildQueue(runner)).filter(({ need }) => need !== "person");
     for (const agent of runner.roles) {
       const count = due.filter((entry) => entry.agent === agent).length;

@@ -8,6 +8,7 @@ import { backlogChecks } from "./checks/backlog.js";
 import { capabilityChecks } from "./checks/capabilities.js";
 import { commentChecks } from "./checks/comments.js";
 import { failureChecks, missingTasks } from "./checks/failures.js";
+import { feedCheck } from "./checks/feed.js";
 import { taskPaging } from "./checks/paging.js";
 import { taskChecks } from "./checks/tasks.js";
 import { textChecks } from "./checks/text.js";
@@ -30,12 +31,13 @@ const METHODS = [
 ] as const satisfies (keyof Board)[];
 
 // Some trackers pay for each task in every list, so the check that adds the most tasks comes late.
-const allChecks = (): Check[] => [
+const allChecks = (board: Board): Check[] => [
   ...taskChecks,
   ...commentChecks,
   ...textChecks,
   missingTasks,
   ...capabilityChecks,
+  ...(board?.listChanges ? [feedCheck] : []),
   ...backlogChecks,
   ...workflowChecks(),
   taskPaging,
@@ -71,7 +73,7 @@ function checkArguments(board: Board, checks: Check[], skip: Record<string, stri
  * It creates about 150 tasks and leaves them there: give it a fake tracker or a scratch project.
  */
 export async function checkBoard(board: Board, options: CheckBoardOptions = {}): Promise<BoardReport> {
-  const checks = allChecks();
+  const checks = allChecks(board);
   const { skip = {} } = options;
   checkArguments(board, checks, skip);
 

@@ -58,6 +58,7 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
     hidesAuthorIds: board.hidesAuthorIds,
     describe: board.describe.bind(board),
     listTasks: board.listTasks.bind(board),
+    listChanges: board.listChanges?.bind(board),
     getTask: board.getTask.bind(board),
     listComments: board.listComments.bind(board),
     getRelations: board.getRelations?.bind(board),

@@ -314,6 +314,12 @@ describe("names the fault and the fix for an adapter that", () => {
       /Verify the signature/,
       [() => ({ parseWebhook: async () => ({ taskIds: [] }) })],
     ],
+    [
+      "has a feed that lists nothing",
+      "changes",
+      /List each task that changed/,
+      [() => ({ listChanges: async () => ({ taskIds: [], asOf: new Date().toISOString() }) })],
+    ],
     ["watches nothing", "watching", /Yield the id/, [() => ({ async *watch() {} })]],
     [
       "drops the last line of a comment",

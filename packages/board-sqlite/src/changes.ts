@@ -1,0 +1,24 @@
+import type { Board } from "@joan-agents/core";
+import type { Database } from "./database.js";
+import { isoTime } from "./rows.js";
+
+type Changes = Awaited<ReturnType<Required<Board>["listChanges"]>>;
+
+/** A reader may ask for the second after the last stamp. */
+const AHEAD_MS = 1000;
+
+/** Every write stamps its task with a time that is later than all before it, so one index holds the changes. */
+export function listChanges(database: Database, since: string | undefined): Changes {
+  const last = database.get<{ last_time: number }>("SELECT last_time FROM counters")?.last_time ?? 0;
+  const asOf = isoTime(last);
+  if (since === undefined) return { taskIds: [], asOf };
+
+  const from = Date.parse(since);
+  const first = database.get<{ created_at: number }>(
+    "SELECT created_at FROM tasks ORDER BY position LIMIT 1",
+  );
+  // A time outside this board's life may be from another file, before it was replaced or restored from a backup.
+  if (!first || from < first.created_at || from > last + AHEAD_MS) return undefined;
+  const changed = database.all<{ id: string }>("SELECT id FROM tasks WHERE changed_at >= ?", from);
+  return { taskIds: changed.map(({ id }) => id), asOf };
+}
