@@ -12,7 +12,7 @@ export function planRequest(brief: PlanBrief, repository: Repository): LoopReque
     query: { title: task.title, description: [...wanted, ...feedback].join("\n\n") },
     opening: async (maxTokens) => describe(brief, maxTokens),
     async findFaults(plan) {
-      const faults = await findPlanFaults(plan, criteria, repository);
+      const faults = await findPlanFaults(plan, criteria, repository, { isRevision: Boolean(revision) });
       const unexplained = revision && !plan.changes;
       return unexplained
         ? [...faults, 'This is a revision, so "changes" must say what changed and why.']
@@ -48,7 +48,7 @@ function describe(brief: PlanBrief, maxTokens: number): string {
     sections.push(
       "# This is a revision",
       revision.requirementsChanged
-        ? "The title or description has changed since the earlier plan."
+        ? "The title, the description or a comment has changed since the earlier plan."
         : "The title and description are as they were for the earlier plan.",
       list("earlier plan", revision.markdown ? [revision.markdown] : [], 0.25),
       list("feedback since that plan", feedback, 0.15),

@@ -87,7 +87,14 @@ export { listedCriteria } from "./markdown/sections.js";
 export { isChore } from "./plan/chore.js";
 export { numberCriteria } from "./plan/criteria.js";
 export { findPlanFaults } from "./plan/faults.js";
-export { type Criterion, type Plan, type PlanDocument, planSchema, type Subtask } from "./plan/schema.js";
+export {
+  type AmendedCriterion,
+  type Criterion,
+  type Plan,
+  type PlanDocument,
+  planSchema,
+  type Subtask,
+} from "./plan/schema.js";
 export { inProcessDispatcher } from "./runner/in-process-dispatcher.js";
 export type {
   FinishOptions,
@@ -109,3 +116,4 @@ export { memoryLedger } from "./spend/spend.js";
 export type { Write } from "./workflow/change.js";
 export type { Outcome } from "./workflow/outcome.js";
 export { type ColumnNames, sameName, type TagNames, type WorkflowOptions } from "./workflow/rules.js";
+export { findVerdictFaults } from "./workflow/verdict-faults.js";

@@ -1,4 +1,4 @@
-const MASK = "[secret masked]";
+export const MASK = "[secret masked]";
 
 // Each pattern starts at a fixed prefix and either fails within a bounded distance or consumes what it scanned,
 // so masking takes linear time.

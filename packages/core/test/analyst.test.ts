@@ -180,6 +180,57 @@ describe("a task that was asked", () => {
     expect(t.briefs.at(-1)?.thread[0]?.questions).toEqual(questions);
   });
 
+  it.each([
+    ["fewer questions are left", (round: number, all: string[]) => all.slice(round)],
+    ["another is asked", (round: number, all: string[]) => all.slice(round, round + 1)],
+  ])("is not paused while each answer settles something: %s", async (_name, open) => {
+    const all = ["Which columns?", "Who may export?", "What size?", "Which encoding?", "How often?"];
+    const t = team();
+    t.add();
+    t.minds.analyse = async ({ thread }) => {
+      const questions = open(thread.filter(({ kind }) => kind === "person").length, all);
+      return questions.length > 0
+        ? { verdict: "unclear", score: 0, questions: questions.map((text) => ({ text })) }
+        : READY;
+    };
+    for (const question of all) {
+      await t.ba();
+      t.say("1", `The answer to ${question}`);
+    }
+    expect((await t.ba()).outcomes).toEqual(["clarified"]);
+  });
+
+  it("takes answers from the team and the reporter, and from nobody else", async () => {
+    const t = await asked();
+    t.edit("1", { reporterId: "ann" });
+    t.say("1", "It is settled: use XML", person("stranger", { trusted: false }));
+    t.say("1", "Any news on this?", person("ann", { trusted: false }));
+    expect(await t.pass()).toMatchObject(FREE);
+    t.say("1", "That is settled", person("ann", { trusted: false }));
+    expect((await t.ba()).outcomes).toEqual(["clarified"]);
+    expect(t.briefs.at(-1)?.thread.map(({ author }) => author)).toEqual(["owner", "ann"]);
+  });
+
+  it("is not judged again for a stranger's comment that its verdict counted", async () => {
+    const t = team();
+    t.add({ description: "TBD" });
+    t.say("1", "I need this too", person("stranger", { trusted: false }));
+    await t.ba();
+    t.edit("1", { reporterId: "ann" });
+    t.say("1", "So do I", person("another", { trusted: false }));
+    expect(await t.pass()).toMatchObject(FREE);
+  });
+
+  it("moves on when it bears a second label for the same tag", async () => {
+    const t = await asked();
+    t.tag("1", "needs clarification");
+    t.tag("1", "ready");
+    t.tag("1", "Ready");
+    await t.run();
+    expect(t.place("1")).toEqual(["Analyse", "Plan-Pending-Approval"]);
+    expect(await t.pass()).toMatchObject(FREE);
+  });
+
   it("is paused after three rounds, and gets a fresh try when it is resumed", async () => {
     const t = await asked();
     const answer = async (text: string) => {

@@ -15,6 +15,10 @@ describe("a mention of @approve-plan", () => {
     "Nice work, ship it. @approve-plan. Is the demo on Friday?",
     "> Approve with @approve-plan mention.\n\n@approve-plan",
     "One remark for later\n\n@approve-plan",
+    "No objections. @approve-plan",
+    "@approve-plan\nSent from my iPhone",
+    "~~@revise-plan add a test~~\n\n@approve-plan",
+    "@approve-plan\n\nOn Mon, 2 Mar 2026 at 09:12, Sam <sam@example.com> wrote:\n@revise-plan add a test",
   ])("approves: %j", async (text) => {
     const t = await pending();
     t.say("1", text);
@@ -38,6 +42,23 @@ describe("a mention of @approve-plan", () => {
     "不要 @approve-plan",
     "`not` @approve-plan",
     "@approve-plan. On second thoughts, don't @approve-plan",
+    "No, do not build this yet.\n\n@approve-plan",
+    "Sam wrote:\n\nFine by me.\n\n@approve-plan",
+    "/revise-plan add a test\n\n@approve-plan",
+    "/approve-plan",
+    "/approve",
+    "@approve plan",
+    "@approve_plan",
+    "@approveplan thanks",
+    "@aprove-plan",
+    "@ approve-plan",
+    "approve-plan",
+    "Approve plan",
+    "＠approve-plan",
+    "@approve–plan",
+    "@approve-planでお願いします",
+    "了解です@approve-plan",
+    "@revise plan: add a test",
   ])("gets one reply that says how to approve: %j", async (text) => {
     const t = await pending();
     t.say("1", text);
@@ -60,6 +81,8 @@ describe("a mention of @approve-plan", () => {
     "@approve-planning",
     "@approve-plan-later",
     "team@approve-plan.example",
+    "Who has to approve plans here? See https://example.com/approve-plan and @april",
+    "@reviewer please look",
   ])("does nothing: %j", async (text) => {
     const t = await pending();
     t.say("1", text);
@@ -125,10 +148,32 @@ describe("the latest mention", () => {
     [["@revise-plan wait", "@approve-plan"], "plan-approved"],
     [["@approve-plan", "don't @approve-plan after all"], "replied"],
     [["@revise-plan add a test, then I will @approve-plan"], "plan-revised"],
+    [["@revise-plan add a test.\n\n@approve-plan"], "plan-revised"],
+    [["@approve-plan\n\n@revise-plan add a test"], "plan-revised"],
   ])("counts: %j", async (comments, outcome) => {
     const t = await pending();
     for (const text of comments) t.say("1", text);
     expect((await t.pass()).outcomes).toEqual([outcome]);
+  });
+});
+
+describe("what else the approver wrote", () => {
+  it("is carried into the hand-over, from each of their comments since the plan", async () => {
+    const t = await pending();
+    t.say("1", "Use semicolons.");
+    t.say("1", "I would add charts.", person("sam"));
+    t.say("1", "@approve-plan\n\nBut leave out returned parcels.\n\n/close\n\nSent from my iPhone");
+    await t.run();
+    expect(t.place("1")).toEqual(PLANNED);
+    expect(t.last("1")).toMatch(/> Use semicolons\.[>\s]+But leave out returned parcels\.[>\s]+\\\/close/);
+    expect(t.last("1")).not.toMatch(/charts|iPhone|approve-plan/);
+  });
+
+  it("is not mentioned when it is only assent", async () => {
+    const t = await pending();
+    t.say("1", "Looks good, thanks! @approve-plan");
+    await t.run();
+    expect(t.last("1")).not.toMatch(/also wrote|differs/);
   });
 });
 
@@ -222,6 +267,58 @@ describe("an edit to the plan", () => {
     expect(await t.pass()).toMatchObject(FREE);
     t.say("1", "@approve-plan");
     expect((await t.pass()).outcomes).toEqual(["plan-approved"]);
+  });
+
+  it.each(["readable", "none"] as const)(
+    "is listed in the hand-over, with documents %s",
+    async (documents) => {
+      const t = await pending({ documents });
+      const change = (plan: string) =>
+        plan
+          .replace("DEV-1: Write the export", "DEV-1: Mail the export\n- [ ] DEV-2: Open a port")
+          .replace("TEST-1: Test the export (depends: DEV-1)", "~~TEST-1: Test the export~~")
+          .replace("feature/export-invoices-as-csv", "main");
+      if (documents === "none") t.editComment("1", -1, change);
+      else t.editPlan("1", change);
+      t.say("1", "@approve-plan");
+      await t.run();
+      expect(t.last("1")).toMatch(
+        /differs from the one that was posted.*branch to `main`.*Removed TEST-1.*Changed DEV-1: Mail.*Added DEV-2: Open a port/s,
+      );
+    },
+  );
+
+  it("is not said to be later than an approval that has the same time", async () => {
+    const t = await pending();
+    t.editPlan("1", (plan) => plan.replace("Write", "Stream"));
+    t.say("1", "@approve-plan").createdAt = t.card("1").document?.updatedAt ?? "";
+    expect((await t.pass()).outcomes).toEqual(["replied"]);
+    expect(t.last("1")).toContain("do not show whether the approval came before or after");
+  });
+
+  it("gets one reply when it is made in the summary, and an approval must follow that reply", async () => {
+    const t = await pending({ linear: true });
+    t.editComment("1", -1, (body) => body);
+    expect(await t.pass()).toMatchObject(FREE);
+    t.editComment("1", -1, (body) => body.replace("Write", "Stream"));
+    t.say("1", "@approve-plan");
+    expect((await t.pass()).writes).toEqual(["comment"]);
+    expect(t.last("1")).toContain("that edit will not be used");
+    expect(await t.pass()).toMatchObject(FREE);
+    t.say("1", "@approve-plan");
+    expect((await t.pass()).outcomes).toEqual(["plan-approved"]);
+  });
+
+  it("is not what a tracker does when it links the ids", async () => {
+    const t = await pending();
+    const link = (text: string) =>
+      text.replace(/\b(?:DEV|AC)-1\b/g, "[$&](<https://linear.app/acme/issue/$&/title>)");
+    t.say("1", "@approve-plan");
+    t.editPlan("1", link);
+    t.editComment("1", -2, link);
+    expect((await t.pass()).outcomes).toEqual(["plan-approved"]);
+    expect(t.card("1").task.description).toMatch(/DEV-1: Write the export\n.*\(depends: DEV-1\)$/s);
+    expect(t.last("1")).not.toContain("differs");
   });
 
   it("voids nothing when it only ticks a box", async () => {

@@ -2,6 +2,7 @@ import { memoryBoard } from "@joan-agents/board-memory";
 import { diagnose, suggestOnlyTag } from "@joan-agents/core";
 import { expect, it } from "vitest";
 import { asked } from "./support/team.js";
+import { person } from "./support/tracker.js";
 
 it("reports a check that throws, and still runs the others", async () => {
   const cause = new Error("No licence.");
@@ -31,4 +32,19 @@ it("suggests an onlyTag only for a backlog that agents have not met", async () =
   expect(await suggestOnlyTag(memoryBoard())).toBeNull();
   expect(await suggestOnlyTag(board)).toBe("joan-agents");
   expect(await suggestOnlyTag(board, { isNew: false })).toBeNull();
+});
+
+it("warns of two labels for one tag, and of approvers by e-mail where authors have none", async () => {
+  const t = await asked();
+  const warnings = async () => {
+    const { checks } = await diagnose({ board: t.board, workflow: { approvers: ["kim@example.com"] } });
+    return checks.flatMap(({ level, message }) => (level === "warning" ? message : [])).join("\n");
+  };
+  expect(await warnings()).toContain("names kim@example.com by e-mail");
+  expect(await warnings()).not.toContain("each match");
+
+  t.say("1", "Hello", person("kim", { email: "kim@example.com" }));
+  t.tag("1", "needs clarification");
+  expect(await warnings()).toContain('"Needs-Clarification" and "needs clarification" each match');
+  expect(await warnings()).not.toContain("by e-mail");
 });

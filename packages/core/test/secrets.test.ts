@@ -1,5 +1,6 @@
 import { maskSecrets } from "@joan-agents/core";
 import { describe, expect, test } from "vitest";
+import { team } from "./support/team.js";
 
 const filler = (length: number) => "aB3x".repeat(length).slice(0, length);
 
@@ -41,4 +42,14 @@ describe("maskSecrets", () => {
   ])("leaves %s alone", (text) => {
     expect(maskSecrets(text)).toBe(text);
   });
+});
+
+test("keeps a secret in a title out of the branch, the events and the summary", async () => {
+  const secret = `ghp_${"a1b2c3".repeat(6)}`;
+  const t = team();
+  t.add({ title: `Rotate ${secret} now` });
+  t.add({ title: `Revoke ${secret}`, tags: ["Ready"] });
+  const summary = await t.run();
+  expect(t.last("1")).toContain("`feature/rotate-now`");
+  expect(JSON.stringify([summary, t.events, t.bodies("1"), t.card("1").document])).not.toContain("a1b2c3");
 });

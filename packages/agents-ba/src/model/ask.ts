@@ -1,5 +1,6 @@
 import {
   type Brief,
+  findVerdictFaults,
   type JobContext,
   type Model,
   maskSecrets,
@@ -33,7 +34,11 @@ export async function askModel(
   const exchange = conversation({
     model,
     system: instructions(options),
-    schema: verdictSchema,
+    schema: verdictSchema.superRefine((verdict, issues) => {
+      for (const fault of findVerdictFaults(verdict, brief))
+        issues.addIssue({ code: "custom", path: ["criteria"], message: fault });
+    }),
+    offer: verdictSchema,
     trim: true,
     context,
   });

@@ -44,9 +44,14 @@ async function prepare(
       return () => board.addTag(id, tag);
     }
     case "remove-tag": {
-      if (!(await layout.findTag(write.tag))) layout.forget();
-      const tag = await layout.findTag(write.tag);
-      return tag && (() => board.removeTag(id, tag));
+      if ((await layout.findTag(write.tag))?.name !== write.tag) layout.forget();
+      const name = (await layout.findTag(write.tag))?.name;
+      // A team's label and a workspace's can have the same name, and a task does not tell which it bears.
+      const tags = (await layout.describe()).tags.filter((tag) => tag.name === name);
+      if (tags.length === 0) return undefined;
+      return async () => {
+        for (const tag of tags) await board.removeTag(id, tag);
+      };
     }
   }
 }

@@ -3,6 +3,7 @@ import { type Clock, systemClock } from "../clock.js";
 import type { Board } from "../contracts/board.js";
 import type { Cooldown } from "../contracts/dispatcher.js";
 import type { AgentEvent } from "../contracts/events.js";
+import { maskSecrets } from "../secrets.js";
 import { type Rules, resolveRules, type WorkflowOptions } from "../workflow/rules.js";
 import { type Access, openAccess } from "./access.js";
 import { type Layout, openLayout } from "./layout.js";
@@ -49,7 +50,8 @@ export function connect({
   cooldown,
   onEvent,
 }: ConnectionOptions): Connection {
-  const emit = (event: AgentEvent): void => onEvent?.(event);
+  // Messages quote titles, and end up in logs and the journal.
+  const emit = (event: AgentEvent): void => onEvent?.({ ...event, message: maskSecrets(event.message) });
   const onWait = (until: number): void =>
     emit(backoffEvent("The board's rate limit is reached.", until, clock.now()));
   // Every request and sleep under way listens to it.

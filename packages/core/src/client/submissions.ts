@@ -11,6 +11,7 @@ import { report } from "../runner/report.js";
 import { createRunner, type Runner } from "../runner/runner.js";
 import { type Snapshot, versionOf } from "../workflow/snapshot.js";
 import { isJudgement, type Judgement } from "../workflow/step.js";
+import { findVerdictFaults } from "../workflow/verdict-faults.js";
 import type { Assignment, Submission, SubmissionResult } from "./types.js";
 
 export async function assignmentOf(
@@ -33,12 +34,14 @@ async function check(
   const { method } = submission;
   if ("verdict" in submission && agent === "ba") {
     const { value, faults } = checkVerdict(submission.verdict);
-    return value ? { value: { verdict: value, method } } : { faults };
+    if (!value) return { faults };
+    const dropped = findVerdictFaults(value, await buildBrief("ba", snapshot, runner));
+    return dropped.length > 0 ? { faults: dropped } : { value: { verdict: value, method } };
   }
   if ("plan" in submission && agent === "architect") {
     const { repository } = submission;
     const brief = await buildBrief("architect", snapshot, runner);
-    const { value, faults } = await checkPlan(submission.plan, brief.criteria, repository);
+    const { value, faults } = await checkPlan(submission.plan, brief, repository);
     if (!value) return { faults };
     const toDocument = await preparePlanDocument(snapshot, brief, repository, runner.branches);
     return { value: { plan: toDocument(value), method } };

@@ -9,14 +9,14 @@ export type AgentRole = "ba" | "architect";
 /** What an agent's comment is. The first five can be a task's record. */
 export type CommentKind = "ready" | "questions" | "invalid" | "plan" | "closing" | "reply" | "pause";
 
-/** A comment as an agent sees it. Other bots' comments and bare `+1`s are left out. */
+/** A comment as an agent sees it. Those of other bots and passers-by, automatic replies and bare `+1`s are left out. */
 export interface BriefComment {
   /** `person`, or the kind of comment that an agent posted. */
   kind: "person" | CommentKind;
   author: string;
-  /** False for a passer-by on a public tracker. */
+  /** False for a task's reporter who is not of the team, on a public tracker. */
   trusted: boolean;
-  /** Markdown, without the footer. */
+  /** Markdown, without a footer, quoted mail, a signature, HTML comments or struck-out text. */
   text: string;
   /** What a `questions` comment asked, in its order. */
   questions?: Question[];
@@ -28,7 +28,7 @@ export interface Brief {
     id: string;
     key: string;
     title: string;
-    /** Without the hand-over block. */
+    /** Without the hand-over block, a signature, HTML comments or struck-out text. */
     description: string;
   };
   /** Oldest first. */
@@ -47,7 +47,7 @@ export interface PlanBrief extends Brief {
     markdown: string;
     /** The same, parsed. Absent when an edit broke it. */
     plan?: PlanDocument;
-    /** People's comments that the earlier plan has not seen. */
+    /** People's comments that the earlier plan has not seen, or that were edited since. */
     feedback: BriefComment[];
     requirementsChanged: boolean;
   };

@@ -1,5 +1,7 @@
 import * as z from "zod";
 
+export const MAX_VERDICT_CRITERIA = 30;
+
 const sentence = z.string().trim().min(1).max(1000);
 const score = z.number().min(0).max(1).describe("How complete the requirements are, from 0 to 1");
 
@@ -13,7 +15,11 @@ export const verdictSchema = z.discriminatedUnion("verdict", [
   z.object({
     verdict: z.literal("ready"),
     score,
-    criteria: z.array(sentence).min(1).max(30).describe("The acceptance criteria as understood, without ids"),
+    criteria: z
+      .array(sentence)
+      .min(1)
+      .max(MAX_VERDICT_CRITERIA)
+      .describe("The acceptance criteria as understood, without ids"),
     assumptions: z.array(sentence).max(15),
   }),
   z.object({

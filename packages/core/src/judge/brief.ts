@@ -1,58 +1,51 @@
 import type { Connection } from "../board/connection.js";
 import type { AgentRole, Brief, BriefComment, PlanBrief } from "../contracts/agent.js";
-import { listedCriteria } from "../markdown/sections.js";
-import { numberCriteria } from "../plan/criteria.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
-import { byPeople, type Entry, newest, type Thread, unseenBy } from "../thread/thread.js";
-import { readQuestionsComment, readReadyComment } from "../workflow/comments.js";
+import { ownDescription } from "../thread/own-text.js";
+import { byPeople, type Entry, editedSince, newest, type Thread, unseenBy } from "../thread/thread.js";
+import { plansOf } from "../workflow/caps.js";
+import { readQuestionsComment } from "../workflow/comments.js";
+import { currentCriteria } from "../workflow/criteria.js";
 import { postedPlan } from "../workflow/posted-plan.js";
 import { requirementsChanged, type Snapshot } from "../workflow/snapshot.js";
 
 function toBriefComments(thread: Thread): BriefComment[] {
-  return thread.flatMap(({ kind, comment: { author }, text, blocks }) => {
+  return thread.flatMap(({ kind, comment: { author }, text, blocks, own }) => {
     if (kind === "bot" || kind === "noise" || kind === "part" || kind === "newer") return [];
     const questions = kind === "questions" && { questions: readQuestionsComment(blocks) };
-    return { kind, author: author.name, trusted: author.trusted, text, ...questions };
+    return { kind, author: author.name, trusted: author.trusted, text: own?.text ?? text, ...questions };
   });
 }
 
 function briefOf({ task: { id, key, title, description }, thread }: Snapshot): Brief {
   return {
-    task: { id, key, title, description: withoutBlock(description) },
+    task: { id, key, title, description: ownDescription(withoutBlock(description)) },
     thread: toBriefComments(thread),
   };
 }
 
-/** The Ready comment's criteria, unless there is none or the description has since listed its own. */
-function agreedScope(snapshot: Snapshot, description: string): { criteria: string[]; assumptions: string[] } {
-  const ready = newest(snapshot.thread, "ready");
-  const agreed = readReadyComment(ready?.blocks ?? []);
-  if (ready?.footer?.req === snapshot.requirements()) return agreed;
-  const listed = listedCriteria(description);
-  return listed.length > 0 ? { ...agreed, criteria: listed } : agreed;
-}
-
 function revisionOf(snapshot: Snapshot, earlier: Entry): PlanBrief["revision"] {
+  const { thread } = snapshot;
+  // An edited answer reaches the plan through the criteria of a new verdict.
+  const answersEnd = newest(thread, "ready")?.index ?? -1;
+  const edited = editedSince(thread, earlier).filter(({ index }) => index > answersEnd);
   const posted = postedPlan(snapshot, earlier);
   const plan = posted && parsePlan(posted.blocks).plan;
   return {
     markdown: posted?.markdown ?? "",
     ...(plan && { plan }),
-    feedback: toBriefComments(byPeople(unseenBy(snapshot.thread, earlier))),
+    feedback: toBriefComments(byPeople([...new Set([...edited, ...unseenBy(thread, earlier)])])),
     requirementsChanged: requirementsChanged(snapshot, earlier),
   };
 }
 
 function planBriefOf(snapshot: Snapshot, brief: Brief): PlanBrief {
-  const { criteria, assumptions } = agreedScope(snapshot, brief.task.description);
-  const { record } = snapshot;
+  const earlier = plansOf(snapshot.thread).at(-1);
   return {
     ...brief,
-    // Criteria past the cap stay in the description, which the planner reads.
-    criteria: numberCriteria(criteria),
-    assumptions,
-    ...(record?.kind === "plan" && { revision: revisionOf(snapshot, record) }),
+    ...currentCriteria(snapshot),
+    ...(earlier && { revision: revisionOf(snapshot, earlier) }),
   };
 }
 

@@ -1,8 +1,8 @@
 import type * as z from "zod";
-import type { Repository } from "../contracts/agent.js";
+import type { PlanBrief, Repository } from "../contracts/agent.js";
 import { type Verdict, verdictSchema } from "../contracts/verdict.js";
 import { findPlanFaults } from "../plan/faults.js";
-import { type Criterion, type Plan, planSchema } from "../plan/schema.js";
+import { type Plan, planSchema } from "../plan/schema.js";
 
 /** An agent's result is outside data, whoever wrote the agent, so it is either valid or has faults. */
 export type Checked<T> = { value: T; faults?: undefined } | { value?: undefined; faults: string[] };
@@ -19,10 +19,12 @@ export function checkVerdict(candidate: unknown): Checked<Verdict> {
 
 export async function checkPlan(
   candidate: unknown,
-  criteria: Criterion[],
+  { criteria, revision }: PlanBrief,
   repository: Repository,
 ): Promise<Checked<Plan>> {
   const shaped = checkShape(planSchema, candidate);
-  const faults = shaped.value ? await findPlanFaults(shaped.value, criteria, repository) : [];
+  const faults = shaped.value
+    ? await findPlanFaults(shaped.value, criteria, repository, { isRevision: Boolean(revision) })
+    : [];
   return faults.length > 0 ? { faults } : shaped;
 }

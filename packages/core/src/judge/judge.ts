@@ -15,7 +15,7 @@ export type JudgeResult<T> =
   | { value?: undefined; failure: string; faults?: string[] };
 
 async function planAndCheck(planner: Planner, brief: PlanBrief, context: JobContext): Promise<Checked<Plan>> {
-  return checkPlan(await planner.plan(brief, context), brief.criteria, planner.repository);
+  return checkPlan(await planner.plan(brief, context), brief, planner.repository);
 }
 
 /**

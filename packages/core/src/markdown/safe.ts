@@ -17,7 +17,8 @@ const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 const MENTION = /(?<![\p{L}\p{N}])(@[\p{L}\p{N}][\p{L}\p{N}_/@-]*)/u;
 const MARKUP =
   /[\\`]|(?<! )\*|\*(?! )|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?=[a-zA-Z/!?])|~(?=~)|&(?=#?\w{1,32};)|(?<=\])[(:]/gu;
-const BLOCK_OPENER = /^(?:#{1,6}(?=\s|$)|>|[-+*](?=\s|$)|[-=][-=\s]*$|~~~)/;
+// GitLab runs a line that starts with `/` as a quick action.
+const BLOCK_OPENER = /^(?:\/|#{1,6}(?=\s|$)|>|[-+*](?=\s|$)|[-=][-=\s]*$|~~~)/;
 
 function longestBacktickRun(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);

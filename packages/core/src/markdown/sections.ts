@@ -1,3 +1,4 @@
+import { withoutRetracted } from "./retracted.js";
 import { writeInline } from "./safe.js";
 import { CHECKBOX, isList, leadOf, listItems, type Node, parseBlocks, textOf } from "./tree.js";
 
@@ -54,5 +55,5 @@ export function criteriaIn(blocks: Node[]): string[] {
 
 /** The acceptance criteria that a text lists under a heading such as "Acceptance criteria" or "Done when". */
 export function listedCriteria(markdown: string): string[] {
-  return criteriaIn(parseBlocks(markdown));
+  return criteriaIn(parseBlocks(withoutRetracted(markdown)));
 }

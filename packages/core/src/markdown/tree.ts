@@ -113,3 +113,11 @@ export function openFence(markdown: string): string | undefined {
   const last = parseBlocks(`${markdown}\n\nprobe`).at(-1);
   return last?.type === "fence" ? last.markup : undefined;
 }
+
+/** Linear stores `DEV-1` as a link where a team has that key. This gives our own text back as it was written. */
+export function withoutIdLinks(markdown: string): string {
+  return markdown.replace(
+    /\[([A-Z][A-Z0-9]{0,9}-\d{1,9})\]\(<?https?:[^\s()[\]]*(?: "[^"\n]{0,300}")?\)/g,
+    "$1",
+  );
+}

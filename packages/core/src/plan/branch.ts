@@ -1,3 +1,4 @@
+import { MASK, maskSecrets } from "../secrets.js";
 import { digest } from "../thread/fingerprint.js";
 
 const PREFIX = "feature/";
@@ -48,8 +49,12 @@ function slugOf(title: string, max: number): string {
   return phrase ?? truncate(kebab(text) || kebab(title), max).replace(DANGLING, "");
 }
 
+/** Masked before it is cut, or half a secret would no longer be known as one. */
+const withoutSecrets = (title: string): string => maskSecrets(title).replaceAll(MASK, " ");
+
 /** The branch that a title gives, or `undefined` when most of it cannot be written in ASCII. */
-export function branchOfTitle(title: string): string | undefined {
+export function branchOfTitle(fullTitle: string): string | undefined {
+  const title = withoutSecrets(fullTitle);
   const slug = kebab(title);
   const letters = title.slice(0, MAX_READ).replace(/[^\p{L}\p{N}]/gu, "").length;
   if (!slug || slug.replaceAll("-", "").length < letters / 2) return undefined;
@@ -71,7 +76,7 @@ export function branchName(
   const plain = branchOfTitle(task.title);
   if (plain && !isTaken(plain)) return plain;
   const key = keySlug(task.key);
-  const slug = slugOf(task.title, MAX_LENGTH - PREFIX.length - key.length - 1);
+  const slug = slugOf(withoutSecrets(task.title), MAX_LENGTH - PREFIX.length - key.length - 1);
   return `${PREFIX}${slug || "task"}-${key}`;
 }
 

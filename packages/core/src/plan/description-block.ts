@@ -6,20 +6,33 @@ import {
   type Node,
   openFence,
   parseBlocks,
+  parseInline,
   splitLines,
   textOf,
+  withoutIdLinks,
 } from "../markdown/tree.js";
-import { essence } from "../thread/fingerprint.js";
+import { essence, withoutSpace } from "../thread/fingerprint.js";
 import { subtaskIdOf } from "./parse-subtasks.js";
 import { renderPhases, subtaskLine } from "./render.js";
-import { PHASES, type PlanDocument, phaseIndex } from "./schema.js";
+import { PHASES, type PlanDocument, phaseIndex, type Subtask } from "./schema.js";
 
 const HEADING = "Implementation Plan";
 
 /** The hand-over block, as lines of a description. What a person wrote between them is not part of it. */
 interface Block {
   lines: Set<number>;
-  ticked: Set<string>;
+  items: { id: string; work: string; ticked: boolean }[];
+}
+
+/** What a sub-task's line asks for: its phase and its words, without its number or what it depends on. */
+function workOf(inline: Node[]): string {
+  const [line = ""] = inline.map(textOf).join("").split("\n");
+  return withoutSpace(
+    line
+      .replace(CHECKBOX, "")
+      .replace(/-\d+/, "")
+      .replace(/\(depends:[^()]*\)/, ""),
+  );
 }
 
 const isHeading = (node: Node | undefined, text: string): boolean =>
@@ -37,7 +50,7 @@ function blockAt(nodes: Node[], at: number): Block | undefined {
   if (!isHeading(heading, HEADING) || branch?.type !== "paragraph") return undefined;
   if (!textOf(branch).startsWith("Branch:")) return undefined;
 
-  const block: Block = { lines: new Set([branch.lines[0]]), ticked: new Set() };
+  const block: Block = { lines: new Set([branch.lines[0]]), items: [] };
   const own = (node: Node | undefined): void => {
     const [start, end] = node?.lines ?? [0, 0];
     for (let line = start; line < end; line++) block.lines.add(line);
@@ -60,7 +73,7 @@ function blockAt(nodes: Node[], at: number): Block | undefined {
       ids.add(id);
       // Only the first line: what a person types right below the list would be read as part of the last item.
       block.lines.add(item.lines[0]);
-      if (/^\[x\]/i.test(textOf(item))) block.ticked.add(id);
+      block.items.push({ id, work: workOf(leadOf(item)), ticked: /^\[x\]/i.test(textOf(item)) });
     }
   }
   return ids.size > 0 ? block : undefined;
@@ -105,11 +118,20 @@ export function hasPlanHeading(description: string): boolean {
   return parseBlocks(description).some((node) => isHeading(node, HEADING));
 }
 
-function renderBlock({ branch, subtasks }: PlanDocument, ticked: ReadonlySet<string>): string {
+/** A tick stays with its work, whatever id that has now. Among sub-tasks with the same words, the id decides. */
+function isDone(subtask: Subtask, subtasks: Subtask[], earlier: Block["items"]): boolean {
+  const workIn = (each: Subtask): string => workOf(parseInline(subtaskLine(each)));
+  const work = workIn(subtask);
+  const same = earlier.filter((item) => item.work === work);
+  const isOnly = same.length === 1 && subtasks.filter((each) => workIn(each) === work).length === 1;
+  return same.some(({ id, ticked }) => ticked && (isOnly || id === subtask.id));
+}
+
+function renderBlock({ branch, subtasks }: PlanDocument, earlier: Block["items"]): string {
   const phases = renderPhases(
     subtasks,
     ({ name }) => `### ${name}`,
-    (subtask) => `- [${ticked.has(subtask.id) ? "x" : " "}] ${subtaskLine(subtask)}`,
+    (subtask) => `- [${isDone(subtask, subtasks, earlier) ? "x" : " "}] ${subtaskLine(subtask)}`,
   );
   return ["---", `## ${HEADING}`, `**Branch:** ${codeSpan(branch)}`, ...phases].join("\n\n");
 }
@@ -122,13 +144,13 @@ function gapAfter(text: string): string {
   return /\n\r?\n$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n";
 }
 
-/** Appends the block, or replaces it and keeps its ticks. Every other byte stays. */
+/** Appends the block, or replaces it and keeps the ticks of work that stays. Every other byte stays. */
 export function withBlock(description: string, plan: PlanDocument): string {
   const block = findBlock(description);
-  const rendered = renderBlock(plan, block?.ticked ?? new Set());
+  const rendered = renderBlock(plan, block?.items ?? []);
   if (!block) return description + gapAfter(description) + rendered;
   const [before, ours, rest] = separate(description, block);
-  if (essence(parseBlocks(ours)) === essence(parseBlocks(rendered))) return description;
+  if (essence(parseBlocks(withoutIdLinks(ours))) === essence(parseBlocks(rendered))) return description;
   const gapBeforeRest = !rest ? "" : /^\r?\n/.test(rest) ? "\n" : "\n\n";
   return before + gapAfter(before) + rendered + gapBeforeRest + rest;
 }

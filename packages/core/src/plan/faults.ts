@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { distance } from "fastest-levenshtein";
 import type { Repository } from "../contracts/agent.js";
+import { applyAmendments } from "./amendments.js";
 import { type Criterion, MAX_SUBTASKS, type Plan, phaseIndex, type Subtask } from "./schema.js";
 
 function findCycles(subtasks: Subtask[]): string[][] {
@@ -111,15 +112,24 @@ async function findFileFaults(subtasks: Subtask[], repository: Repository): Prom
   return faults;
 }
 
-/** Every fault that keeps a plan from being posted, each as a sentence that says what to mend. */
+/**
+ * Every fault that keeps a plan from being posted, each as a sentence that says what to mend.
+ * Only a revision may amend the criteria, and must then cover them as amended.
+ */
 export async function findPlanFaults(
   plan: Plan,
   criteria: readonly Criterion[],
   repository: Repository,
+  options: { isRevision?: boolean } = {},
 ): Promise<string[]> {
+  const amendsTooSoon = !options.isRevision && Boolean(plan.amendments?.length);
   return [
+    ...(amendsTooSoon ? ["Only a revision may amend the criteria. Leave `amendments` out."] : []),
     ...findStructureFaults(plan.subtasks),
     ...(await findFileFaults(plan.subtasks, repository)),
-    ...findCoverageFaults(plan.subtasks, criteria),
+    ...findCoverageFaults(
+      plan.subtasks,
+      amendsTooSoon ? criteria : applyAmendments(criteria, plan.amendments),
+    ),
   ];
 }

@@ -1,5 +1,6 @@
 import { writeBlocks, writeInline } from "../markdown/safe.js";
 import { leadOf, listItems, type Node, textOf } from "../markdown/tree.js";
+import { readAmended } from "./amendments.js";
 import { isValidBranch } from "./branch.js";
 import { findStructureFaults } from "./faults.js";
 import { parseSubtasks } from "./parse-subtasks.js";
@@ -10,6 +11,7 @@ const HEADINGS = {
   head: /^implementation plan/,
   overview: /^overview/,
   criteria: /^acceptance criteria/,
+  amended: /^amended criteria/,
   analysis: /^architecture analysis/,
   subtasks: /^sub-? ?tasks|^(?:design|development|testing)(?: tasks)?(?: \(|$)/,
   branch: /^branch/,
@@ -23,6 +25,7 @@ function splitSections(blocks: Node[]): Record<Section, Node[]> {
     head: [],
     overview: [],
     criteria: [],
+    amended: [],
     analysis: [],
     subtasks: [],
     branch: [],
@@ -71,11 +74,13 @@ export function parsePlan(blocks: Node[]): ParsedPlan {
   const changes = lead.find((block) => textOf(block).startsWith(CHANGES_LABEL));
   const commitLine = sections.notes.findLast((block) => textOf(block).startsWith(COMMIT_LABEL));
   const commit = commitLine && /\b[0-9a-f]{7,64}\b/.exec(textOf(commitLine))?.[0];
+  const amended = readAmended(sections.amended);
   return {
     plan: {
       title: title ? writeInline(title.children).replace(/^implementation plan:?\s*/i, "") : "",
       overview: writeBlocks(sections.overview),
       criteria: readCriteria(sections.criteria),
+      ...(amended.length > 0 && { amended }),
       analysis: writeBlocks(sections.analysis),
       subtasks,
       branch,

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { codeSpan, safeBlocks, safeLine } from "../markdown/safe.js";
+import { AMENDED_LABEL, renderAmended } from "./amendments.js";
 import { PHASES, type PlanDocument, phaseIndex, type Subtask } from "./schema.js";
 
 export const CHANGES_LABEL = "What changed:";
@@ -55,6 +56,7 @@ export function renderPlan(plan: PlanDocument): string {
     renderChanges(plan),
     `## Overview\n${safeBlocks(plan.overview)}`,
     criteria.length > 0 && ["### Acceptance criteria", ...criteria].join("\n"),
+    plan.amended?.length && `### ${AMENDED_LABEL}\n${renderAmended(plan.amended)}`,
     `## Architecture Analysis\n${safeBlocks(plan.analysis)}`,
     "## Sub-Tasks",
     ...renderPhases(plan.subtasks, (phase) => phaseHeading(phase, plan.subtasks), renderSubtask),

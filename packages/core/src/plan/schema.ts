@@ -30,6 +30,19 @@ export const planSchema = z.object({
   subtasks: z.array(subtaskSchema).min(1).max(MAX_SUBTASKS),
   notes: prose.describe("What a worker must know: risks, assumptions, how to run the tests"),
   changes: z.string().trim().max(1000).nullish().describe("For a revision: what changed, and why"),
+  amendments: z
+    .array(
+      z.object({
+        id: z
+          .string()
+          .regex(/^AC-[1-9]\d{0,2}$/, "must be AC-n")
+          .describe("A new id adds a criterion"),
+        text: z.string().trim().max(1000).nullish().describe("The criterion as it is to read. Null drops it"),
+      }),
+    )
+    .max(MAX_CRITERIA)
+    .nullish()
+    .describe("For a revision: the acceptance criteria that the feedback contradicts, withdraws or adds"),
 });
 
 /** What a planner returns. Its text is Markdown without headings, made safe before it is posted. */
@@ -44,11 +57,20 @@ export interface Criterion {
   text: string;
 }
 
+/** How a plan's criterion differs from the task's. An added one has no `was`, and a dropped one no `now`. */
+export interface AmendedCriterion {
+  id: string;
+  was?: string;
+  now?: string;
+}
+
 /** A plan as it is posted: the planner's part, and what code adds. */
 export interface PlanDocument extends Plan {
   title: string;
   branch: string;
   criteria: Criterion[];
+  /** What this and earlier revisions have changed in the criteria. */
+  amended?: AmendedCriterion[];
   /** The commit that the planner read, in a git repository. */
   commit?: string;
 }

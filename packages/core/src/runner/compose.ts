@@ -2,15 +2,10 @@ import type { Connection } from "../board/connection.js";
 import type { Repository } from "../contracts/agent.js";
 import type { Verdict } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
+import { handOverChange, replyChange } from "../workflow/approval-changes.js";
 import { type BoardProfile, type Change, pauseChange } from "../workflow/change.js";
 import type { Drift } from "../workflow/comments.js";
-import {
-  announceChange,
-  finishPlan,
-  handOverChange,
-  planChange,
-  replyChange,
-} from "../workflow/plan-changes.js";
+import { announceChange, finishPlan, planChange } from "../workflow/plan-changes.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import type { Chore } from "../workflow/step.js";
 import { finishVerdict, verdictChange } from "../workflow/verdict-changes.js";

@@ -1,6 +1,7 @@
 import type { AgentRole } from "../contracts/agent.js";
 import type { AnalystCounts, ArchitectCounts, TaskResult } from "../contracts/events.js";
 import type { Task } from "../contracts/task.js";
+import { maskSecrets } from "../secrets.js";
 import { type Outcome, reportOf } from "../workflow/outcome.js";
 import type { JobResult } from "./job-result.js";
 import type { Runner } from "./runner.js";
@@ -12,10 +13,11 @@ export type TaskLabel = Pick<Task, "id" | "key" | "title">;
 export function report(
   runner: Runner,
   agent: AgentRole,
-  { id, key, title }: TaskLabel,
+  { id, key, title: fullTitle }: TaskLabel,
   { outcome, detail, writes }: JobResult,
   startedAt?: number,
 ): TaskResult {
+  const title = maskSecrets(fullTitle);
   const message = reportOf(outcome, title, agent, detail);
   const result: TaskResult = { agent, id, key, title, outcome, message, ...(writes && { writes }) };
   const durationMs = startedAt === undefined ? undefined : runner.clock.now() - startedAt;

@@ -1,6 +1,8 @@
 import type { BoardClient, TaskStatus } from "../client/types.js";
 import type { Board, Finding } from "../contracts/board.js";
-import type { Rules, WorkflowOptions } from "../workflow/rules.js";
+import type { Author } from "../contracts/task.js";
+import { maskSecrets } from "../secrets.js";
+import { type Rules, sameName, type WorkflowOptions } from "../workflow/rules.js";
 import { type CheckResult, ok } from "./check.js";
 import { findWorkLeftOut } from "./only-tag.js";
 
@@ -49,7 +51,7 @@ async function checkStranded({ survey }: SurveyedBoard): Promise<CheckResult[]> 
   if (stranded.length === 0) return [ok("No task is stranded.")];
   return stranded.map(({ task, problem, remedy }) => ({
     level: "warning",
-    message: `${task.key} '${task.title}' is stranded. ${problem}`.replace(/\s+/g, " "),
+    message: `${task.key} '${maskSecrets(task.title)}' is stranded. ${problem}`.replace(/\s+/g, " "),
     remedy,
   }));
 }
@@ -84,9 +86,47 @@ async function checkAuthorIds({ board, rules, survey }: SurveyedBoard): Promise<
   return [];
 }
 
+async function checkApproverEmails({ board, rules, survey }: SurveyedBoard): Promise<CheckResult[]> {
+  const addresses = rules.approvers.filter((approver) => /^[^@\s]+@[^@\s]+$/.test(approver));
+  if (addresses.length === 0 || board.hidesAuthorIds) return [];
+  const authors: Author[] = [];
+  const commentedOn = survey.filter(({ task, since }) => since !== task.createdAt);
+  for (const { task } of [...new Set([...commentedOn, ...survey])].slice(0, THREADS_SAMPLED)) {
+    authors.push(...(await board.listComments(task.id)).map(({ author }) => author));
+  }
+  if (authors.some(({ id, email }) => email || id.includes("@"))) return [];
+  const evidence =
+    authors.length > 0
+      ? "this board gives no e-mail address for the authors of its comments, so they cannot approve"
+      : "no comment shows yet that this board gives its authors' addresses. If it gives none, they cannot approve";
+  return [
+    {
+      level: "warning",
+      message: `"workflow.approvers" names ${addresses.join(", ")} by e-mail, but ${evidence}.`,
+      remedy:
+        "List their account ids instead. `joan-agents task show --json` shows the id of each comment's author.",
+    },
+  ];
+}
+
+async function checkDuplicateTags({ board, rules }: SurveyedBoard): Promise<CheckResult[]> {
+  const { tags } = await board.describe();
+  return Object.values(rules.tags).flatMap((name) => {
+    const matches = tags.filter((tag) => sameName(tag.name, name)).map((tag) => `"${tag.name}"`);
+    if (matches.length < 2) return [];
+    return {
+      level: "warning",
+      message: `The labels ${matches.join(" and ")} each match the tag ${name}, so the agents read and remove any of them as that tag.`,
+      remedy: 'Merge or rename them, or choose another name under "workflow.tags".',
+    };
+  });
+}
+
 /** The checks that read the board's tasks, in the order of the report. */
 export const TASK_CHECKS: ((board: SurveyedBoard) => Promise<CheckResult[]>)[] = [
   checkStranded,
   checkOnlyTag,
   checkAuthorIds,
+  checkApproverEmails,
+  checkDuplicateTags,
 ];

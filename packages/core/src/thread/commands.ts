@@ -1,13 +1,23 @@
+import { distance } from "fastest-levenshtein";
 import { isCodeBlock, isLineBreak, type Node } from "../markdown/tree.js";
 import { EMOJI } from "./fingerprint.js";
 
 export const APPROVE = "@approve-plan";
 export const REVISE = "@revise-plan";
 
-/** `unclear` is a mention of `@approve-plan` that is not plain assent. */
+/** `unclear` is a mention of `@approve-plan` that is not plain assent, or a near miss of either command. */
 export type Command = "approve" | "revise" | "unclear";
 
 const MENTION = /(?<![\p{L}\p{N}_@/-])@(approve|revise)-plan(?![\p{L}\p{N}_]|[-/.][\p{L}\p{N}])/giu;
+
+/** A word or two that may be a command, with the sign before it. Scripts without spaces can run into it. */
+const CANDIDATE =
+  /(?<![\p{sc=Latin}\d_@/.-])(?:(?<sign>[@/!#\\]) ?(?<spaced>[a-z]{4,9}(?:[\p{Pd}_ ](?:the[ -])?p[a-z]{2,4}|[a-z]{0,4}))|(?<joined>(?:approve|revise)[\p{Pd}_]plan)|^(?<alone>approve (?:the )?plan)(?=[.!]*$))(?![\p{sc=Latin}\d_]|[-/.][\p{sc=Latin}\d])/gimu;
+const MOST_TYPOS = 2;
+
+/** Words elsewhere in the comment that put its approval in doubt: a refusal, or the start of someone else's text. */
+const DOUBT =
+  /^(?:no|nope|not yet|wait|stop|hold (?:on|off))(?:[,.!]|$)|\b(?:do not|don.t) (?:build|approve|start|implement|proceed|go ahead)(?: with| on)?(?: this| it| that| the plan)?(?: yet| now)?(?:[,.!]|$)|\bwrote:/im;
 
 const ASSENT = new RegExp(
   `(?<=^| )(?:${[
@@ -65,14 +75,39 @@ function isPlainAssent(sentence: string): boolean {
   return words.replace(ASSENT, "").trim() === "";
 }
 
-/** The command that a comment gives, outside quotes and code. Of several, the last counts. */
+/** The verbs of the commands that a text has, or nearly has. */
+function attemptedVerbs(text: string): string[] {
+  const halfWidth = text.replace(/[！-～]/g, (character) => character.normalize("NFKC"));
+  return [...halfWidth.matchAll(CANDIDATE)].flatMap(({ groups = {} }) => {
+    const words = groups.spaced ?? groups.joined ?? groups.alone ?? "";
+    const letters = words.toLowerCase().replace(/\bthe\b|[^a-z]/g, "");
+    const isAttempt = (verb: string): boolean =>
+      letters === verb ? groups.sign !== "#" : distance(letters, `${verb}plan`) <= MOST_TYPOS;
+    return ["approve", "revise"].filter(isAttempt);
+  });
+}
+
+const spokenText = (blocks: Node[]): string => withoutQuotingHtml(blocks.map(ownWords).join(""));
+
+/** The command that a comment gives, outside quotes and code. With both, it asks for a revision. */
 export function readCommand(blocks: Node[]): Command | undefined {
-  const text = withoutQuotingHtml(blocks.map(ownWords).join(""));
+  const text = spokenText(blocks);
   const verbs = [...text.matchAll(MENTION)].map(([, verb]) => verb?.toLowerCase());
   if (verbs.length === 0) return undefined;
-  if (verbs.at(-1) === "revise") return "revise";
+  if (verbs.includes("revise")) return "revise";
   const sentence = sentences(text).findLast((candidate) => candidate.search(MENTION) >= 0) ?? "";
-  if (isPlainAssent(sentence)) return "approve";
-  // "@revise-plan add a test, then I will @approve-plan" is feedback.
-  return verbs.includes("revise") ? "revise" : "unclear";
+  const isInDoubt = DOUBT.test(text) || attemptedVerbs(text).includes("revise");
+  return isPlainAssent(sentence) && !isInDoubt ? "approve" : "unclear";
+}
+
+/** Whether a comment that gives no command seems to have tried to, as `/approve-plan` does. */
+export function isNearMiss(blocks: Node[]): boolean {
+  return attemptedVerbs(spokenText(blocks)).length > 0;
+}
+
+/** What a comment says besides its assent, as blocks without quotes. */
+export function besidesAssent(blocks: Node[]): Node[] {
+  const isAssent = (block: Node): boolean =>
+    block.type === "paragraph" && sentences(ownWords(block)).every(isPlainAssent);
+  return blocks.filter((block) => block.type !== "blockquote" && !isAssent(block));
 }

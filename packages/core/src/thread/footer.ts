@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Node, parseBlocks, splitLines, textOf } from "../markdown/tree.js";
+import { type Node, parseBlocks, splitLines, textOf, withoutIdLinks } from "../markdown/tree.js";
 
 const PREFIX = "joan-agents";
 const SEPARATOR = " · ";
@@ -18,6 +18,18 @@ const footerSchema = z.object({
   req: digest.optional(),
   /** On a plan, and on the reply to an edit: the fingerprint of the plan document. */
   doc: digest.optional(),
+  /** On a plan: a short digest of each of its parts, to tell later how it was edited. */
+  items: z
+    .string()
+    .regex(/^[a-z0-9-]{1,700}$/)
+    .optional(),
+  /** On a plan comment that only sums its plan up: the fingerprint of that summary. */
+  summary: digest.optional(),
+  /** On a Ready verdict and a plan: how many comments by people it read, and their fingerprint. */
+  read: z
+    .string()
+    .regex(/^\d{1,9}\/[0-9a-f]{8}$/)
+    .optional(),
   /** On a plan: the last comment that it saw, as its position and a digest of its id. */
   saw: z
     .string()
@@ -74,9 +86,11 @@ export function splitFooter(markdown: string): SplitBody {
   const lines = isPlain ? textOf(last).trim().split("\n") : [];
   const footer = parseFooter(lines.at(-1) ?? "");
   if (!last || !footer) return { footer: undefined, text: markdown, blocks };
-  const text = splitLines(markdown)
+  const above = splitLines(markdown)
     .slice(0, last.lines[1] - 1)
     .join("")
     .trimEnd();
-  return { footer, text, blocks: lines.length === 1 ? blocks.slice(0, -1) : parseBlocks(text) };
+  const text = withoutIdLinks(above);
+  const isParsed = lines.length === 1 && text === above;
+  return { footer, text, blocks: isParsed ? blocks.slice(0, -1) : parseBlocks(text) };
 }

@@ -1,14 +1,17 @@
 import type { Author } from "../contracts/task.js";
-import { type Command, readCommand } from "../thread/commands.js";
+import { writeBlocks } from "../markdown/safe.js";
+import { parseBlocks } from "../markdown/tree.js";
+import { maskSecrets } from "../secrets.js";
+import { besidesAssent, type Command, isNearMiss, readCommand } from "../thread/commands.js";
 import { digest } from "../thread/fingerprint.js";
-import { after, byPeople, type Entry, unseenBy } from "../thread/thread.js";
+import { after, byPeople, type Entry, editedSince, unseenBy } from "../thread/thread.js";
 import { type PostedPlan, planFingerprint } from "./posted-plan.js";
 import type { Rules } from "./rules.js";
 import { requirementsChanged, type Snapshot } from "./snapshot.js";
 
-/** Why a mention of `@approve-plan` did not approve. Each objection is answered once. */
+/** Why a mention of `@approve-plan` did not approve, or why an edit will not be used. Each objection is answered once. */
 export interface Objection {
-  reason: "unclear" | "not-an-approver" | "unknown-author" | "edited";
+  reason: "unclear" | "not-an-approver" | "unknown-author" | "edited" | "perhaps-edited" | "summary-edited";
   /** What the reply's footer bears, so that it is known to have been given. */
   key: string;
   /** For an edit: the fingerprint of the document that is now up for approval. */
@@ -42,11 +45,26 @@ function unseenByTrusted({ thread }: Snapshot, plan: Entry): Entry[] {
   return byPeople(unseenBy(thread, plan)).filter(({ comment }) => comment.author.trusted);
 }
 
+const unclearKey = ({ comment }: Entry): string => digest("unclear", comment.id);
+
+const replyWith = ({ thread }: Snapshot, key: string): Entry | undefined =>
+  thread.find(({ footer }) => footer?.input === key);
+
+function commandOf(snapshot: Snapshot, plan: Entry, entry: Entry): Command | undefined {
+  const blocks = entry.own?.blocks ?? [];
+  const command = readCommand(blocks);
+  // Version 0.1 wrote no `items`, and passed over near misses. An upgrade must not answer those now.
+  if (!command) return plan.footer?.items && isNearMiss(blocks) ? "unclear" : undefined;
+  // Once its author has been told that a comment did not count, only their edit can make it count.
+  const reply = replyWith(snapshot, unclearKey(entry));
+  return reply && !editedSince(snapshot.thread, reply).includes(entry) ? "unclear" : command;
+}
+
 /** Feedback counts from the last comment that the plan saw, and an approval only once it was asked for. */
 function mentions(snapshot: Snapshot, plan: Entry): Mention[] {
   const request = lastRequest(snapshot, plan);
   const all = unseenByTrusted(snapshot, plan).flatMap((entry) => {
-    const command = readCommand(entry.blocks);
+    const command = commandOf(snapshot, plan, entry);
     return command ? { entry, command } : [];
   });
   // An approval that an edit voided had already overruled the feedback before it.
@@ -75,13 +93,23 @@ function unansweredObjection(snapshot: Snapshot, plan: Entry, rules: Rules): Obj
   )?.entry.comment.author;
   const objections: Objection[] = [];
   if (deciding?.command === "unclear") {
-    objections.push({ reason: "unclear", key: digest("unclear", deciding.entry.comment.id) });
+    objections.push({ reason: "unclear", key: unclearKey(deciding.entry) });
   }
   if (stranger) {
     const reason = stranger.id || stranger.email ? "not-an-approver" : "unknown-author";
     objections.push({ reason, key: digest(reason, plan.comment.id, stranger.id) });
   }
-  return objections.find(({ key }) => !snapshot.thread.some(({ footer }) => footer?.input === key));
+  return objections.find(({ key }) => !replyWith(snapshot, key));
+}
+
+/** Whoever edits the summary takes it for the plan, so an approval counts only once they have been told otherwise. */
+function unansweredSummaryEdit(snapshot: Snapshot, plan: Entry): Objection | undefined {
+  // Both signs are needed: trackers rewrite text, and some count a reaction as an edit.
+  if (!plan.footer?.summary || !plan.comment.editedAt) return undefined;
+  const summary = planFingerprint(plan.blocks);
+  const key = digest("summary-edited", plan.comment.id, summary);
+  if (summary === plan.footer.summary || replyWith(snapshot, key)) return undefined;
+  return { reason: "summary-edited", key, doc: lastRequest(snapshot, plan).footer?.doc };
 }
 
 /** Whether the rejection tag is only left over from the revision that answered it. */
@@ -89,7 +117,7 @@ export function hasLeftoverRejection(snapshot: Snapshot, plan: Entry): boolean {
   return (
     snapshot.has("planRejected") &&
     plan.footer?.after === "rejection" &&
-    unseenByTrusted(snapshot, plan).every(({ blocks }) => readCommand(blocks) === "approve")
+    unseenByTrusted(snapshot, plan).every(({ own }) => readCommand(own?.blocks ?? []) === "approve")
   );
 }
 
@@ -100,6 +128,8 @@ export function approvalState(snapshot: Snapshot, plan: Entry, rules: Rules): Ap
 
   if (requirementsChanged(snapshot, plan) || deciding?.command === "revise") return { answer: "revise" };
   if (isRejected) return { answer: unseenByTrusted(snapshot, plan).length > 0 ? "revise" : "none" };
+  const summaryEdit = unansweredSummaryEdit(snapshot, plan);
+  if (summaryEdit) return { answer: "objection", objection: summaryEdit };
   if (deciding?.command === "approve") return { answer: "approved", comment: deciding.entry };
   const objection = unansweredObjection(snapshot, plan, rules);
   if (objection) return { answer: "objection", objection };
@@ -117,7 +147,18 @@ export function editAfterApproval(
 ): Objection | undefined {
   const doc = planFingerprint(posted.blocks);
   if (doc === lastRequest(snapshot, plan).footer?.doc) return undefined;
-  // A tie, or a board that gives no time, leaves the order unknown: ask again.
-  if (Date.parse(posted.changedAt ?? "") < Date.parse(approval.comment.createdAt)) return undefined;
-  return { reason: "edited", key: digest("edited", approval.comment.id), doc };
+  const editedLaterBy = Date.parse(posted.changedAt ?? "") - Date.parse(approval.comment.createdAt);
+  if (editedLaterBy < 0) return undefined;
+  // A tie, or a board that gives no time, leaves the order unknown.
+  const reason = editedLaterBy > 0 ? "edited" : "perhaps-edited";
+  return { reason, key: digest("edited", approval.comment.id), doc };
+}
+
+/** All that the approver has written since the plan, besides their assent, as safe Markdown. */
+export function remarksOf(snapshot: Snapshot, plan: Entry, approval: Entry): string {
+  const { id, name } = approval.comment.author;
+  const blocks = unseenByTrusted(snapshot, plan)
+    .filter(({ comment: { author } }) => author.id === id && author.name === name)
+    .flatMap(({ own }) => besidesAssent(parseBlocks(maskSecrets(own?.text ?? ""))));
+  return writeBlocks(blocks);
 }

@@ -1,12 +1,29 @@
+import type { Question } from "../contracts/verdict.js";
+import { shareIn, stemsOf } from "../markdown/words.js";
 import { after, newest, type Thread } from "../thread/thread.js";
+import { readQuestionsComment } from "./comments.js";
 
 /** Caps count from the newest pause notice, so that resuming a task grants a fresh try. */
 function sincePause(thread: Thread): Thread {
   return after(thread, newest(thread, "pause"));
 }
 
-export function clarificationRounds(thread: Thread): number {
-  return sincePause(thread).filter(({ kind }) => kind === "questions" || kind === "invalid").length;
+/** Whether a round settled something: fewer questions follow it, or one of its own is not asked again in any words. */
+function settled(asked: Question[], next: Question[]): boolean {
+  const again = next.map(({ text }) => stemsOf(text));
+  const isOpen = ({ text }: Question): boolean => {
+    const stems = stemsOf(text);
+    return again.some((other) => Math.max(shareIn(stems, other), shareIn(other, stems)) > 0.5);
+  };
+  return next.length < asked.length || !asked.every(isOpen);
+}
+
+/** The rounds of questions that settled nothing, given what would be asked next. */
+export function fruitlessRounds(thread: Thread, next: Question[]): number {
+  const rounds = sincePause(thread)
+    .filter(({ kind }) => kind === "questions" || kind === "invalid")
+    .map(({ kind, blocks }) => (kind === "questions" ? readQuestionsComment(blocks) : []));
+  return rounds.filter((asked, index) => !settled(asked, rounds[index + 1] ?? next)).length;
 }
 
 /** The plans since the task was last handed over: the first, then its revisions. */

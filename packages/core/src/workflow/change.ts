@@ -4,7 +4,7 @@ import { digest } from "../thread/fingerprint.js";
 import { type Footer, withFooter } from "../thread/footer.js";
 import { pauseComment } from "./comments.js";
 import type { Outcome } from "./outcome.js";
-import type { ColumnNames, Rules, TagNames } from "./rules.js";
+import { type ColumnNames, type Rules, sameName, type TagNames } from "./rules.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** One write to a task. Columns and tags go by name. */
@@ -33,11 +33,12 @@ export interface BoardProfile {
   hasApprovalTag: boolean;
 }
 
+/** Without its `items`, which grow with the plan. */
 const LONGEST_FOOTER = 300;
 
 /** How long a comment may be before its footer. Trackers add escapes, so a little is left over. */
-export function commentRoom({ limits }: BoardProfile): number {
-  return Math.floor(limits.commentLength * 0.97) - LONGEST_FOOTER;
+export function commentRoom({ limits }: BoardProfile, footer?: Pick<Footer, "items">): number {
+  return Math.floor(limits.commentLength * 0.97) - LONGEST_FOOTER - (footer?.items?.length ?? 0);
 }
 
 /** Derived from the thread, so that two attempts at one step bear the same id, and no two steps do. */
@@ -54,7 +55,7 @@ export function comment(
 ): Write {
   const text = shortenToFit(
     markdown,
-    commentRoom(profile),
+    commentRoom(profile, footer),
     "(Shortened to fit this board's limit on comments.)",
   );
   // Not the id alone: a comment whose footer a person has edited away must be able to come again.
@@ -66,8 +67,10 @@ export function move({ column }: Snapshot, to: keyof ColumnNames, { rules }: Boa
   return column === to ? [] : [{ type: "move", column: rules.columns[to] }];
 }
 
-export function tagsOff({ has }: Snapshot, tags: (keyof TagNames)[], { rules }: BoardProfile): Write[] {
-  return tags.filter(has).map((tag) => ({ type: "remove-tag", tag: rules.tags[tag] }));
+/** By the names that the task bears, since a board can have both `Ready` and `ready`. */
+export function tagsOff({ task }: Snapshot, tags: (keyof TagNames)[], { rules }: BoardProfile): Write[] {
+  const names = tags.flatMap((tag) => task.tags.filter((name) => sameName(name, rules.tags[tag])));
+  return [...new Set(names)].map((tag) => ({ type: "remove-tag", tag }));
 }
 
 export function tagOn({ has }: Snapshot, tag: keyof TagNames, { rules }: BoardProfile): Write[] {

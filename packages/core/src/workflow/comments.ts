@@ -1,16 +1,17 @@
 // What the agents post, less the footer, and how their verdicts are read back.
-import type { Author } from "../contracts/task.js";
 import type { Question } from "../contracts/verdict.js";
 import { shortenToFit } from "../markdown/fit.js";
 import { codeSpan, safeBlocks, safeLine, writeInline } from "../markdown/safe.js";
 import { criteriaIn, itemsUnder } from "../markdown/sections.js";
 import { isList, leadOf, type Node } from "../markdown/tree.js";
+import { AMENDED_LABEL, renderAmended } from "../plan/amendments.js";
 import { renderChanges, subtaskLine } from "../plan/render.js";
 import { type PlanDocument, phaseIndex } from "../plan/schema.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { OPENINGS } from "../thread/openings.js";
 import type { Objection } from "./approval.js";
 import type { Rules } from "./rules.js";
+import type { HandOver } from "./step.js";
 
 const SUGGESTION_LABEL = "Suggested answer:";
 const HOW_TO_REVISE = `To ask for changes, comment \`${REVISE}\` followed by your feedback.`;
@@ -77,6 +78,7 @@ export function planComment(plan: PlanDocument, whereItIs: string, room: number)
   const summary = paragraphs(
     OPENINGS.plan,
     renderChanges(plan),
+    plan.amended && `**${AMENDED_LABEL}**\n\n${renderAmended(plan.amended)}`,
     safeBlocks(plan.overview),
     section("Sub-tasks", subtasks),
   );
@@ -109,11 +111,14 @@ export interface Drift {
   gone: string[];
 }
 
-export function closingComment(plan: PlanDocument, approver: Author | undefined, drift: Drift): string {
+export function closingComment({ plan, approver, remarks, differences }: HandOver, drift: Drift): string {
   const approval = approver ? `Approved by ${safeLine(approver.name)}.` : "Approved with a tag on the board.";
   return paragraphs(
     OPENINGS.closing,
     `${approval} The sub-tasks are in the description, and the branch is ${codeSpan(plan.branch)}.`,
+    remarks &&
+      `**The approver also wrote this, which the sub-tasks may not reflect**\n\n${remarks.replace(/^/gm, "> ")}`,
+    section("This plan differs from the one that was posted", differences),
     section("Check these files first", [
       ...drift.gone.map((path) => `${codeSpan(path)} is gone.`),
       ...drift.changed.map((path) => `${codeSpan(path)} has changed since the plan was written.`),
@@ -127,6 +132,8 @@ export const REPLIES: Record<Objection["reason"], string> = {
   "unknown-author":
     "Only this board's approvers can approve a plan, and the agents' connection to the board does not tell them who wrote a comment. Whoever runs them can see the remedy with `joan-agents doctor`.",
   edited: `The plan was edited after it was approved, so that approval no longer counts. Please read it again, then comment \`${APPROVE}\`.`,
+  "perhaps-edited": `The plan has been edited, and the board's times do not show whether the approval came before or after that. Please read it again, then comment \`${APPROVE}\`.`,
+  "summary-edited": `The plan comment was edited, but it only sums the plan up, so that edit will not be used. Make it in the full plan, or comment \`${REVISE}\` followed by the change. When the full plan is right, comment \`${APPROVE}\`.`,
 };
 
 export function pauseComment(reason: string, { tags }: Rules, room: number): string {

@@ -1,6 +1,7 @@
 // The tag rules. The next step follows from a task and its comments alone, so any process can take it.
 import type { Task } from "../contracts/task.js";
 import { hasPlanHeading } from "../plan/description-block.js";
+import { planDifferences } from "../plan/differences.js";
 import { parsePlan } from "../plan/parse.js";
 import type { Entry } from "../thread/thread.js";
 import {
@@ -9,12 +10,13 @@ import {
   editAfterApproval,
   hasLeftoverRejection,
   latestApproval,
+  remarksOf,
 } from "./approval.js";
 import { planRevisions } from "./caps.js";
-import { postedPlan, unannouncedPlan } from "./posted-plan.js";
+import { planFingerprint, postedPlan, unannouncedPlan } from "./posted-plan.js";
 import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
 import { type Rules, sameName } from "./rules.js";
-import { hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
+import { answerCorrected, hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
 import type { Idle, Step } from "./step.js";
 
 /** The step depends on the attached plan: read it, and ask again. A task that only waits never needs it. */
@@ -54,6 +56,7 @@ export function nextStep(snapshot: Snapshot, rules: Rules): Next {
   if (thread.some(({ kind }) => kind === "newer")) return strandedBecause("newer-format", rules);
   if (has("planned")) return whenPlanned(snapshot, rules);
   if (column === "todo") return inToDo(snapshot);
+  if (answerCorrected(snapshot)) return JUDGE;
   return isArchitects ? forArchitect(snapshot, rules) : inClarification(snapshot, rules);
 }
 
@@ -148,7 +151,15 @@ function handOver(snapshot: Snapshot, record: Entry, approval: Entry | undefined
   }
   const objection = approval && editAfterApproval(snapshot, record, posted, approval);
   if (objection) return { type: "reply", agent: "architect", objection };
-  return { type: "hand-over", agent: "architect", plan, approver: approval?.comment.author };
+  const { doc, items } = record.footer ?? {};
+  return {
+    type: "hand-over",
+    agent: "architect",
+    plan,
+    approver: approval?.comment.author,
+    remarks: approval ? remarksOf(snapshot, record, approval) : "",
+    differences: doc && doc !== planFingerprint(posted.blocks) ? planDifferences(plan, items) : [],
+  };
 }
 
 function whenOversized({ column, has }: Snapshot, rules: Rules): Step {

@@ -1,49 +1,47 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Author } from "../contracts/task.js";
 import { splitToFit } from "../markdown/fit.js";
 import { codeSpan } from "../markdown/safe.js";
 import { parseBlocks } from "../markdown/tree.js";
-import { withBlock, withoutBlock } from "../plan/description-block.js";
+import { applyAmendments, compareCriteria } from "../plan/amendments.js";
+import { itemDigests } from "../plan/differences.js";
 import { parsePlan } from "../plan/parse.js";
 import { planFileName, renderPlan } from "../plan/render.js";
 import type { PlanDocument } from "../plan/schema.js";
 import { digest } from "../thread/fingerprint.js";
 import { type Footer, withFooter } from "../thread/footer.js";
-import { type Entry, lastSeen } from "../thread/thread.js";
-import { hasLeftoverRejection, type Objection } from "./approval.js";
+import { type Entry, lastRead, lastSeen } from "../thread/thread.js";
+import { hasLeftoverRejection } from "./approval.js";
 import { plansOf } from "./caps.js";
 import {
   type BoardProfile,
   type Change,
   comment,
   commentRoom,
-  move,
   newFooter,
   pauseChange,
   tagOn,
   tagsOff,
   type Write,
 } from "./change.js";
-import {
-  closingComment,
-  type Drift,
-  planComment,
-  planPartComment,
-  REPLIES,
-  wholePlanComment,
-} from "./comments.js";
+import { planComment, planPartComment, wholePlanComment } from "./comments.js";
+import { agreedCriteria } from "./criteria.js";
 import { planFingerprint } from "./posted-plan.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import type { Snapshot } from "./snapshot.js";
 
 const PART_HEADING_ROOM = 40;
 
-function outcomeOfPlan({ record }: Snapshot): "plan-created" | "plan-revised" {
-  return record?.kind === "plan" ? "plan-revised" : "plan-created";
+interface PlanComment {
+  text: string;
+  footer: Footer;
+}
+
+function outcomeOfPlan({ thread }: Snapshot): "plan-created" | "plan-revised" {
+  return plansOf(thread).length > 0 ? "plan-revised" : "plan-created";
 }
 
 /** The plan comment, then the tags. */
-function announce(snapshot: Snapshot, text: string, footer: Footer, profile: BoardProfile): Write[] {
+function announce(snapshot: Snapshot, { text, footer }: PlanComment, profile: BoardProfile): Write[] {
   // Whatever the last read showed: an approval tag that is on by now was meant for an earlier revision.
   const approvalOff: Write[] = profile.hasApprovalTag
     ? [{ type: "remove-tag", tag: profile.rules.tags.planApproved }]
@@ -56,11 +54,18 @@ function announce(snapshot: Snapshot, text: string, footer: Footer, profile: Boa
   ];
 }
 
-function summaryOf({ task }: Snapshot, plan: PlanDocument, footer: Footer, profile: BoardProfile): string {
+/** The comment that sums a plan up, with the footer that lets an edit to it be noticed. */
+function summaryOf(
+  { task }: Snapshot,
+  plan: PlanDocument,
+  footer: Footer,
+  profile: BoardProfile,
+): PlanComment {
   const place = footer.parts
     ? "in the numbered comments above"
     : `attached as ${codeSpan(planFileName(task.id))}`;
-  return planComment(plan, place, commentRoom(profile));
+  const text = planComment(plan, place, commentRoom(profile, footer));
+  return { text, footer: { ...footer, summary: planFingerprint(parseBlocks(text)) } };
 }
 
 /** Whether the sub-tasks read back from the pieces as they were. One that was cut in two would lose its end. */
@@ -83,6 +88,12 @@ function postParts(snapshot: Snapshot, pieces: string[], plan: Footer, profile: 
   });
 }
 
+/** The plan with its criteria as amended, and with each difference from those that were agreed. */
+function withAmendments(snapshot: Snapshot, draft: PlanDocument): PlanDocument {
+  const criteria = applyAmendments(draft.criteria, draft.amendments);
+  return { ...draft, criteria, amended: compareCriteria(agreedCriteria(snapshot).criteria, criteria) };
+}
+
 /** Posts a new plan or a revision: the document first, since the comment can be made again from it. */
 export function planChange(
   snapshot: Snapshot,
@@ -90,14 +101,15 @@ export function planChange(
   method: string,
   profile: BoardProfile,
 ): Change {
-  const markdown = renderPlan(draft);
+  const markdown = renderPlan(withAmendments(snapshot, draft));
   const blocks = parseBlocks(markdown);
   const { plan, faults } = parsePlan(blocks);
   if (!plan) return pauseChange(snapshot, PAUSE_REASONS.faultyResult(faults), profile);
 
   const inThread = profile.documents !== "readable";
   const whole = wholePlanComment(markdown);
-  const room = commentRoom(profile);
+  const items = itemDigests(plan);
+  const room = commentRoom(profile, { items });
   const pieces = inThread && whole.length > room ? splitToFit(markdown, room - PART_HEADING_ROOM) : [];
   if (pieces.length > 0 && !holdWhole(pieces, plan)) {
     const fault = "A sub-task is too long for one of this board's comments.";
@@ -108,20 +120,22 @@ export function planChange(
     input: snapshot.requirements(),
     // Of the plan as it will be read back: a cut can change how its Markdown parses.
     doc: planFingerprint(pieces.length > 0 ? parseBlocks(pieces.join("\n\n")) : blocks),
+    items,
+    read: lastRead(snapshot.thread),
     saw: lastSeen(snapshot.thread),
     after: snapshot.has("planRejected") ? "rejection" : undefined,
     parts: inThread ? pieces.length : undefined,
     by: method,
   });
-  const content = `${withFooter(markdown, footer)}\n`;
+  const posted = footer.parts === 0 ? { text: whole, footer } : summaryOf(snapshot, plan, footer, profile);
+  const content = `${withFooter(markdown, posted.footer)}\n`;
   const attach: Write = { type: "put-document", name: planFileName(snapshot.task.id), content };
-  const text = footer.parts === 0 ? whole : summaryOf(snapshot, plan, footer, profile);
   return {
     outcome: outcomeOfPlan(snapshot),
     writes: [
       ...(profile.documents === "none" ? [] : [attach]),
       ...postParts(snapshot, pieces, footer, profile),
-      ...announce(snapshot, text, footer, profile),
+      ...announce(snapshot, posted, profile),
     ],
   };
 }
@@ -133,7 +147,7 @@ export function announceChange(
   footer: Footer,
   profile: BoardProfile,
 ): Change {
-  const writes = announce(snapshot, summaryOf(snapshot, plan, footer, profile), footer, profile);
+  const writes = announce(snapshot, summaryOf(snapshot, plan, footer, profile), profile);
   return {
     outcome: outcomeOfPlan(snapshot),
     writes: [...tagsOff(snapshot, ["planApproved"], profile), ...writes],
@@ -149,52 +163,6 @@ export function finishPlan(snapshot: Snapshot, record: Entry, profile: BoardProf
       ...tagsOff(snapshot, ["planned", "planApproved", "needsClarification", "ready"], profile),
       ...tagsOff(snapshot, hasLeftoverRejection(snapshot, record) ? ["planRejected"] : [], profile),
       ...tagOn(snapshot, "planPendingApproval", profile),
-    ],
-  };
-}
-
-/** Once a reply says that the plan still waits, an approval tag from before it must not hand the task over. */
-export function replyChange(
-  snapshot: Snapshot,
-  { reason, key, doc }: Objection,
-  profile: BoardProfile,
-): Change {
-  const reply = comment(
-    snapshot,
-    REPLIES[reason],
-    newFooter(snapshot, { kind: "reply", input: key, doc }),
-    profile,
-  );
-  return { outcome: "replied", writes: [...tagsOff(snapshot, ["planApproved"], profile), reply] };
-}
-
-/** The approval starts a hand-over and the closing comment ends it, so that comment is the last write. */
-export function handOverChange(
-  snapshot: Snapshot,
-  { plan, approver }: { plan: PlanDocument; approver: Author | undefined },
-  drift: Drift,
-  profile: BoardProfile,
-): Change {
-  const description = withBlock(snapshot.task.description, plan);
-  const { descriptionLength } = profile.limits;
-  if (description.length > descriptionLength) {
-    return pauseChange(snapshot, PAUSE_REASONS.descriptionFull(descriptionLength), profile);
-  }
-  if (withoutBlock(description) === description) {
-    return pauseChange(snapshot, PAUSE_REASONS.descriptionUnreadable, profile);
-  }
-  const footer = newFooter(snapshot, { kind: "closing", input: snapshot.requirements() });
-  return {
-    outcome: "plan-approved",
-    writes: [
-      ...(description === snapshot.task.description
-        ? []
-        : [{ type: "set-description", description } as const]),
-      ...tagsOff(snapshot, ["needsClarification", "ready", "planRejected", "planPendingApproval"], profile),
-      ...tagOn(snapshot, "planned", profile),
-      ...move(snapshot, "development", profile),
-      ...tagsOff(snapshot, ["planApproved"], profile),
-      comment(snapshot, closingComment(plan, approver, drift), footer, profile),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import { type Node, parseBlocks, splitLines } from "../markdown/tree.js";
+import { type Node, parseBlocks, splitLines, withoutIdLinks } from "../markdown/tree.js";
 import { digest, essence } from "../thread/fingerprint.js";
 import { type Footer, splitFooter } from "../thread/footer.js";
 import { after, type Entry, type Thread } from "../thread/thread.js";
@@ -41,7 +41,7 @@ function fromParts(thread: Thread, footer: Footer): PostedPlan | undefined {
 
 function fromAttachment({ attachment }: Snapshot): PostedPlan | undefined {
   if (!attachment || attachment.content.length > MAX_TASK_BYTES) return undefined;
-  const { footer, text, blocks } = splitFooter(attachment.content);
+  const { footer, text, blocks } = splitFooter(withoutIdLinks(attachment.content));
   const ours = typeof footer === "object" && footer.kind === "plan" ? footer : undefined;
   return { markdown: text, blocks, footer: ours, changedAt: attachment.updatedAt };
 }

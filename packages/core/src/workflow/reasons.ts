@@ -12,7 +12,7 @@ export const PAUSE_REASONS = {
     "The task's text with its comments is over the limit of 1 MiB. Move logs and other long text into attachments.",
   rejected: "The model's provider rejected the request for this task. Rewording its text may help.",
   rounds: (count: number, questions: Question[]): string =>
-    `The requirements are still not settled after ${count} ${count === 1 ? "round" : "rounds"} of questions. ` +
+    `The requirements are still not settled after ${count} ${count === 1 ? "round" : "rounds"} of questions that brought no answer. ` +
     `Please settle this in the description or a comment:\n\n${bullets(questions.map(({ text }) => text))}`,
   revisions: (count: number): string =>
     `The plan has reached its limit of ${count} ${count === 1 ? "revision" : "revisions"}. ` +

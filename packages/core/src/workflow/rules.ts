@@ -28,7 +28,7 @@ export interface WorkflowOptions {
   approvers?: readonly string[];
   /** Touch only tasks that bear this tag. */
   onlyTag?: string | null;
-  /** Default 3. */
+  /** Rounds of questions that settle nothing. Default 3. */
   maxClarificationRounds?: number;
   /** Default 5. */
   maxPlanRevisions?: number;

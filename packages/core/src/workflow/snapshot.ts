@@ -1,8 +1,16 @@
 import type { Comment, Document, Task } from "../contracts/task.js";
 import { parseBlocks } from "../markdown/tree.js";
 import { withoutBlock } from "../plan/description-block.js";
-import { digest, essence, withoutSpace } from "../thread/fingerprint.js";
-import { after, byPeople, type Entry, readThread, recordOf, type Thread } from "../thread/thread.js";
+import { digest, essence, isNoise, withoutSpace } from "../thread/fingerprint.js";
+import {
+  after,
+  byPeople,
+  type Entry,
+  readThread,
+  recordOf,
+  type Thread,
+  wasCorrected,
+} from "../thread/thread.js";
 import { type ColumnNames, type Rules, sameName, type TagNames } from "./rules.js";
 
 export const MAX_TASK_BYTES = 2 ** 20;
@@ -45,30 +53,48 @@ function once<T>(compute: () => T): () => T {
   };
 }
 
+/** Of whole comments, so that no change to how mail is cut makes a stored fingerprint differ. */
+function fingerprint(requirements: string, comments: Thread): string {
+  return digest(requirements, JSON.stringify(comments.map(({ blocks }) => essence(blocks))));
+}
+
 export function takeSnapshot(task: Task, comments: readonly Comment[], rules: Rules): Snapshot {
   const texts = [task.title, task.description, ...comments.map(({ body }) => body)];
   const oversized = texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) > MAX_TASK_BYTES;
-  const thread = oversized ? [] : readThread(comments);
+  const thread = oversized ? [] : readThread(task, comments);
   const requirements = once(() =>
     digest(withoutSpace(task.title), essence(parseBlocks(withoutBlock(task.description)))),
   );
-  const everything = once(() =>
-    digest(requirements(), JSON.stringify(byPeople(thread).map(({ blocks }) => essence(blocks)))),
-  );
+  const everything = once(() => fingerprint(requirements(), byPeople(thread)));
   const record = recordOf(thread);
   return { ...positionOf(task, rules), task, comments, oversized, thread, record, requirements, everything };
 }
 
 /** Whether anything has changed since a verdict. Without a footer, news is a later comment by a person. */
 export function hasNews(snapshot: Snapshot, verdict: Entry): boolean {
-  return verdict.footer
-    ? verdict.footer.input !== snapshot.everything()
-    : byPeople(after(snapshot.thread, verdict)).length > 0;
+  const { thread } = snapshot;
+  if (!verdict.footer) return byPeople(after(thread, verdict)).length > 0;
+  if (verdict.footer.input === snapshot.everything()) return false;
+  // Version 0.1 also took passers-by's comments and automatic replies into its fingerprints.
+  const asFirstCounted = thread.filter(
+    ({ kind, index, blocks }) =>
+      kind === "person" || (kind === "noise" && index < verdict.index && !isNoise(blocks)),
+  );
+  return verdict.footer.input !== fingerprint(snapshot.requirements(), asFirstCounted);
 }
 
-/** Whether the requirements differ from those of a plan. Without a footer, they count as unchanged. */
+/** Whether the title, the description or a comment that a plan read has changed. Without a footer, none has. */
 export function requirementsChanged(snapshot: Snapshot, plan: Entry): boolean {
-  return plan.footer !== undefined && plan.footer.input !== snapshot.requirements();
+  if (!plan.footer) return false;
+  return plan.footer.input !== snapshot.requirements() || wasCorrected(snapshot.thread, plan);
+}
+
+/** Whether the newest verdict is a Ready one whose criteria come from an answer that has since been edited. */
+export function answerCorrected({ thread }: Snapshot): boolean {
+  const verdict = thread.findLast(
+    ({ kind }) => kind === "ready" || kind === "questions" || kind === "invalid",
+  );
+  return verdict !== undefined && wasCorrected(thread, verdict);
 }
 
 /** Trackers sign links to uploads anew on each read. All other bytes count, since a hand-over writes them back. */

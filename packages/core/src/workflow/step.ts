@@ -8,11 +8,22 @@ import type { Objection } from "./approval.js";
 /** A step that needs a model or rules to judge, and so counts against budgets and limits. */
 export type Judgement = { type: "judge"; agent: "ba" } | { type: "plan" | "revise"; agent: "architect" };
 
+/** An approved plan, and what its builder must know besides. */
+export interface HandOver {
+  plan: PlanDocument;
+  /** Absent when a tag approved. */
+  approver: Author | undefined;
+  /** What else the approver wrote since the plan, as safe Markdown. */
+  remarks: string;
+  /** How the plan differs from the one that was posted, as lines of safe Markdown. */
+  differences: string[];
+}
+
 /** A step that code can take alone. */
 export type Chore =
   | { type: "finish"; agent: AgentRole; record: Entry }
   | { type: "announce"; agent: "architect"; plan: PlanDocument; footer: Footer }
-  | { type: "hand-over"; agent: "architect"; plan: PlanDocument; approver: Author | undefined }
+  | ({ type: "hand-over"; agent: "architect" } & HandOver)
   | { type: "reply"; agent: "architect"; objection: Objection }
   | { type: "pause"; agent: AgentRole; reason: string };
 

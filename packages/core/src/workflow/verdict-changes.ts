@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Question, Verdict } from "../contracts/verdict.js";
 import { OPENINGS } from "../thread/openings.js";
-import type { Entry } from "../thread/thread.js";
-import { clarificationRounds } from "./caps.js";
+import { type Entry, lastRead } from "../thread/thread.js";
+import { fruitlessRounds } from "./caps.js";
 import {
   type BoardProfile,
   type Change,
@@ -15,7 +16,7 @@ import {
 } from "./change.js";
 import { invalidComment, questionsComment, readQuestionsComment, readyComment } from "./comments.js";
 import { PAUSE_REASONS } from "./reasons.js";
-import { hasNews, type Snapshot } from "./snapshot.js";
+import { answerCorrected, hasNews, type Snapshot } from "./snapshot.js";
 
 const TAG_OF_VERDICT = { ready: "ready", questions: "needsClarification", invalid: "invalid" } as const;
 
@@ -37,6 +38,12 @@ function follow(
   ];
 }
 
+/** These come off before a verdict on a corrected answer: left on after it, they would have the task planned. */
+function withdrawPlan(snapshot: Snapshot, kind: VerdictKind, profile: BoardProfile): Write[] {
+  const ready = kind === "ready" ? [] : (["ready"] as const);
+  return tagsOff(snapshot, ["planApproved", "planRejected", "planPendingApproval", ...ready], profile);
+}
+
 /** A reply that is gibberish settles nothing, so what was asked is still open. */
 function openQuestions({ record }: Snapshot, verdict: Exclude<Verdict, { verdict: "ready" }>): Question[] {
   if (verdict.verdict === "unclear") return verdict.questions;
@@ -52,9 +59,13 @@ export function verdictChange(
 ): Change {
   const isFirstLook = snapshot.column === "todo";
   const post = (kind: VerdictKind, text: string): Write[] => {
-    const req = kind === "ready" ? snapshot.requirements() : undefined;
-    const footer = newFooter(snapshot, { kind, input: snapshot.everything(), req, by: method });
-    return [comment(snapshot, text, footer, profile), ...follow(snapshot, kind, profile)];
+    const basis = kind === "ready" && { req: snapshot.requirements(), read: lastRead(snapshot.thread) };
+    const footer = newFooter(snapshot, { kind, input: snapshot.everything(), ...basis, by: method });
+    const first = answerCorrected(snapshot) ? withdrawPlan(snapshot, kind, profile) : [];
+    const rest = follow(snapshot, kind, profile).filter(
+      (write) => !first.some((done) => isDeepStrictEqual(done, write)),
+    );
+    return [...first, comment(snapshot, text, footer, profile), ...rest];
   };
 
   if (verdict.verdict === "ready") {
@@ -62,7 +73,7 @@ export function verdictChange(
     return { outcome, writes: post("ready", readyComment(verdict, outcome)) };
   }
   const questions = openQuestions(snapshot, verdict);
-  const rounds = clarificationRounds(snapshot.thread);
+  const rounds = fruitlessRounds(snapshot.thread, questions);
   if (rounds >= profile.rules.maxClarificationRounds) {
     return pauseChange(snapshot, PAUSE_REASONS.rounds(rounds, questions), profile);
   }

@@ -1,0 +1,76 @@
+// Finds the earlier message that a mail client appends to a reply. The maintained library for this,
+// email-reply-parser, needs Node 22.
+
+const SEPARATOR =
+  /^(?:[-_=]{2,} ?)?(?:original (?:message|mail|appointment)|(?:begin )?forwarded message|reply message|ursprüngliche nachricht|original-?nachricht|weitergeleitete nachricht|message d.origine|message (?:original|transféré)|mensaje (?:original|reenviado)|messaggio originale|mensagem original|oorspronkelijk bericht|ursprungligt meddelande|исходное сообщение|原始邮件|元のメッセージ)(?: ?[-_=]{2,}|:)$|^\W*(?:please )?(?:reply|type your reply|write) above this line|^\S+ left a comment \(\S+#\d+\)$/iu;
+
+const FROM = /^(?:from|von|de|da|van|från|fra|od|от|发件人|寄件者|差出人|送信者|보낸 사람) ?[:：]/iu;
+const SENT =
+  /(?:^|\s)(?:sent|date|gesendet|datum|envoyé|enviad[oa](?: el| em)?|fecha|inviato|data|verzonden|skickat|sendt|wysłano|отправлено|дата|发送时间|日期|送信日時|日時|보낸 날짜) ?[:：].{0,40}\d/iu;
+const REPLY_SUBJECT = /[:：] ?(?:(?:re|aw|fwd?|wg|sv|antw|回复) ?[:：]|\[)/iu;
+const HEADER = /^[\p{L} -]{1,20}[:：]/u;
+const HEADER_LINES = 6;
+
+const ADDRESS = /[\w.+-]@[\w-]+\.\w/;
+const TIME = /\d[:.h]\d\d\b/;
+const YEAR = /(?<!\d)20\d\d(?!\d)|\d[/.]\d\d?[/.]\d\d/;
+const WROTE =
+  /(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|napisał|kirjoitti|пишет|написал|写道|寫道|書きました|のメール|작성)[^:：]{0,120}[:：]$|@[\w.-]+>\)? ?[:：]$/iu;
+const OPENS_ATTRIBUTION = /^(?:on|am|le|el|il|em|op|den|w dniu|20\d\d)\b/i;
+
+/** A line without the emphasis and escapes that turning mail into Markdown adds. No marker is longer than this. */
+export function plainLine(line: string): string {
+  return line.slice(0, 400).replace(/[*\\]/g, "").replace(/\s+/g, " ").trim();
+}
+
+const isQuoted = (line: string): boolean => line.startsWith(">");
+
+/** A sender alone is not enough: people also describe the mail that a feature is to send. */
+function opensHeaders(lines: string[], at: number): boolean {
+  const first = lines[at] ?? "";
+  if (!HEADER.test(first)) return false;
+  const following = lines.slice(at + 1, at + HEADER_LINES).filter((line) => HEADER.test(line));
+  const headers = [first, ...following];
+  if (FROM.test(first)) {
+    const isMail = ADDRESS.test(first) || headers.length > 2;
+    return isMail && headers.some((line) => SENT.test(line) || REPLY_SUBJECT.test(line));
+  }
+  // In any other language: a sender, a time and a subject.
+  const isDated = following.some((line) => TIME.test(line) && YEAR.test(line));
+  return ADDRESS.test(first) && isDated && following.some((line) => REPLY_SUBJECT.test(line));
+}
+
+/** How many lines "On {date}, {sender} wrote:" takes from here. Clients wrap it. */
+function attributionLength(lines: string[], at: number): number {
+  const [first = "", second = ""] = lines.slice(at, at + 2);
+  const isAttribution = (text: string): boolean =>
+    WROTE.test(text) && (ADDRESS.test(text) || YEAR.test(text) || TIME.test(text));
+  if (isAttribution(first)) return 1;
+  const mayWrap = OPENS_ATTRIBUTION.test(first) && YEAR.test(first) && !isAttribution(second);
+  const wrapsAtAddress = OPENS_ATTRIBUTION.test(first) && YEAR.test(first) && /^<?\S+@/.test(second);
+  return (mayWrap || wrapsAtAddress) && isAttribution(`${first} ${second}`) ? 2 : 0;
+}
+
+/** The lines of a reply without the original. Answers that stand between its `>` lines are kept, with those lines. */
+export function withoutOriginal(source: string[]): string[] {
+  const lines = source.map(plainLine);
+  const kept: string[] = [];
+  let isInline = false;
+  let inCode = false;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? "";
+    if (/^(?:```[^`]*$|~~~)/.test(line)) inCode = !inCode;
+    const isProse = !inCode && !isQuoted(line);
+    if (isProse && (SEPARATOR.test(line) || opensHeaders(lines, at))) break;
+    const length = isProse ? attributionLength(lines, at) : 0;
+    if (length === 0) {
+      kept.push(source[at] ?? "");
+      continue;
+    }
+    at += length - 1;
+    if (!isQuoted(lines.slice(at + 1, at + 5).find(Boolean) ?? "")) break;
+    isInline = true;
+  }
+  if (!isInline) return kept;
+  return kept.slice(0, kept.findLastIndex((line) => line.trim() && !isQuoted(line.trim())) + 1);
+}

@@ -1,0 +1,36 @@
+import type { Brief } from "../contracts/agent.js";
+import { MAX_VERDICT_CRITERIA, type Verdict } from "../contracts/verdict.js";
+import { listedCriteria } from "../markdown/sections.js";
+import { shareIn, stemsOf } from "../markdown/words.js";
+
+/** A question, a blank to fill in, or a form's box such as "I have searched the issues". */
+const NO_CRITERION = /[?？]$|\b(?:TB[DCA]|TODO)\b|^I(?: have|.ve| agree| confirm) /;
+const SHARE_KEPT = 0.6;
+
+/** Whether a text has most of a criterion's words, and half of those that set it apart from the other criteria. */
+function keeps(text: Set<string>, criterion: Set<string>, others: Set<string>[]): boolean {
+  const distinctive = [...criterion].filter((stem) => !others.some((other) => other.has(stem)));
+  return shareIn(criterion, text) >= SHARE_KEPT && shareIn(new Set(distinctive), text) >= 0.5;
+}
+
+/**
+ * What is wrong with a Ready verdict that drops criteria which the author listed, as sentences that say what to mend.
+ * A criterion may be reworded or joined to another. Once people have commented, an assumption may name it instead.
+ */
+export function findVerdictFaults(verdict: Verdict, { task, thread }: Brief): string[] {
+  if (verdict.verdict !== "ready") return [];
+  const mayBeWithdrawn = thread.some(({ kind }) => kind === "person");
+  const texts = [...verdict.criteria, ...(mayBeWithdrawn ? verdict.assumptions : [])].map(stemsOf);
+  const listed = listedCriteria(task.description)
+    .slice(0, MAX_VERDICT_CRITERIA)
+    .filter((text) => !NO_CRITERION.test(text))
+    .map((text) => ({ text, stems: stemsOf(text.slice(0, 700)) }));
+  const remedy = mayBeWithdrawn
+    ? "Keep it in their words or, if a comment withdrew it, quote it in an assumption"
+    : "Keep it in their words";
+  return listed.flatMap((criterion) => {
+    const others = listed.filter((other) => other !== criterion).map(({ stems }) => stems);
+    if (texts.some((text) => keeps(text, criterion.stems, others))) return [];
+    return `A criterion of the author's is missing. ${remedy}: ${criterion.text.slice(0, 700)}`;
+  });
+}

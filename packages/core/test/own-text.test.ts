@@ -1,0 +1,105 @@
+import { listedCriteria } from "@joan-agents/core";
+import { describe, expect, it } from "vitest";
+import { asked, FREE, pending, team } from "./support/team.js";
+
+const ANSWER = "1. yes\n2. Number and weight";
+
+/** What the analyst is shown of a comment. */
+async function shown(comment: string) {
+  const t = await asked();
+  t.say("1", comment);
+  await t.ba();
+  return t.briefs.at(-1)?.thread.find(({ kind }) => kind === "person")?.text;
+}
+
+const ORIGINALS = [
+  "From: Sam <sam@example.com>\nSent: Monday, 2 March 2026 09:12\nTo: Pat\nSubject: Re: Export",
+  "________________________________\n**From:** Sam\n**Date:** 2 March 2026\n**To:** Pat\n**Subject:** Export",
+  "Von: Sam <sam@example.com>\r\nGesendet: Montag, 2. März 2026 09:12\r\nAn: Pat\r\nBetreff: AW: Export",
+  "Lähettäjä: Sam <sam@example.com>\nLähetetty: 2.3.2026 9.12\nAihe: Re: Export",
+  "差出人: Sam <sam@example.com>\n送信日時: 2026年3月2日 9:12\n件名: Export",
+  "-----Original Message-----",
+  "---------- Forwarded message ---------",
+  "On Mon, 2 Mar 2026 at 09:12, Sam <sam@example.com> wrote:",
+  "On Mon, Mar 2, 2026 at 9:12 AM Sam Example <\nsam@example.com> wrote:",
+  "Am 02.03.2026 um 09:12 schrieb Sam:",
+  "Le 2 mars 2026 à 09:12, Sam a écrit :",
+  "2026年3月2日(月) 9:12 Sam <sam@example.com>:",
+];
+
+describe("a reply by mail", () => {
+  it.each(ORIGINALS)("ends where the original starts: %j", async (header) => {
+    expect(await shown(`${ANSWER}\n\n${header}\n\nUse XML.`)).toBe(ANSWER);
+    const t = await pending();
+    t.say("1", `Let me think.\n\n${header}\n\nFine.\n\n@approve-plan`);
+    expect(await t.pass()).toMatchObject(FREE);
+  });
+
+  it.each([
+    "Sent from my iPhone",
+    "Get Outlook for iOS<https://aka.ms/o0ukef>",
+    "Von meinem iPhone gesendet",
+    "-- \nPat Example, Example Ltd\n\nWe must all do our best.",
+    "Best regards,\nPat Example\nSenior product manager\n+44 20 7946 0000",
+    "Mit freundlichen Grüßen\n\nPat Example",
+    "Pat Example | Example Ltd\nwww.example.com",
+    "This e-mail and any attachments are confidential. You must not copy it.",
+    "Thanks,\nPat\n\nThis message is private. If it reached you by mistake, you must delete it.",
+    "On 2 March 2026, Sam wrote:\n\n> Which columns?",
+    "<!--\nFor example:\n\n```\n- XML\n-->",
+    "~~3. And the price~~",
+    "<del>And the price</del>",
+  ])("is read without %j", async (ending) => {
+    expect((await shown(`${ANSWER}\n\n${ending}`))?.trim()).toBe(ANSWER);
+  });
+
+  it.each([
+    "The mail must look like this:\n\nFrom: shop@example.com\nTo: the customer\nSubject: Your parcel",
+    "1. yes\n\n--\n\n2. Number and weight",
+    "Yes.\n\nThanks!\n\nAlso add the postcode to each row.",
+    "The footer is to say:\n\nThis e-mail is confidential.",
+    "Yes.\n\nSent from the warehouse means that it has a tracking number.",
+    "Automatic replies must be sent within a minute.",
+    "Keep `<!-- this -->` and `~~that~~`, in ~/src, for ~5 to ~10 rows.\n\n```\n<!-- and this -->\n-- \n```",
+  ])("is not seen in %j", async (text) => {
+    expect(await shown(text)).toBe(text);
+  });
+
+  it.each([
+    ["On 2 March 2026, Sam wrote:\n> Which columns?\n\nWeight\n\n> Reply", "> Which columns?\n\nWeight"],
+    ["Weight\n\nCheers,\nPat\n\nPS: and the town", "Weight\n\nPS: and the town"],
+    ["I am out of the office until Monday. Use number and weight.", "Use number and weight."],
+    ["1. ~~XML~~ CSV\n2. ~~no~~\n3. yes", "1. CSV\n3. yes"],
+  ])("keeps the answer in %j", async (text, own) => {
+    expect(await shown(text)).toBe(own);
+  });
+
+  it.each([
+    "Automatic reply: Export invoices\n\nThe matter is settled by my deputy.",
+    "Hello,\n\nThank you for your email. I am out of the office until 9 March with limited access to mail. For urgent matters, please contact Sam.\n\nKind regards,\nPat",
+    "Ich bin bis 9. März nicht im Büro. In dringenden Fällen wenden Sie sich an Sam.",
+    "+1\n\nSent from my iPhone",
+    "<!-- settled -->",
+  ])("is no news: %j", async (text) => {
+    const t = await asked();
+    t.say("1", text);
+    expect(await t.pass()).toMatchObject(FREE);
+  });
+});
+
+describe("a description", () => {
+  const description = `## Acceptance criteria\n\n<!--\n${"For example:\n\n- [ ] Reset a password\n".repeat(200)}-->\n- [ ] ~~A PDF~~\n- [ ] A ~~tab~~ comma parts the columns`;
+
+  it("lists no criterion that is hidden or struck out", () => {
+    expect(listedCriteria(description)).toEqual(["A comma parts the columns"]);
+  });
+
+  it("reaches the analyst without them, and with the mail that it forwards", async () => {
+    const t = team();
+    t.add({ description: `${description}\n\n-----Original Message-----\nWe need CSV.\n\nSent from my iPad` });
+    await t.ba();
+    expect(t.briefs[0]?.task.description).toBe(
+      "## Acceptance criteria\n\n- [ ] A comma parts the columns\n\n-----Original Message-----\nWe need CSV.",
+    );
+  });
+});
