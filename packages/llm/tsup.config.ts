@@ -3,5 +3,6 @@ import { library } from "../../tooling/library.js";
 export default library({
   index: "src/index.ts",
   anthropic: "src/providers/anthropic.ts",
+  config: "src/config.ts",
   openai: "src/providers/openai.ts",
 });

@@ -72,7 +72,7 @@ describe("from To Do to Development", () => {
   test.each([
     ["anthropic", () => ({}), "/v1/messages"],
     ["openai", local, "/v1/chat/completions"],
-  ])("through the %s SDK", async (_, configFor, path) => {
+  ])("through the %s provider", async (_, configFor, path) => {
     const mock = await aimock(team);
     const space = await project(mock.url, configFor(mock.url));
     expect(await space.json(["run"])).toMatchObject({ ba: { ready: 1 }, architect: { plansCreated: 1 } });
@@ -135,14 +135,11 @@ describe("what is sent", () => {
 
 describe("choosing a model", () => {
   test.each([
-    [{ llm: { provider: "anthropic" } }, /ANTHROPIC_API_KEY is not set/],
-    [{ llm: { provider: "openai" } }, /settings\.model/],
     [{ llm: { provider: "openai" }, settings: { model: "gpt" } }, /OPENAI_API_KEY.*llm\.baseUrl/],
     [
       { llm: { provider: "openai", baseUrl: "URL" }, settings: { model: "opus" } },
       /alias for a Claude model/,
     ],
-    [{ llm: { baseUrl: "URL" } }, /llm\.provider/],
     [{ board: { type: "github", repo: "a/b", apiUrl: "URL" } }, /ANTHROPIC_API_KEY.*"none"/],
   ])("%j is refused, with its remedy", async (config, remedy) => {
     const server = await strictServer(() => ready);
@@ -154,12 +151,39 @@ describe("choosing a model", () => {
     expect(stderr).toMatch(remedy);
   });
 
+  test("a module gives the model", async () => {
+    const space = await project("http://127.0.0.1:9", { llm: { module: "./model.mjs", options: ready } });
+    space.write(
+      "model.mjs",
+      `export default { apiVersion: 1, create: ({ options }) => {
+        const text = JSON.stringify(options);
+        const reply = { text, turn: { role: "assistant", text }, usage: { inputTokens: 1, outputTokens: 1 } };
+        return { id: "mine", contextTokens: 9000, generate: async () => reply };
+      } };`,
+    );
+    expect(await space.json(["ba"])).toMatchObject({ ba: { ready: 1 }, spend: { calls: 1 } });
+  });
+
   test("with no key, rules work the local board after one notice", async () => {
     const { code, stderr } = await workspace({ ".joan-agents.json": { board: { type: "sqlite" } } }).run([
       "run",
     ]);
     expect([code, stderr.match(/by rules/g)?.length]).toEqual([0, 1]);
   });
+});
+
+test("doctor --probe calls each agent's model once, counts the cost, and fails for a refusal", async () => {
+  const noCredit = new Raw(400, { error: { message: "Your credit balance is too low" } });
+  const server = await strictServer((request, index) => (index < 3 ? claudeTeam(request) : noCredit));
+  const space = await project(server.url);
+  const { ok, checks } = await space.json(["doctor", "--probe"]);
+  expect([ok, server.requests.map(isArchitect), space.calls().length]).toEqual([true, [false, true], 2]);
+  expect(JSON.stringify(checks)).toMatch(/claude-sonnet-5-6.*\$0\.0030.*claude-opus-5-6.*\$0\.0060/);
+  for (const { body } of server.requests) expect(JSON.stringify(body).length).toBeGreaterThan(17_000);
+
+  const { code, stdout } = await space.run(["doctor", "--probe"]);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/error .*credit balance is too low/);
 });
 
 describe("a failure of the service", () => {

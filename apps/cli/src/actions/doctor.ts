@@ -8,10 +8,15 @@ import { indent, plural } from "../output/text.js";
 import { createAgents } from "../wiring/agents.js";
 import { boardName, withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
+import { probeAgent } from "../wiring/probe.js";
 import { loadProject, type Project } from "../wiring/project.js";
 import { describeProxy } from "../wiring/proxy.js";
 import { openProjectJournal } from "../wiring/runner.js";
 import { ensureStateDirectory } from "../wiring/state.js";
+
+interface DoctorFlags {
+  probe?: boolean;
+}
 
 const MARKS = { ok: style.green("ok     "), warning: style.yellow("warning"), error: style.red("error  ") };
 
@@ -37,6 +42,7 @@ async function checkStateDirectory(project: Project): Promise<CheckResult[]> {
 /** Opens each part of the project by itself, so that one which fails to open hides no other. */
 async function examineProject(
   context: Context,
+  { probe }: DoctorFlags,
   examine: (options: DiagnoseOptions) => Promise<void>,
   onFailure: (cause: unknown) => void,
 ): Promise<void> {
@@ -45,7 +51,17 @@ async function examineProject(
     () => examine({ checks: [() => checkConfig(project)] }),
     async () => {
       const repository = ok(`The repository is ${resolve(project.directory, project.config.codebase.root)}.`);
-      await examine({ agents: await createAgents(context, project), checks: [() => [repository]] });
+      const agents = await createAgents(context, project);
+      const probed = agents.filter(({ method }) => probe && method !== "rules");
+      const probes = probed.map(
+        ({ role }) =>
+          () =>
+            probeAgent(context, project, role),
+      );
+      await examine({
+        agents: agents.filter((agent) => !probed.includes(agent)),
+        checks: [() => [repository], ...probes],
+      });
     },
     () => examine({ ledger: openProjectJournal(project), checks: [() => checkStateDirectory(project)] }),
     () =>
@@ -73,7 +89,7 @@ function describe(checks: CheckResult[]): string {
   return [...lines, "", isWell ? "All is well." : `${count("error")} and ${count("warning")}.`].join("\n");
 }
 
-export async function doctor(outer: Context): Promise<void> {
+export async function doctor(outer: Context, flags: DoctorFlags): Promise<void> {
   const checks: CheckResult[] = [];
   let stranded: TaskStatus[] = [];
   let serviceFailed = false;
@@ -99,7 +115,7 @@ export async function doctor(outer: Context): Promise<void> {
   const context: Context = Object.assign(Object.create(outer), { out: { ...outer.out, warn } });
   const proxy = describeProxy(context);
   if (proxy) checks.push(ok(proxy));
-  await examineProject(context, examine, onFailure).catch(onFailure);
+  await examineProject(context, flags, examine, onFailure).catch(onFailure);
 
   const isOk = checks.every(({ level }) => level !== "error");
   if (!isOk) outer.exitCode = serviceFailed ? 1 : 2;

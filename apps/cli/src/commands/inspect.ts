@@ -12,5 +12,8 @@ export function registerDoctor(program: Command, context: Context): void {
   program
     .command("doctor")
     .description("check the set-up, and list stranded tasks")
-    .action(async () => (await import("../actions/doctor.js")).doctor(context));
+    .option("--probe", "also make one real call to each agent's model, which costs a few cents")
+    .action(async (flags: { probe?: boolean }) =>
+      (await import("../actions/doctor.js")).doctor(context, flags),
+    );
 }

@@ -6,6 +6,7 @@ import {
   type AgentRole,
   type Analyst,
   InputError,
+  type Model,
   messageOf,
   type Planner,
 } from "@joan-agents/core";
@@ -47,20 +48,40 @@ export async function createAnalyst(
   context: Context,
   project: Project,
   codebase?: Codebase,
+  model?: Model,
 ): Promise<Analyst> {
   const { businessAnalyst } = await import("@joan-agents/agents-ba");
   return businessAnalyst({
-    model: await chooseModel(context, project, "ba"),
+    model: model ?? (await chooseModel(context, project, "ba")),
     codebase,
     definitionOfReady: await readDefinitionOfReady(project),
     guidance: await readGuidance(project, "ba"),
   });
 }
 
-async function createPlanner(context: Context, project: Project, codebase: Codebase): Promise<Planner> {
+async function createPlanner(
+  context: Context,
+  project: Project,
+  codebase: Codebase,
+  model?: Model,
+): Promise<Planner> {
   const { architect } = await import("@joan-agents/agents-architect");
-  const model = await chooseModel(context, project, "architect");
-  return architect({ codebase, model, guidance: await readGuidance(project, "architect") });
+  return architect({
+    codebase,
+    model: model ?? (await chooseModel(context, project, "architect")),
+    guidance: await readGuidance(project, "architect"),
+  });
+}
+
+/** One agent, on `model` if it is given, and otherwise on the config's. */
+export function createAgent(
+  context: Context,
+  project: Project,
+  role: AgentRole,
+  codebase: Codebase,
+  model?: Model,
+): Promise<Agent> {
+  return (role === "ba" ? createAnalyst : createPlanner)(context, project, codebase, model);
 }
 
 /** Those of the agents that the config has not disabled. A notice names each one that it has. */
@@ -73,8 +94,7 @@ export async function createAgents(
   const agents: Agent[] = [];
   for (const role of roles) {
     const key = CONFIG_KEYS[role];
-    const create = role === "ba" ? createAnalyst : createPlanner;
-    if (project.config.agents[key].enabled) agents.push(await create(context, project, codebase));
+    if (project.config.agents[key].enabled) agents.push(await createAgent(context, project, role, codebase));
     else context.out.notice(`"agents.${key}.enabled" is false, so that agent is disabled and does not run.`);
   }
   return agents;

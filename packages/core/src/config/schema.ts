@@ -92,9 +92,11 @@ const price = z.object({
 
 const llm = section({
   provider: key(z.enum(["anthropic", "openai", "none"]), 'Who judges. "none" means rules, with no model.'),
+  module: key(name, "A path or package whose default export is a model definition, in place of provider."),
+  options: key(z.record(z.string(), z.unknown()), "What that module is given."),
   baseUrl: key(httpUrl, "The provider's address, such as that of a local OpenAI-compatible server."),
   contextTokens: key(count, "The size of the model's context window."),
-  timeoutSeconds: key(z.number().positive(), "How long one model call may take."),
+  timeoutSeconds: key(z.number().positive(), "How long a model may send nothing."),
   prices: key(z.record(z.string(), price), "By model id: US dollars for a million tokens."),
 });
 

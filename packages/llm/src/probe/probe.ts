@@ -103,11 +103,14 @@ async function firstCall(
 }
 
 function failure(error: unknown): CheckResult {
-  const remedy = error instanceof ModelError && error.kind === "bad-output" ? { remedy: BETTER_MODEL } : {};
-  return { level: "error", message: messageOf(error), cause: error, ...remedy };
+  if (error instanceof ModelError && error.kind === "bad-output") return unusable(error.message);
+  return { level: "error", message: messageOf(error), cause: error };
 }
 
-const BETTER_MODEL = "Use a server that enforces a JSON Schema, or a more capable model.";
+function unusable(fault: string): CheckResult {
+  const remedy = "Use a server that enforces a JSON Schema, or a more capable model.";
+  return { level: "error", message: `structured output does not work. ${fault}`, remedy };
+}
 
 function findings(
   { id, contextTokens }: Model,
@@ -118,9 +121,7 @@ function findings(
   const fitted = `prompts are fitted to a context of ${contextTokens} tokens`;
   return [
     { level: "ok", message: `the key, if one is needed, was accepted, and the model ${id} answered.` },
-    fault
-      ? { level: "error", message: `structured output does not work. ${fault}`, remedy: BETTER_MODEL }
-      : { level: "ok", message: "structured output works." },
+    fault ? unusable(fault) : { level: "ok", message: "structured output works." },
     served !== undefined && served < contextTokens
       ? {
           // The Architect reads until the context is nearly full. The analyst gets there only with a long task.

@@ -51,7 +51,9 @@ function nextSteps({ env }: Context, { config }: Project, isLocal: boolean): str
       "",
     );
   }
-  if (!isLocal && config.llm.provider === undefined && !env.ANTHROPIC_API_KEY) {
+  const { provider, module } = config.llm;
+  const probe = ["joan-agents doctor --probe", "check the set-up, with one real call to each agent's model"];
+  if (!isLocal && !provider && !module && !env.ANTHROPIC_API_KEY) {
     lines.push(
       "No model is set up. Set ANTHROPIC_API_KEY, or run `joan-agents init --llm none` to judge by rules.",
       "",
@@ -62,9 +64,10 @@ function nextSteps({ env }: Context, { config }: Project, isLocal: boolean): str
         ['joan-agents task add --title "…"', "add a task, or use: task import FILE"],
         ["joan-agents run", "let the agents judge and plan"],
         ["joan-agents serve", "review it all in a browser"],
+        ...(provider === "none" ? [] : [probe]),
       ]
     : [
-        ["joan-agents doctor", "check the set-up"],
+        provider === "none" ? ["joan-agents doctor", "check the set-up"] : probe,
         ["joan-agents run --dry-run", "see what the agents would do"],
         ["joan-agents run --loop", "let them work"],
       ];
