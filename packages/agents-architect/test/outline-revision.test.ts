@@ -13,21 +13,55 @@ async function planned() {
   return { ...tools, first: await tools.plan(brief) };
 }
 
-test("each point of feedback becomes work, and stays through later revisions", async () => {
+test("a request for more work becomes a sub-task, and stays through later revisions", async () => {
   const { first, revise } = await planned();
   const second = await revise(first, brief, [
     "Thanks!",
-    "> DEV-1: quoted\n\n@revise-plan please:\n- lock the account in login.ts\n- add a test for leap years\n- DEV-2 must not mail twice",
+    "> DEV-1: quoted\n\n@revise-plan please:\n- add a lock to login.ts\n- add a test for leap years\n- DEV-2 must not mail twice",
   ]);
   expect(second.changes).toBe(
-    "Added DEV-3 for “lock the account in login.ts”. Added TEST-3 for “add a test for leap years”. Added the feedback to DEV-2: “DEV-2 must not mail twice”.",
+    "Added DEV-3 for “add a lock to login.ts”. Added TEST-3 for “add a test for leap years”. Added the feedback to DEV-2: “DEV-2 must not mail twice”.",
   );
   expect(filesOf(second, "DEV-3")).toEqual(["change src/login.ts"]);
   expect(textsOf(second)[1]).toContain("must not mail twice");
 
-  const third = await revise(second, brief, ["@revise-plan round to cents. Also add a test for it."]);
+  const third = await revise(second, brief, ["@revise-plan handle cents. Also add a test for it."]);
   expect(textsOf(third)).toEqual(expect.arrayContaining(textsOf(second)));
-  expect(third.changes).toBe("Added DEV-4 for “round to cents.” Added TEST-4 for “Also add a test for it.”");
+  expect(third.changes).toBe("Added DEV-4 for “handle cents.” Added TEST-4 for “Also add a test for it.”");
+});
+
+test.each([
+  "Duplicate, close it",
+  "Why two sub-tasks?",
+  "Add more detail",
+  "Tests are not needed",
+  "Zu groß",
+])("%j is kept as a reviewer's note, and the revision says so", async (feedback) => {
+  const { first, revise } = await planned();
+  const second = await revise(first, brief, [`@revise-plan ${feedback}`]);
+  expect(second.subtasks).toEqual(first.subtasks);
+  expect(second.changes).toMatch(/cannot act on this.*reviewer's note/);
+  expect((await revise(second, brief, ["@revise-plan"])).notes).toContain(`Reviewer's note: “${feedback}”`);
+});
+
+test.each([
+  ["Wrong file, it is in `src/login.ts`.", ["src/login.ts", "src/mailer.ts"], "test/login.test.ts"],
+  ["src/login.ts", ["src/login.ts", "src/mailer.ts"], "test/login.test.ts"],
+  ["Change login.ts, not src/mailer.ts", ["src/invoice.ts", "src/login.ts"], "test/invoice.test.ts"],
+  ["DEV-2 belongs in src/fees.ts", ["src/invoice.ts", "src/fees.ts"], "test/invoice.test.ts"],
+  [
+    "This touches src/login.ts too",
+    ["src/invoice.ts", "src/login.ts", "src/mailer.ts"],
+    "test/invoice.test.ts",
+  ],
+  ["Don't touch src/mailer.ts", ["src/invoice.ts"], "test/invoice.test.ts"],
+  ["The tests belong in test/fees.test.ts", ["src/invoice.ts", "src/mailer.ts"], "test/fees.test.ts"],
+])("a path corrects the files: %s", async (feedback, sources, firstTest) => {
+  const { first, revise } = await planned();
+  const second = await revise(first, brief, [`@revise-plan ${feedback}`]);
+  const paths = (phase: string) => filesOf(second, phase).map((file) => file.split(" ")[1]);
+  expect([paths("DEV"), paths("TEST-1"), second.subtasks.length]).toEqual([sources, [firstTest], 4]);
+  expect(second.changes).toMatch(/^Corrected the files/);
 });
 
 test("says so when nothing changed", async () => {
@@ -42,7 +76,9 @@ test("removes a sub-task on request, unless the plan needs it", async () => {
   const { first, revise } = await planned();
   const second = await revise(first, brief, ["@revise-plan drop TEST-2"]);
   expect(second.subtasks.map(({ id }) => id)).toEqual(["DEV-1", "DEV-2", "TEST-1"]);
-  expect((await revise(second, brief, ["@revise-plan drop TEST-1"])).changes).toMatch(/^Kept TEST-1/);
+  expect((await revise(second, brief, ["@revise-plan drop DEV-2"])).changes).toMatch(/^Kept DEV-2/);
+  const third = await revise(second, brief, ["@revise-plan drop TEST-1"]);
+  expect((await revise(third, brief, ["@revise-plan"])).subtasks).toHaveLength(2);
 });
 
 test("changed requirements replace their own sub-tasks, and keep a reviewer's edits", async () => {

@@ -54,7 +54,7 @@ test.each([
 });
 
 test.each([
-  [["The change “Rework reminders” is made as the task describes."]],
+  [["The change is made as the task describes."]],
   [["A test of the new schedule passes"]],
   [["Reminders are sent weekly", "Add tests"]],
 ])("%j gives one DEV and one TEST, and each covers a criterion", async (criteria) => {
@@ -82,10 +82,19 @@ test("says where to start only when the goal names it, and that a new test file 
 
 test("admits to a guess, and to having found nothing", async () => {
   const { plan } = await outliner(SHOP);
-  expect((await plan(briefFor("Keep the address private"))).overview).toContain("only by its wording");
+  const weak = await plan(briefFor("Keep the address private"));
+  expect(weak.overview).toContain("only by its wording");
+  expect(filesOf(weak, "")).toEqual([]);
   const nothing = await plan(briefFor("Water the geraniums"));
   expect(nothing.overview).toContain("Nothing in the repository matches");
   expect(filesOf(nothing, "")).toEqual([]);
+});
+
+test.each(["Bump vitest to v4", "Fix typo in README"])("%s needs no test", async (title) => {
+  const result = await (await outliner(SHOP)).plan(
+    briefFor(title, ["The change is made as the task describes."]),
+  );
+  expect(textsOf(result)).toEqual([`DEV-1: ${title}.`]);
 });
 
 test("creates a file that the task asks for", async () => {
@@ -152,14 +161,31 @@ test.each([
     },
     "create packages/a/test/index.test.ts",
   ],
+  [
+    { ...subject("src/ledger/index.ts"), "src/b/index.ts": "", "src/b/index.test.ts": "" },
+    "create src/ledger/index.test.ts",
+  ],
+  [
+    { ...subject("src/ledger/index.ts"), "src/b/index.ts": "", "src/b/b.test.ts": "" },
+    "create src/ledger/ledger.test.ts",
+  ],
+  [{ ...subject("src/ledger/index.ts"), "src/ledger/index.test.ts": "" }, "change src/ledger/index.test.ts"],
+  [
+    { ...subject("src/x/ledger/index.ts"), "src/b/index.ts": "", "src/b/__tests__/index.test.ts": "" },
+    "create src/x/ledger/__tests__/index.test.ts",
+  ],
+  [
+    { ...subject("src/ledger/index.ts"), "src/b/index.ts": "", "test/b/index.test.ts": "" },
+    "create test/ledger/index.test.ts",
+  ],
+  [{ ...subject("lib/ledger.js"), "test/router.js": "" }, "create test/ledger.js"],
   [subject("books/ledger.go"), "create books/ledger_test.go"],
   [subject("src/main/java/shop/Ledger.java"), "create src/test/java/shop/LedgerTest.java"],
   [{ "src/ledger.rs": "ledger\n#[cfg(test)]\nmod tests {}", "tests/cli.rs": "" }, "change src/ledger.rs"],
   [{ ...subject("src/ledger.rs"), "tests/cli.rs": "" }, "create tests/ledger.rs"],
 ])("places tests by the repository's convention: %j", async (files, expected) => {
-  expect(filesOf(await (await outliner(files)).plan(briefFor("Speed up the ledger")), "TEST")).toEqual([
-    expected,
-  ]);
+  const brief = briefFor("Speed up the ledger", [], `It is in ${Object.keys(files)[0]}.`);
+  expect(filesOf(await (await outliner(files)).plan(brief), "TEST")).toEqual([expected]);
 });
 
 const scripts = '{ "scripts": { "test": "vitest" } }';

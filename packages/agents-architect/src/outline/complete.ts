@@ -1,6 +1,6 @@
 import type { RankedFile } from "@joan-agents/codebase";
-import type { Criterion, PlanBrief, Subtask } from "@joan-agents/core";
-import { areExcerpts, designWork, natureOf, quotesTitle } from "./nature.js";
+import { type Criterion, isChore, type PlanBrief, type Subtask } from "@joan-agents/core";
+import { areExcerpts, designWork, natureOf, pointsAtTask } from "./nature.js";
 import { append, type Draft, idsOf, inPhase, isAboutTests, type Phase } from "./subtasks.js";
 import type { PlannedFile, Survey } from "./survey.js";
 import { chunks, oneLine, sentence } from "./text.js";
@@ -21,7 +21,7 @@ interface Piece {
   target: RankedFile | undefined;
 }
 
-/** Adds what `subtasks` lack: sub-tasks for each criterion that none covers, and at least one DEV and one TEST. */
+/** Adds what `subtasks` lack: sub-tasks for each criterion that none covers, and at least one DEV. A chore gets no TEST unasked. */
 export async function complete(
   subtasks: Subtask[],
   brief: PlanBrief,
@@ -52,7 +52,7 @@ export async function complete(
     // A fix's one criterion about tests, or a bare "Add tests", is asking for this very test.
     const [only, another] = aboutTests;
     const isAskedFor = only && !another && (piece.isFix || only.text.split(" ").length <= 3);
-    if (isForTests && !isAskedFor) continue;
+    if (isChore(brief.task.title) || (isForTests && !isAskedFor)) continue;
     add("TEST", {
       text: piece.isFix ? REGRESSION_TEST : toTest(piece.goal),
       dependsOn: [dev.id],
@@ -62,10 +62,8 @@ export async function complete(
   }
 
   const devs = inPhase(subtasks, "DEV");
-  const groups = groupsOf(aboutTests, 5);
-  if (groups.length === 0 && inPhase(subtasks, "TEST").length === 0) groups.push([]);
-  for (const group of groups) {
-    const text = summaryOf(group) || toTest(titleOf(brief.task));
+  for (const group of groupsOf(aboutTests, 5)) {
+    const text = summaryOf(group);
     add("TEST", { text, dependsOn: idsOf(devs), files: await testFiles(devs), covers: idsOf(group) });
   }
 }
@@ -82,20 +80,22 @@ async function divide(
     criteria.length <= 3 &&
     (isFault ||
       areExcerpts(criteria, brief.task.description) ||
-      criteria.some((each) => quotesTitle(each, brief.task)));
+      criteria.some((each) => pointsAtTask(each, brief.task)));
   if (!hasDev && (isOneChange || criteria.length === 0)) {
     return [
       {
         isFix: isFault,
         goal: titleOf(brief.task),
         criteria,
-        target: survey.relevant[0],
+        target: survey.target,
       },
     ];
   }
   const pieces: Piece[] = [];
   for (const group of groupsOf(criteria, MAX_DEV_SUBTASKS)) {
-    const goal = summaryOf(group);
+    const goal = group.every((each) => pointsAtTask(each, brief.task))
+      ? titleOf(brief.task)
+      : summaryOf(group);
     pieces.push({ isFix: false, goal, criteria: group, target: await survey.fileFor(goal) });
   }
   return pieces;

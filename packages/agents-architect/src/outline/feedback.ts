@@ -1,6 +1,7 @@
 import type { BriefComment, Subtask } from "@joan-agents/core";
-import { append, inPhase, isAboutTests, MAX_TEXT_LENGTH } from "./subtasks.js";
-import type { Survey } from "./survey.js";
+import { correctFiles, pathsIn } from "./file-feedback.js";
+import { append, idsOf, inPhase, isAboutTests, MAX_TEXT_LENGTH } from "./subtasks.js";
+import type { PlannedFile, Survey } from "./survey.js";
 import { listOf, oneLine, sentence } from "./text.js";
 
 const COMMAND = /@(?:revise|approve)-plan\b[:,]?/gi;
@@ -9,8 +10,14 @@ const SUBTASK_ID = /\b(?:DES|DEV|TEST)-\d{1,4}\b/gi;
 const REMOVAL =
   /^(?:please )?(?:drop|remove|delete|skip) (?:(?:DES|DEV|TEST)-\d{1,4}[, ]{0,2}(?:and )?){1,20}(?:$|[.;:(-]|as |because |since |it |we |please)/i;
 
+/** A request for more work. One for more of the plan, such as detail or an estimate, is none. */
+const MORE_WORK =
+  /^(?:(?:please|also|and),? ){0,3}(?:add|write|implement|create|build|support|handle|validate|document|test|cover) /i;
+const ABOUT_PLAN =
+  /\b(?:plan|outline|ticket|sub-?tasks|details?|estimates?|risks|reviewer|later|instead)\b|\?/i;
+
 const MAX_POINT_LENGTH = 600;
-/** Below the limit of a plan, so that removals never leave it without room for a DEV and a TEST. */
+/** Below the limit of a plan, so that removals never leave it without room for a DEV. */
 const MAX_SUBTASKS = 58;
 
 export const asksForRevision = ({ text }: BriefComment): boolean => /@revise-plan\b/i.test(text);
@@ -45,52 +52,80 @@ export function remove(subtasks: Subtask[], gone: Subtask): void {
   }
 }
 
-/** Works one point into the sub-tasks and says how. `undefined` when the plan has no room left for it. */
+/** What became of a point of feedback. */
+interface Effect {
+  /** What changed in the sub-tasks. */
+  change?: string;
+  /** Whether the sub-tasks do not hold all that the point says, so that it must be kept as a note. */
+  isNote?: boolean;
+  movedFiles?: boolean;
+}
+
+/** Works one point into the sub-tasks, as far as its form shows what it asks for. */
 export async function applyPoint(
   point: string,
   subtasks: Subtask[],
   survey: Survey,
   retired: readonly Subtask[],
-): Promise<string | undefined> {
+): Promise<Effect> {
   const quoted = `“${point}”`;
   const holder = subtasks.find(({ text }) => text.includes(quoted));
-  if (holder) return `${holder.id} already holds ${quoted}.`;
+  if (holder) return { change: `${holder.id} already holds ${quoted}.` };
 
   const ids = new Set(point.match(SUBTASK_ID)?.map((id) => id.toUpperCase()));
   const named = subtasks.filter(({ id }) => ids.has(id));
   const names = listOf(named.map(({ id }) => id));
-  const isRemoval = named.length > 0 && REMOVAL.test(point);
-  if (isRemoval && canSpare(subtasks, named)) {
+  if (named.length > 0 && REMOVAL.test(point)) {
+    if (!canSpare(subtasks, named))
+      return {
+        change: `Kept ${names}: a plan needs a DEV sub-task, and one for each criterion.`,
+        isNote: true,
+      };
     for (const subtask of named) remove(subtasks, subtask);
-    return `Removed ${names}, as asked.`;
+    return { change: `Removed ${names}, as asked.` };
   }
 
-  const note = ` From the review: ${quoted}`;
-  if (named.length > 0 && named.every(({ text }) => text.length + note.length < MAX_TEXT_LENGTH)) {
-    for (const subtask of named) subtask.text = sentence(subtask.text) + note;
-    return isRemoval
-      ? `Kept ${names} and noted the request there: a plan needs a DEV, a TEST, and a sub-task for each criterion.`
-      : `Added the feedback to ${names}: ${quoted}`;
+  const paths = await pathsIn(point, survey);
+  const note = `From the review: ${quoted}`;
+  const isWork =
+    ids.size === 0 && MORE_WORK.test(point) && !ABOUT_PLAN.test(point) && paths.rejected.length === 0;
+  if (isWork && subtasks.length < MAX_SUBTASKS) {
+    const added = await addWork(note, point, paths.wanted, subtasks, survey, retired);
+    return { change: `Added ${added.id} for ${quoted}` };
   }
-  if (subtasks.length >= MAX_SUBTASKS) return undefined;
 
-  const devs = inPhase(subtasks, "DEV");
-  const phase = isAboutTests(point) ? "TEST" : "DEV";
-  const path = (await survey.fileFor(point))?.path;
-  const file =
-    path && (phase === "TEST" ? await survey.testFileFor(path) : ({ path, action: "change" } as const));
-  const dependsOn = (phase === "TEST" ? devs : devs.slice(0, 1)).map(({ id }) => id);
-  const added = append(subtasks, phase, { text: note.trim(), dependsOn, files: file ? [file] : [] }, retired);
-  if (phase === "DEV") inPhase(subtasks, "TEST").at(-1)?.dependsOn.push(added.id);
-  return `Added ${added.id} for ${quoted}`;
+  const change = await correctFiles(point, paths, named, subtasks, survey);
+  if (change) return { change, isNote: true, movedFiles: true };
+  if (named.length === 0 || named.some(({ text }) => text.length + note.length + 2 >= MAX_TEXT_LENGTH))
+    return { isNote: true };
+  for (const subtask of named) subtask.text = `${sentence(subtask.text)} ${note}`;
+  return { change: `Added the feedback to ${names}: ${quoted}` };
+}
+
+async function addWork(
+  text: string,
+  point: string,
+  wanted: PlannedFile[],
+  subtasks: Subtask[],
+  survey: Survey,
+  retired: readonly Subtask[],
+): Promise<Subtask> {
+  const devs = idsOf(inPhase(subtasks, "DEV"));
+  const source = wanted[0]?.path ?? (await survey.fileFor(point))?.path;
+  if (isAboutTests(point)) {
+    const file = source && (await survey.testFileFor(source));
+    return append(subtasks, "TEST", { text, dependsOn: devs, files: file ? [file] : wanted }, retired);
+  }
+  const files: PlannedFile[] = wanted.length > 0 || !source ? wanted : [{ path: source, action: "change" }];
+  const added = append(subtasks, "DEV", { text, dependsOn: devs.slice(0, 1), files }, retired);
+  inPhase(subtasks, "TEST").at(-1)?.dependsOn.push(added.id);
+  return added;
 }
 
 function canSpare(subtasks: readonly Subtask[], named: readonly Subtask[]): boolean {
   const rest = subtasks.filter((subtask) => !named.includes(subtask));
   const covered = new Set(rest.flatMap(({ covers }) => covers));
   return (
-    inPhase(rest, "DEV").length > 0 &&
-    inPhase(rest, "TEST").length > 0 &&
-    named.every(({ covers }) => covers.every((id) => covered.has(id)))
+    inPhase(rest, "DEV").length > 0 && named.every(({ covers }) => covers.every((id) => covered.has(id)))
   );
 }

@@ -48,9 +48,9 @@ export function areExcerpts(criteria: readonly Criterion[], description: string)
   return prose !== "" && criteria.some(isExcerpt) && listedCriteria(description).length === 0;
 }
 
-/** Whether a criterion only points back at the title. */
-export function quotesTitle({ text }: Criterion, { title }: { title: string }): boolean {
-  return text.includes(`“${title.trim().replace(/\.$/, "")}”`);
+/** Whether a criterion only points back at the task. */
+export function pointsAtTask({ text }: Criterion, { title }: { title: string }): boolean {
+  return /\bthe task describes\b/.test(text) || text.includes(`“${title.trim().replace(/\.$/, "")}”`);
 }
 
 /** Decisions that others will depend on, and that are costly to take back once code is written. */

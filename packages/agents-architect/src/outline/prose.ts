@@ -27,7 +27,7 @@ export function writeProse(brief: PlanBrief, survey: Survey, subtasks: readonly 
   const assumptions = brief.assumptions.slice(0, 20).map((text) => sentence(oneLine(text, 400)));
   return {
     overview: paragraphs(
-      `${OPENINGS.goal} ${titleOf(brief.task)} ${whereabouts(survey)}`,
+      `${OPENINGS.goal} ${titleOf(brief.task)} ${whereabouts(survey, subtasks)}`,
       `${OPENINGS.caveat}, made without a model by matching the task's words to the code. It says where to start, not how to make the change.`,
     ),
     analysis: paragraphs(
@@ -62,14 +62,14 @@ export function withParagraphs(text: string, paragraphs: readonly string[]): str
   return all.length > MAX_PROSE_LENGTH ? `${all.slice(0, MAX_PROSE_LENGTH - 1)}…` : all;
 }
 
-function whereabouts({ relevant: [best], requested }: Survey): string {
-  if (requested.length > 0)
-    return `The task asks for ${listOf(requested.map(({ path }) => code(path)))}, which will be new.`;
-  if (!best)
-    return "Nothing in the repository matches it, so whoever takes it must choose where the code goes.";
-  return best.named
-    ? `The work most likely starts in ${code(best.path)}.`
-    : `The closest file is ${code(best.path)}, but only by its wording, so check that first.`;
+function whereabouts({ relevant: [best] }: Survey, subtasks: readonly Subtask[]): string {
+  const files = inPhase(subtasks, "DEV").flatMap((subtask) => subtask.files);
+  const created = files.filter(({ action }) => action === "create").map(({ path }) => code(path));
+  if (created.length > 0) return `The task asks for ${listOf(created.slice(0, 5))}, which will be new.`;
+  if (files[0]) return `The work most likely starts in ${code(files[0].path)}.`;
+  return best
+    ? `The closest file is ${code(best.path)}, but only by its wording, so no sub-task names a file.`
+    : "Nothing in the repository matches it, so whoever takes it must choose where the code goes.";
 }
 
 function describeFile({ path, reasons, symbols }: RankedFile): string {

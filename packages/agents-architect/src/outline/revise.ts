@@ -42,24 +42,29 @@ export async function revise(
   } else if (added.length > 0) report(`Added ${listOf(added)} for what no sub-task covered.`);
   if (requirementsChanged) followBestFile(subtasks, survey, report);
 
-  const unplaced: string[] = [];
+  const notes: string[] = [];
+  let movedFiles = false;
   for (const point of pointsOf(earlier ? feedback : [...brief.thread.filter(asksForRevision), ...feedback])) {
-    const change = await applyPoint(point, subtasks, survey, earlier ? retired : []);
-    if (change) report(change);
-    else unplaced.push(`From the review: “${point}”`);
+    const effect = await applyPoint(point, subtasks, survey, earlier ? retired : []);
+    report(effect.change ?? `An outline cannot act on this, so it is kept as a reviewer's note: “${point}”`);
+    if (effect.isNote && !earlier?.notes.includes(`“${point}”`)) notes.push(`Reviewer's note: “${point}”`);
+    movedFiles ||= effect.movedFiles === true;
   }
-  if (unplaced.length > 0) report("The plan is full, so the rest of the feedback is in the execution notes.");
 
   subtasks = await mend(subtasks, brief.criteria, codebase, survey.files, report);
   const fresh = writeProse(brief, survey, subtasks);
-  const prose = !earlier ? fresh : requirementsChanged ? keepAdditions(fresh, earlier) : earlier;
+  const prose = !earlier
+    ? fresh
+    : requirementsChanged || movedFiles
+      ? keepAdditions(fresh, earlier)
+      : earlier;
   if (changes.length === 0) report("Nothing: the request did not say what to change.");
   else if (requirementsChanged && changes.length === 1) report("The sub-tasks stay as they were.");
   return {
     overview: prose.overview || fresh.overview,
     analysis: prose.analysis || fresh.analysis,
     subtasks,
-    notes: withParagraphs(prose.notes || fresh.notes, unplaced),
+    notes: withParagraphs(prose.notes || fresh.notes, notes),
     changes: oneLine(changes.map((change) => sentence(oneLine(change, 240))).join(" "), 1000),
   };
 }

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { type Codebase, fileKind, type RankedFile } from "@joan-agents/codebase";
 import type { PlanBrief, Subtask } from "@joan-agents/core";
-import { quotesTitle } from "./nature.js";
+import { pointsAtTask } from "./nature.js";
 import { findTestCommand, type TestCommand, textOf } from "./test-command.js";
-import { existingTestFor, newTestFor } from "./test-files.js";
+import { existingTestFor, newTestFor, subjectOf } from "./test-files.js";
 
 export type PlannedFile = Subtask["files"][number];
 
@@ -12,12 +12,16 @@ export interface Survey {
   files: ReadonlySet<string>;
   /** The files worth naming, best first. */
   relevant: RankedFile[];
+  /** The best of them that is a strong match. */
+  target: RankedFile | undefined;
   /** Files that the task asks for by name, and that are not there yet. */
   requested: PlannedFile[];
   conventions: string[];
   testCommand: TestCommand | undefined;
-  /** The file for one part of the task: the best relevant file, unless the part clearly speaks of another. */
+  /** The file for one part of the task: `target`, unless the part clearly speaks of another. */
   fileFor(part: string): Promise<RankedFile | undefined>;
+  /** The file that a path or a unique name means, or a new one where the path can hold it. */
+  fileAt(path: string): Promise<PlannedFile | undefined>;
   testFileFor(source: string): Promise<PlannedFile | undefined>;
 }
 
@@ -27,11 +31,24 @@ const RELEVANT_SHARE = 0.75;
 const NEW_FILE =
   /\b(?:new|create|add)\b[^.\n]{0,40}?[ `]((?:[\w.-]{1,60}\/){1,8}[\w-][\w.-]{0,60}\.[a-z]{1,5})\b/gi;
 
+const wordsOf = (text: string): string[] =>
+  text
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .map((word) => word.replace(/s$/, ""));
+
+/** Whether a text names the file, something that it defines, or what it is called. Sharing other words is not enough. */
+function isStrongMatch({ named, path }: RankedFile, text: string): boolean {
+  const words = new Set(wordsOf(text));
+  return named || wordsOf(subjectOf(path)).every((word) => !word || words.has(word));
+}
+
 export async function survey({ task, thread, criteria }: PlanBrief, codebase: Codebase): Promise<Survey> {
   const paths = await codebase.listFiles();
   const files = new Set(paths);
   const answers = thread.filter(({ kind }) => kind === "person").map(({ text }) => text);
-  const telling = criteria.filter((criterion) => !quotesTitle(criterion, task));
+  const telling = criteria.filter((criterion) => !pointsAtTask(criterion, task));
   const body = [task.description.trim() || telling.map(({ text }) => text).join("\n"), ...answers].join(
     "\n\n",
   );
@@ -45,17 +62,21 @@ export async function survey({ task, thread, criteria }: PlanBrief, codebase: Co
     .filter(({ score }) => score >= (ranked[0]?.score ?? 0) * RELEVANT_SHARE)
     .slice(0, MAX_RELEVANT);
 
+  const target = relevant.find((file) => isStrongMatch(file, task.title));
+
+  const fitsAsNew = async (path: string): Promise<boolean> =>
+    (paths.length === 0 || paths.some((each) => each.startsWith(`${path.split("/")[0]}/`))) &&
+    codebase.canCreate(path);
   const requested: PlannedFile[] = [];
   const named = [...`${task.title}\n${task.description}`.matchAll(NEW_FILE)].map(([, path = ""]) => path);
   for (const path of [...new Set(named)].slice(0, MAX_RELEVANT)) {
-    const fits = paths.length === 0 || paths.some((each) => each.startsWith(`${path.split("/")[0]}/`));
-    if (fits && fileKind(path) !== "test" && (await codebase.canCreate(path)))
-      requested.push({ path, action: "create" });
+    if (fileKind(path) !== "test" && (await fitsAsNew(path))) requested.push({ path, action: "create" });
   }
 
   return {
     files,
     relevant,
+    target,
     requested,
     conventions: (await codebase.conventions({ maxCharacters: 200 })).map(({ path }) => path),
     testCommand: await findTestCommand(codebase, files, requested[0]?.path ?? relevant[0]?.path),
@@ -65,10 +86,19 @@ export async function survey({ task, thread, criteria }: PlanBrief, codebase: Co
       const spelledOut = own.find(({ path }) => part.includes(posix.basename(path)));
       if (spelledOut) return spelledOut;
       const [first] = own;
-      const main = own.find(({ path }) => path === relevant[0]?.path);
+      const main = own.find(({ path }) => path === target?.path);
       const isRelevant = ranked.slice(0, MAX_RELEVANT).some(({ path }) => path === first?.path);
       const standsOut = first && (main?.score ?? 0) < first.score * RELEVANT_SHARE;
-      return standsOut && isRelevant ? first : relevant[0];
+      return standsOut && isRelevant && isStrongMatch(first, part) ? first : target;
+    },
+
+    async fileAt(written) {
+      const [path, another] = files.has(written)
+        ? [written]
+        : paths.filter((each) => each.endsWith(`/${written}`));
+      if (path) return another ? undefined : { path, action: "change" };
+      const isNew = /\/.*\.\w+$/.test(written) && (await fitsAsNew(written));
+      return isNew ? { path: written, action: "create" } : undefined;
     },
 
     async testFileFor(source) {

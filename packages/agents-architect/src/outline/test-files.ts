@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { fileKind } from "@joan-agents/codebase";
 
-const { basename, dirname, extname, join } = posix;
+const { basename, dirname, extname, join, relative } = posix;
 
 /** What marks a file's name as a test's, before or after the name of its subject. */
 const TEST_NAME = /^(test_)?(.+?)([._-](?:test|spec)s?|Tests?)?$/;
@@ -23,7 +23,8 @@ const topicsOf = (path: string): string[] =>
     .filter((name) => !LAYOUT.test(name))
     .map(plain);
 
-function subjectOf(path: string): string {
+/** What a file is called: its own name, or its folder's where it is that folder's module. */
+export function subjectOf(path: string): string {
   const stem = stemOf(path);
   const name = FOLDER_MODULE.test(stem) && topicsOf(path).length > 0 ? basename(dirname(path)) : stem;
   return LAYOUT.test(name) ? stem : name;
@@ -85,12 +86,13 @@ export function newTestFor(source: string, files: readonly string[]): string | u
   const parent = basename(dirname(subjectOf(source) === stemOf(source) ? source : folder));
   const isShared = namesakesOf(source, files).length > 1 && !LAYOUT.test(parent) && extension !== ".java";
   const distinct = isShared ? `${parent}${languageOf(source) === ".js" ? "-" : "_"}${subject}` : subject;
-  const examples = files.filter(
-    (path) =>
-      languageOf(path) === languageOf(source) &&
-      fileKind(path) === "test" &&
-      (extension === ".rs" || TEST_NAME.exec(stemOf(path))?.[2] !== stemOf(path)),
+  const tests = files.filter((path) => languageOf(path) === languageOf(source) && fileKind(path) === "test");
+  const marked = tests.filter((path) => TEST_NAME.exec(stemOf(path))?.[2] !== stemOf(path));
+  // Some repositories mark a test only by its folder, as in `test/router.js`.
+  const unmarked = tests.filter(
+    (path) => TEST_FOLDER.test(basename(dirname(path))) && /^\.(?:js|rs|rb)$/.test(languageOf(path)),
   );
+  const examples = marked.length > 0 ? marked : unmarked;
   const example = best(examples, (path) => sharedDepth(path, source) * 100 - path.split("/").length);
   if (!example) {
     if (languageOf(source) === ".py") return `tests/test_${distinct}.py`;
@@ -105,11 +107,24 @@ export function newTestFor(source: string, files: readonly string[]): string | u
     `${prefix}${stem}${suffix}${extension.endsWith("sx") ? extension : extname(example)}`;
   const names = dirname(example).split("/");
   const depth = names.findIndex((each) => TEST_FOLDER.test(each));
-  if (depth < 0) return join(folder, named(subject));
-  const owner = names.slice(0, depth).join("/");
+  // Beside `a/index.ts`, the test is `index.test.ts`, unless this repository calls such tests after their folder.
+  const hasIndexTests = examples.some((path) => TEST_NAME.exec(stemOf(path))?.[2] === "index");
+  const usesFolderNames = examples.some((path) => testedSubject(path) === plain(basename(dirname(path))));
+  const local = stemOf(source) === "index" && (hasIndexTests || !usesFolderNames) ? "index" : subject;
+  if (depth < 0) return join(folder, named(local));
+  const [owner, testFolder] = [names.slice(0, depth).join("/"), names[depth] ?? ""];
+  const sourceFolders = new Set(files.filter((path) => fileKind(path) === "source").map(dirname));
   // A test folder that belongs to other code shows that each part has its own.
-  if (owner && !source.startsWith(`${owner}/`)) {
-    return join(...folder.split("/").slice(0, depth), names[depth] ?? "", named(subject));
-  }
-  return join(owner, names[depth] ?? "", named(owner === folder ? subject : distinct));
+  if (owner === folder || (testFolder === "__tests__" && owner.includes("/") && sourceFolders.has(owner)))
+    return join(folder, testFolder, named(local));
+  if (owner && !source.startsWith(`${owner}/`))
+    return join(...folder.split("/").slice(0, depth), testFolder, named(subject));
+
+  // `test/a/x.test.ts` for `src/a/x.ts` shows that the tests mirror the source's folders.
+  const [root = "", ...below] = relative(owner, folder).split("/");
+  const mirrors = examples.some((path) => {
+    const inner = relative(join(owner, testFolder), dirname(path));
+    return inner !== "" && !inner.startsWith("..") && sourceFolders.has(join(owner, root, inner));
+  });
+  return mirrors ? join(owner, testFolder, ...below, named(local)) : join(owner, testFolder, named(distinct));
 }

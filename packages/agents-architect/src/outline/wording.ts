@@ -1,4 +1,5 @@
 import type { RankedFile } from "@joan-agents/codebase";
+import { isChore } from "@joan-agents/core";
 import { isOrder } from "./nature.js";
 import { code, oneLine } from "./text.js";
 
@@ -21,7 +22,7 @@ function clauseOf(goal: string): string | undefined {
 
 /** The text of a DEV sub-task. */
 export function toBuild(goal: string, isFix: boolean): string {
-  if (isOrder(goal) || OBLIGATION.test(goal)) return goal;
+  if (isOrder(goal) || isChore(goal) || OBLIGATION.test(goal)) return goal;
   if (isFix) return `Fix: ${goal}`;
   const clause = clauseOf(goal);
   return clause ? `Make sure that ${clause}` : `Implement ${quoted(goal)}`;
@@ -44,9 +45,12 @@ export function startingPoint(goal: string, file: RankedFile | undefined): strin
   return symbol ? ` Start at ${code(oneLine(symbol, 100))}.` : "";
 }
 
+export const withoutStartingPoint = (text: string): string => text.replace(/ Start at `[^`]{1,100}`\.$/, "");
+
 /** A sub-task's text without the words that were put around its goal. */
 export function goalOf(text: string): string {
-  return text
-    .replace(/^(?:Fix:|Implement|Make sure that|Test that|Add tests for) /, "")
-    .replace(/ Start at `[^`]{1,100}`\.$/, "");
+  return withoutStartingPoint(text).replace(
+    /^(?:Fix:|Implement|Make sure that|Test that|Add tests for) /,
+    "",
+  );
 }
