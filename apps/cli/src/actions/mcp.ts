@@ -26,7 +26,7 @@ async function teamGuidance(project: Project): Promise<Partial<Record<AgentRole,
   };
 }
 
-/** A client hangs up by closing stdin. What it asked before that is still answered. */
+/** Resolves when the client has closed stdin and its last requests are answered, or after a grace period. */
 async function clientGone(): Promise<void> {
   await once(process.stdin, "end");
   await Promise.race([once(process, "beforeExit"), delay(LAST_REPLIES_MS, undefined, { ref: false })]);

@@ -30,7 +30,7 @@ async function work(log: Log, project: Project, board: Board, flags: WorkerFlags
     const options = runnerOptions(context, project, { board, agents, onEvent: log.event });
     const { dispatcher, cooldown, ledger } = queue;
     const concurrency = flags.concurrency ?? options.concurrency;
-    // Workers keep out of each other's way through the queue. A `run` on this machine does not, so it is locked out.
+    // The lock is shared: workers coordinate through the queue, but a `run` on this machine does not, and is refused.
     await withLock(context, { project, board, roles: agents.map(({ role }) => role), shared: true }, () => {
       const service = startService({ ...options, concurrency, dispatcher, cooldown, ledger, duty: "worker" });
       log.write({ level: "info", type: "worker", message: "Waiting for tasks from the queue" });

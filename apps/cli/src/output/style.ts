@@ -1,5 +1,5 @@
-// Styles travel as marks that no outside text can guess. So every escape sequence in a line can be
-// neutralised when it is written, and the marks then become the only ones.
+// A style is held as a random marker, not as an escape sequence. `render` first neutralises every escape sequence
+// in the text and then turns the markers into ours, so a task's text cannot style the terminal.
 const MARK = `\0${Math.random().toString(36).slice(2)}\0`;
 
 const paint =

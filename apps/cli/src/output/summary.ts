@@ -17,7 +17,7 @@ function setbacks({ paused, skipped, deferred, failed }: AnalystCounts | Archite
   return unlessZero({ Paused: paused, Skipped: skipped, "Left for later": deferred, Failed: failed });
 }
 
-// Other tools match on these lines, "1 tasks" included.
+// Scripts written for Joan's prompt-based agents parse these lines, so even "1 tasks" keeps its wording.
 function analystLines(counts: AnalystCounts): string[] {
   return [
     `- Processed: ${counts.processed} tasks`,

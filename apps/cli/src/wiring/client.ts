@@ -4,7 +4,7 @@ import type { Context } from "../context.js";
 import { withBoard } from "./board.js";
 import { loadProject, type Project } from "./project.js";
 
-/** The options of a person's use of the board. Waits and warnings go to stderr. */
+/** The options for `boardClient`, from the config. Waits and warnings go to stderr. */
 export function clientOptions({ out }: Context, project: Project, board: Board): ConnectionOptions {
   return {
     board,

@@ -4,7 +4,7 @@ import type { Context } from "../context.js";
 import type { Project } from "./project.js";
 import { openProjectJournal } from "./runner.js";
 
-/** The same on every machine that has this config, so it holds no folder unless the board's own id does. */
+/** Names the board's queue. It leaves out the project's folder, so that all machines with this config agree on it. */
 function boardId({ config }: Project, board: Board): string {
   const identity =
     board.id === undefined ? [config.projectId, config.board] : [board.id, config.board.apiUrl];
