@@ -45,6 +45,45 @@ describe.each([
     expect(await titles(board)).toEqual([]);
   });
 
+  it("writes parents and blockers with the board's keys, and adds nothing the second time", async () => {
+    const warnings: string[] = [];
+    const options = { board: open(), onEvent: ({ message }: { message: string }) => warnings.push(message) };
+    const linked = rowsOf(
+      'id,title,body,parent,blocked by\nc,Child,Text,p,"b, gone"\np,Parent,,,\nb,Blocker,,,',
+    );
+    await importBacklog(linked, options);
+    const tasks = Object.fromEntries((await boardClient(options).list()).map((task) => [task.title, task]));
+    expect((await options.board.getTask(tasks.Child.id)).description).toBe(
+      `Part of ${tasks.Parent.key}\n\nBlocked by ${tasks.Blocker.key}\n\nText`,
+    );
+    expect(warnings).toEqual([expect.stringContaining("the link to gone was left out")]);
+    expect((await importBacklog(linked, options)).imported).toBe(0);
+  });
+
+  it("keeps two repositories' equal numbers apart, in one file or in two", async () => {
+    const options = { board: open(), historyFile: scratch("history.jsonl") };
+    const [api, web] = ["api", "web"].map((name) => ({
+      number: 1,
+      title: name,
+      url: `https://x.test/o/${name}/issues/1`,
+    }));
+    const counts = [];
+    for (const issues of [[api], [web], [web], [api, web], [web, api]]) {
+      counts.push((await importBacklog(rowsOf(JSON.stringify(issues)), options)).imported);
+    }
+    expect(counts).toEqual([1, 1, 0, 0, 0]);
+  });
+
+  it.each([
+    ["Summary,Issue Type,Description\nA,Bug,h2. Steps", "Summary,Description\nA,h2. Steps"],
+    ['{"id": 9001, "iid": 4, "title": "A"}', '{"id": 9001, "title": "A"}'],
+    ["Name,Clave,Descripción\nA,K-1,Texto", "Name\nA"],
+  ])("knows a row that was imported as a plain table: %j", async (file, asPlain) => {
+    const options = { board: open() };
+    await importBacklog(rowsOf(asPlain), options);
+    expect((await importBacklog(rowsOf(file), options)).imported).toBe(0);
+  });
+
   it("warns when another file's ids hide a row", async () => {
     const warnings: string[] = [];
     const options = {
@@ -73,6 +112,14 @@ describe("importing onto a board that chooses ids", () => {
       expect(await titles(board)).toEqual(["One", "Same", "Same", "Four"]);
     },
   );
+
+  it("makes the tracker's own links, and ends on a circle", async () => {
+    const links: string[] = [];
+    const linkTask = async (_: string, { kind }: { kind: string }) => links.push(kind) > 0;
+    const circle = rowsOf("id,title,parent,blocked by\na,A,b,b\nb,B,,a");
+    expect((await importBacklog(circle, { board: { ...choosesIds(), linkTask } })).imported).toBe(2);
+    expect(links).toEqual(["parent", "blocker"]);
+  });
 
   it("knows a task by its text after the tracker has rewritten it", async () => {
     const board = choosesIds();

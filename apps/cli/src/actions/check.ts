@@ -1,13 +1,13 @@
-import { readBacklog } from "@joan-agents/core/backlog";
+import { type BacklogOptions, readBacklog } from "@joan-agents/core/backlog";
 import type { Context } from "../context.js";
 import { describeFailures, describeReviews } from "../output/review.js";
 import { describeSpend } from "../output/summary.js";
 import { plural } from "../output/text.js";
 import { reviewWithConfig } from "../wiring/review.js";
 
-export async function check(context: Context, file: string): Promise<void> {
+export async function check(context: Context, file: string, { map }: BacklogOptions): Promise<void> {
   const { out } = context;
-  const { tasks, warnings } = await readBacklog(file);
+  const { tasks, warnings } = await readBacklog(file, { map });
   for (const warning of warnings) out.warn(warning);
   const open = tasks.filter(({ closed }) => !closed);
   if (open.length < tasks.length)

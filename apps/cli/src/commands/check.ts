@@ -1,17 +1,20 @@
+import type { BacklogOptions } from "@joan-agents/core/backlog";
 import type { Command } from "commander";
 import type { Context } from "../context.js";
+import { mapOption } from "./parsers.js";
 
 export function registerCheck(program: Command, context: Context): void {
   program
     .command("check")
     .description("report which tasks of an exported backlog are ready")
-    .argument("<file>", "CSV, JSON or JSON Lines")
+    .argument("<file>", "CSV, JSON, .xlsx, Markdown, or a folder of Markdown tasks")
+    .addOption(mapOption())
     .addHelpText(
       "after",
       "\nNeeds no board, and changes none. Uses the config's model if there is one, and rules otherwise.",
     )
-    .action(async (file: string) => {
+    .action(async (file: string, flags: BacklogOptions) => {
       const { check } = await import("../actions/check.js");
-      await check(context, file);
+      await check(context, file, flags);
     });
 }

@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, type ParseOptionsResult } from "commander";
+import { Command, InvalidArgumentError, Option, type ParseOptionsResult } from "commander";
 
 /** A parser for a flag whose value is a whole number in a range. */
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -12,6 +12,17 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
 
 /** A parser for a flag that can be given several times. */
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** `--map FIELD=NAME`, for the commands that read a backlog. */
+export function mapOption(): Option {
+  const help = "read a field, such as title or description, from the column of this name; can be repeated";
+  return new Option("--map <field=name>", help).argParser((text, earlier: Record<string, string[]> = {}) => {
+    const [, field, name] = /^\s*([a-z]+)\s*=(.+)$/is.exec(text) ?? [];
+    if (!field || !name) throw new InvalidArgumentError("Give a field and a column, such as title=Feature.");
+    const key = field.toLowerCase();
+    return { ...earlier, [key]: repeated(name, Object.hasOwn(earlier, key) ? earlier[key] : []) };
+  });
+}
 
 const DASHED_TEXT = /^-[^=\s]*\s/;
 

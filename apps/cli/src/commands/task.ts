@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import type { AddFlags, AuthorFlags, EditFlags } from "../actions/task/change.js";
+import type { ImportFlags } from "../actions/task/import.js";
 import type { Context } from "../context.js";
-import { repeated } from "./parsers.js";
+import { mapOption, repeated } from "./parsers.js";
 
 const change = (): Promise<typeof import("../actions/task/change.js")> => import("../actions/task/change.js");
 
@@ -33,9 +34,11 @@ export function registerTask(program: Command, context: Context): void {
   task
     .command("import")
     .description("add the tasks of an exported backlog; a second import adds nothing")
-    .argument("<file>", "CSV, JSON or JSON Lines, or - for stdin")
+    .argument("<file>", "CSV, JSON, .xlsx, Markdown, a folder of Markdown tasks, or - for stdin")
     .option("--open-only", "leave out rows whose status is done or cancelled")
-    .action(async (file: string, flags: { openOnly?: boolean }) =>
+    .addOption(mapOption())
+    .option("--dry-run", "show the first tasks and the columns used, and import nothing")
+    .action(async (file: string, flags: ImportFlags) =>
       (await import("../actions/task/import.js")).importFile(context, file, flags),
     );
 

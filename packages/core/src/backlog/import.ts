@@ -1,11 +1,19 @@
 import { type Connection, type ConnectionOptions, connect } from "../board/connection.js";
 import { mapTasks, readTask } from "../board/inspect.js";
-import { addTask } from "../client/edits.js";
 import type { Board } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { InputError } from "../errors.js";
+import {
+  addLinkedTask,
+  linkedFirst,
+  linkFinder,
+  linkNatively,
+  type Target,
+  withLinkLines,
+} from "./board-links.js";
+import { placeOf } from "./columns.js";
 import { openHistory } from "./history.js";
-import { taskMatcher, titleOf } from "./match.js";
+import { type Placed, placeRows, taskMatcher, titleOf } from "./match.js";
 import type { BacklogTask } from "./task.js";
 
 /** The options of `importBacklog`. */
@@ -20,22 +28,29 @@ export interface ImportOptions extends ConnectionOptions {
 
 // The least that the common trackers allow. A refusal in mid-import would leave half of the rows behind.
 const LONGEST_REMOTE_TITLE = 255;
+const LONG_KEY = 40;
 
 function withoutRepeats(rows: readonly BacklogTask[]): BacklogTask[] {
   const byId = new Map<string, BacklogTask>();
   for (const row of rows) {
     const first = byId.get(row.id) ?? row;
     if (first.title !== row.title || first.description !== row.description) {
-      throw new InputError(
-        `Lines ${first.line} and ${row.line} are different tasks with the same id, ${row.id}. Nothing was imported.`,
-      );
+      const both = row.file ? `${placeOf(first)} and ${placeOf(row)}` : `Lines ${first.line} and ${row.line}`;
+      throw new InputError(`${both} are different tasks with the same id, ${row.id}. Nothing was imported.`);
     }
     byId.set(row.id, first);
   }
   return [...byId.values()];
 }
 
-function findFault({ title, description }: BacklogTask, board: Board): string | undefined {
+function findFault(row: BacklogTask, board: Board): string | undefined {
+  const { title } = row;
+  // The board's keys are not known yet, so each link is given room for a long one.
+  const roomFor = (id: string): Target => ({ id, key: (row.scope?.id ?? id).padEnd(LONG_KEY) });
+  const description = withLinkLines(row.description, {
+    parent: row.parent === undefined ? undefined : roomFor(row.parent),
+    blockers: (row.blockers ?? []).map(roomFor),
+  });
   const { descriptionLength } = board.limits;
   if (description.length > descriptionLength) {
     return `the description has ${description.length} characters, and this board holds ${descriptionLength}`;
@@ -47,38 +62,45 @@ function findFault({ title, description }: BacklogTask, board: Board): string | 
 }
 
 /** Another file can number its rows from 1 too, and those rows must not vanish unremarked. */
-function warnOfClashes({ emit }: Connection, clashes: BacklogTask[]): void {
-  const [row] = clashes;
+function warnOfClashes({ emit }: Connection, placed: Placed[]): void {
+  const clashes = placed.filter(({ row, task }) => task && titleOf(task) !== titleOf(row));
+  const row = clashes[0]?.row;
   if (!row) return;
   const others = clashes.length > 1 ? ` The same goes for ${clashes.length - 1} more.` : "";
   emit({
     type: "warning",
-    message: `Line ${row.line} was skipped, because its id, ${row.id}, belongs to a task with another title.${others} To add such rows, give them new ids.`,
+    message: `${placeOf(row)} was skipped, because its id, ${row.id}, belongs to a task with another title.${others} To add such rows, give them new ids.`,
   });
 }
 
 async function importAtOnce(connection: Connection, rows: BacklogTask[]): Promise<number> {
   const { board, access, layout, rules } = connection;
+  const open = new Map(await mapTasks(connection, {}, (task) => [task.id, task] as const));
+  const find = async (id: string): Promise<Task | undefined> => open.get(id) ?? readTask(connection, id);
+  // The board itself skips a closed task's id, so only a row that can have another id needs a read.
+  const placed = await placeRows(rows, async (id, row) =>
+    row.scope || id !== row.id ? find(id) : open.get(id),
+  );
+  const targets = new Map(placed.map(({ row, id, task }) => [row.id, task ?? { id, key: id }]));
+  const { linksOf, report } = linkFinder(connection, targets, find);
+
   const column = await layout.column(rules.columns.todo);
   const tags = rules.onlyTag ? [await layout.ensureTag(rules.onlyTag)] : [];
-  const drafts = rows.map(({ id, title, description, priority }) => ({
+  const fresh = [];
+  for (const { row, id, task } of placed) if (!task) fresh.push({ row, id, links: await linksOf(row) });
+  const drafts = fresh.map(({ row: { title, description, priority }, id, links }) => ({
     id,
     title,
-    description,
+    description: withLinkLines(description, links),
     priority,
     column,
     tags,
   }));
   const { imported = 0 } =
     (await access.writeUntilDone(async () => board.importTasks?.(drafts), { onlyIfRefused: true })) ?? {};
-
-  if (imported < rows.length) {
-    const titles = new Map(await mapTasks(connection, {}, (task) => [task.id, titleOf(task)] as const));
-    warnOfClashes(
-      connection,
-      rows.filter((row) => titles.has(row.id) && titles.get(row.id) !== titleOf(row)),
-    );
-  }
+  for (const { id, links } of fresh) await linkNatively(connection, id, links);
+  warnOfClashes(connection, placed);
+  report();
   return imported;
 }
 
@@ -89,31 +111,32 @@ async function importOneByOne(
 ): Promise<number> {
   const history = openHistory(options.historyFile);
   const open = new Map(await mapTasks(connection, {}, (task) => [task.id, task] as const));
-  const known = new Map<BacklogTask, Task>();
-  for (const row of rows) {
-    const id = history.taskOf(row.id);
-    const task = id === undefined ? undefined : (open.get(id) ?? (await readTask(connection, id)));
-    if (task) known.set(row, task);
+  async function find(rowId: string): Promise<Task | undefined> {
+    const id = history.taskOf(rowId);
+    return id === undefined ? undefined : (open.get(id) ?? readTask(connection, id));
   }
-  warnOfClashes(
-    connection,
-    [...known].flatMap(([row, task]) => (titleOf(row) === titleOf(task) ? [] : [row])),
-  );
-  for (const { id } of known.values()) open.delete(id);
+  const placed = await placeRows(rows, find);
+  warnOfClashes(connection, placed);
 
   // This finds what an import made just before it was stopped, or on another machine.
-  const match = taskMatcher([...open.values()]);
-  const fresh = rows.filter((row) => {
-    if (known.has(row)) return false;
-    const task = match(row);
-    if (task) history.record(row.id, task.id);
-    return !task;
-  });
+  const known = new Set(placed.map(({ task }) => task?.id));
+  const match = taskMatcher([...open.values()].filter(({ id }) => !known.has(id)));
+  for (const one of placed.filter(({ task }) => !task)) {
+    one.task = match(one.row);
+    if (one.task) history.record(one.id, one.task.id);
+  }
 
-  for (const [done, { id, title, description, priority }] of fresh.entries()) {
+  const targets = new Map<string, Target>(placed.flatMap(({ row, task }) => (task ? [[row.id, task]] : [])));
+  const { linksOf, report } = linkFinder(connection, targets, find);
+  const fresh = linkedFirst(placed.filter(({ task }) => !task));
+  for (const [done, { row, id }] of fresh.entries()) {
     try {
       options.signal?.throwIfAborted();
-      history.record(id, (await addTask(connection, { title, description, priority })).id);
+      const links = await linksOf(row);
+      const task = await addLinkedTask(connection, row, links);
+      history.record(id, task.id);
+      targets.set(row.id, task);
+      await linkNatively(connection, task.id, links);
     } catch (error) {
       const message = `The import stopped after ${done} of ${fresh.length} new tasks. Run it again to add the rest.`;
       connection.emit({ type: "warning", message });
@@ -121,6 +144,7 @@ async function importOneByOne(
     }
     options.onProgress?.(done + 1, fresh.length);
   }
+  report();
   return fresh.length;
 }
 
@@ -137,7 +161,7 @@ export async function importBacklog(
   const rows = withoutRepeats(tasks);
   for (const row of rows) {
     const fault = findFault(row, board);
-    if (fault) throw new InputError(`Line ${row.line}: ${fault}. Nothing was imported.`);
+    if (fault) throw new InputError(`${placeOf(row)}: ${fault}. Nothing was imported.`);
   }
   const connection = connect(options);
   const imported = await (board.importTasks

@@ -14,6 +14,9 @@ const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [byte("["), byte("]")
 /**
  * Finds where JSON values start and end without building them, so that rows can be counted and parsed one at a
  * time. It checks only that brackets and quotes close: the rest is left to whatever parses a span.
+ *
+ * `JSON.parse` cannot stand in for this. It builds every row before any can be counted, so 20 MiB of `{},` took
+ * 675 MiB, and a file at the size limit would end the process. It also tells no row's line.
  */
 export class JsonScanner {
   #counted = { offset: 0, line: 1 };

@@ -1,65 +1,16 @@
 import { parseJsonc } from "../config/jsonc.js";
 import { isRecord } from "../config/normalise.js";
 import { InputError, messageOf } from "../errors.js";
-import { findColumns, foldName, type Row, TITLE_ADVICE } from "./columns.js";
+import { type Header, type Reading, type Row, readHeader, requireMapped, titleAdvice } from "./columns.js";
+import { findTaskLists, type TaskList } from "./json-lists.js";
 import { JsonScanner, type Span } from "./json-scanner.js";
 import { MAX_ROW_BYTES, MAX_ROWS, rowTooLarge, tooManyRows } from "./limits.js";
+import { JOINS } from "./sources.js";
 
-/** The keys under which APIs and exports put their list of tasks. */
-const LIST_KEY =
-  /^(issues|tasks|items|stories|tickets|cards|backlog|nodes|edges|data|results|values|rows|records)$/;
-const DEEPEST_ENVELOPE = 5;
-const MOST_KEYS_READ = 200;
+type Item = Record<string, unknown>;
 
-function readMembers(scanner: JsonScanner, object: Span): { key: string; value: Span }[] {
-  const members = [];
-  let key: string | undefined;
-  for (const span of scanner.values(object)) {
-    if (key === undefined) {
-      key = foldName(scanner.text({ start: span.start, end: Math.min(span.end, span.start + 200) }));
-    } else {
-      if (members.push({ key, value: span }) === MOST_KEYS_READ) break;
-      key = undefined;
-    }
-  }
-  return members;
-}
-
-/** The list inside an envelope such as Jira's `{"issues": […]}` or Linear's `{"data": {"issues": {"nodes": […]}}}`. */
-function findList(scanner: JsonScanner, object: Span, depth = 0): Span | undefined {
-  const members = readMembers(scanner, object);
-  const keys = members.map(({ key }) => key);
-  const { title, description, id } = findColumns(keys);
-  const hasTitle = title.length > 0 || keys.includes("fields");
-  const holdsObjects = (list: Span): boolean => {
-    const [first] = scanner.values(list);
-    return first === undefined ? !hasTitle : scanner.isObject(first);
-  };
-  // A task can have a list of its own, and an export can have a name. Only Trello's has an id as well.
-  if (hasTitle && description.length + id.length > 0 && !keys.includes("cards")) return undefined;
-  const list = members.find(
-    ({ key, value }) => LIST_KEY.test(key) && scanner.isList(value) && holdsObjects(value),
-  );
-  if (list || hasTitle || depth === DEEPEST_ENVELOPE) return list?.value;
-  for (const { value } of members) {
-    const found = scanner.isObject(value) ? findList(scanner, value, depth + 1) : undefined;
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** One list, one task a line, or pages of either, one after another. */
-function* findRows(scanner: JsonScanner): Generator<Span> {
-  // When the first object is a task, so are the rest.
-  let holdsTasks = false;
-  for (const value of scanner.values()) {
-    const mayBeEnvelope: boolean = !holdsTasks && scanner.isObject(value);
-    const list: Span | undefined = mayBeEnvelope ? findList(scanner, value) : undefined;
-    holdsTasks ||= mayBeEnvelope && !list;
-    if (list || scanner.isList(value)) yield* scanner.values(list ?? value);
-    else yield value;
-  }
-}
+const CHILD_KEYS = ["subtasks", "subTasks", "sub_tasks", "children"];
+const DEEPEST_CHILD = 20;
 
 function parseRow(text: string, line: number): unknown {
   try {
@@ -72,36 +23,79 @@ function parseRow(text: string, line: number): unknown {
   }
 }
 
-/** Lifts what Jira keeps under `fields`, GraphQL under `node` and GitHub Projects under `content`. */
-function flatten(row: Record<string, unknown>): Record<string, unknown> {
-  const inner = [row.fields, row.node, row.content].find(isRecord);
-  return inner ? { ...inner, ...row, content: undefined } : row;
+/** Lifts what Jira and Azure DevOps keep under `fields`, GraphQL under `node` and GitHub Projects under `content`. */
+function flatten(item: Item): Item {
+  const key = ["fields", "node", "content"].find((name) => isRecord(item[name]));
+  if (key === undefined) return item;
+  const { [key]: inner, ...outer } = item;
+  return { ...(inner as Item), ...outer };
 }
 
-/** The rows of a JSON or JSON Lines file. They are counted before any is parsed. */
-export function* readJsonRows(bytes: Buffer): Generator<Row> {
+/** A function that gives a task the columns that `JOINS` finds for it in the lists beside its own. */
+function joiner(scanner: JsonScanner, beside: TaskList["beside"]): (task: Item) => Item {
+  const joins = JOINS.flatMap((join) => {
+    const list = beside?.get(join.list);
+    if (!list) return [];
+    const items = new Map<unknown, Item[]>();
+    for (const span of scanner.values(list)) {
+      const item = parseRow(scanner.text(span), scanner.lineAt(span.start));
+      if (isRecord(item) && !items.get(item[join.itemKey])?.push(item)) items.set(item[join.itemKey], [item]);
+    }
+    return [{ ...join, items }];
+  });
+  return (task) => {
+    for (const { column, taskKey, take, items } of joins) {
+      const found = items.get(task[taskKey]);
+      task[column] = (take ? found?.[0]?.[take] : found) ?? task[column];
+    }
+    return task;
+  };
+}
+
+/** The rows of a JSON or JSON Lines file, each followed by its nested sub-tasks. They are counted before any is parsed. */
+export function* readJsonRows(bytes: Buffer, reading: Reading): Generator<Row> {
   const scanner = new JsonScanner(bytes);
-  const spans: Span[] = [];
-  for (const span of findRows(scanner)) {
-    if (span.end - span.start > MAX_ROW_BYTES) throw rowTooLarge(scanner.lineAt(span.start));
-    if (spans.push(span) > MAX_ROWS) throw tooManyRows();
+  const spans: { span: Span; scope?: string; join(task: Item): Item }[] = [];
+  for (const { rows, scope, beside } of findTaskLists(scanner, reading)) {
+    const join = joiner(scanner, beside);
+    for (const span of rows) {
+      if (span.end - span.start > MAX_ROW_BYTES) throw rowTooLarge(scanner.lineAt(span.start));
+      if (spans.push({ span, scope, join }) > MAX_ROWS) throw tooManyRows();
+    }
   }
 
-  let header: Pick<Row, "names" | "columns"> = { names: [], columns: findColumns([]) };
-  for (const span of spans) {
+  let last = readHeader([]);
+  function headerOf(item: Item): Header {
+    const names = Object.keys(item);
+    if (names.length !== last.names.length || names.some((name, at) => name !== last.names[at])) {
+      last = readHeader(names, reading.map, last.source);
+    }
+    return last;
+  }
+
+  function* expand(item: Item, place: Pick<Row, "line" | "scope">, depth: number): Generator<Row> {
+    const header = headerOf(item);
+    if (header.columns.title.length === 0) {
+      requireMapped({ title: reading.map.title ?? [] }, header.names);
+      throw new InputError(
+        `Line ${place.line}: the task has no key for its title. ${titleAdvice(header.names)}`,
+      );
+    }
+    const isTask = (child: unknown): boolean => isRecord(child) && headerOf(child).columns.title.length > 0;
+    const keys = header.source.hasStubs || depth === DEEPEST_CHILD ? [] : CHILD_KEYS;
+    const key = keys.find(
+      (name) => Array.isArray(item[name]) && item[name].length > 0 && item[name].every(isTask),
+    );
+    const values = header.names.map((name) => (name === key ? undefined : item[name]));
+    yield { ...place, header, values, depth };
+    for (const child of key ? (item[key] as Item[]) : []) yield* expand(child, place, depth + 1);
+  }
+
+  for (const { span, scope, join } of spans) {
     const line = scanner.lineAt(span.start);
     const value = parseRow(scanner.text(span), line);
     if (!isRecord(value))
       throw new InputError(`Line ${line}: a task must be an object, such as {"title": "…"}.`);
-    const row = flatten(value);
-    const names = Object.keys(row);
-    if (names.length === 0) continue;
-    if (names.length !== header.names.length || names.some((name, at) => name !== header.names[at])) {
-      header = { names, columns: findColumns(names) };
-    }
-    if (header.columns.title.length === 0) {
-      throw new InputError(`Line ${line}: the task has no key for its title. ${TITLE_ADVICE}`);
-    }
-    yield { line, ...header, values: Object.values(row) };
+    if (Object.keys(value).length > 0) yield* expand(join(flatten(value)), { line, scope }, 0);
   }
 }

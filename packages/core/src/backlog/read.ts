@@ -1,32 +1,37 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
+import { basename } from "node:path";
 import { toUtf8 } from "../config/decode.js";
 import { InputError, messageOf } from "../errors.js";
-import { foldName, type Row } from "./columns.js";
-import { readCsvRows } from "./csv.js";
+import { assemble, type Backlog } from "./assemble.js";
+import type { ColumnMap, Reading, Row } from "./columns.js";
+import { hasCsvHeader, readCsvRows } from "./csv.js";
+import { readFolderRows, readTaskFile } from "./folder.js";
 import { readJsonRows } from "./json.js";
 import { fileTooLarge, MAX_FILE_BYTES } from "./limits.js";
-import { type BacklogTask, taskReader } from "./task.js";
-
-/** The tasks of an export, in its order. */
-export interface Backlog {
-  /** `fields` holds the columns that `keep` names, as the file has them: in CSV, always as text. */
-  tasks: (BacklogTask & { fields: Record<string, unknown> })[];
-  warnings: string[];
-}
+import { looksLikeMarkdown, readMarkdownRows } from "./markdown.js";
+import { FIELDS } from "./vocabulary.js";
+import { readWorkbookRows } from "./workbook.js";
 
 /** The options of `readBacklog` and `parseBacklog`. */
 export interface BacklogOptions {
   /** Further columns to return, such as the labels of test cases. They are found in any case. */
   keep?: readonly string[];
+  /** Such as `{ title: "Feature" }`. Of several columns for the description, the later ones follow under their names. */
+  map?: ColumnMap;
 }
 
+const ZIP = /^504b0304/;
 const OTHER_FORMATS: [RegExp, string][] = [
-  [/^(504b0304|d0cf11e0)/, "a spreadsheet or a zip archive. Save the sheet as CSV"],
+  [ZIP, "a spreadsheet or a zip archive. Save the sheet as CSV, or use readBacklog, which reads .xlsx"],
+  [/^d0cf11e0/, "an old .xls workbook, or one with a password. Save the sheet as CSV or .xlsx"],
   [/^1f8b/, "compressed with gzip. Unpack it first"],
   [/^25504446/, "a PDF. Export the backlog as CSV or JSON"],
-  [/^3c(3f786d6c|21|68746d6c|727373)/, "XML or HTML. Export the backlog as CSV or JSON"],
+  [/^3c(3f786d6c|21(?!2d2d)|68746d6c|727373)/, "XML or HTML. Export the backlog as CSV or JSON"],
 ];
+
+const signatureOf = (bytes: Buffer): string => bytes.toString("hex", 0, 8);
+const headOf = (utf8: Buffer): string => utf8.toString("utf8", 0, 64 * 1024);
 
 /** Without the Ctrl-Z that some Windows tools end a file with, or the code fence of a list copied from a chat. */
 function unwrap(utf8: Buffer): Buffer {
@@ -38,40 +43,57 @@ function unwrap(utf8: Buffer): Buffer {
 
 /** The content decides, since exports often have the wrong extension. A CSV's title can start with a bracket. */
 function isJson(utf8: Buffer): boolean {
-  const head = utf8.toString("utf8", 0, 64 * 1024).replace(/^[ \t]*\/\/.*$/gm, "");
+  const head = headOf(utf8).replace(/^[ \t]*\/\/.*$/gm, "");
   return /^(\{|\/\*|\[\s*($|[[\]{"/]|(null|\d+)\s*[,\]]))/.test(head.trimStart());
 }
 
-function pick({ names, values }: Row, keep: readonly string[]): Record<string, unknown> {
-  const cell = (wanted: string): unknown =>
-    values[names.findIndex((name) => foldName(name) === foldName(wanted))];
-  return Object.fromEntries(keep.map((name) => [name, cell(name)]));
+function decode(content: Uint8Array | string, { warn }: Reading): Buffer {
+  const isText = typeof content === "string";
+  const bytes = isText
+    ? Buffer.from(content.replace(/^\uFEFF+/, ""))
+    : Buffer.from(content.buffer, content.byteOffset, content.byteLength);
+  if (bytes.length > MAX_FILE_BYTES) throw fileTooLarge();
+  const other = OTHER_FORMATS.find(([signature]) => signature.test(signatureOf(bytes)));
+  if (other) throw new InputError(`The file is ${other[1]}.`);
+  const { utf8: decoded, encoding } = isText ? { utf8: bytes, encoding: "utf-8" } : toUtf8(bytes);
+  if (encoding === "windows-1252") {
+    warn("The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.");
+  }
+  const utf8 = unwrap(decoded);
+  if (utf8.every((byte) => byte <= 0x20)) throw new InputError("The file is empty.");
+  return utf8;
+}
+
+function readTextRows(utf8: Buffer, reading: Reading): Iterable<Row> {
+  if (isJson(utf8)) return readJsonRows(utf8, reading);
+  // A CSV's cells can hold Markdown, so only the text before the first quoted cell tells the two apart.
+  const [head = ""] = headOf(utf8).split(/(?:^|[,;\t|])"/m, 1);
+  const isMarkdown = looksLikeMarkdown(head) && !hasCsvHeader(head, reading);
+  return isMarkdown ? readMarkdownRows(utf8, reading) : readCsvRows(utf8, reading);
+}
+
+function startReading({
+  map = {},
+  keep = [],
+}: BacklogOptions = {}): Reading & { finish(rows: Iterable<Row>): Backlog } {
+  const unknown = Object.keys(map).find((key) => !FIELDS.some((field) => field === key));
+  if (unknown !== undefined) {
+    throw new InputError(
+      `There is no field called "${unknown}" to map. The fields are ${FIELDS.join(", ")}.`,
+    );
+  }
+  const warnings = new Set<string>();
+  const reading: Reading = { map, warn: (message) => warnings.add(message) };
+  return { ...reading, finish: (rows) => ({ ...assemble(rows, reading, keep), warnings: [...warnings] }) };
 }
 
 /**
- * Reads CSV, JSON or JSON Lines, as Jira, Linear, GitHub and spreadsheets export them.
+ * Reads CSV, JSON, JSON Lines or Markdown, as trackers export them and people write them.
  * Throws an `InputError` that names the line of the first row that it cannot read.
  */
-export function parseBacklog(content: Uint8Array | string, { keep = [] }: BacklogOptions = {}): Backlog {
-  const bytes =
-    typeof content === "string"
-      ? Buffer.from(content)
-      : Buffer.from(content.buffer, content.byteOffset, content.byteLength);
-  if (bytes.length > MAX_FILE_BYTES) throw fileTooLarge();
-  const other = OTHER_FORMATS.find(([signature]) => signature.test(bytes.toString("hex", 0, 8)));
-  if (other) throw new InputError(`The file is ${other[1]}.`);
-
-  const { utf8: decoded, encoding } = toUtf8(bytes);
-  const utf8 = unwrap(decoded);
-  if (utf8.every((byte) => byte <= 0x20)) throw new InputError("The file is empty.");
-
-  const toTask = taskReader();
-  const tasks = Array.from(isJson(utf8) ? readJsonRows(utf8) : readCsvRows(utf8), (row) =>
-    Object.assign(toTask(row), { fields: pick(row, keep) }),
-  );
-  const guessed =
-    "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.";
-  return { tasks, warnings: encoding === "windows-1252" ? [guessed] : [] };
+export function parseBacklog(content: Uint8Array | string, options?: BacklogOptions): Backlog {
+  const reading = startReading(options);
+  return reading.finish(readTextRows(decode(content, reading), reading));
 }
 
 async function readWithinLimit(source: string | AsyncIterable<Uint8Array>): Promise<Buffer> {
@@ -90,19 +112,37 @@ async function readWithinLimit(source: string | AsyncIterable<Uint8Array>): Prom
   return Buffer.concat(chunks);
 }
 
-/** `parseBacklog` for a file's path or a stream. It stops reading at the limit, and its messages name the file. */
+async function readRows(
+  source: string | AsyncIterable<Uint8Array>,
+  reading: Reading,
+): Promise<Iterable<Row>> {
+  if (typeof source === "string" && (await stat(source)).isDirectory())
+    return readFolderRows(source, reading);
+  const bytes = await readWithinLimit(source);
+  if (ZIP.test(signatureOf(bytes))) return readWorkbookRows(bytes, reading);
+  const utf8 = decode(bytes, reading);
+  const mayBeTask = typeof source === "string" && headOf(utf8).startsWith("---");
+  const task = mayBeTask && (await readTaskFile(basename(source), utf8.toString(), reading));
+  return task ? [task] : readTextRows(utf8, reading);
+}
+
+/**
+ * `parseBacklog` for a path or a stream, which can also be an `.xlsx` workbook or a folder of Markdown tasks. It
+ * stops reading at the limit, and its messages name the file.
+ */
 export async function readBacklog(
   source: string | AsyncIterable<Uint8Array>,
   options?: BacklogOptions,
 ): Promise<Backlog> {
   const named = (message: string): string => (typeof source === "string" ? `${source}: ${message}` : message);
-  const bytes = await readWithinLimit(source).catch((cause: unknown) => {
+  const reading = startReading(options);
+  const rows = await readRows(source, reading).catch((cause: unknown) => {
     const isMissing = cause instanceof Error && "code" in cause && cause.code === "ENOENT";
     throw new InputError(named(isMissing ? "There is no such file." : messageOf(cause)), { cause });
   });
   try {
-    const { tasks, warnings } = parseBacklog(bytes, options);
-    return { tasks, warnings: warnings.map(named) };
+    const backlog = reading.finish(rows);
+    return { ...backlog, warnings: backlog.warnings.map(named) };
   } catch (cause) {
     throw cause instanceof InputError ? new InputError(named(cause.message), { cause }) : cause;
   }

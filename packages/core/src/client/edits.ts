@@ -25,14 +25,19 @@ async function writeOnce<T>({ access }: Connection, what: string, request: () =>
 
 export async function addTask(
   connection: Connection,
-  { title, description = "", priority }: { title: string; description?: string; priority?: Priority },
+  {
+    title,
+    description = "",
+    priority,
+    parentId,
+  }: { title: string; description?: string; priority?: Priority; parentId?: string },
 ): Promise<Task> {
   const { board, layout, rules } = connection;
   requireFits("description", description, board.limits.descriptionLength);
   const column = await layout.column(rules.columns.todo);
   const tags = rules.onlyTag ? [await layout.ensureTag(rules.onlyTag)] : [];
   return writeOnce(connection, "task", () =>
-    board.createTask({ title, description, column, tags, priority }),
+    board.createTask({ title, description, column, tags, priority, ...(parentId && { parentId }) }),
   );
 }
 

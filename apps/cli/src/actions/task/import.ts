@@ -1,12 +1,26 @@
 import { join, resolve } from "node:path";
-import { type BacklogTask, importBacklog, readBacklog } from "@joan-agents/core/backlog";
+import {
+  type Backlog,
+  type BacklogTask,
+  type ColumnMap,
+  importBacklog,
+  readBacklog,
+} from "@joan-agents/core/backlog";
 import type { Context } from "../../context.js";
-import { plural } from "../../output/text.js";
+import { indent, oneLine, plural } from "../../output/text.js";
 import { withBoard } from "../../wiring/board.js";
 import { boardKey } from "../../wiring/board-key.js";
 import { clientOptions } from "../../wiring/client.js";
 import { loadProject } from "../../wiring/project.js";
 import { ensureStateDirectory } from "../../wiring/state.js";
+
+export interface ImportFlags {
+  openOnly?: boolean;
+  dryRun?: boolean;
+  map?: ColumnMap;
+}
+
+const PREVIEW = { tasks: 5, characters: 300 };
 
 function warnOfOddRows({ out }: Context, tasks: BacklogTask[]): void {
   const untitled = tasks.filter(({ title }) => title === "");
@@ -22,17 +36,43 @@ function warnOfOddRows({ out }: Context, tasks: BacklogTask[]): void {
   }
 }
 
-export async function importFile(
-  context: Context,
-  file: string,
-  flags: { openOnly?: boolean },
-): Promise<void> {
+function reportColumns({ out }: Context, { source, columns }: Backlog): void {
+  const list = (names: string[]): string => names.map((name) => `"${oneLine(name)}"`).join(", ");
+  const used = Object.entries(columns?.used ?? {}).map(([field, names]) => `${field} from ${list(names)}`);
+  if (used.length > 0) out.notice(`Columns used${source ? ` (${source})` : ""}: ${used.join("; ")}.`);
+  if (columns?.unused.length) {
+    out.notice(
+      `Columns with text that were left out: ${list(columns.unused)}. To use one, give --map FIELD=NAME.`,
+    );
+  }
+}
+
+function describeTask({ id, title, description, priority, closed, parent, blockers }: BacklogTask): string {
+  const notes = [
+    priority !== "none" && priority,
+    closed && "done",
+    parent && `part of ${parent}`,
+    blockers && `blocked by ${blockers.join(", ")}`,
+  ].filter(Boolean);
+  const text =
+    description.length > PREVIEW.characters ? `${description.slice(0, PREVIEW.characters)}…` : description;
+  const heading = oneLine(`${id} ${title}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`);
+  return `${heading}\n${indent(text)}`.trimEnd();
+}
+
+function preview({ out }: Context, { source, columns }: Backlog, tasks: Backlog["tasks"]): void {
+  const first = tasks.slice(0, PREVIEW.tasks).map(({ fields, plain, scope, ...task }) => task);
+  const which = first.length < tasks.length ? ` The first ${first.length}:` : "";
+  out.result({ imported: 0, total: tasks.length, source, columns, tasks: first }, () =>
+    [`Read ${plural(tasks.length, "task")}, and imported nothing.${which}`, ...first.map(describeTask)].join(
+      "\n\n",
+    ),
+  );
+}
+
+async function addToBoard(context: Context, { tasks: all }: Backlog, tasks: BacklogTask[]): Promise<number> {
   const { out } = context;
   const project = await loadProject(context);
-  const backlog = await readBacklog(file === "-" ? process.stdin : resolve(context.cwd, file));
-  for (const warning of backlog.warnings) out.warn(warning);
-  const tasks = backlog.tasks.filter(({ closed }) => !(closed && flags.openOnly));
-
   const { imported } = await withBoard(context, project, (board) =>
     importBacklog(tasks, {
       ...clientOptions(context, project, board),
@@ -41,12 +81,24 @@ export async function importFile(
       onProgress: (done, total) => out.progress(`Importing ${done} of ${total}`),
     }),
   );
-  if (imported > 0) warnOfOddRows(context, tasks);
-  const skipped = backlog.tasks.length - imported;
-  const why = tasks.length < backlog.tasks.length ? "closed or already on the board" : "already on the board";
+  const skipped = all.length - imported;
+  const why = tasks.length < all.length ? "closed or already on the board" : "already on the board";
   out.result({ imported, skipped }, () =>
     skipped === 0
       ? `Imported ${plural(imported, "task")}.`
       : `Imported ${plural(imported, "task")}, and skipped ${plural(skipped, "row")}: ${why}.`,
   );
+  return imported;
+}
+
+export async function importFile(context: Context, file: string, flags: ImportFlags): Promise<void> {
+  const backlog = await readBacklog(file === "-" ? process.stdin : resolve(context.cwd, file), {
+    map: flags.map,
+  });
+  const tasks = backlog.tasks.filter(({ closed }) => !(closed && flags.openOnly));
+  if (flags.dryRun) preview(context, backlog, tasks);
+  const isNews = flags.dryRun || (await addToBoard(context, backlog, tasks)) > 0;
+  reportColumns(context, backlog);
+  for (const warning of backlog.warnings) context.out.warn(warning);
+  if (isNews) warnOfOddRows(context, tasks);
 }
