@@ -18,11 +18,15 @@ export default defineConfig({
     reviewPage(),
     thirdPartyLicences(reviewPageSources),
     {
-      // Nothing here asks for a translation of zod's messages, and they are half of its size.
-      name: "zod-in-english",
+      name: "leave-out-unused",
       setup(build) {
+        // The translations of zod's messages are half of its size.
         build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
           contents: 'export { default as en } from "./en.js";',
+        }));
+        // jschardet also guesses each text's language, which would add 90 ms and 50 MiB to every command.
+        build.onLoad({ filter: /jschardet[\\/]build[\\/]pipeline[\\/]language\.js$/ }, () => ({
+          contents: "export const fillLanguages = (_bytes, results) => results;",
         }));
       },
     },

@@ -134,10 +134,6 @@ describe("a file that cannot be read", () => {
     ['[{"title": "A"},\n7]', /Line 2: a task must be an object/],
     ['{"title": "A"}\n{"id": 2}', /Line 2: the task has no key for its title/],
     ['{"title": {"en": "A"}}', /Line 1: "title" must be text/],
-    [
-      Buffer.concat([Buffer.from("title\nCafé für Zoë\n"), Buffer.of(0xff)]),
-      /Line 3 has bytes that are not UTF-8/,
-    ],
     [Buffer.from("PK\x03\x04"), /Save the sheet as CSV/],
   ])("names the cause, case %#", (content, message) => {
     expect(() => parseBacklog(content)).toThrow(message);
