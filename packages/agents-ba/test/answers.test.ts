@@ -59,6 +59,7 @@ describe("what settles everything", () => {
     "1. Yes\n2. No\n3. Up to you",
     "1. yes 2. no 3. yes",
     "1 yes 2 no 3 yes",
+    "1. only sent ones 2. no 3. yes",
     "1) ok 2) ok 3) ok",
     "**1.** yes\n**2.** only paid ones\n**3.** no",
     "Q1: yes; Q2: no; Q3: no, leave them out",
@@ -123,6 +124,13 @@ describe.each([
     const edited = await (await dialogue(title, description)).edit(`${description}\n\n${answer}`);
     expect(edited.criteria).toEqual(sentences);
   });
+});
+
+test("a bug's right result can be added to its description, and its fault is not taken for it", async () => {
+  const report = "When I add two mugs, the cart shows a total of 20.";
+  const task = await dialogue("Total is wrong", report);
+  expect((await task.reply("thanks")).questions).toEqual(task.questions);
+  expect((await task.edit(`${report}\n\nThe total is 18.`)).criteria).toEqual(["The total is 18."]);
 });
 
 describe("follow-ups", () => {

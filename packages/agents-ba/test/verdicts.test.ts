@@ -79,6 +79,14 @@ describe("questions", () => {
     ],
     ["As a clerk, I want to delete my drafts, so that my list is short", "", ["Acceptance criteria"]],
     ["A banner for when a payment fails", "", ["Acceptance criteria"]],
+    ["Improve reporting", "The finance team spends hours on the monthly report.", ["Acceptance criteria"]],
+    ["Export is slow", "Exporting 10,000 rows takes 2 minutes.", ["Acceptance criteria"]],
+    ["Pin messages to the top of a channel", "", ["Acceptance criteria"]],
+    [
+      "Dark mode",
+      "### Requirements\n- [x] I have read the guide\n- [x] This is no support question",
+      ["Acceptance criteria"],
+    ],
     ["Export invoices", "Users should be able to export invoices.", ["Acceptance criteria"]],
     ["Dark mode", "Definition of done:\n- Code reviewed\n- Tests pass", ["Acceptance criteria"]],
     [

@@ -14,6 +14,10 @@ interface Agreement {
   assumptions: string[];
 }
 
+/** What people say on these topics is context. On the others it is something to test. */
+const isContext = ({ topic }: Gap): boolean =>
+  topic === "symptom" || topic === "steps" || topic === "retired";
+
 const wordsKey = (text: string): string => wordsOf(text).join(" ") || text;
 const withoutLabel = ({ topic, text }: Gap): string =>
   topic === "other" ? text : text.replace(/^[\w ]{1,20}: /, "");
@@ -76,8 +80,7 @@ function leftToUs(gap: Gap): string {
 function agreedIn(answer: Answer): Agreement {
   const { gap, stance, statements } = answer;
   const said = statements.length > 0 ? restate(answer) : [];
-  const isContext = gap.topic === "symptom" || gap.topic === "steps" || gap.topic === "retired";
-  const agreement = { criteria: isContext ? [] : said, assumptions: isContext ? said : [] };
+  const agreement = { criteria: isContext(gap) ? [] : said, assumptions: isContext(gap) ? said : [] };
 
   if (stance === "delegates" && said.length === 0) agreement.assumptions.push(leftToUs(gap));
   else if (stance === "accepts" && gap.suggestion) {
@@ -131,7 +134,7 @@ export function agreementOf(
   const wasAsked = rounds.flat().some(({ topic }) => topic === "outcome" || topic === "template");
   const isAnswer =
     wasAsked && !current.has("outcome") && !answers.has("outcome") && reading.kind === "feature";
-  const given = new Set(settled.flatMap(({ statements }) => statements));
+  const given = new Set(settled.flatMap(({ gap, statements }) => (isContext(gap) ? [] : statements)));
   const criteria = [
     ...statedCriteria(reading, isAnswer).flatMap(mended),
     ...agreed.flatMap((each) => each.criteria),

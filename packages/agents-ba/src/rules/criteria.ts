@@ -42,7 +42,20 @@ export function statedCriteria(reading: Reading, isAnswer: boolean): string[] {
       ...own,
       ...results.filter(({ section }) => section !== "criteria").map(({ text }) => asCriterion(text)),
     ];
-  if (own.length > 0) return own;
+  if (own.length > 0) {
+    const known = wordsOf(listed.slice(0, 60).join(" ")).join(" ");
+    const isNew = ({ text }: Passage): boolean => !known.includes(wordsOf(text).join(" "));
+    const demands = technical
+      ? []
+      : results.filter((each) => isDemand(each) && standsAlone(each.text, reading));
+    return [
+      ...own,
+      ...demands
+        .slice(0, 60)
+        .filter(isNew)
+        .map(({ text }) => asCriterion(text)),
+    ];
+  }
 
   const isExpected = ({ section, form }: Passage): boolean => section === "expected" && form !== "label";
   const expected = wholeLines(results.filter(isExpected)).filter((text) =>
@@ -56,10 +69,14 @@ export function statedCriteria(reading: Reading, isAnswer: boolean): string[] {
   // What comes before "Add …" describes today, and so may any plain statement in a report.
   const order = results.findIndex(({ text, form }) => form === "sentence" && cues.ORDER.test(text));
   const isReport = technical || !english || kind !== "feature";
-  const picked = results.filter((passage, index) =>
+  const isOrder = ({ text }: Passage): boolean => kind === "feature" && cues.ORDER.test(text);
+  const isSure = results.some(
+    (each) => each.form !== "sentence" || isDemand(each) || isOrder(each) || cues.BEHAVIOUR.test(each.text),
+  );
+  const picked = results.filter((each, index) =>
     isReport
-      ? isDemand(passage) && standsAlone(passage.text, reading)
-      : (index >= order || isDemand(passage)) && !passage.text.endsWith(":"),
+      ? (isDemand(each) || isOrder(each)) && standsAlone(each.text, reading)
+      : isSure && (index >= order || isDemand(each)) && !each.text.endsWith(":"),
   );
   const isWhole = picked.length > 0 && picked.length === (technical || !english ? prose : results).length;
   const criteria = picked.length > MOST_PICKED && isReport ? [] : picked.map(({ text }) => asCriterion(text));

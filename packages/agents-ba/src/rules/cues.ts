@@ -36,19 +36,23 @@ export const PROPOSAL = anyOf(
   "(?:the|a|simple|easy|possible|proposed|suggested) (?:fix|solution)|(?:can|could) be (?:fixed|solved)|we (?:can|could|need to)|expect\\w*",
 );
 
-/** Behaviour stated as a fact: a verb that criteria often use, or any verb after an opening such as "Each" or "When". */
+/** Behaviour stated as a fact, with a verb that criteria often use. */
 export const BEHAVIOUR = anyOf(
   "can|shows?|displays?|returns?|contains?|includes?|lists|sends?|gets?|sees?|receives?|opens?|downloads|holds|prints",
   "appears?|redirects?|rejects?|expires?|creates|saves|loads|responds?|gives|keeps|stays?|will \\w+|at (?:most|least)|within",
   "(?:is|are) (?!needed|wanted|requested|used|tired|annoyed|confused)(?:\\w+ed|shown|sent|kept|hidden|left|written)",
-  "^(?:the|an?|each|every|all|no|only|one|it|when|if|after|on|given|then|\\w+ing) .{0,120}\\w+",
 );
+
+/** A statement with any other verb, which may be about today as well as about afterwards. */
+export const STATEMENT =
+  /^(?:the|an?|each|every|all|no|only|one|it|when|if|after|on|given|then|\w+ing|users|admins|customers|guests|visitors) /i;
 
 /** A sentence about today, the past, or the reasons for a task. */
 export const BACKGROUND = anyOf(
   "currently|today(?!.s)|right now|at the moment|at present|so far|asked|asking|complain\\w*|last (?:week|month|year)|competit\\w+",
   "by hand|manually|(?:there is|there.s|have|has) no way|annoying|confusing|tedious|painful|frustrating|hard to|a mess|(?:needs?|wants?) (?:this|it)",
   "^(?:this|that) (?:would|will help|helps|is|was)|(?:have|has) been \\w+ing|would (?:help|save)",
+  "spends?|wastes?|too (?:long|slow|many|much|often)|promised|the current|struggl\\w+|(?:users|customers|team) (?:often|hate|love|like|want|need|keep|find|say|report|\\w+ed)s?",
 );
 
 /** The author is unsure what is wanted. */

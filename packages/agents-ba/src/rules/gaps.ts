@@ -1,4 +1,4 @@
-import { quote } from "../text/inline.js";
+import { quote, quotesIn } from "../text/inline.js";
 import type { Section } from "../text/sections.js";
 import { wordsOf } from "../text/words.js";
 import * as cues from "./cues.js";
@@ -10,13 +10,16 @@ import {
   unmeasuredWords,
 } from "./loose-ends.js";
 import type { Reading } from "./reading.js";
-import { isDemand, isTestable } from "./results.js";
+import { isDemand, isTestable, resultsIn } from "./results.js";
 import { isSmallTalk } from "./small-talk.js";
 import { type Gap, gap } from "./topics.js";
 
 /** Steps of a team's process, which a template lists for every task. */
 const PROCESS =
   /^(?:\w+ ){0,3}(?:reviewed|approved|merged|deployed|pass(?:es|ing)?|updated|written|added|green)\W*$/i;
+
+/** A title that gives the value itself, as in "Raise the limit to 50 MB". */
+const EXACT_TITLE = /\b(?:to|after|at|than|within|every|most|least|by) (?:\d|["“])/;
 
 const says = ({ prose }: Reading, section: Section): boolean =>
   prose.some((each) => each.section === section);
@@ -35,9 +38,7 @@ function hasResult(reading: Reading): boolean {
   const { title, passages, prose, results, kind, technical } = reading;
   if (kind === "chore" || results.length > 0) return true;
   if (passages.some(({ form, section }) => form === "code" && section === "expected")) return true;
-  const isExact =
-    cues.DEMAND.test(title) ||
-    (kind === "feature" && cues.EXACT_VALUE.test(title.replace(/`[^`]*`|\p{L}\d+/gu, "")));
+  const isExact = cues.DEMAND.test(title) || (kind === "feature" && EXACT_TITLE.test(title));
   if (isExact && wordsOf(title).length >= 5 && isTestable(title) && !cues.STORY.test(title)) return true;
   const shown = [title, ...passages.filter(({ form }) => form !== "label").map(({ text }) => text)];
   if (kind === "bug" && shown.some((text) => cues.PLAIN_FAULT.test(text))) return true;
@@ -51,12 +52,32 @@ function hasResult(reading: Reading): boolean {
   );
 }
 
+const RIGHT_RESULT = "What is the right result?";
+
+const plainStatements = ({ prose, title }: Reading): string[] =>
+  resultsIn(prose, title, false).flatMap(({ text }) => (cues.FAULT.test(text) ? [] : text));
+
+/**
+ * What a bug report has gained since it was asked for the right result. No word tells "The total is 18" from "The
+ * total is 20", so the question quotes the last such statement, and any that follow it are the answer.
+ */
+export function addedSince({ text }: Gap, reading: Reading): string[] {
+  if (!text.endsWith(RIGHT_RESULT)) return [];
+  const statements = [reading.request, ...plainStatements(reading)];
+  const quoted = wordsOf(quotesIn(text)[0] ?? "").join(" ");
+  const last = statements.findLastIndex((each) => wordsOf(quote(each)).join(" ") === quoted);
+  return last < 0 ? [] : statements.slice(last + 1);
+}
+
 function askForResult(reading: Reading): Gap {
   const { request, kind, technical } = reading;
   const subject = quote(request);
   const [measure] = askForMeasure(request, reading, "outcome");
   if (measure) return measure;
-  if (kind === "bug") return gap("outcome", `For ${subject}, what is the right result?`);
+  if (kind === "bug") {
+    const reported = quote(plainStatements(reading).at(-1) ?? request);
+    return gap("outcome", `The task reports ${reported}. ${RIGHT_RESULT}`);
+  }
   if (isLonePicture(reading))
     return gap(
       "outcome",
@@ -103,6 +124,8 @@ function missingParts(reading: Reading): Gap[] {
 /** What is plainly missing from a task, the most important first. */
 export function findGaps(reading: Reading): Gap[] {
   const { listed, kind, title, passages } = reading;
+  // The long body of a chore is mostly pasted release notes, whose loose ends are someone else's.
+  if (kind === "chore" && listed.length === 0 && reading.prose.length > 3) return [];
   const hasCriteria = listed.some((text) => isTestable(text) && !PROCESS.test(text));
   const isStated = hasCriteria || hasResult(reading);
   const unmeasured = unmeasuredWords(reading);

@@ -25,7 +25,11 @@ export function isGibberish(text: string): boolean {
   if (words.length === 1 && first.length < 7)
     return isTyped(first) || (first.length > 4 && !/[aeiouy]/.test(first) && RARE_PAIRS.test(first));
   const letters = (some: string[]): number => some.reduce((sum, word) => sum + word.length, 0);
-  const noise = words.filter(isMash);
+  // A word without vowels, or with little else, may be an acronym. Beside plain noise it is more of the same.
+  const isOdd = (word: string): boolean => /^[b-df-hj-np-tv-xz]{4,}$|^[aeiou]{3}/.test(word);
+  const isAllOdd =
+    words.length > 1 && words.some(isMash) && words.every((word) => isMash(word) || isOdd(word));
+  const noise = isAllOdd ? words : words.filter(isMash);
   // One odd word beside a real one is more likely a name, as in "Upgrade sqlx".
   if (noise.length === 1 && words.length > 1) return letters(noise) > 0.75 * letters(words);
   return letters(noise) >= 0.5 * letters(words);

@@ -6,7 +6,9 @@ import * as cues from "./cues.js";
 
 /** What a form makes its reporter promise. */
 const PLEDGE =
-  /^(?:yes, )?(?:I|we)(?:.ve|.m|.d| have| am| had| would)? (?:\w+ly |also |already )?(?:search|check|read|agree|confirm|verif|look|tried|using|running|willing|like to (?:work|submit|help)|understand|acknowledge|updated|included|provided|added)|^(?:searched|checked|read the|follow our)\b|^(?:minimal|complete|verifiable) example|^new issue|code of conduct|contributing guide|\b(?:existing|duplicate|similar) issues?\b|not a duplicate/i;
+  /^(?:yes, )?(?:I|we)(?:.ve|.m|.d| have| am| had| would)? (?:\w+ly |also |already )?(?:searched|checked|read the|agree|confirm(?:ed)? th|verified|looked|tried|using the latest|willing|like to (?:work|submit|help)|understand|acknowledge)|^(?:searched|checked|read the)\b|code of conduct|contributing guide|\b(?:existing|similar) issues?\b|not a duplicate/i;
+
+const isBox = ({ form }: Passage): boolean => form === "box" || form === "ticked";
 
 /** Joins the lines of each Given, When, Then scenario. */
 function withScenariosJoined(lines: string[]): string[] {
@@ -32,8 +34,10 @@ export function wholeLines(passages: Passage[]): string[] {
 }
 
 /** What stands under a heading or label for criteria: its list, or else its paragraphs or its table. */
-function underHeading(markdown: string, prose: Passage[]): string[] {
-  const items = listedCriteria(markdown).map((item) => plain(shorten(item, 1000)));
+function underHeading(markdown: string, prose: Passage[], stock: Set<string>): string[] {
+  const items = listedCriteria(markdown)
+    .map((item) => plain(shorten(item, 1000)))
+    .filter((item) => !stock.has(item));
   if (items.length > 0) return items;
   const under = prose.filter(({ section, text }) => section === "criteria" && !cues.isQuestion(text));
   const listed = under.filter(({ form }) => form !== "sentence");
@@ -43,32 +47,40 @@ function underHeading(markdown: string, prose: Passage[]): string[] {
   return lines.filter((line, index) => !isTitle(line, lines[index + 1]));
 }
 
-/** The passages less a form's own boxes: pledges, what stands with them or under a question, and bare options. */
+/**
+ * The passages less a form's own boxes: pledges and what stands with them. Outside the criteria, so are boxes
+ * under a question, bare options, and a list that is all ticked, which leaves nothing to do.
+ */
 export function withoutStockBoxes(passages: Passage[]): Passage[] {
-  const isBox = ({ form, section }: Passage): boolean => form === "task" && section !== "criteria";
-  const groups = new Map<string, string[]>();
-  for (const { label, text } of passages.filter(isBox))
-    groups.get(label)?.push(text) ?? groups.set(label, [text]);
-  const isStock = ([label, texts]: [string, string[]]): boolean =>
-    label.endsWith("?") ||
-    (label !== "" && texts.some((text) => PLEDGE.test(text))) ||
-    texts.every((text) => wordsOf(text).length <= 2);
-  const stock = new Set([...groups].filter(isStock).map(([label]) => label));
-  return passages.filter(
-    (each) => !(isBox(each) && stock.has(each.label)) && !(each.form === "task" && PLEDGE.test(each.text)),
-  );
+  const groups = new Map<string, Passage[]>();
+  for (const box of passages.filter(isBox)) groups.get(box.label)?.push(box) ?? groups.set(box.label, [box]);
+  const isStock = ([label, boxes]: [string, Passage[]]): boolean => {
+    const isTicked = boxes.every(({ form }) => form === "ticked");
+    const hasPledge = boxes.some(({ text }) => PLEDGE.test(text));
+    if (boxes[0]?.section === "criteria") return hasPledge && isTicked;
+    return (
+      isTicked ||
+      label.endsWith("?") ||
+      (hasPledge && label !== "") ||
+      boxes.every(({ text }) => wordsOf(text).length <= 2)
+    );
+  };
+  const stock = new Set([...groups].filter(isStock).flatMap(([, boxes]) => boxes));
+  return passages.filter((each) => !stock.has(each) && !(isBox(each) && PLEDGE.test(each.text)));
 }
 
 function checklist(prose: Passage[]): string[] {
-  const boxes = prose.filter(({ form, section }) => form === "task" && section === "other");
+  const boxes = prose.filter((each) => isBox(each) && each.section === "other");
   return boxes.length > 1 ? boxes.map(({ text }) => text) : [];
 }
 
 /** What an author has marked as criteria: by a heading or else as a checklist, and any scenario. */
 export function listedIn(markdown: string, passages: Passage[]): string[] {
-  const prose = passages.filter(({ form }) => form !== "code" && form !== "label");
-  const headed = withScenariosJoined(underHeading(markdown, prose)).filter(
-    (text) => !PLEDGE.test(text) && !cues.BLANK.test(text) && wordsOf(text).length > 0,
+  const own = new Set(withoutStockBoxes(passages));
+  const stock = new Set(passages.filter((each) => !own.has(each)).map(({ text }) => text));
+  const prose = [...own].filter(({ form }) => form !== "code" && form !== "label");
+  const headed = withScenariosJoined(underHeading(markdown, prose, stock)).filter(
+    (text) => !cues.BLANK.test(text) && wordsOf(text).length > 0,
   );
   const lines = passages
     .filter(({ form, section }) => form !== "label" && section !== "steps" && section !== "actual")

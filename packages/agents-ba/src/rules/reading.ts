@@ -71,8 +71,8 @@ function kindOf(title: string, prose: Passage[], passages: Passage[]): Reading["
 export function readTask(task: { title: string; description: string }): Reading {
   const fullTitle = plain(task.title.slice(0, 1000));
   const title = fullTitle.replace(TITLE_TAG, "") || fullTitle;
-  const passages = withoutStockBoxes(passagesOf(task.description));
-  const prose = passages.filter(isProse);
+  const passages = passagesOf(task.description);
+  const prose = withoutStockBoxes(passages).filter(isProse);
   const sentences = [title, ...prose.map(({ text }) => text)];
   const kind = kindOf(fullTitle, prose, passages);
   const hasCode = passages.some(({ form, text }) => form === "code" && !cues.BLANK.test(text));

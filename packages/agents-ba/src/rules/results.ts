@@ -22,15 +22,20 @@ export function isDemand({ text, section }: Passage): boolean {
   );
 }
 
-function isBehaviour({ form, text }: Passage): boolean {
+function isBehaviour({ form, text }: Passage, title: string): boolean {
   const own = ownWords(text);
   if (cues.BACKGROUND.test(own) || cues.STORY.test(text)) return false;
   const isPersonal = /^(?!when|if)(?:\S+ ){0,2}(?:I|we|our|my)\b(?! can\b| see\b| open\b)/i.test(own);
   const { length } = wordsOf(text);
   if (cues.ORDER.test(text) || /^we (?:want|need|would like)\b/i.test(text))
     return text.split(" ").length > 6;
-  return !isPersonal && (form === "sentence" ? length > 3 && cues.BEHAVIOUR.test(text) : length > 2);
+  // Under "Export is slow", a plain statement most likely says how slow.
+  const isStatement = cues.BEHAVIOUR.test(text) || (cues.STATEMENT.test(text) && !isVague(title));
+  return !isPersonal && (form === "sentence" ? length > 3 && isStatement : length > 2);
 }
+
+/** What is left of "1. yes 2. no" when it is read as a list. */
+const NUMBERED_REPLY = /^(?:yes|no|ok)\b(?! [a-z])|(?<!\b(?:is|of|to)) 2[.):] /i;
 
 /** In another language, this many words are taken to describe a result. */
 const ENOUGH_WORDS = 12;
@@ -45,7 +50,8 @@ export function resultsIn(prose: Passage[], title: string, isFaultReport: boolea
     [...keywordsOf(text)].filter((word) => !known.has(word)).length > 1 ||
     (/\d/.test(text) && !title.includes(text));
   const said = prose.filter(
-    ({ text, section }) => section !== "questions" && isTestable(text) && !isSmallTalk(text),
+    ({ text, section }) =>
+      section !== "questions" && !NUMBERED_REPLY.test(text) && isTestable(text) && !isSmallTalk(text),
   );
   const free = said.filter(({ section }) => section === "other" && !isFaultReport);
   const wordsIn = (some: Passage[]): string[] => wordsOf(some.map(({ text }) => text).join(" "));
@@ -55,7 +61,7 @@ export function resultsIn(prose: Passage[], title: string, isFaultReport: boolea
   const isFull =
     wordsIn(foreign).length >= ENOUGH_WORDS || foreign.filter(({ form }) => form !== "sentence").length > 1;
   const stated = new Set([
-    ...(foreign.length < free.length ? free.filter(isBehaviour) : []),
+    ...(foreign.length < free.length ? free.filter((each) => isBehaviour(each, title)) : []),
     ...(isFull ? foreign : []),
   ]);
   return said.filter((passage) =>

@@ -3,9 +3,9 @@ import { plain } from "./inline.js";
 import { linesOf, looksLikeCode, sentencesOf } from "./lines.js";
 import { type Section, sectionOf } from "./sections.js";
 
-/** A sentence, a list item, an item with a box, a heading or a run of code. Quotations are left out. */
+/** A sentence, a list item, an item with an empty or a ticked box, a heading or a run of code. Quotations are left out. */
 export interface Passage {
-  form: "sentence" | "item" | "task" | "label" | "code";
+  form: "sentence" | "item" | "box" | "ticked" | "label" | "code";
   text: string;
   section: Section;
   /** The heading or label above it. */
@@ -105,7 +105,7 @@ class Reader {
 
   private item(text: string, section?: Section): void {
     const box = /^\[[ xX]?\] ?/.exec(text)?.[0];
-    this.add(box ? "task" : "item", text.slice(box?.length), section);
+    this.add(!box ? "item" : /x/i.test(box) ? "ticked" : "box", text.slice(box?.length), section);
   }
 
   private sentences(text: string): void {

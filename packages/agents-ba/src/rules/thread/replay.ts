@@ -1,5 +1,6 @@
 import type { Brief } from "@joan-agents/core";
 import { passagesOf } from "../../text/passages.js";
+import { addedSince } from "../gaps.js";
 import type { Reading } from "../reading.js";
 import { isTestable } from "../results.js";
 import { type Gap, gapOf, keyOf } from "../topics.js";
@@ -27,6 +28,7 @@ const REPLY_OPENING = new RegExp(
     "^[#*_ ]{0,8}(?:answers?|clarifications?|replies)[*_ ]{0,3}(?::|$)",
     "^(?<!(?::|steps|reproduce|criteria)[\\s*]{1,6}|^[QA]?\\d:.{0,300}\\s{1,4})[*_]{0,2}[QA]?[1-9](?:-[1-9])?:",
     "^[*_]{0,2}(?:[1-9][.)]?[*_]{0,2} (?:yes|no|ok)\\b(?! [a-z])|(?:[1-9][.)] )?(?:your call|up to you|yes to all)\\b)",
+    "^1[.)] (?=.{1,300} 2[.)] |(?:.{1,300}\\r?\\n){1,4}[2-5][.)] (?:yes|no|your call)\\b(?! [a-z]))",
   ].join("|"),
   "im",
 );
@@ -97,6 +99,10 @@ export function replay({ task, thread }: Brief, gaps: Gap[], reading: Reading): 
     }
   }
   record(replyInDescription(task.description, standing, reading).filter(({ gap }) => isOpen(gap)));
+  for (const gap of rounds.flat().filter(isOpen)) {
+    const statements = addedSince(gap, reading);
+    if (statements.length > 0) record([{ gap, stance: "none", statements }]);
+  }
   const fromOthers = rounds.flat().filter(({ topic }) => topic === "other");
   record(answersInDescription([...gaps, ...fromOthers].filter(isOpen), reading));
   return standing;
