@@ -34,7 +34,7 @@ export interface AppOptions extends ServiceOptions {
 /** The agents at work, and the routes around them. */
 export interface App {
   fetch(request: Request): Promise<Response>;
-  /** Resolves when the agents have stopped and drained. Rejects when bad credentials or config ended them. */
+  /** Resolves when the agents have stopped and drained. Rejects when the board's credentials or the config ended them. */
   readonly done: Promise<void>;
   /** Stops as the signal would, and resolves when begun writes have finished. */
   stop(): Promise<void>;
@@ -43,7 +43,15 @@ export interface App {
 /** Stands in for the service when something else does the judging. */
 function noAgents(signal: AbortSignal): Omit<Service, "stop"> {
   const done = systemClock.sleep(Number.POSITIVE_INFINITY, signal);
-  return { done, notify: async () => {}, depth: async () => 0 };
+  return {
+    done,
+    notify: async () => {},
+    depth: async () => 0,
+    status: () => ({ failures: new Map(), waitingFor: [] }),
+    async tryNow() {
+      throw new HTTPException(409, { message: "This server runs no agents, so it cannot try a task." });
+    },
+  };
 }
 
 /** Starts the agents, and returns webhooks, the API and the review page as a `Request` to `Response` function. */
@@ -89,6 +97,11 @@ export function startApp(options: AppOptions): App {
     });
   }
 
+  function tryNow(id: string): Promise<void> {
+    backoff.until = 0;
+    return service.tryNow(id);
+  }
+
   /** A queue that is down must not take the other metrics with it. */
   async function queueDepth(): Promise<number | undefined> {
     const answered = new AbortController();
@@ -125,7 +138,16 @@ export function startApp(options: AppOptions): App {
       }),
     )
     .use("/api/*", guards.token)
-    .route("/api", apiRoutes({ client, mirror, about: () => ({ name, local, delay: delay() }), onWrite }));
+    .route(
+      "/api",
+      apiRoutes({
+        client,
+        mirror,
+        agents: { status: service.status, tryNow },
+        about: () => ({ name, local, delay: delay() }),
+        onWrite,
+      }),
+    );
 
   const following = followBoard();
   const done = service.done.finally(() => {

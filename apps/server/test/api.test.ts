@@ -33,6 +33,7 @@ test("the list is an array of the open tasks, in every column of a local board",
     { id: "2", title: "Second", column: "Done", tags: ["bug"], state: "outside" },
   ]);
   expect(await get("/board")).toEqual({
+    waitingFor: [],
     name: "Shop",
     local: true,
     columns: ["To Do", "Analyse", "Development", "Done"],
@@ -187,4 +188,27 @@ describe("on a remote tracker", () => {
     const tag = (await api("/tasks")).headers.get("ETag");
     expect((await api("/tasks", { headers: { "If-None-Match": tag } })).status).toBe(304);
   });
+});
+
+test("a model that refuses its key leaves the server up, which tells the failure and tries again on request", async () => {
+  const { board, person } = await preparedBoard({ watch, local: true });
+  const { agents, analyst } = easyAgents();
+  analyst.analyse.mockRejectedValueOnce(new ModelError("auth", "The key was refused."));
+  const { id } = await person.add({ title: "Export invoices" });
+  const { get, post } = testApp({ board, agents });
+
+  const failure = {
+    message: "The key was refused.",
+    remedy: expect.any(String),
+    nextTryAt: expect.any(String),
+  };
+  await until(async () => expect(await get("/tasks")).toMatchObject([{ id, failure }]));
+  expect(await get(`/tasks/${id}`)).toMatchObject({ failure });
+  expect(await get("/board")).toMatchObject({ waitingFor: [{ service: "ba", ...failure }] });
+
+  expect((await post(`/tasks/${id}/retry`)).status).toBe(204);
+  await until(async () => expect(await get(`/tasks/${id}`)).toMatchObject({ state: "needs-review" }));
+  expect(await get(`/tasks/${id}`)).not.toHaveProperty("failure");
+  expect(await get("/board")).toEqual(expect.objectContaining({ waitingFor: [] }));
+  expect(await get("/board")).not.toHaveProperty("delay");
 });

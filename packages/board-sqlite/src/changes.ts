@@ -1,14 +1,12 @@
-import type { Board } from "@joan-agents/core";
+import type { Changes } from "@joan-agents/core";
 import type { Database } from "./database.js";
 import { isoTime } from "./rows.js";
-
-type Changes = Awaited<ReturnType<Required<Board>["listChanges"]>>;
 
 /** A reader may ask for the second after the last stamp. */
 const AHEAD_MS = 1000;
 
 /** Every write stamps its task with a time that is later than all before it, so one index holds the changes. */
-export function listChanges(database: Database, since: string | undefined): Changes {
+export function listChanges(database: Database, since: string | undefined): Changes | undefined {
   const last = database.get<{ last_time: number }>("SELECT last_time FROM counters")?.last_time ?? 0;
   const asOf = isoTime(last);
   if (since === undefined) return { taskIds: [], asOf };

@@ -1,6 +1,6 @@
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { sqliteBoard } from "@joan-agents/board-sqlite";
+import definition, { sqliteBoard } from "@joan-agents/board-sqlite";
 import { InputError } from "@joan-agents/core";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, it } from "vitest";
@@ -107,3 +107,19 @@ it.skipIf(process.platform === "win32").each(["board.db", "new.db", "new/board.d
     }
   },
 );
+
+it("warns of a board that was cut to 0 bytes, if the journal shows work", async () => {
+  const warnings: string[] = [];
+  for (const journal of ["", '{"v":1,"type":"step"}\n']) {
+    const path = temporaryPath();
+    const directory = dirname(path);
+    writeFileSync(path, "");
+    writeFileSync(join(directory, "journal.jsonl"), journal);
+    const columns = { todo: "A", analyse: "B", development: "C" };
+    const warn = (message: string) => void warnings.push(message);
+    await (
+      await definition.create({}, { env: {}, directory, stateDirectory: directory, columns, warn })
+    ).close?.();
+  }
+  expect(warnings).toEqual([expect.stringMatching(/board\.db is empty.*backup/)]);
+});

@@ -48,7 +48,7 @@ export class BoardError extends Error {
 }
 
 /**
- * Why a model call failed. `auth`, `forbidden` and `not-found` mean that the set-up is wrong and end the run, as does
+ * Why a model call failed. `auth`, `forbidden` and `not-found` mean that the set-up is wrong and end a run, as does
  * `invalid` when it comes for every task. `rate-limited` and `unavailable` are waited out. The rest pause one task.
  */
 export type ModelFailureKind = FailureKind | "refused" | "too-long" | "bad-output";

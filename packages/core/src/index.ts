@@ -28,6 +28,7 @@ export type {
   Board,
   BoardLimits,
   CallOptions,
+  Changes,
   Documents,
   Finding,
   Relations,
@@ -105,6 +106,7 @@ export type {
 } from "./runner/options.js";
 export { finishSteps, runAgents } from "./runner/run-agents.js";
 export { startService } from "./runner/service.js";
+export type { ServiceStatus, TaskFailure, Wait } from "./runner/service-status.js";
 export { maskSecrets } from "./secrets.js";
 export { checkApprovers } from "./setup/board-checks.js";
 export type { Check, CheckResult } from "./setup/check.js";

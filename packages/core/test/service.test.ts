@@ -103,7 +103,40 @@ describe("the service", () => {
     expect(t.log.writes).toEqual([]);
   });
 
-  it("ends on bad credentials", async () => {
+  it("stays up when the model refuses its key: it hands over, says what it waits for, and tries again when told", async () => {
+    const t = await pending();
+    t.add({ title: "Other" });
+    const { analyse } = t.minds;
+    t.minds.analyse = () => Promise.reject(new ModelError("auth", "Bad key."));
+    const service = serve(t);
+    await until(() => expect(service.status().failures.size).toBe(1));
+    const { failures, waitingFor } = service.status();
+    const remedy = expect.stringContaining("key");
+    expect(failures.get("2")).toMatchObject({ message: "Bad key.", remedy, attempts: 1 });
+    expect(Date.parse(failures.get("2")?.nextTryAt ?? "")).toBeGreaterThan(Date.now());
+    expect(waitingFor).toMatchObject([{ service: "ba", message: "Bad key.", remedy }]);
+
+    t.say("1", "@approve-plan");
+    await service.notify({ taskIds: ["1"] });
+    await until(() => expect(t.place("1")).toEqual(PLANNED));
+
+    t.minds.analyse = analyse;
+    await service.tryNow("2");
+    await until(() => expect(service.status()).toEqual({ failures: new Map(), waitingFor: [] }));
+    expect(t.place("2")).toEqual(PENDING);
+  });
+
+  it("pauses a task that keeps timing out, and goes on with the others", async () => {
+    const t = team();
+    t.add({ title: "Slow" });
+    t.add();
+    const timeOut = new ModelError("unavailable", "No reply.", { reason: "time-out" });
+    t.minds.analyse = async ({ task }) => (task.title === "Slow" ? Promise.reject(timeOut) : READY);
+    serve(t, { intervalMs: 10 });
+    await until(() => expect([t.place("1"), t.place("2")]).toEqual([["To Do", "Agents-Paused"], PENDING]));
+  });
+
+  it("ends on the board's bad credentials", async () => {
     const t = team();
     t.board.describe = () => Promise.reject(new BoardError("auth", "Bad token."));
     await expect(serve(t).done).rejects.toThrow("Bad token.");

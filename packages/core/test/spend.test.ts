@@ -1,7 +1,14 @@
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createMeter, InputError, type JobContext, type ModelCall, openJournal } from "@joan-agents/core";
+import {
+  createMeter,
+  diagnose,
+  InputError,
+  type JobContext,
+  type ModelCall,
+  openJournal,
+} from "@joan-agents/core";
 import { afterAll, describe, expect, it } from "vitest";
 import { pending, READY, type Team, team } from "./support/team.js";
 
@@ -131,15 +138,22 @@ describe("the journal", () => {
     await expect(openJournal(path).spentOn("2026-01-01")).rejects.toThrow(/newer release/);
   });
 
-  it("ends the run before more is spent when it cannot be written", async () => {
+  it("ends the run before a model is called when it cannot be written, and fails the doctor's check", async () => {
     const notAFolder = newPath();
     writeFileSync(notAFolder, "");
+    const ledger = openJournal(join(notAFolder, "j"));
     const t = team();
-    for (let n = 0; n < 3; n++) t.add();
-    t.minds.analyse = async (_brief, context) => call(t, context).then(() => READY);
-    await expect(t.run({ ledger: openJournal(join(notAFolder, "j")), concurrency: 1 })).rejects.toThrow(
-      InputError,
-    );
-    expect(t.briefs).toHaveLength(1);
+    t.add();
+    let calls = 0;
+    t.minds.analyse = async (_brief, { meter }) => {
+      await meter.authorize(PRICED, HALF_A_DOLLAR);
+      calls++;
+      return READY;
+    };
+    await expect(t.run({ ledger })).rejects.toThrow(InputError);
+    expect(calls).toBe(0);
+    expect((await diagnose({ ledger })).checks).toMatchObject([
+      { level: "error", message: expect.stringContaining("Cannot use the journal") },
+    ]);
   });
 });

@@ -1,4 +1,4 @@
-import type { BoardClient } from "@joan-agents/core";
+import type { BoardClient, Service } from "@joan-agents/core";
 import { type Context, Hono } from "hono";
 import { etag } from "hono/etag";
 import { HTTPException } from "hono/http-exception";
@@ -52,18 +52,24 @@ const noSuchTask = (id: string): HTTPException =>
 interface ApiOptions {
   client: BoardClient;
   mirror: Mirror;
-  about(): Omit<BoardSummary, "columns">;
+  agents: Pick<Service, "status" | "tryNow">;
+  about(): Omit<BoardSummary, "columns" | "waitingFor">;
   /** Called after each write, with the task's id. */
   onWrite(id: string): void;
 }
 
 /** The board for the page and for scripts. Each write is an ordinary comment, tag or edit. */
-export function apiRoutes({ client, mirror, about, onWrite }: ApiOptions): Hono {
-  /** A write that failed may still have been applied, so the task is read again either way. */
-  async function write(c: Context, act: (id: string) => Promise<void>): Promise<Response> {
+export function apiRoutes({ client, mirror, agents, about, onWrite }: ApiOptions): Hono {
+  async function idOf(c: Context): Promise<string> {
     const given = c.req.param("id") ?? "";
     const id = (await mirror.show(given, false))?.task.id;
     if (id === undefined) throw noSuchTask(given);
+    return id;
+  }
+
+  /** A write that failed may still have been applied, so the task is read again either way. */
+  async function write(c: Context, act: (id: string) => Promise<void>): Promise<Response> {
+    const id = await idOf(c);
     await act(id).finally(() => onWrite(id));
     return c.body(null, 204);
   }
@@ -85,13 +91,21 @@ export function apiRoutes({ client, mirror, about, onWrite }: ApiOptions): Hono 
   return new Hono()
     .get("*", etag())
     .get("/board", async (c) =>
-      c.json({ ...about(), columns: await mirror.columns() } satisfies BoardSummary),
+      c.json({
+        ...about(),
+        waitingFor: agents.status().waitingFor,
+        columns: await mirror.columns(),
+      } satisfies BoardSummary),
     )
-    .get("/tasks", async (c) => c.json(await mirror.list(wantsFresh(c))))
+    .get("/tasks", async (c) => {
+      const tasks = await mirror.list(wantsFresh(c));
+      const { failures } = agents.status();
+      return c.json(tasks.map((task) => ({ ...task, failure: failures.get(task.id) })));
+    })
     .get("/tasks/:id", async (c) => {
       const view = await mirror.show(c.req.param("id"), wantsFresh(c));
       if (!view) throw noSuchTask(c.req.param("id"));
-      return c.json(toDetail(view));
+      return c.json({ ...toDetail(view), failure: agents.status().failures.get(view.task.id) });
     })
     .post("/tasks", async (c) => {
       const { id, key } = await client.add(await bodyOf(c, bodies.add));
@@ -120,6 +134,10 @@ export function apiRoutes({ client, mirror, about, onWrite }: ApiOptions): Hono 
     .post("/tasks/:id/revise", async (c) => {
       const { text } = await bodyOf(c, bodies.comment);
       return write(c, (id) => client.revise(id, text));
+    })
+    .post("/tasks/:id/retry", async (c) => {
+      await agents.tryNow(await idOf(c));
+      return c.body(null, 204);
     })
     .post("/tasks/:id/pause", (c) => write(c, (id) => client.setPaused(id, true)))
     .post("/tasks/:id/resume", (c) => write(c, (id) => client.setPaused(id, false)));

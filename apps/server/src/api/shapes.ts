@@ -1,11 +1,16 @@
 // What the HTTP API returns. The review page imports these types, and nothing else of the server.
-import type { Task, TaskStatus, TaskView } from "@joan-agents/core";
+import type { Task, TaskFailure, TaskStatus, TaskView, Wait } from "@joan-agents/core";
+
+/** Present while the agents cannot get any further with the task. */
+interface WithFailure {
+  failure?: TaskFailure;
+}
 
 /** One row of `GET /api/tasks`. */
-export type TaskSummary = Omit<Task, "comments" | "description"> & Omit<TaskStatus, "task">;
+export type TaskSummary = Omit<Task, "comments" | "description"> & Omit<TaskStatus, "task"> & WithFailure;
 
 /** `GET /api/tasks/:id`. */
-export type TaskDetail = Omit<Task, "comments"> & Omit<TaskView, "task">;
+export type TaskDetail = Omit<Task, "comments"> & Omit<TaskView, "task"> & WithFailure;
 
 /** `GET /api/board`. */
 export interface BoardSummary {
@@ -16,6 +21,8 @@ export interface BoardSummary {
   local: boolean;
   /** Why the agents are waiting for a service or for the next day's budget, while they are. */
   delay?: string;
+  /** The board and the models that the agents cannot use now, each with its cause, remedy and next try. */
+  waitingFor: Wait[];
 }
 
 export function toSummary({ task, state, since, problem, remedy }: TaskStatus): TaskSummary {

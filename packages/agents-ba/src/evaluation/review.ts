@@ -40,6 +40,8 @@ export interface ReviewOptions extends Omit<JobContext, "meter">, Pick<MeterOpti
 }
 
 const OUTAGES = ["rate-limited", "unavailable"];
+/** One task's text can cause a time-out or a gateway's refusal. This many in a row are the service's fault. */
+const FAILURES_IN_A_ROW = 3;
 const STOPPED = "The run was stopped.";
 
 /**
@@ -55,6 +57,7 @@ export async function reviewTasks<T extends LooseTask>(
   const total = memoryLedger();
   const onCall: MeterOptions["onCall"] = (call) => void total.record({ ...call, account: run });
   let done = 0;
+  let failuresInARow = 0;
   let stoppedBy: string | undefined;
   let fault: { error: unknown } | undefined;
 
@@ -66,8 +69,11 @@ export async function reviewTasks<T extends LooseTask>(
       if (stoppedBy) return { task, error: stoppedBy };
       const options = { account: `review:${randomUUID()}`, budget, ledger, signal, warn, onCall };
       const { value, failure } = await judgeTask(analyst, task, options);
+      failuresInARow = 0;
       return value ? { task, verdict: value } : { task, error: failure };
     } catch (error) {
+      const mayBeTheTask = error instanceof ModelError && error.reason && error.reason !== "billing";
+      if (mayBeTheTask && ++failuresInARow < FAILURES_IN_A_ROW) return { task, error: error.message };
       const isOutage = error instanceof ModelError && OUTAGES.includes(error.kind);
       if (!signal?.aborted && !isOutage) fault ??= { error };
       stoppedBy ??= signal?.aborted ? STOPPED : messageOf(error);

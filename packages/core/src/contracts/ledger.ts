@@ -33,6 +33,8 @@ export interface Spend {
 /** Remembers spend, so that budgets hold across restarts and processes. */
 export interface Ledger {
   record(call: ModelCall): Promise<void>;
+  /** Asked before each model call. Throws when a call could not be recorded, so that none is made uncounted. */
+  checkWritable?(): Promise<void>;
   /** `day` is `YYYY-MM-DD`, in UTC. */
   spentOn(day: string): Promise<Spend>;
   spentBy(account: string): Promise<Spend>;

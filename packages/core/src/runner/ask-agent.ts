@@ -1,63 +1,23 @@
 import type { Agent, AgentRole } from "../contracts/agent.js";
-import type { ModelCall } from "../contracts/ledger.js";
 import { ModelError } from "../errors.js";
 import { buildBrief } from "../judge/brief.js";
-import { type JudgeOptions, judge } from "../judge/judge.js";
+import { judge } from "../judge/judge.js";
 import { safeLine } from "../markdown/safe.js";
 import { withLinkedSignal } from "../signals.js";
-import { plusCall } from "../spend/spend.js";
 import { digest } from "../thread/fingerprint.js";
 import { budgetAccount } from "../workflow/caps.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import type { Decision } from "./compose.js";
 import { deferredBy, type JobResult, OVER_LIMIT } from "./job-result.js";
+import { judgeOptions, noteAnswer } from "./model-calls.js";
+import { afterModelFailure } from "./model-failure.js";
 import { preparePlanDocument } from "./plan-document.js";
-import { type Job, type Runner, warnOnce } from "./runner.js";
-
-const MOST_REJECTIONS = 3;
+import type { Job, Runner } from "./runner.js";
 
 /** Identifies what a judgement rests on, so that a decision is reused only while that is unchanged. */
 export function inputOf(role: AgentRole, snapshot: Snapshot): string {
   return digest(role, snapshot.everything(), snapshot.record?.comment.id, snapshot.attachment?.content);
-}
-
-function reportCall(runner: Runner, role: AgentRole, call: ModelCall): void {
-  runner.spend = plusCall(runner.spend, call);
-  if (!call.failed) runner.rejections.set(role, { hasAnswered: true, since: new Set() });
-  if (call.costUsd === null) {
-    const caps = "budget.perTaskTokens and budget.perDayTokens";
-    warnOnce(
-      runner,
-      `${call.model} has no price, so ${caps} cap it. To count dollars, price it under llm.prices.`,
-    );
-  }
-  const cost = call.costUsd === null ? "" : `, $${call.costUsd.toFixed(4)}`;
-  const message = `${call.model}: ${call.inputTokens} tokens in, ${call.outputTokens} out${cost}`;
-  runner.emit({ type: "model-call", ...call, message });
-}
-
-/**
- * A provider rejects a request for one task's text, or for a wrong set-up, in words that do not tell which. Right after
- * an answer, it is the task. When it rejects one task after another, it is the set-up.
- */
-function afterRejection(
-  runner: Runner,
-  { role }: Agent,
-  { task }: Snapshot,
-  error: ModelError,
-): Decision | JobResult {
-  const { rejections } = runner;
-  const { hasAnswered, since } = rejections.get(role) ?? { hasAnswered: false, since: new Set<string>() };
-  rejections.set(role, { hasAnswered, since: since.add(task.key) });
-  if (hasAnswered && since.size === 1) {
-    // The provider's words can name a private server, so they stay off the board.
-    warnOnce(runner, error.message);
-    return { pause: PAUSE_REASONS.rejected };
-  }
-  if (since.size < MOST_REJECTIONS) return { outcome: "failed", detail: error.message };
-  const message = `${error.message} This happened for each of ${[...since].join(", ")}.`;
-  throw new ModelError("invalid", message, { cause: error });
 }
 
 function pauseFor({ failure, faults }: { failure: string; faults?: string[] }): Decision {
@@ -70,17 +30,8 @@ async function decisionOf(
   snapshot: Snapshot,
   signal: AbortSignal,
 ): Promise<Decision> {
-  const { budget, ledger, clock } = runner;
   const { method } = agent;
-  const options: JudgeOptions = {
-    account: budgetAccount(snapshot.task.id, snapshot.thread),
-    budget,
-    ledger,
-    clock,
-    signal,
-    onCall: (call) => reportCall(runner, agent.role, call),
-    warn: (message) => warnOnce(runner, message),
-  };
+  const options = judgeOptions(runner, agent.role, budgetAccount(snapshot.task.id, snapshot.thread), signal);
   if (agent.role === "ba") {
     const result = await judge(agent, await buildBrief("ba", snapshot, runner), options);
     return result.value ? { verdict: result.value, method } : pauseFor(result);
@@ -110,12 +61,13 @@ export async function askAgent(
   const decision = await withLinkedSignal([runner.signal, lease?.signal], (signal) =>
     decisionOf(runner, agent, snapshot, signal),
   ).catch((error: unknown) => {
-    if (error instanceof ModelError && error.kind === "invalid")
-      return afterRejection(runner, agent, snapshot, error);
-    throw error;
+    if (!(error instanceof ModelError) || runner.signal?.aborted || lease?.signal.aborted) throw error;
+    return afterModelFailure(runner, agent, { task: snapshot.task, input }, error);
   });
   if ("outcome" in decision) return decision;
   unposted.set(id, { input, decision });
-  breakers.succeeded(role, clock.now());
+  runner.strikes.clear(id);
+  // An agent that works by rules, or keeps its calls from the meter, has shown that it works only by its result.
+  if ("method" in decision) noteAnswer(runner, role);
   return decision;
 }

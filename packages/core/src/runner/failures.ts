@@ -14,14 +14,34 @@ export interface Outage {
   message: string;
   /** When the service asked to be tried again. */
   retryAt?: number;
+  /** What a person must do, when waiting alone will not end it. */
+  remedy?: string;
+  /** One task's text may be the cause, and not the service. */
+  isUnconfirmed?: boolean;
 }
 
-export function outageOf(error: unknown, agent: AgentRole, now: number): Outage | undefined {
-  if (!(error instanceof BoardError || error instanceof ModelError) || isFatal(error)) return undefined;
-  // These are about one task. `forbidden` may be about all of them, as with a token that can only read.
-  if (error.kind === "invalid" || error.kind === "not-found") return undefined;
-  const retryAt = error.retryAfterMs === undefined ? undefined : now + error.retryAfterMs;
-  return { service: error instanceof BoardError ? "board" : agent, message: error.message, retryAt };
+const retryAtOf = ({ retryAfterMs }: BoardError | ModelError, now: number): number | undefined =>
+  retryAfterMs === undefined ? undefined : now + retryAfterMs;
+
+export function modelOutage(error: ModelError, service: AgentRole, now: number): Outage {
+  const outage = { service, message: error.message, retryAt: retryAtOf(error, now) };
+  if (error.reason === "billing")
+    return { ...outage, remedy: "Add credit, or raise the spending cap, at the model's provider." };
+  if (!isFatal(error)) return outage;
+  return {
+    ...outage,
+    remedy:
+      "Mend the model's key, name or set-up. A change to the config or the environment needs a restart.",
+  };
+}
+
+/** The board's outage that an error shows, if any. */
+export function boardOutage(error: unknown, now: number): Outage | undefined {
+  // `invalid` and `not-found` are about one task. `forbidden` may be about all, as with a token that can only read.
+  if (!(error instanceof BoardError) || ["auth", "invalid", "not-found"].includes(error.kind))
+    return undefined;
+  const remedy = error.kind === "forbidden" ? "Give the agents' account the right to do this." : undefined;
+  return { service: "board", message: error.message, retryAt: retryAtOf(error, now), remedy };
 }
 
 // One task can be the cause of a service's failure, so a few in a row are needed to stop asking.
@@ -31,11 +51,21 @@ const FAILURES_IN_A_ROW = 5;
 export class CircuitBreakers {
   readonly #failures = new Map<Outage["service"], { count: number; last: Outage }>();
 
-  failed(outage: Outage): void {
+  failed(outage: Outage, times = 1): void {
     const { count = 0, last } = this.#failures.get(outage.service) ?? {};
     const longest =
       last && (last.retryAt ?? 0) > (outage.retryAt ?? 0) && count > 0 ? { retryAt: last.retryAt } : {};
-    this.#failures.set(outage.service, { count: count + 1, last: { ...outage, ...longest } });
+    this.#failures.set(outage.service, { count: count + times, last: { ...outage, ...longest } });
+  }
+
+  /** For an outage that is certain: the service is not asked again until the next reset. */
+  open(outage: Outage): void {
+    this.failed(outage, FAILURES_IN_A_ROW);
+  }
+
+  /** A person says that the cause is mended. The board's own wait is kept by its cooldown. */
+  clear(): void {
+    this.#failures.clear();
   }
 
   succeeded(service: Outage["service"], now: number): void {
@@ -62,13 +92,21 @@ export class CircuitBreakers {
 }
 
 const FIRST_BACKOFF_MS = 30_000;
+const AFTER_ASKED_WAIT_MS = 1000;
 const LONGEST_BACKOFF_MS = 300_000;
 
-/** How long to wait after the `streak`th outage in a row. */
-export function backoffMs(outage: Outage, streak: number, intervalMs: number, now: number): number {
-  const asked = (outage.retryAt ?? 0) - now;
+/** How long to wait after the `streak`th failure in a row. */
+export function backoffMs(
+  outage: Outage | undefined,
+  streak: number,
+  intervalMs: number,
+  now: number,
+): number {
+  const asked = (outage?.retryAt ?? 0) - now;
   // Approvals need no model, so polling goes on while one is out of reach.
-  if (asked > 0) return outage.service === "board" ? asked : Math.min(asked, intervalMs);
-  const doubled = Math.min(intervalMs, FIRST_BACKOFF_MS) * 2 ** (streak - 1);
+  if (asked > 0) return outage?.service === "board" ? asked : Math.min(asked, intervalMs);
+  // A wait that the service asked for may have run out while the job or pass was ending.
+  const first = outage?.retryAt === undefined ? FIRST_BACKOFF_MS : AFTER_ASKED_WAIT_MS;
+  const doubled = Math.min(intervalMs, first) * 2 ** (streak - 1);
   return Math.min(doubled, Math.max(intervalMs, LONGEST_BACKOFF_MS));
 }

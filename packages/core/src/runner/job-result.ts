@@ -12,6 +12,8 @@ export interface JobResult {
   /** Whether the whole change reached the board. */
   wrote?: boolean;
   outage?: Outage;
+  /** Present when the task's text may have caused the failure: what its author can do about that. */
+  taskRemedy?: string;
 }
 
 export const SKIPPED: JobResult = { outcome: "skipped" };

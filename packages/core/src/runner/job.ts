@@ -8,7 +8,7 @@ import type { Snapshot } from "../workflow/snapshot.js";
 import { type Chore, isJudgement, isWorkFor, type Judgement } from "../workflow/step.js";
 import { askAgent } from "./ask-agent.js";
 import { changeForChore, changeForDecision, profileOf } from "./compose.js";
-import { isFatal, outageOf } from "./failures.js";
+import { boardOutage, isFatal } from "./failures.js";
 import { type JobResult, LEASE_LOST, resultOf, SKIPPED, STOPPED } from "./job-result.js";
 import type { Job } from "./runner.js";
 import { writeIfUnchanged, writeNow } from "./write.js";
@@ -108,7 +108,7 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
 
 /** Takes one role's next step on one task. `known` spares the first read. Throws only what ends the run. */
 export async function runJob(job: Job, known?: Inspection): Promise<JobResult> {
-  const { runner, role, id, lease } = job;
+  const { runner, id, lease } = job;
   const isStopped = (): boolean => Boolean(runner.signal?.aborted || lease?.signal.aborted);
   // A local board and rules never wait for I/O, so without this they would starve signals and the server's requests.
   await nextTurn();
@@ -123,7 +123,7 @@ export async function runJob(job: Job, known?: Inspection): Promise<JobResult> {
   } catch (error) {
     if (isFatal(error)) throw error;
     if (isStopped()) return STOPPED;
-    const outage = outageOf(error, role, runner.clock.now());
+    const outage = boardOutage(error, runner.clock.now());
     if (outage) runner.breakers.failed(outage);
     return { outcome: "failed", detail: messageOf(error), outage };
   }

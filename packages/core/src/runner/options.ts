@@ -2,6 +2,7 @@ import type { ConnectionOptions } from "../board/connection.js";
 import type { Agent, AgentRole, Repository } from "../contracts/agent.js";
 import type { Dispatcher } from "../contracts/dispatcher.js";
 import type { Budget, Ledger } from "../contracts/ledger.js";
+import type { ServiceStatus } from "./service-status.js";
 
 /** What every way of running the agents needs. */
 export interface RunnerOptions extends ConnectionOptions {
@@ -14,8 +15,8 @@ export interface RunnerOptions extends ConnectionOptions {
   /** In memory by default, so that a restart forgets the day's spend. `openJournal` keeps it in a file. */
   ledger?: Ledger;
   /**
-   * An existing folder in which polls keep their place in the board's feed of changes, so that the next process need
-   * not read every task. `key` stands for your settings: files written under another key are ignored.
+   * An existing folder in which polls keep their place in the board's feed of changes, and count failures at the model,
+   * for the next process. `key` stands for your settings: files written under another key are ignored.
    */
   cache?: { directory: string; key?: string };
 }
@@ -58,7 +59,11 @@ export interface Service {
   notify(event: { taskIds: string[]; textEdited?: boolean }): Promise<void>;
   /** How many jobs are waiting or running. */
   depth(): Promise<number>;
-  /** Resolves when the service has stopped and drained. Rejects when bad credentials or config ended it. */
+  /** Each task's last failure, and the services that the agents wait for, as this process's jobs and polls saw them. */
+  status(): ServiceStatus;
+  /** Queues a task at once, and asks a model that was down again without waiting out the back-off. */
+  tryNow(taskId: string): Promise<void>;
+  /** Resolves when the service has stopped and drained. Rejects when the board's credentials or the config ended it. */
   readonly done: Promise<void>;
   /** Stops as the signal would, and resolves when begun writes have finished. */
   stop(): Promise<void>;

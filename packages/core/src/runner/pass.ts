@@ -1,12 +1,12 @@
-import pLimit from "p-limit";
 import { isTransient } from "../board/access.js";
 import { byRank } from "../board/scan.js";
 import type { AgentRole } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
 import { messageOf } from "../errors.js";
-import { type Outage, outageOf } from "./failures.js";
+import { boardOutage, type Outage } from "./failures.js";
 import { runJob } from "./job.js";
 import { deferredBy, type JobResult, OVER_LIMIT, STOPPED } from "./job-result.js";
+import { runPipelined } from "./pipeline.js";
 import { buildQueue } from "./poll.js";
 import { forArchitect, type QueueEntry, queueOfOne } from "./queue.js";
 import { describeQueue, report } from "./report.js";
@@ -35,37 +35,13 @@ function withoutJob({ breakers, clock, signal }: Runner, entry: QueueEntry): Job
     return {
       outcome: "failed",
       detail: messageOf(entry.error),
-      outage: outageOf(entry.error, entry.agent, clock.now()),
+      outage: boardOutage(entry.error, clock.now()),
     };
   }
   const outage =
     breakers.blocking("board", clock.now()) ??
     (entry.need === "judgement" ? breakers.blocking(entry.agent, clock.now()) : undefined);
   return outage && deferredBy(outage);
-}
-
-/**
- * Runs a job for each entry, `concurrency` at a time. A job gives up its slot when it has been judged, so that a slow
- * board does not leave the model idle. At most twice as many jobs are open, so that writes do not pile up.
- */
-async function runPipelined<T>(
-  entries: T[],
-  concurrency: number,
-  run: (entry: T, onJudged: () => void) => Promise<void>,
-): Promise<void> {
-  const open = pLimit(concurrency === 1 ? 1 : 2 * concurrency);
-  const judging = pLimit(concurrency);
-  const takeSlot = (): Promise<() => void> =>
-    new Promise((granted) => void judging(() => new Promise<void>((release) => granted(release))));
-  const jobs = entries.map((entry) =>
-    open(async () => {
-      const release = await takeSlot();
-      await run(entry, release).finally(release);
-    }),
-  );
-  // Begun writes must finish before a failure is thrown.
-  await Promise.allSettled(jobs);
-  await Promise.all(jobs);
 }
 
 /** Works through one agent's queue, and returns the tasks that it marked Ready. */
@@ -90,6 +66,8 @@ async function workThrough(
     });
   }
   const results = new Map<QueueEntry, TaskResult>();
+  const outages: Outage[] = [];
+  const { answers } = runner.models[role];
   let hasThrown = false;
   await runPipelined(due, runner.concurrency, async (entry, onJudged) => {
     if (hasThrown) return;
@@ -103,13 +81,20 @@ async function workThrough(
         throw error;
       }));
     pass.wrote ||= result.wrote === true;
-    pass.outage = worse(pass.outage, result.outage);
+    if (result.outage) outages.push(result.outage);
     if (result.wrote && (result.outcome === "ready" || result.outcome === "clarified")) nowReady.push(entry);
     results.set(
       entry,
       report(runner, role, entry, result, unstarted?.outcome === "deferred" ? undefined : startedAt),
     );
   });
+
+  // Tasks that fail while the model answers others are no outage.
+  const modelWorks =
+    runner.models[role].answers > answers && !runner.breakers.blocking(role, runner.clock.now());
+  pass.outage = outages
+    .filter(({ isUnconfirmed }) => !(isUnconfirmed && modelWorks))
+    .reduce(worse, pass.outage);
 
   const waiting: JobResult = { outcome: role === "ba" ? "awaiting-clarification" : "awaiting-approval" };
   for (const entry of queue) {
@@ -132,13 +117,15 @@ export async function runPass(runner: Runner, taskId: string | undefined, abort:
     if (runner.signal?.aborted) return pass;
     // Any other refusal to list the board means that the config names the wrong one.
     if (!isTransient(error)) throw error;
-    return { ...pass, outage: outageOf(error, "ba", runner.clock.now()) };
+    return { ...pass, outage: boardOutage(error, runner.clock.now()) };
   }
 
   let handedOn: QueueEntry[] = [];
   for (const role of runner.roles) {
     const own = [...queue.filter((entry) => entry.agent === role), ...handedOn].sort(byRank);
-    handedOn = (await workThrough(runner, role, own, pass, abort)).map(forArchitect);
+    handedOn = (await workThrough(runner, role, runner.strikes.failedLast(own), pass, abort)).map(
+      forArchitect,
+    );
   }
   return pass;
 }

@@ -10,18 +10,20 @@ export async function pollLoop(
   { clock, signal, emit }: Runner,
   intervalMs: number,
   poll: (isRetry: boolean) => Promise<NextPoll>,
+  onWait?: (until: number, outage?: Outage) => void,
 ): Promise<void> {
   for (let outages = 0; ; ) {
     const next = await poll(outages > 0);
     if (next === "stop" || signal?.aborted) return;
-    if (typeof next === "string") {
-      outages = 0;
-      if (next === "later") await clock.sleep(intervalMs, signal);
-    } else {
-      const wait = backoffMs(next, ++outages, intervalMs, clock.now());
-      emit(backoffEvent(next.message, clock.now() + wait, clock.now()));
-      await clock.sleep(wait, signal);
-    }
+    const outage = typeof next === "string" ? undefined : next;
+    outages = outage ? outages + 1 : 0;
+    if (next === "now") continue;
+
+    const now = clock.now();
+    const wait = outage ? backoffMs(outage, outages, intervalMs, now) : intervalMs;
+    if (outage) emit(backoffEvent(outage.message, now + wait, now));
+    onWait?.(now + wait, outage);
+    await clock.sleep(wait, signal);
     if (signal?.aborted) return;
   }
 }

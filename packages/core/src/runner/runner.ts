@@ -4,7 +4,7 @@ import type { Agent, AgentRole, Repository } from "../contracts/agent.js";
 import type { Lease } from "../contracts/dispatcher.js";
 import type { Budget, Ledger, Spend } from "../contracts/ledger.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
-import { InputError } from "../errors.js";
+import { InputError, type ModelError } from "../errors.js";
 import { memoryLedger, NO_SPEND } from "../spend/spend.js";
 import { type BranchNamer, branchNamer } from "./branch-namer.js";
 import { type Cache, openCache } from "./cache.js";
@@ -12,8 +12,18 @@ import type { Decision } from "./compose.js";
 import { CircuitBreakers } from "./failures.js";
 import { type LastPoll, lastPollSchema } from "./last-poll.js";
 import type { RunOptions } from "./options.js";
+import { openStrikes, type Strikes, strikesSchema } from "./strikes.js";
 
 const ROLES: AgentRole[] = ["ba", "architect"];
+
+/** What a run has seen of one agent's model. */
+interface ModelHealth {
+  answers: number;
+  /** The keys of the tasks that have failed at the model since it last answered. */
+  failedSinceAnswer: Set<string>;
+  /** The probe that is under way. */
+  probe?: Promise<ModelError | undefined>;
+}
 
 /** One run's settings and working memory. None of it is workflow state: losing it costs only time or money. */
 export interface Runner extends Connection {
@@ -29,8 +39,10 @@ export interface Runner extends Connection {
   judgementsLeft: number;
   spend: Spend;
   breakers: CircuitBreakers;
-  /** For each agent: the tasks whose requests its provider has rejected since the model last answered. */
-  rejections: Map<AgentRole, { hasAnswered: boolean; since: Set<string> }>;
+  models: Record<AgentRole, ModelHealth>;
+  strikes: Strikes;
+  /** A service outlives a model that refuses its key or name, and polls more than once. */
+  isService: boolean;
   branches: BranchNamer;
   /** Absent when the board has no feed of changes, or no later poll could use this one. */
   lastPoll: Cache<LastPoll> | undefined;
@@ -53,12 +65,20 @@ export interface Job {
   onJudged?(): void;
 }
 
-export type RunnerSettings = Partial<RunOptions> & { roles?: readonly AgentRole[]; repository?: Repository };
+export type RunnerSettings = Partial<RunOptions> & {
+  roles?: readonly AgentRole[];
+  repository?: Repository;
+  isService?: boolean;
+};
+
+const unseenModel = (): ModelHealth => ({ answers: 0, failedSinceAnswer: new Set() });
 
 export function createRunner(connection: Connection, options: RunnerSettings): Runner {
   const { concurrency = DEFAULT_CONCURRENCY, agents = [], roles = agents.map(({ role }) => role) } = options;
   const ownRoles = ROLES.filter((role) => roles.includes(role));
-  const usesFeed = connection.board.listChanges && (options.cache || options.loop);
+  const { dryRun = false, isService = false } = options;
+  const name = ownRoles.join("-");
+  const usesFeed = connection.board.listChanges && (options.cache || options.loop || isService);
   const isOneOfEach = ownRoles.length === agents.length && agents.length > 0;
   if (!options.roles && !isOneOfEach) {
     throw new InputError("`agents` takes a Business Analyst, an Architect, or one of each.");
@@ -74,15 +94,17 @@ export function createRunner(connection: Connection, options: RunnerSettings): R
     concurrency,
     budget: options.budget,
     ledger: options.ledger ?? memoryLedger(),
-    dryRun: options.dryRun ?? false,
+    dryRun,
     judgementsLeft: options.limit ?? Number.POSITIVE_INFINITY,
     spend: NO_SPEND,
     breakers: new CircuitBreakers(),
-    rejections: new Map(),
+    models: { ba: unseenModel(), architect: unseenModel() },
+    strikes: openStrikes(
+      openCache(connection, dryRun ? undefined : options.cache, `failures-${name}`, strikesSchema),
+    ),
+    isService,
     branches: branchNamer(connection),
-    lastPoll: usesFeed
-      ? openCache(connection, options.cache, `poll-${ownRoles.join("-")}`, lastPollSchema)
-      : undefined,
+    lastPoll: usesFeed ? openCache(connection, options.cache, `poll-${name}`, lastPollSchema) : undefined,
     unposted: new LRUCache({ max: 200 }),
     repairs: new LRUCache({ max: 2000 }),
     warned: new LRUCache({ max: 200 }),

@@ -5,7 +5,7 @@ import type { WebhookEvent } from "../contracts/board.js";
 import { DEFAULT_INTERVAL_MS, DEFAULT_SETTLE_MS } from "../defaults.js";
 import { BoardError, messageOf } from "../errors.js";
 import { createDebouncer } from "./debounce.js";
-import { isFatal, outageOf } from "./failures.js";
+import { boardOutage, isFatal } from "./failures.js";
 import { inProcessDispatcher } from "./in-process-dispatcher.js";
 import type { Service, ServiceOptions } from "./options.js";
 import { buildQueue } from "./poll.js";
@@ -13,6 +13,7 @@ import { type NextPoll, pollLoop } from "./poll-loop.js";
 import { describeQueue } from "./report.js";
 import { createRunner } from "./runner.js";
 import { serviceJob } from "./service-job.js";
+import { Setbacks } from "./service-status.js";
 
 const WATCH_RETRY_MS = 5000;
 
@@ -21,9 +22,10 @@ export function startService(options: ServiceOptions): Service {
   const { duty = "both", intervalMs = DEFAULT_INTERVAL_MS, settleMs = DEFAULT_SETTLE_MS } = options;
   const controller = new AbortController();
   const { signal } = controller;
-  const runner = createRunner(connect({ ...options, signal }), { ...options, loop: {} });
+  const runner = createRunner(connect({ ...options, signal }), { ...options, isService: true });
   const { board, clock, emit } = runner;
   const dispatcher = options.dispatcher ?? inProcessDispatcher({ clock });
+  const setbacks = new Setbacks(runner);
   const fatal: unknown[] = [];
 
   const stop = (): void => controller.abort();
@@ -48,7 +50,7 @@ export function startService(options: ServiceOptions): Service {
   }
 
   async function queueWork(): Promise<void> {
-    const due = (await buildQueue(runner)).filter(({ need }) => need !== "person");
+    const due = runner.strikes.failedLast((await buildQueue(runner)).filter(({ need }) => need !== "person"));
     for (const agent of runner.roles) {
       const count = due.filter((entry) => entry.agent === agent).length;
       if (count > 0) emit({ type: "queue", agent, count, message: describeQueue(count) });
@@ -65,7 +67,7 @@ export function startService(options: ServiceOptions): Service {
     } catch (error) {
       if (signal.aborted) return "stop";
       if (isFatal(error) || (error instanceof BoardError && !isTransient(error))) throw error;
-      return outageOf(error, "ba", clock.now()) ?? { service: "board", message: messageOf(error) };
+      return boardOutage(error, clock.now()) ?? { service: "board", message: messageOf(error) };
     }
   }
 
@@ -85,9 +87,14 @@ export function startService(options: ServiceOptions): Service {
     options.signal?.addEventListener("abort", stop);
     if (options.signal?.aborted) stop();
     if (duty !== "scheduler")
-      dispatcher.consume(serviceJob(runner, intervalMs, fail), { concurrency: runner.concurrency });
+      dispatcher.consume(serviceJob(runner, intervalMs, setbacks, fail), { concurrency: runner.concurrency });
     const background =
-      duty === "worker" ? [] : [watch().catch(fail), pollLoop(runner, intervalMs, poll).catch(fail)];
+      duty === "worker"
+        ? []
+        : [
+            watch().catch(fail),
+            pollLoop(runner, intervalMs, poll, (at, outage) => setbacks.polled(at, outage)).catch(fail),
+          ];
     await stopped;
     options.signal?.removeEventListener("abort", stop);
     await Promise.all([...background, dispatcher.close()]);
@@ -99,6 +106,11 @@ export function startService(options: ServiceOptions): Service {
   return {
     notify,
     done,
+    status: () => setbacks.status(),
+    async tryNow(taskId) {
+      runner.breakers.clear();
+      await dispatcher.dispatch(taskId);
+    },
     depth: async () => (await dispatcher.depth()) + debouncer.count(),
     async stop() {
       stop();

@@ -42,7 +42,8 @@ async function checkGit(repository: Repository): Promise<CheckResult[]> {
 
 async function checkLedger(ledger: Ledger): Promise<CheckResult[]> {
   await ledger.spentOn(new Date().toISOString().slice(0, 10));
-  return [ok("Today's spend can be read.")];
+  await ledger.checkWritable?.();
+  return [ok("Spend can be read and recorded.")];
 }
 
 /** Checks a set-up as `joan-agents doctor` does. It calls no model, writes nothing to the board, and never throws. */

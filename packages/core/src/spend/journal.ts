@@ -1,4 +1,14 @@
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
 import { type Clock, systemClock } from "../clock.js";
@@ -9,6 +19,8 @@ import { memoryLedger } from "./spend.js";
 
 const VERSION = 1;
 const NEWLINE = 0x0a;
+/** More than the line of a model call takes. */
+const LINE_BYTES = 1024;
 const CHUNK_BYTES = 2 ** 20;
 
 const count = z.number().nonnegative();
@@ -38,7 +50,26 @@ function parseLine(line: string): unknown {
   }
 }
 
-/** Opens the journal at `path`. The file is made at the first write. */
+/** Throws when a file at `path` could not grow to `size`. A scratch file beside it shows a full disk, and leaves no line. */
+function requireRoom(path: string, size: number): void {
+  const scratch = `${path}.${process.pid}.tmp`;
+  let file: number;
+  try {
+    file = openSync(scratch, "w");
+  } catch (error) {
+    // A folder that takes no new file can still hold a journal that takes new lines.
+    if (error instanceof Error && "code" in error && error.code === "EACCES") return;
+    throw error;
+  }
+  try {
+    writeSync(file, "\n", size);
+  } finally {
+    closeSync(file);
+    rmSync(scratch, { force: true });
+  }
+}
+
+/** Opens the journal at `path`. The file is made at the first write, or the first check that it can be written. */
 export function openJournal(path: string, { clock = systemClock }: { clock?: Clock } = {}): Journal {
   let sums = memoryLedger();
   let position = { inode: 0, offset: 0 };
@@ -105,6 +136,13 @@ export function openJournal(path: string, { clock = systemClock }: { clock?: Clo
 
   return {
     record: async (call) => write({ type: "model-call", ...call }),
+    async checkWritable() {
+      withFile("a+", (file) => {
+        const stats = fstatSync(file);
+        if (!stats.isFile()) throw new Error("it is not a regular file");
+        requireRoom(path, stats.size + LINE_BYTES);
+      });
+    },
     spentOn: async (day) => catchUp().spentOn(day),
     spentBy: async (account) => catchUp().spentBy(account),
     append(event) {

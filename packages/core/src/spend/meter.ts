@@ -88,6 +88,7 @@ export function createMeter(options: MeterOptions): JobMeter {
 
     async authorize({ price }, estimate) {
       release();
+      await ledger.checkWritable?.();
       const scale = scaleFor(price, budget);
       const amount = scale.ofUsage(estimate);
       const onTask = scale.ofSpend(await ledger.spentBy(account));

@@ -11,6 +11,12 @@ export const PAUSE_REASONS = {
   oversized:
     "The task's text with its comments is over the limit of 1 MiB. Move logs and other long text into attachments.",
   rejected: "The model's provider rejected the request for this task. Rewording its text may help.",
+  blocked:
+    "The model's provider, or a gateway in front of it, keeps blocking this task's text. Rewording it may help.",
+  timedOut:
+    "The model keeps timing out on this task, though it answers others. Shorten or split the task, or raise `llm.timeoutSeconds`.",
+  modelFails:
+    "The model keeps failing on this task, though it answers others. Shortening or rewording it may help.",
   rounds: (count: number, questions: Question[]): string =>
     `The requirements are still not settled after ${count} ${count === 1 ? "round" : "rounds"} of questions that brought no answer. ` +
     `Please settle this in the description or a comment:\n\n${bullets(questions.map(({ text }) => text))}`,
