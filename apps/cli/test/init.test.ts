@@ -85,6 +85,31 @@ describe("init", () => {
     expect((await project.json([...initCustom, "--option", "space=blue"], { env })).board.space).toBe("blue");
   });
 
+  it("gives each --option the type that the board asks for", async () => {
+    const project = customBoard();
+    const types = { space: "string", word: "string", flag: "boolean", size: "number", bots: "object" };
+    project.write(
+      "typed.mjs",
+      `import board from "./board.mjs";
+       const validate = (value) => {
+         const wrong = Object.entries(${JSON.stringify(types)}).filter(([key, type]) => typeof value[key] !== type);
+         return wrong.length > 0 ? { issues: wrong.map(([key]) => ({ path: [key], message: "Wrong type" })) } : { value };
+       };
+       export default { ...board, discover: undefined, options: { "~standard": { validate } } };`,
+    );
+    const options = ["space=12", "word=true", "flag=true", "size=3", "bots=a,b"].flatMap((pair) => [
+      "--option",
+      pair,
+    ]);
+    expect((await project.json(["init", "--module", "./typed.mjs", ...options])).board).toMatchObject({
+      space: "12",
+      word: "true",
+      flag: true,
+      size: 3,
+      bots: ["a", "b"],
+    });
+  });
+
   it.each([
     [["--board", "sqlite", "--team", "ENG"], /--team needs --board linear/],
     [["--team", "ENG", "--api-url", "http://127.0.0.1:9"], /LINEAR_API_KEY/],
@@ -113,6 +138,7 @@ describe("a custom board", () => {
   });
 
   it.each([
+    [{ type: "trello" }, "", /"board.type" must be one of "sqlite", /],
     [{ module: "./none.mjs" }, "", /was not found/],
     [{ module: "./other.mjs" }, "export const board = 1;", /is no board/],
     [{ module: "./other.mjs" }, "export default { apiVersion: 2, create() {} };", /has apiVersion 2/],

@@ -1,13 +1,12 @@
-import { BoardError, defineBoard, InputError } from "@joan-agents/core";
+import { defineBoard } from "@joan-agents/core";
+import { all, checkedToken, createHttp, failedWith, paged } from "@joan-agents/core/adapter";
 import { z } from "zod";
-import { createClient } from "./client.js";
 
-/** @import { Board, Comment, Task } from "@joan-agents/core" */
+/** @import { Board, CallOptions, Comment, Task } from "@joan-agents/core" */
 
 // Each schema checks a reply of the tracker, and translates it into the contract's type.
 const time = z.number().transform((seconds) => new Date(seconds * 1000).toISOString());
 const named = z.string().transform((name) => ({ id: name, name }));
-const ignored = z.unknown();
 
 /** @type {z.ZodType<Task>} */
 const card = z
@@ -57,7 +56,25 @@ const cardPath = (id) => `/cards/${encodeURIComponent(id)}`;
  * @returns {Board}
  */
 export function restBoard({ url, token }) {
-  const { request, list } = createClient(url, token);
+  const http = createHttp({
+    service: "Tracker",
+    baseUrl: url,
+    auth: { authorization: `Bearer ${token}` },
+    remedies: { auth: "Check TRACKER_TOKEN." },
+  });
+
+  /**
+   * Every item of a list, from every page.
+   * @template T
+   * @param {z.ZodType<T>} item
+   * @param {string} path
+   * @param {CallOptions} [options]
+   * @returns {Promise<T[]>}
+   */
+  function list(item, path, options) {
+    const page = z.object({ items: z.array(item), next: z.string().nullable() });
+    return all(paged("Tracker", (cursor) => http.json("GET", path, page, { ...options, query: { cursor } })));
+  }
 
   return {
     id: `rest-board:${url}`,
@@ -67,8 +84,8 @@ export function restBoard({ url, token }) {
       return { columns: await list(named, "/lists", options), tags: await list(named, "/labels", options) };
     },
     async create({ columns, tags }, options) {
-      for (const name of columns) await request(ignored, "POST", "/lists", { ...options, body: { name } });
-      for (const name of tags) await request(ignored, "POST", "/labels", { ...options, body: { name } });
+      for (const name of columns) await http.send("POST", "/lists", { ...options, body: { name } });
+      for (const name of tags) await http.send("POST", "/labels", { ...options, body: { name } });
     },
 
     async *listTasks({ columns, tag }, options) {
@@ -80,28 +97,28 @@ export function restBoard({ url, token }) {
     },
     async getTask(id, options) {
       try {
-        return await request(card, "GET", cardPath(id), options);
+        return await http.json("GET", cardPath(id), card, options);
       } catch (error) {
         // Only this failure means that the task is gone.
-        if (error instanceof BoardError && error.kind === "not-found") return undefined;
+        if (failedWith(error, "not-found")) return undefined;
         throw error;
       }
     },
     createTask({ title, description, column, tags = [] }, options) {
       const body = { title, text: description, list: column.id, labels: tags.map(({ id }) => id) };
-      return request(card, "POST", "/cards", { ...options, body });
+      return http.json("POST", "/cards", card, { ...options, body });
     },
     async editTask(id, { title, description }, options) {
-      await request(ignored, "PATCH", cardPath(id), { ...options, body: { title, text: description } });
+      await http.send("PATCH", cardPath(id), { ...options, body: { title, text: description } });
     },
     async moveTask(id, column, options) {
-      await request(ignored, "PATCH", cardPath(id), { ...options, body: { list: column.id } });
+      await http.send("PATCH", cardPath(id), { ...options, body: { list: column.id } });
     },
     async addTag(id, tag, options) {
-      await request(ignored, "PUT", `${cardPath(id)}/labels/${encodeURIComponent(tag.id)}`, options);
+      await http.send("PUT", `${cardPath(id)}/labels/${encodeURIComponent(tag.id)}`, options);
     },
     async removeTag(id, tag, options) {
-      await request(ignored, "DELETE", `${cardPath(id)}/labels/${encodeURIComponent(tag.id)}`, options);
+      await http.send("DELETE", `${cardPath(id)}/labels/${encodeURIComponent(tag.id)}`, options);
     },
 
     async listComments(id, options) {
@@ -109,17 +126,17 @@ export function restBoard({ url, token }) {
       return (await list(note, `${cardPath(id)}/notes`, options)).reverse();
     },
     addComment(id, { body }, options) {
-      return request(note, "POST", `${cardPath(id)}/notes`, { ...options, body: { text: body } });
+      return http.json("POST", `${cardPath(id)}/notes`, note, { ...options, body: { text: body } });
     },
   };
 }
 
 export default defineBoard({
   apiVersion: 1,
-  options: z.object({ url: z.url({ protocol: /^https?$/ }) }),
+  about: { label: "Tracker", name: ({ url }) => `the tracker at ${url}` },
+  options: z.object({ url: z.url() }),
   create({ url }, { env }) {
-    const token = env.TRACKER_TOKEN?.trim();
-    if (!token) throw new InputError("Set TRACKER_TOKEN to the token of a member of the tracker.");
-    return restBoard({ url, token });
+    const missing = "Set TRACKER_TOKEN to the token of a member of the tracker.";
+    return restBoard({ url, token: checkedToken(env.TRACKER_TOKEN, "TRACKER_TOKEN", missing) });
   },
 });

@@ -1,5 +1,6 @@
 import {
   type Board,
+  BoardError,
   type CallOptions,
   type ColumnNames,
   type Comment,
@@ -7,11 +8,14 @@ import {
   systemClock,
 } from "@joan-agents/core";
 import { all, labelColumns } from "@joan-agents/core/adapter";
+import { changeFeed } from "./changes.js";
 import { createClient, type GitHubConnection } from "./client.js";
 import { createLabels, labelsIgnored } from "./labels.js";
 import { toComment, toTask } from "./mapping.js";
+import { issueRelations } from "./relations.js";
 import { commentReply, commentsReply, issueReply, issuesReply } from "./replies.js";
 import { openRepository } from "./repository.js";
+import { searchIssues } from "./search.js";
 import { createTrust } from "./trust.js";
 import { parseWebhook } from "./webhook.js";
 
@@ -110,6 +114,18 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
       await trust.self(options);
       const path = `${repository.issuePath(id)}/comments`;
       return toComment(await client.json("POST", path, commentReply, { ...options, body: { body } }), true);
+    },
+
+    listChanges: changeFeed(client, repository),
+    ...issueRelations(client, repository),
+    searchTasks: async (search, options) =>
+      (await searchIssues(client, repository, search, options)).map((issue) => toTask(issue, columns)),
+    async closeTask(id, options) {
+      const body = { state: "closed", state_reason: "not_planned" };
+      const issue = await repository.issue(id, options);
+      if (!issue) throw new BoardError("not-found", `There is no issue ${id} in ${repository.name}.`);
+      if (issue.state === "open")
+        await client.json("PATCH", repository.issuePath(id), issueReply, { ...options, body });
     },
 
     isPublic: repository.isPublic,

@@ -5,7 +5,9 @@ const time = z.iso.datetime({ offset: true });
 export const labelsReply = z.array(z.object({ name: z.string() }));
 
 export const issueReply = z.object({
+  id: z.number(),
   number: z.number(),
+  repository_url: z.string().optional(),
   html_url: z.string(),
   title: z.string(),
   body: z.string().nullish(),
@@ -30,6 +32,25 @@ export const commentReply = z.object({
 });
 export type IssueComment = z.infer<typeof commentReply>;
 export const commentsReply = z.array(commentReply);
+
+/** When an issue changed. A pull request has no `id`. */
+export const changedIssuesReply = z.array(
+  issueReply
+    .pick({ number: true, pull_request: true })
+    .extend({ updated_at: time })
+    .transform(({ number, pull_request, updated_at }) => ({
+      id: pull_request ? undefined : String(number),
+      updatedAt: updated_at,
+    })),
+);
+
+/** The same, for the issue of a comment. Only the page's address tells it from a pull request. */
+export const changedCommentsReply = z.array(
+  z.object({ html_url: z.string(), updated_at: time }).transform(({ html_url, updated_at }) => ({
+    id: /\/issues\/(\d+)(#.*)?$/.exec(html_url)?.[1],
+    updatedAt: updated_at,
+  })),
+);
 
 export const permissionReply = z.object({
   // `push` and `pull` are GitHub's other names for `write` and `read`.

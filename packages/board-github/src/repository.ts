@@ -10,6 +10,8 @@ export interface Repository {
   path: string;
   /** Throws `not-found` for an id that is no issue number. */
   issuePath(id: string): string;
+  /** Whether an issue from a search or a link is one of this repository's. */
+  holds(issue: Issue): boolean;
   /** `undefined` for a pull request, and for an issue that was deleted or transferred. */
   issue(id: string, options?: CallOptions): Promise<Issue | undefined>;
   /**
@@ -76,6 +78,8 @@ export function openRepository(client: Client, repo: string): Repository {
     path,
     issuePath,
     unlessMissing,
+    holds: ({ repository_url = "", pull_request }) =>
+      !pull_request && repository_url.toLowerCase().endsWith(path.toLowerCase()),
     async issue(id, options) {
       if (!ISSUE_NUMBER.test(id)) return undefined;
       const issue = await unlessMissing(client.get(issuePath(id), issueReply, options), options);

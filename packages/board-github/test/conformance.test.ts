@@ -21,5 +21,7 @@ test.each(["writer", ACTIONS_BOT])("passes the conformance kit as %s", async (lo
       unavailable: failing({ status: 502, body: "" }),
     },
   });
-  expect(report.passed).toEqual(expect.arrayContaining(["webhooks"]));
+  expect(report.passed).toEqual(
+    expect.arrayContaining(["webhooks", "changes", "closing", "relations", "search"]),
+  );
 });

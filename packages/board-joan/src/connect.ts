@@ -1,4 +1,4 @@
-import { InputError } from "@joan-agents/core";
+import { checkedToken } from "@joan-agents/core/adapter";
 import type { JoanApi } from "./api.js";
 import { fullApiUrl, HOSTED_API_URL } from "./api-url.js";
 import { mcpApi } from "./mcp/mcp-api.js";
@@ -31,6 +31,9 @@ export interface Connection {
   warn(message: string): void;
 }
 
+const NO_TOKEN =
+  "Joan's REST API needs a token. Set JOAN_AUTH_TOKEN, or set `board.transport` to \"mcp\" to use joan-mcp's login.";
+
 /** Sends no request and starts no process: the first call does. */
 export function connect(options: JoanConnectionOptions): Connection {
   const token = options.token?.trim().replace(/^Bearer +/i, "");
@@ -42,12 +45,14 @@ export function connect(options: JoanConnectionOptions): Connection {
   }
 
   if (transport === "rest") {
-    if (!token) {
-      throw new InputError(
-        "Joan's REST API needs a token. Set JOAN_AUTH_TOKEN, or set `board.transport` to \"mcp\" to use joan-mcp's login.",
-      );
-    }
-    const api = restApi({ apiUrl: fullApiUrl(apiUrl ?? HOSTED_API_URL), token, timeoutMs }, warn);
+    const api = restApi(
+      {
+        apiUrl: fullApiUrl(apiUrl ?? HOSTED_API_URL),
+        token: checkedToken(token, "JOAN_AUTH_TOKEN", NO_TOKEN),
+        timeoutMs,
+      },
+      warn,
+    );
     return { api, transport, token, warn };
   }
 

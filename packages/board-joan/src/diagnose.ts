@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Finding } from "@joan-agents/core";
+import { parseJson } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import type { Connection } from "./connect.js";
 import { LOG_IN_AGAIN } from "./failures.js";
-import { parseJson } from "./records.js";
 
 const HOUR_MS = 3_600_000;
 const NOTICE_MS = 48 * HOUR_MS;

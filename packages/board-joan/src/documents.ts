@@ -1,6 +1,6 @@
 import type { Documents } from "@joan-agents/core";
+import { failedWith } from "@joan-agents/core/adapter";
 import type { JoanApi } from "./api.js";
-import { isKind } from "./failures.js";
 import { oldestFirst } from "./mapping.js";
 import type { AttachmentRecord } from "./records.js";
 
@@ -24,8 +24,8 @@ export function attachedDocuments(api: JoanApi, warn: (message: string) => void)
     try {
       await api.deleteAttachment(id, signal);
     } catch (error) {
-      if (isKind(error, "not-found")) return true;
-      if (!isKind(error, "forbidden")) throw error;
+      if (failedWith(error, "not-found")) return true;
+      if (!failedWith(error, "forbidden")) throw error;
       warn(`This account may not delete an older ${filename} in Joan. The newest one counts.`);
       return false;
     }

@@ -94,12 +94,3 @@ export function readRecord<Schema extends z.ZodType>(
   const [issue] = result.error.issues;
   throw wrongShape(request, [issue?.path.join("."), issue?.message].filter(Boolean).join(": "));
 }
-
-/** `undefined` for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

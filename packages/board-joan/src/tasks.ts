@@ -1,8 +1,9 @@
 import { type Board, BoardError, type ColumnNames, sameName, type Task } from "@joan-agents/core";
+import { failedWith } from "@joan-agents/core/adapter";
 import { inBatches, isUuid, type JoanApi } from "./api.js";
-import { ensure, isKind } from "./failures.js";
+import { ensure } from "./failures.js";
 import type { Layout } from "./layout.js";
-import { columnOf, isClosed, oldestFirst, toJoanPriority, toTask } from "./mapping.js";
+import { columnOf, isClosed, oldestFirst, statusOf, toJoanPriority, toTask } from "./mapping.js";
 import type { TaskRecord } from "./records.js";
 
 type TaskMethods = Omit<Board, "limits" | "describe" | "create" | "listComments" | "addComment">;
@@ -46,9 +47,9 @@ export function taskMethods(
       const tags = record.tags ?? (await tagNames(record.id, signal));
       return [toTask(record, { column, tags, closed: false })];
     } catch (error) {
-      if (!isKind(error, "not-found")) throw error;
+      if (!failedWith(error, "not-found")) throw error;
       const again = await api.task(record.id, signal).catch((failure: unknown) => failure);
-      if (isKind(again, "not-found")) return [];
+      if (failedWith(again, "not-found")) return [];
       throw error;
     }
   }
@@ -74,7 +75,7 @@ export function taskMethods(
       try {
         return await readTask(id, signal);
       } catch (error) {
-        if (!isKind(error, "not-found") && !(isKind(error, "invalid") && !isUuid(id))) throw error;
+        if (!failedWith(error, "not-found") && !(failedWith(error, "invalid") && !isUuid(id))) throw error;
         // A wrong URL or a lost project answers 404 too, and then the task is not gone.
         await api.project(projectId, signal);
         return undefined;
@@ -100,6 +101,20 @@ export function taskMethods(
     async editTask(id, { title, description }, { signal } = {}) {
       if (title === undefined && description === undefined) return;
       await api.updateTask(id, { title, description }, signal);
+    },
+    async closeTask(id, { signal } = {}) {
+      const task = await readTask(id, signal);
+      if (!task) throw new BoardError("not-found", `There is no task ${id} in this Joan project.`);
+      if (task.closed) return;
+      const done = (await api.columns(projectId, signal)).find(
+        (column) => statusOf(column, roles) === "completed",
+      );
+      if (!done)
+        throw new BoardError(
+          "invalid",
+          "The Joan project has no Done column. Add one, or archive the task in Joan.",
+        );
+      await api.updateTask(task.id, await placement(done.id, signal), signal);
     },
     async moveTask(id, column, { signal } = {}) {
       await api.updateTask(id, await placement(column.id, signal), signal);

@@ -27,5 +27,5 @@ it.each([
       unavailable: failing(502),
     },
   });
-  expect(report.passed).toEqual(expect.arrayContaining(["documents", "webhooks"]));
+  expect(report.passed).toEqual(expect.arrayContaining(["documents", "webhooks", "closing"]));
 });

@@ -84,6 +84,13 @@ describe.each(TRANSPORTS)("over %s", (transport) => {
     expect(await kindOf(board.describe())).toBe("unavailable");
   });
 
+  it("refuses an http address on another machine, before it sends anything", async () => {
+    const { joan } = await setUp(transport);
+    expect(() => boardOn(joan, transport, { apiUrl: "http://joan.invalid/api/v1" })).toThrow(
+      /must be an https URL/,
+    );
+  });
+
   it("gives up on a request that hangs", async () => {
     const { joan, board } = await setUp(transport, {}, { timeoutMs: 100 });
     joan.intercept = () => ({ hang: true });
@@ -117,8 +124,8 @@ describe.each(TRANSPORTS)("over %s", (transport) => {
     await board.describe();
     joan.intercept = () => ({ status: 400, body: { error: `\u001b[2JBad ${TOKEN} ${"x".repeat(9000)}` } });
     const { message } = await board.describe().catch((error) => error);
-    expect(message).toContain("[2JBad [token] xxx");
+    expect(message).toContain("[2JBad [redacted] xxx");
     expect(message).not.toContain("\u001b");
-    expect(message.length).toBeLessThan(400);
+    expect(message.length).toBeLessThan(500);
   });
 });

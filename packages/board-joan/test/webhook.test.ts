@@ -42,7 +42,6 @@ it.each([
   ["another secret's", sign(body, "other")],
   ["that of the same JSON in other bytes", sign(JSON.stringify(event))],
   ["a short one", sign(body).slice(0, -2)],
-  ["one without its prefix", sign(body).slice(7)],
 ])("refuses %s", async (_, signature) => {
   await expect((await receiver())(body, signature)).rejects.toMatchObject({ kind: "auth" });
 });
@@ -56,7 +55,7 @@ it.each([
   ["not JSON", "{"],
   ["not an object", "[]"],
   ["of the wrong shape", '{"task_id":7}'],
-  ["over 1 MiB", body + " ".repeat(2 ** 20)],
+  ["over 25 MiB", body + " ".repeat(25 * 2 ** 20)],
 ])("refuses a signed body that is %s", async (_, sent) => {
   await expect((await receiver())(sent)).rejects.toMatchObject({ kind: "invalid" });
 });

@@ -1,12 +1,23 @@
-import type { Board, CallOptions, Comment, Tag, Task } from "@joan-agents/core";
-import { allPages, createClient, type LinearConnection, type Page, paged } from "./client.js";
+import { randomUUID } from "node:crypto";
+import { type Board, BoardError, type CallOptions, type Tag, type Task } from "@joan-agents/core";
+import { changeFeed } from "./changes.js";
+import { allPages, createClient, type LinearConnection, nodesOf, type Page } from "./client.js";
+import { createOnce } from "./create-once.js";
 import { issueDocuments } from "./documents.js";
-import { LABEL_NOT_ON_ISSUE, NOT_FOUND } from "./failures.js";
+import { ID_TAKEN, LABEL_NOT_ON_ISSUE, NOT_FOUND } from "./failures.js";
 import { CLOSED_STATE_TYPES, PRIORITIES, toColumns, toTask } from "./mapping.js";
-import { createIssue, readIssue, readIssueLabels, readIssues, updateIssue } from "./operations.js";
+import {
+  createIssue,
+  readIssue,
+  readIssueLabels,
+  readIssues,
+  searchIssues,
+  updateIssue,
+} from "./operations.js";
+import { issueRelations } from "./relations.js";
 import type { IssueNode } from "./replies.js";
 import { scopeOf } from "./scope.js";
-import { createMissing, loadSetup } from "./setup.js";
+import { cancelledState, createMissing, loadSetup } from "./setup.js";
 import { createThreads } from "./threads.js";
 import { parseWebhook } from "./webhook.js";
 
@@ -39,13 +50,16 @@ export function linearBoard(settings: LinearBoardOptions): Board {
       first,
     );
   }
-  async function taskOf(
-    issue: IssueNode,
-    comments: Comment[] | undefined,
-    options?: CallOptions,
-  ): Promise<Task> {
+  async function taskOf(issue: IssueNode, options?: CallOptions): Promise<Task> {
     const task = toTask(issue, await labelsOf(issue.id, options, issue.labels));
+    const comments = threads.complete(issue.comments);
     return comments ? { ...task, comments } : task;
+  }
+  async function getTask(id: string, options?: CallOptions): Promise<Task | undefined> {
+    const variables = { id, withComments: true };
+    const reply = await client.attempt(readIssue, variables, { ...options, expected: NOT_FOUND });
+    // An issue that has left the team or the project keeps its id, but is gone from this board.
+    return reply && scope.holds(reply.issue) ? taskOf(reply.issue, options) : undefined;
   }
   async function update(id: string, input: object, options?: CallOptions): Promise<void> {
     await client.send(updateIssue, { id, input }, options);
@@ -68,14 +82,13 @@ export function linearBoard(settings: LinearBoardOptions): Board {
     async *listTasks({ columns, tag, withComments = false }, options) {
       if (columns?.length === 0) return;
       const filter = {
-        team: scope.variables.team,
-        project: scope.variables.project,
+        ...scope.filter,
         state: columns
           ? { name: { in: columns.map(({ name }) => name) } }
           : { type: { nin: CLOSED_STATE_TYPES } },
         labels: tag && { some: { name: { eqIgnoreCase: tag.name } } },
       };
-      const issues = paged(async (after) => {
+      const issues = nodesOf(async (after) => {
         const reply = await client.send(
           readIssues,
           { ...scope.variables, filter, after, withComments },
@@ -85,34 +98,32 @@ export function linearBoard(settings: LinearBoardOptions): Board {
         return reply.issues;
       });
       for await (const issue of issues) {
-        const task = await taskOf(issue, issue.comments && threads.recall(issue.id, issue.comments), options);
+        const task = await taskOf(issue, options);
         if (!task.closed) yield task;
       }
     },
-    async getTask(id, options) {
-      const reply = await client.attempt(
-        readIssue,
-        { id, withComments: true },
-        { ...options, expected: NOT_FOUND },
-      );
-      // An issue that has left the team or the project keeps its id, but is gone from this board.
-      if (!reply || !scope.holds(reply.issue)) return undefined;
-      const { issue } = reply;
-      return taskOf(issue, issue.comments && threads.complete(issue.comments), options);
-    },
-    async createTask({ title, description, column, tags = [], priority = "none" }, options) {
+    getTask,
+    async createTask(draft, options) {
+      const { title, description, column, tags = [], priority = "none", parentId, idempotencyKey } = draft;
       const { teamId, projectId } = await loadSetup(client, scope, options);
       const input = {
         teamId,
         projectId,
+        parentId,
         title,
         description,
         stateId: column.id,
         labelIds: tags.map(({ id }) => id),
         priority: PRIORITIES.indexOf(priority),
       };
-      const { issueCreate } = await client.send(createIssue, { input }, options);
-      return taskOf(issueCreate.issue, undefined, options);
+      return createOnce(["issue", teamId, idempotencyKey ?? randomUUID()], {
+        async create(id) {
+          const variables = { input: { ...input, id } };
+          const reply = await client.attempt(createIssue, variables, { ...options, expected: ID_TAKEN });
+          return reply && taskOf(reply.issueCreate.issue, options);
+        },
+        find: (id) => getTask(id, options),
+      });
     },
     editTask: (id, { title, description }, options) => update(id, { title, description }, options),
     moveTask: (id, column, options) => update(id, { stateId: column.id }, options),
@@ -128,6 +139,20 @@ export function linearBoard(settings: LinearBoardOptions): Board {
 
     listComments: threads.listComments,
     addComment: threads.addComment,
+    listChanges: changeFeed(client, scope),
+    ...issueRelations(client, scope),
+    async searchTasks({ words, limit }, options) {
+      if (words.length === 0) return [];
+      const found = await client.send(searchIssues, { term: words.join(" "), filter: scope.filter }, options);
+      const issues = found.searchIssues.nodes.filter((issue) => !issue.trashed && scope.holds(issue));
+      return Promise.all(issues.slice(0, limit).map((issue) => taskOf(issue, options)));
+    },
+    async closeTask(id, options) {
+      const task = await getTask(id, options);
+      if (!task) throw new BoardError("not-found", `There is no issue ${id} on this board.`);
+      if (task.closed) return;
+      await update(id, { stateId: cancelledState(await loadSetup(client, scope, options)).id }, options);
+    },
     documents: issueDocuments(client),
     parseWebhook: (request) => parseWebhook(request, webhookSecret, scope),
   };

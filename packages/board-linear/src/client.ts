@@ -1,7 +1,7 @@
-import { BoardError, type CallOptions, InputError } from "@joan-agents/core";
-import { LinearClient } from "@linear/sdk";
-import type * as z from "zod";
-import { classify, refusalOf } from "./failures.js";
+import { BoardError, type CallOptions } from "@joan-agents/core";
+import { all, checkedToken, createHttp, paged } from "@joan-agents/core/adapter";
+import * as z from "zod";
+import { explain, REMEDIES } from "./failures.js";
 
 /** How to reach Linear. */
 export interface LinearConnection {
@@ -30,7 +30,7 @@ export interface Client {
   attempt<Data>(
     operation: Operation<Data>,
     variables: Variables,
-    options: CallOptions & { expected?: RegExp },
+    options: CallOptions & { expected: RegExp },
   ): Promise<Data | undefined>;
 }
 
@@ -40,84 +40,53 @@ export interface Page<Item> {
   pageInfo: { hasNextPage: boolean; endCursor?: string | null };
 }
 
-function credentialOf({ apiKey, accessToken }: LinearConnection): { kind: string; secret: string } {
-  const secret = (apiKey?.trim() || accessToken?.trim() || "").replace(/^Bearer /, "");
-  if (!secret) {
-    throw new InputError(
-      "Linear needs a credential. Set LINEAR_API_KEY to a personal API key " +
-        "(https://linear.app/settings/account/security), or LINEAR_ACCESS_TOKEN to an OAuth token.",
-    );
-  }
-  // `fetch` would quote such a value in its error.
-  if (/[^!-~]/.test(secret)) {
-    throw new InputError("The Linear key or token holds a space or an unusual character. Copy it again.");
-  }
+const NO_CREDENTIAL =
+  "Linear needs a credential. Set LINEAR_API_KEY to a personal API key " +
+  "(https://linear.app/settings/account/security), or LINEAR_ACCESS_TOKEN to an OAuth token.";
+
+function authorizationOf({ apiKey, accessToken }: LinearConnection): string {
+  const key = apiKey?.trim();
+  const given = (key || accessToken?.trim())?.replace(/^Bearer /, "");
+  const secret = checkedToken(given, key ? "LINEAR_API_KEY" : "LINEAR_ACCESS_TOKEN", NO_CREDENTIAL);
   // Linear refuses a key that is sent as a bearer token, so the prefix outranks the option's name.
-  const isKey = apiKey?.trim() ? !secret.startsWith("lin_oauth_") : secret.startsWith("lin_api_");
-  return { kind: isKey ? "apiKey" : "accessToken", secret };
+  const isKey = key ? !secret.startsWith("lin_oauth_") : secret.startsWith("lin_api_");
+  return isKey ? secret : `Bearer ${secret}`;
 }
 
 export function createClient(connection: LinearConnection): Client {
-  const { apiUrl, timeoutMs = 30_000 } = connection;
-  const { kind, secret } = credentialOf(connection);
-  // A signal belongs to an SDK client for good, so each request gets a client of its own.
-  const sdk = (signal?: AbortSignal): LinearClient => new LinearClient({ [kind]: secret, apiUrl, signal });
-  try {
-    sdk();
-  } catch {
-    throw new InputError("Linear's `apiUrl` must be an https URL, or an http one on this machine.");
-  }
-
-  const attempt: Client["attempt"] = async (operation, variables, { signal, expected }) => {
-    const timeout = AbortSignal.timeout(timeoutMs);
-    let data: unknown;
-    try {
-      const { client } = sdk(signal ? AbortSignal.any([signal, timeout]) : timeout);
-      ({ data } = await client.rawRequest(operation.query, variables));
-    } catch (error) {
-      signal?.throwIfAborted();
-      if (timeout.aborted) {
-        throw new BoardError("unavailable", `Linear did not answer within ${timeoutMs / 1000} s.`);
-      }
-      if (expected?.test(refusalOf(error))) return undefined;
-      throw classify(error, secret);
-    }
-    const parsed = operation.reply.safeParse(data);
-    if (parsed.success) return parsed.data;
-    const where = parsed.error.issues[0]?.path.join(".");
-    throw new BoardError("unavailable", `Linear's reply has an unexpected shape, at \`${where}\`.`);
-  };
+  const http = createHttp({
+    service: "Linear",
+    auth: { authorization: authorizationOf(connection) },
+    baseUrl: connection.apiUrl ?? "https://api.linear.app/graphql",
+    timeoutMs: connection.timeoutMs,
+    remedies: REMEDIES,
+    explain,
+  });
+  const send: Client["send"] = async ({ query, reply }, variables, { signal } = {}) =>
+    (await http.json("POST", "", z.object({ data: reply }), { signal, body: { query, variables } })).data;
 
   return {
-    attempt,
-    // Nothing is expected, so the result is never `undefined`.
-    send: async <Data>(operation: Operation<Data>, variables: Variables, options?: CallOptions) =>
-      (await attempt(operation, variables, { signal: options?.signal })) as Data,
+    send,
+    attempt: (operation, variables, { signal, expected }) =>
+      send(operation, variables, { signal }).catch((error: unknown) => {
+        if (error instanceof BoardError && expected.test(error.message)) return undefined;
+        throw error;
+      }),
   };
 }
 
-/** The items of every page of a connection. `first` is a page that came with another reply. */
-export async function* paged<Item>(
+/** The nodes of every page of a connection. `first` is a page that came with another reply. */
+export function nodesOf<Item>(
   read: (after: string | undefined) => Promise<Page<Item>>,
   first?: Page<Item>,
 ): AsyncGenerator<Item> {
-  const cursors = new Set<string>();
-  let page = first ?? (await read(undefined));
-  yield* page.nodes;
-  while (page.pageInfo.hasNextPage) {
-    const after = page.pageInfo.endCursor;
-    if (!after || cursors.has(after)) {
-      throw new BoardError("unavailable", "Linear announced a further page, but gave no new cursor for it.");
-    }
-    cursors.add(after);
-    page = await read(after);
-    yield* page.nodes;
-  }
+  return paged("Linear", async (after: string | undefined) => {
+    const { nodes, pageInfo } = (!after && first) || (await read(after));
+    return { items: nodes, next: pageInfo.hasNextPage ? pageInfo.endCursor : undefined };
+  });
 }
 
-/** `paged`, as an array. */
-export async function allPages<Item>(...source: Parameters<typeof paged<Item>>): Promise<Item[]> {
-  const items: Item[] = [];
-  for await (const item of paged(...source)) items.push(item);
-  return items;
+/** `nodesOf`, as an array. */
+export function allPages<Item>(...source: Parameters<typeof nodesOf<Item>>): Promise<Item[]> {
+  return all(nodesOf(...source));
 }

@@ -1,5 +1,5 @@
 import { BoardError, type CallOptions, type Documents } from "@joan-agents/core";
-import { type Client, paged } from "./client.js";
+import { type Client, nodesOf } from "./client.js";
 import { createOnce } from "./create-once.js";
 import { ID_TAKEN } from "./failures.js";
 import { createDocument, readDocuments, updateDocument } from "./operations.js";
@@ -8,7 +8,7 @@ import type { DocumentNode } from "./replies.js";
 /** Linear documents that belong to an issue, found by their title. */
 export function issueDocuments(client: Client): Documents {
   async function find(id: string, title: string, options?: CallOptions): Promise<DocumentNode | undefined> {
-    const documents = paged(
+    const documents = nodesOf(
       async (after) => (await client.send(readDocuments, { id, title, after }, options)).issue.documents,
     );
     for await (const document of documents) {

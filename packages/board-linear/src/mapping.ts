@@ -27,6 +27,7 @@ export function toTask(issue: IssueNode, labels: { name: string }[]): Task {
     createdAt: issue.createdAt,
     closed:
       issue.archivedAt !== null || issue.trashed === true || CLOSED_STATE_TYPES.includes(issue.state.type),
+    reporterId: (issue.externalUserCreator ?? issue.creator)?.id,
   };
 }
 

@@ -1,12 +1,14 @@
-// Written out, because the SDK's own methods send a further request for each state, label list and author.
 import * as z from "zod";
 import type { Operation } from "./client.js";
 import {
   appliedLabels,
+  changedIssues,
+  changesOnIssues,
   commentNode,
   documentNode,
   issueNode,
   labelNode,
+  linkedIssue,
   pageOf,
   projectNode,
   stateNode,
@@ -22,14 +24,15 @@ function operation<Shape extends z.ZodRawShape>(
 }
 
 const PAGE = "pageInfo { hasNextPage endCursor }";
-const COMMENT = `id body createdAt updatedAt editedAt
+const COMMENT = `id body createdAt editedAt
   user { id name email app isMe } externalUser { id name } botActor { id name }`;
 const DOCUMENT = "id title content url updatedAt trashed";
 const LABELS = `${PAGE} nodes { id name isGroup team { id } }`;
-const ISSUE = `id identifier url title description priority createdAt archivedAt trashed
-  state { name type } team { id key } project { id name } labels(first: 20) { ${PAGE} nodes { id name } }`;
-// 50 issues with 25 comments each cost about 8,300 of the 10,000 points that Linear allows a query.
-const LATEST_COMMENTS = `comments(first: 25, orderBy: updatedAt) @include(if: $withComments) {
+const LINKED = "id trashed team { id key } project { id name }";
+const ISSUE = `${LINKED} identifier url title description priority createdAt archivedAt
+  state { name type } creator { id } externalUserCreator { id } labels(first: 20) { ${PAGE} nodes { id name } }`;
+// Linear allows a query 10,000 points. Counted at their dearest, 40 issues with 25 comments each cost under 9,000.
+const THREAD = `comments(first: 25) @include(if: $withComments) {
   ${PAGE} nodes { ${COMMENT} } }`;
 const PROJECTS = "projects(filter: $project, first: 2) @include(if: $hasProject) { nodes { id name } }";
 
@@ -65,12 +68,50 @@ export const readIssues = operation(
   `query Issues($team: TeamFilter, $project: ProjectFilter, $hasProject: Boolean!,
       $filter: IssueFilter, $after: String, $withComments: Boolean!) {
     teams(filter: $team, first: 1) { nodes { id key name ${PROJECTS} } }
-    issues(filter: $filter, first: 50, after: $after) { ${PAGE} nodes { ${ISSUE} ${LATEST_COMMENTS} } } }`,
+    issues(filter: $filter, first: 40, after: $after) { ${PAGE} nodes { ${ISSUE} ${THREAD} } } }`,
   { teams: z.object({ nodes: z.array(scopedTeam) }), issues: pageOf(issueNode) },
 );
 
+const NEWEST = "first: 100, orderBy: updatedAt";
+
+export const readChanges = operation(
+  `query Changes($team: TeamFilter, $project: ProjectFilter, $hasProject: Boolean!,
+      $filter: IssueFilter, $comments: CommentFilter, $documents: DocumentFilter) {
+    teams(filter: $team, first: 1) { nodes { id key name ${PROJECTS} } }
+    issues(filter: $filter, includeArchived: true, ${NEWEST}) { ${PAGE} nodes { id updatedAt } }
+    comments(filter: $comments, ${NEWEST}) { ${PAGE} nodes { updatedAt issue { id } } }
+    documents(filter: $documents, ${NEWEST}) { ${PAGE} nodes { updatedAt issue { id } } } }`,
+  {
+    teams: z.object({ nodes: z.array(scopedTeam) }),
+    issues: changedIssues,
+    comments: changesOnIssues,
+    documents: changesOnIssues,
+  },
+);
+
+export const searchIssues = operation(
+  `query Search($term: String!, $filter: IssueFilter) {
+    searchIssues(term: $term, filter: $filter, includeArchived: true, first: 50) { nodes { ${ISSUE} } } }`,
+  { searchIssues: z.object({ nodes: z.array(issueNode) }) },
+);
+
+export const readRelations = operation(
+  `query Relations($id: String!) {
+    issue(id: $id) {
+      parent { ${LINKED} }
+      children(first: 250, includeArchived: true) { nodes { ${LINKED} } }
+      inverseRelations(first: 250) { nodes { type issue { ${LINKED} } } } } }`,
+  {
+    issue: z.object({
+      parent: linkedIssue.nullable(),
+      children: z.object({ nodes: z.array(linkedIssue) }),
+      inverseRelations: z.object({ nodes: z.array(z.object({ type: z.string(), issue: linkedIssue })) }),
+    }),
+  },
+);
+
 export const readIssue = operation(
-  `query Issue($id: String!, $withComments: Boolean!) { issue(id: $id) { ${ISSUE} ${LATEST_COMMENTS} } }`,
+  `query Issue($id: String!, $withComments: Boolean!) { issue(id: $id) { ${ISSUE} ${THREAD} } }`,
   { issue: issueNode },
 );
 
@@ -111,6 +152,11 @@ export const createIssue = operation(
 export const updateIssue = operation(
   "mutation UpdateIssue($id: String!, $input: IssueUpdateInput!) { issueUpdate(id: $id, input: $input) { success } }",
   { issueUpdate: succeeded },
+);
+
+export const createRelation = operation(
+  "mutation CreateRelation($input: IssueRelationCreateInput!) { issueRelationCreate(input: $input) { success } }",
+  { issueRelationCreate: succeeded },
 );
 
 export const createComment = operation(

@@ -7,7 +7,9 @@ const named = z.object({ id: z.string(), name: z.string() });
 export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return z.object({
     nodes: z.array(item),
-    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() }),
+    pageInfo: z
+      .object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() })
+      .refine(({ hasNextPage, endCursor }) => !hasNextPage || endCursor),
   });
 }
 
@@ -15,7 +17,6 @@ export const commentNode = z.object({
   id: z.string(),
   body: z.string(),
   createdAt: time,
-  updatedAt: time,
   editedAt: time.nullable(),
   user: named.extend({ email: z.string(), app: z.boolean(), isMe: z.boolean() }).nullable(),
   externalUser: named.nullable(),
@@ -28,8 +29,21 @@ export const appliedLabels = pageOf(named);
 export const teamNode = named.extend({ key: z.string() });
 export const projectNode = named;
 
-export const issueNode = z.object({
+const reference = z.object({ id: z.string() }).nullish();
+
+/** Enough of an issue to tell whether it is on the board. */
+export const linkedIssue = z.object({
   id: z.string(),
+  trashed: z.boolean().nullable(),
+  team: z.object({ id: z.string(), key: z.string() }),
+  project: projectNode.nullable(),
+});
+export type LinkedIssue = z.infer<typeof linkedIssue>;
+
+export const changedIssues = pageOf(z.object({ id: z.string(), updatedAt: time }));
+export const changesOnIssues = pageOf(z.object({ issue: reference, updatedAt: time }));
+
+export const issueNode = linkedIssue.extend({
   identifier: z.string(),
   url: z.string(),
   title: z.string(),
@@ -37,10 +51,9 @@ export const issueNode = z.object({
   priority: z.number(),
   createdAt: time,
   archivedAt: time.nullable(),
-  trashed: z.boolean().nullable(),
   state: z.object({ name: z.string(), type: z.string() }),
-  team: z.object({ id: z.string(), key: z.string() }),
-  project: projectNode.nullable(),
+  creator: reference,
+  externalUserCreator: reference,
   labels: appliedLabels,
   comments: pageOf(commentNode).optional(),
 });

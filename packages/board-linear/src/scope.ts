@@ -7,6 +7,8 @@ const same = (a: string | undefined, b: string): boolean => a?.toLowerCase() ===
 export interface Scope {
   /** For a query that selects the team and the project. They need no look-up first. */
   variables: { team: object; project: object | undefined; hasProject: boolean };
+  /** An `IssueFilter` for the board's issues. */
+  filter: object;
   /** The team that such a query found. Throws when it, or the project, is not there. */
   confirm<Team extends { projects?: { nodes: unknown[] } }>(teams: Team[]): Team;
   isTeam(team: { id: string; key: string }): boolean;
@@ -23,12 +25,10 @@ function projectFilter(project: string): object {
 
 export function scopeOf({ team, project }: { team: string; project?: string }): Scope {
   const isTeam: Scope["isTeam"] = ({ id, key }) => same(id, team) || same(key, team);
+  const filter = { team: teamFilter(team), project: project ? projectFilter(project) : undefined };
   return {
-    variables: {
-      team: teamFilter(team),
-      project: project ? projectFilter(project) : undefined,
-      hasProject: Boolean(project),
-    },
+    filter,
+    variables: { ...filter, hasProject: Boolean(project) },
     confirm([found]) {
       if (!found) {
         throw new BoardError(

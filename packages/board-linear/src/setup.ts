@@ -1,4 +1,4 @@
-import { type CallOptions, sameName, type Tag } from "@joan-agents/core";
+import { BoardError, type CallOptions, sameName, type Tag } from "@joan-agents/core";
 import { allPages, type Client } from "./client.js";
 import { createLabel, createState, readLabels, readSetup } from "./operations.js";
 import type { StateNode } from "./replies.js";
@@ -30,6 +30,16 @@ export async function loadSetup(client: Client, scope: Scope, options?: CallOpti
       .filter((label) => !label.isGroup && (label.team === null || label.team.id === team.id))
       .map(({ id, name }) => ({ id, name })),
   };
+}
+
+/** Where a closed issue goes. Not Done, which would count it as delivered work. */
+export function cancelledState({ states }: Setup): StateNode {
+  const [first] = states.filter(({ type }) => type === "canceled").sort((a, b) => a.position - b.position);
+  if (first) return first;
+  throw new BoardError(
+    "invalid",
+    "The Linear team has no state of the type Canceled. Close the issue in Linear.",
+  );
 }
 
 /** Adds to the team what `setup` lacks. Linear refuses a name that differs from another only in case. */

@@ -1,31 +1,20 @@
-import { BoardError, messageOf, type WebhookEvent } from "@joan-agents/core";
-import { LinearWebhookClient } from "@linear/sdk/webhooks";
+import { BoardError, type WebhookEvent } from "@joan-agents/core";
+import { verifiedBody, webhookPayload } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import type { Scope } from "./scope.js";
+
+const SIGNED = { service: "Linear", variable: "LINEAR_WEBHOOK_SECRET", signature: "linear-signature" };
+const OLDEST_DELIVERY_MS = 60_000;
 
 const issue = z.object({ id: z.string(), team: z.object({ id: z.string(), key: z.string() }).nullish() });
 const delivery = z.object({
   type: z.string(),
+  webhookTimestamp: z.number().optional(),
   data: z.unknown().optional(),
   updatedFrom: z.record(z.string(), z.unknown()).nullish(),
 });
 /** A comment, or anything else that can belong to an issue. */
 const child = z.object({ issueId: z.string().nullish(), issue: issue.nullish() });
-
-function verified(body: Buffer, signature: string, secret: string): unknown {
-  try {
-    return new LinearWebhookClient(secret).parseData(body, signature);
-  } catch (error) {
-    // The SDK parses the body only once the signature holds.
-    if (error instanceof SyntaxError) throw new BoardError("invalid", "The Linear delivery is not JSON.");
-    throw new BoardError(
-      "auth",
-      /timestamp/i.test(messageOf(error))
-        ? "The Linear delivery is stale: its time is not within a minute of this machine's clock."
-        : "The Linear delivery's signature is wrong. LINEAR_WEBHOOK_SECRET must be the webhook's signing secret.",
-    );
-  }
-}
 
 function issueOf({ type, data }: z.infer<typeof delivery>): z.infer<typeof issue> | undefined {
   if (type === "Issue") return issue.parse(data);
@@ -39,15 +28,14 @@ export async function parseWebhook(
   secret: string | undefined,
   scope: Scope,
 ): Promise<WebhookEvent> {
-  if (!secret)
+  const event = webhookPayload("Linear", await verifiedBody(request, { ...SIGNED, secret }), delivery);
+  if (Math.abs(Date.now() - (event.webhookTimestamp ?? 0)) > OLDEST_DELIVERY_MS) {
     throw new BoardError(
       "auth",
-      "Set LINEAR_WEBHOOK_SECRET to the webhook's signing secret to accept webhooks.",
+      "The Linear delivery is stale: its time is not within a minute of this machine's clock.",
     );
-  const body = Buffer.from(await request.arrayBuffer());
-  const payload = verified(body, request.headers.get("linear-signature") ?? "", secret);
+  }
   try {
-    const event = delivery.parse(payload);
     const about = issueOf(event);
     return {
       taskIds: about && (!about.team || scope.isTeam(about.team)) ? [about.id] : [],

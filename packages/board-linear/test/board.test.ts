@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import definition from "../src/index.js";
 import { setUp } from "./support/board.js";
 import { API_KEY, APP_TOKEN, refusal } from "./support/server.js";
@@ -109,6 +109,25 @@ describe("issues", () => {
     }
   });
 
+  test("relations and search keep to the board, and the reporter can be an outsider", async () => {
+    const { linear, board } = await setUp();
+    const theirs = linear.addIssue({ team: linear.ops, title: "Export" });
+    const related = linear.addIssue({ title: "Export", trashed: true });
+    const inverseRelations = [
+      { type: "blocks", issue: theirs },
+      { type: "related", issue: linear.addIssue() },
+    ];
+    const { id } = linear.addIssue({
+      parent: theirs,
+      inverseRelations,
+      externalUserCreator: { id: "guest" },
+    });
+    related.parent = linear.issues.at(-1);
+    expect(await board.getRelations(id)).toEqual({ children: [], blockers: [] });
+    expect(await board.searchTasks({ words: ["Export"], limit: 5 })).toEqual([]);
+    expect((await board.getTask(id)).reporterId).toBe("guest");
+  });
+
   test("a new issue lands in its column and project, not in Backlog", async () => {
     const { linear, board } = await setUp({ project: "Billing" });
     const project = linear.addProject("Billing");
@@ -206,7 +225,7 @@ describe("comments", () => {
 });
 
 describe("a poll", () => {
-  test("takes one request, and one more for each 50 tasks with their threads", async () => {
+  test("takes one request, and one more for each 40 tasks with their threads", async () => {
     const { linear, board, list } = await setUp({ project: "Billing" });
     const project = linear.addProject("Billing");
     for (let index = 0; index < 110; index++) {
@@ -218,32 +237,21 @@ describe("a poll", () => {
     expect(linear.requests).toHaveLength(1 + 3);
   });
 
-  test("reads a longer thread again only when it changes, or after an hour", async ({ onTestFinished }) => {
-    const { linear, board, list } = await setUp();
-    const issue = linear.addIssue();
-    for (const body of numbered(120)) linear.addComment(issue, body);
-    async function poll() {
-      linear.requests.length = 0;
-      const [task] = await list({ withComments: true });
-      expect(bodies(task.comments ?? (await board.listComments(task.id)))).toEqual(bodies(issue.comments));
-      return linear.requests.length;
-    }
+  test("the feed has edits to comments and plans, and nothing of other teams", async () => {
+    const { linear, board } = await setUp();
+    const [commented, planned] = [linear.addIssue(), linear.addIssue(), linear.addIssue()];
+    const comment = linear.addComment(commented, "first");
+    const since = linear.now();
+    linear.editComment(comment, "second");
+    await board.documents.put(planned.id, { name: "plan.md", content: "Plan" });
+    linear.addComment(linear.addIssue({ team: linear.ops }), "theirs");
+    expect(await board.listChanges(since)).toEqual({
+      taskIds: [commented.id, planned.id],
+      asOf: planned.documents[0].updatedAt,
+    });
 
-    const changes = [
-      () => undefined,
-      () => linear.addComment(issue, "new"),
-      () => linear.editComment(issue.comments[0], "edited"),
-      () => issue.comments.splice(-3, 1),
-      () => {
-        issue.comments.splice(5, 1);
-        vi.setSystemTime(Date.now() + 61 * 60_000);
-      },
-    ];
-    onTestFinished(() => void vi.useRealTimers());
-    for (const change of changes) {
-      change();
-      expect([await poll(), await poll()]).toEqual([2, 1]);
-    }
+    for (let index = 0; index < 101; index++) linear.addIssue();
+    expect(await board.listChanges(since)).toBeUndefined();
   });
 });
 

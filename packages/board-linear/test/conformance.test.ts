@@ -27,5 +27,16 @@ test.each([
       unavailable: failing({ status: 503, body: "" }),
     },
   });
-  expect(report.passed).toEqual(expect.arrayContaining(["repeated comments", "documents", "webhooks"]));
+  expect(report.passed).toEqual(
+    expect.arrayContaining([
+      "repeated comments",
+      "documents",
+      "webhooks",
+      "changes",
+      "closing",
+      "repeated tasks",
+      "relations",
+      "search",
+    ]),
+  );
 });

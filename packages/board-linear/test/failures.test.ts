@@ -105,7 +105,7 @@ test("a cursor that does not advance is an error, not an endless read", async ()
   const { linear, board } = await setUp();
   const comments = { nodes: [], pageInfo: { hasNextPage: true, endCursor: "same" } };
   linear.failNext({ status: 200, body: { data: { issue: { comments } } } }, { times: 2 });
-  await expect(board.listComments("ENG-1")).rejects.toThrow(/no new cursor/);
+  await expect(board.listComments("ENG-1")).rejects.toThrow(/does not end/);
 });
 
 test("no error holds the key, even when the server repeats it", async () => {
@@ -113,7 +113,7 @@ test("no error holds the key, even when the server repeats it", async () => {
   linear.failNext(refusal(401, `Unknown key ${API_KEY}`, {}));
   const error = await board.describe().catch((thrown) => thrown);
   expect(error.message).toBe(
-    "Linear said: Unknown key [redacted]. Check LINEAR_API_KEY, or renew LINEAR_ACCESS_TOKEN.",
+    "Linear answered POST /graphql with 401 (Unknown key [redacted]). Check LINEAR_API_KEY, or renew LINEAR_ACCESS_TOKEN.",
   );
   expect(error.cause).toBeUndefined();
 });

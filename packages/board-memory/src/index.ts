@@ -29,6 +29,7 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
   const columns = new Set(options.columns ?? ["To Do", "Analyse", "Development"]);
   const tags = new Set<string>();
   const cards = new Map<string, Card>();
+  const idsByKey = new Map<string | undefined, string>();
 
   // No two times are equal, so an edit is always clearly before or after an approval.
   let lastTime = 0;
@@ -62,7 +63,7 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
       for (const { task } of cards.values()) {
         const inColumn = query.columns?.some(({ name }) => name === task.column) ?? true;
         const hasTag = !query.tag || task.tags.includes(query.tag.name);
-        if (inColumn && hasTag) yield structuredClone(task);
+        if (!task.closed && inColumn && hasTag) yield structuredClone(task);
       }
     },
     async listChanges(since) {
@@ -75,7 +76,10 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
       return structuredClone(cards.get(id)?.task);
     },
     async createTask(draft) {
+      const known = idsByKey.get(draft.idempotencyKey);
+      if (known) return structuredClone(card(known).task);
       const id = String(cards.size + 1);
+      if (draft.idempotencyKey) idsByKey.set(draft.idempotencyKey, id);
       const task: Task = {
         id,
         key: `#${id}`,
@@ -97,6 +101,17 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
     },
     async moveTask(id, column) {
       change(id).task.column = column.name;
+    },
+    async closeTask(id) {
+      change(id).task.closed = true;
+    },
+    async searchTasks({ words, limit }) {
+      const matches = [...cards.values()].map(({ task }) => {
+        const text = `${task.title} ${task.description}`.toLowerCase();
+        return { task, count: words.filter((word) => text.includes(word.toLowerCase())).length };
+      });
+      const best = matches.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
+      return best.slice(0, limit).map(({ task }) => structuredClone(task));
     },
     async addTag(id, tag) {
       const { task } = change(id);

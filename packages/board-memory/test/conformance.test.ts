@@ -4,7 +4,9 @@ import { expect, it } from "vitest";
 
 it("passes the conformance kit", async () => {
   const { passed } = await checkBoard(memoryBoard());
-  expect(passed).toEqual(expect.arrayContaining(["documents", "repeated comments"]));
+  expect(passed).toEqual(
+    expect.arrayContaining(["documents", "repeated comments", "closing", "repeated tasks", "search"]),
+  );
 });
 
 it("hands out copies", async () => {

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { createEmulator } from "emulate";
 import { onTestFinished } from "vitest";
+import { newerRoutes } from "./newer-routes.js";
 
 export const REPO = "acme/shop";
 export const ACTIONS_BOT = "github-actions[bot]";
@@ -87,6 +88,8 @@ export async function startGitHub() {
     return labels.find((label) => label.name.toLowerCase() === name.toLowerCase())?.name;
   }
 
+  const newer = newerRoutes((path) => act("acme", "GET", path));
+
   async function answer(login, method, url: URL, body): Promise<Reply> {
     const path = url.pathname;
     if (!login) return refusal(401, "Bad credentials");
@@ -108,6 +111,8 @@ export async function startGitHub() {
       if (path.endsWith("/issues")) delete body?.labels;
     }
 
+    const stubbed = await newer(method, url, body);
+    if (stubbed) return stubbed;
     const reply = await forward(login, method, path + url.search.replace("after=cursor", "page="), body);
     const next = /[?&]page=(\d+)[^>]*>; rel="next"/.exec(reply.headers.link)?.[1];
     url.searchParams.set("after", `cursor${next}`);

@@ -1,6 +1,7 @@
 import { BoardError } from "@joan-agents/core";
+import { excerpt } from "@joan-agents/core/adapter";
 import { isUuid, type JoanApi } from "../api.js";
-import { excerpt, failure } from "../failures.js";
+import { failure } from "../failures.js";
 import { projectRecord, taskRecord } from "../records.js";
 import {
   parseAttachment,

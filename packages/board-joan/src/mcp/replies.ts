@@ -1,13 +1,14 @@
 // joan-mcp prints people's text without escaping it. Each parser here matches the success form from the start,
 // believes nothing that such text could have forged, and runs in linear time.
+
 import { BoardError } from "@joan-agents/core";
+import { parseJson } from "@joan-agents/core/adapter";
 import type * as z from "zod";
 import { UUID } from "../api.js";
 import {
   type AttachmentRecord,
   attachmentRecord,
   type CommentRecord,
-  parseJson,
   readRecord,
   type TagRecord,
   wrongShape,

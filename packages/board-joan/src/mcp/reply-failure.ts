@@ -1,5 +1,6 @@
 import { BoardError, type FailureKind } from "@joan-agents/core";
-import { edgeBlock, excerpt, failure, kindOfStatus } from "../failures.js";
+import { excerpt, kindOfStatus } from "@joan-agents/core/adapter";
+import { EDGE_BLOCK, failure } from "../failures.js";
 
 const OPENINGS: [string, FailureKind][] = [
   ["Access denied:", "forbidden"],
@@ -38,7 +39,8 @@ export function replyFailure(tool: string, reply: string): BoardError {
   const text = excerpt(reply);
   if (text.startsWith(FIRST_CONTACT)) return firstContactFailure(text);
   // What joan-mcp prints for a 403 whose body is not JSON.
-  if (text === "Access denied: API request failed") return edgeBlock(`joan-mcp's ${tool}`);
+  if (text === "Access denied: API request failed")
+    return failure("unavailable", `joan-mcp's ${tool} was refused. ${EDGE_BLOCK}`);
   if (text.startsWith("Authentication failed")) return failure("auth", "Joan refused joan-mcp's login");
 
   const status = /^API Error \((\d{3})\)/.exec(text)?.[1];

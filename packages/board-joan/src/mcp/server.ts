@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type BoardContext, InputError } from "@joan-agents/core";
+import { parseJson } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import { fullApiUrl } from "../api-url.js";
-import { parseJson } from "../records.js";
 
 /** How to start Joan's MCP server. */
 export interface JoanServer {

@@ -1,8 +1,8 @@
 import { BoardError, InputError, messageOf } from "@joan-agents/core";
+import { excerpt } from "@joan-agents/core/adapter";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import * as z from "zod";
 import { version } from "../../package.json";
-import { excerpt } from "../failures.js";
 import { readRecord } from "../records.js";
 import { isFailureText, replyFailure } from "./reply-failure.js";
 import type { JoanServer } from "./server.js";
@@ -112,8 +112,8 @@ export function mcpSession(server: JoanServer, callTimeoutMs: number): Session {
         `Joan's MCP server did not answer ${tool} in time, and was stopped.`,
       );
     }
-    if (!process.hasEnded()) return replyFailure(tool, excerpt(messageOf(error), token));
-    const lastWords = excerpt(process.lastWords(), token);
+    if (!process.hasEnded()) return replyFailure(tool, excerpt(messageOf(error), [token]));
+    const lastWords = excerpt(process.lastWords(), [token]);
     return new BoardError(
       "unavailable",
       `Joan's MCP server ("${server.command}") ended before it answered ${tool}. ` +
@@ -147,7 +147,7 @@ export function mcpSession(server: JoanServer, callTimeoutMs: number): Session {
     const { content, isError } = readRecord(toolResult, result, tool);
     const [{ text }] = content;
     // A failure may quote the request. People's text, which only a success holds, must pass unchanged.
-    if (isError || isFailureText(text)) throw replyFailure(tool, excerpt(text, token));
+    if (isError || isFailureText(text)) throw replyFailure(tool, excerpt(text, [token]));
     return text;
   }
 

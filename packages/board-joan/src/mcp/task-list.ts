@@ -1,7 +1,7 @@
 import { BoardError } from "@joan-agents/core";
+import { failedWith } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import { inBatches, isUuid, type JoanApi, looksCapped } from "../api.js";
-import { isKind } from "../failures.js";
 import type { TaskRecord } from "../records.js";
 import { type Listing, parseListing, parseRecord, type Reply } from "./replies.js";
 
@@ -22,7 +22,7 @@ export async function confirm<T>(
     try {
       return [await read(id)];
     } catch (error) {
-      if (isKind(error, "not-found") || (isKind(error, "forbidden") && phantoms-- > 0)) return [];
+      if (failedWith(error, "not-found") || (failedWith(error, "forbidden") && phantoms-- > 0)) return [];
       throw error;
     }
   });
@@ -47,7 +47,7 @@ export function taskLister(
       .then((reply) => Object.values(parseRecord(reply, actionable).queues).flat())
       .catch((error: unknown) => {
         // Not every Joan has this route.
-        if (isKind(error, "not-found", "invalid", "forbidden", "unavailable")) return [];
+        if (failedWith(error, "not-found", "invalid", "forbidden", "unavailable")) return [];
         throw error;
       });
     const candidates = [lastSeen, queued[0]?.task_id].flatMap((id) => (id && isUuid(id) ? [{ id }] : []));

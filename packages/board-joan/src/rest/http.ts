@@ -1,8 +1,9 @@
-import { BoardError, InputError, messageOf } from "@joan-agents/core";
+import { BoardError } from "@joan-agents/core";
+import { createHttp, failedWith, type Method, type Refusal, type Reply } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import { version } from "../../package.json";
-import { edgeBlock, excerpt, failure, kindOfStatus } from "../failures.js";
-import { parseJson, wrongShape } from "../records.js";
+import { EDGE_BLOCK, REMEDIES } from "../failures.js";
+import { wrongShape } from "../records.js";
 
 export interface HttpOptions {
   /** Ends in `/api/v1`. */
@@ -11,104 +12,47 @@ export interface HttpOptions {
   timeoutMs: number;
 }
 
-export interface Http {
+interface JoanHttp {
   /** The reply's JSON, or `undefined` when it is not JSON. */
-  request(method: string, path: string, signal?: AbortSignal, body?: object): Promise<unknown>;
+  request(method: Method, path: string, signal?: AbortSignal, body?: object): Promise<unknown>;
   /** The text at an address that Joan gave out, which may be relative or on another host. */
   download(address: string, signal?: AbortSignal): Promise<string>;
 }
 
-// The firewall in front of Joan blocks some libraries' default names.
-const USER_AGENT = `joan-agents/${version}`;
-
 const errorBody = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
 
-function retryAfterMs({ headers }: Response): number | undefined {
-  const value = headers.get("retry-after")?.trim() ?? "";
-  const now = Date.parse(headers.get("date") ?? "") || Date.now();
-  const wait = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
-  return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
+function explain({ status, data }: Reply): Refusal | undefined {
+  if (status === 403 && data === undefined) return { kind: "unavailable", remedy: EDGE_BLOCK };
+  const said = errorBody.safeParse(data).data?.error;
+  return { said: typeof said === "object" ? said.message : said };
 }
 
-export function http({ apiUrl, token, timeoutMs }: HttpOptions): Http {
-  // `fetch` would refuse such a header with a message that quotes it.
-  if (!/^[\x21-\x7e]+$/.test(token)) {
-    throw new InputError("JOAN_AUTH_TOKEN holds spaces or characters that no token has. Copy it again.");
-  }
-  const { origin, host } = new URL(apiUrl);
-
-  async function exchange(
-    label: string,
-    url: URL,
-    init: RequestInit & { headers?: Record<string, string> },
-    signal?: AbortSignal,
-  ): Promise<{ response: Response; text: string }> {
-    signal?.throwIfAborted();
-    // Not `AbortSignal.any`, which on Node 20 leaks for as long as the caller's signal lives.
-    const controller = new AbortController();
-    const abort = (): void => controller.abort();
-    const timer = setTimeout(abort, timeoutMs);
-    signal?.addEventListener("abort", abort);
-    try {
-      const authorization = url.origin === origin && { authorization: `Bearer ${token}` };
-      const headers = { "user-agent": USER_AGENT, ...authorization, ...init.headers };
-      const response = await fetch(url, { ...init, headers, signal: controller.signal });
-      return { response, text: await response.text() };
-    } catch (error) {
-      signal?.throwIfAborted();
-      const reason = controller.signal.aborted
-        ? `no answer within ${timeoutMs / 1000} s`
-        : excerpt(messageOf((error instanceof Error && error.cause) || error), token) || "no connection";
-      throw new BoardError(
-        "unavailable",
-        `Could not reach Joan at ${host} for ${label}: ${reason}. Check the network and the API URL.`,
-      );
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-    }
-  }
-
-  function refusal(label: string, response: Response, text: string): BoardError {
-    const json = parseJson(text);
-    if (response.status === 403 && json === undefined) return edgeBlock(label);
-    const said = errorBody.safeParse(json).data?.error;
-    const detail = said ? `: ${excerpt(typeof said === "string" ? said : said.message, token)}` : "";
-    const cause = `Joan answered ${response.status} to ${label}${detail}`;
-    return failure(kindOfStatus(response.status), cause, retryAfterMs(response));
-  }
+export function joanHttp({ apiUrl, token, timeoutMs }: HttpOptions): JoanHttp {
+  const { send } = createHttp({
+    service: "Joan",
+    baseUrl: apiUrl,
+    auth: { authorization: `Bearer ${token}` },
+    // The firewall in front of Joan blocks some libraries' default names.
+    headers: { "user-agent": `joan-agents/${version}` },
+    timeoutMs,
+    remedies: REMEDIES,
+    explain,
+  });
 
   return {
-    async request(method, path, signal, body) {
-      const label = `${method} ${path}`;
-      const isJson = body !== undefined && !(body instanceof FormData);
-      const { response, text } = await exchange(
-        label,
-        new URL(apiUrl + path),
-        {
-          method,
-          headers: { accept: "application/json", ...(isJson && { "content-type": "application/json" }) },
-          body: isJson ? JSON.stringify(body) : body,
-          // Following a redirect can turn a write into a read that looks like its success.
-          redirect: "manual",
-        },
-        signal,
-      );
-      if (!response.ok) throw refusal(label, response, text);
-      return parseJson(text);
-    },
+    request: async (method, path, signal, body) => (await send(method, path, { signal, body })).data,
 
     async download(address, signal) {
       const label = "the download of an attachment";
-      const url = URL.canParse(address, `${apiUrl}/`) ? new URL(address, `${apiUrl}/`) : undefined;
+      const url = URL.parse(address, `${apiUrl}/`);
       if (!url?.protocol.startsWith("http")) throw wrongShape(label, "its address is not a web address");
-      // `fetch` drops the token when a redirect leaves the origin.
-      const { response, text } = await exchange(label, url, {}, signal);
-      if (response.status === 429) throw refusal(label, response, text);
-      // Joan has just listed the file, so a refusal here means neither a bad login nor a missing plan.
-      if (!response.ok) throw failure("unavailable", `Joan answered ${response.status} to ${label}`);
-      if (response.headers.get("content-type")?.startsWith("text/html"))
-        throw wrongShape(label, "a web page");
+      const options = { signal, follow: true, headers: { accept: "*/*" } };
+      const { headers, text } = await send("GET", url.href, options).catch((error: unknown) => {
+        if (!failedWith(error, "auth", "forbidden", "not-found", "invalid")) throw error;
+        // Joan has just listed the file, so a refusal here means neither a bad login nor a missing plan.
+        throw new BoardError("unavailable", `Joan refused ${label} that it had listed (${error.kind}).`);
+      });
+      if (headers.get("content-type")?.startsWith("text/html")) throw wrongShape(label, "a web page");
       return text;
     },
   };

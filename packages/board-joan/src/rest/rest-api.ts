@@ -1,7 +1,8 @@
 import { BoardError } from "@joan-agents/core";
+import type { Method } from "@joan-agents/core/adapter";
+import { failedWith } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import { type JoanApi, PRIORITIES } from "../api.js";
-import { isKind } from "../failures.js";
 import {
   attachmentRecord,
   columnRecord,
@@ -12,7 +13,7 @@ import {
   taskRecord,
   userRecord,
 } from "../records.js";
-import { type HttpOptions, http } from "./http.js";
+import { type HttpOptions, joanHttp } from "./http.js";
 import { type Extent, type Page, readAll, readPage } from "./lists.js";
 
 const withId = z.object({ id: z.string().min(1) });
@@ -35,11 +36,11 @@ function route(...segments: string[]): string {
 }
 
 export function restApi(options: HttpOptions, warn: (message: string) => void): JoanApi {
-  const { request, download } = http(options);
+  const { request, download } = joanHttp(options);
 
   async function one<T>(
     schema: z.ZodType<T>,
-    method: string,
+    method: Method,
     path: string,
     signal?: AbortSignal,
     body?: object,
@@ -59,7 +60,7 @@ export function restApi(options: HttpOptions, warn: (message: string) => void): 
       if (offset === 0) return first;
       return page(`?offset=${offset}`).catch((error: unknown) => {
         // A Joan that refuses `offset` tells us as little as one that ignores it.
-        if (isKind(error, "invalid")) return first;
+        if (failedWith(error, "invalid")) return first;
         throw error;
       });
     });

@@ -1,9 +1,18 @@
 import { buildSchema } from "graphql";
 
-const connections = ["Team", "Project", "WorkflowState", "IssueLabel", "Issue", "Comment", "Document"]
+const connections = [
+  "Team",
+  "Project",
+  "WorkflowState",
+  "IssueLabel",
+  "Issue",
+  "IssueRelation",
+  "Comment",
+  "Document",
+]
   .map((type) => `type ${type}Connection { nodes: [${type}!]!, pageInfo: PageInfo! }`)
   .join("\n");
-const paging = "first: Int, after: String";
+const paging = "first: Int, after: String, orderBy: Order, includeArchived: Boolean";
 
 /** The part of Linear's API that the adapter uses. */
 export const schema = buildSchema(`
@@ -12,12 +21,16 @@ export const schema = buildSchema(`
     issueLabels(filter: IssueLabelFilter, ${paging}): IssueLabelConnection!
     issues(filter: IssueFilter, ${paging}): IssueConnection!
     issue(id: String!): Issue!
+    searchIssues(term: String!, filter: IssueFilter, ${paging}): IssueConnection!
+    comments(filter: CommentFilter, ${paging}): CommentConnection!
+    documents(filter: DocumentFilter, ${paging}): DocumentConnection!
   }
   type Mutation {
     workflowStateCreate(input: WorkflowStateCreateInput!): Outcome!
     issueLabelCreate(input: IssueLabelCreateInput!): Outcome!
     issueCreate(input: IssueCreateInput!): Outcome!
     issueUpdate(id: String!, input: IssueUpdateInput!): Outcome!
+    issueRelationCreate(input: IssueRelationCreateInput!): Outcome!
     commentCreate(input: CommentCreateInput!): Outcome!
     documentCreate(input: DocumentCreateInput!): Outcome!
     documentUpdate(id: String!, input: DocumentUpdateInput!): Outcome!
@@ -38,38 +51,47 @@ export const schema = buildSchema(`
   type IssueLabel { id: ID!, name: String!, isGroup: Boolean!, team: Team }
   type Issue {
     id: ID!, identifier: String!, url: String!, title: String!, description: String, priority: Float!
-    createdAt: String!, archivedAt: String, trashed: Boolean
-    state: WorkflowState!, team: Team!, project: Project
+    createdAt: String!, updatedAt: String!, archivedAt: String, trashed: Boolean
+    state: WorkflowState!, team: Team!, project: Project, creator: User, externalUserCreator: Actor
+    parent: Issue, children(${paging}): IssueConnection!, inverseRelations(${paging}): IssueRelationConnection!
     labels(${paging}): IssueLabelConnection!
-    comments(orderBy: Order, ${paging}): CommentConnection!
+    comments(${paging}): CommentConnection!
     documents(filter: DocumentFilter, ${paging}): DocumentConnection!
   }
+  type IssueRelation { type: String!, issue: Issue! }
   type Comment {
     id: ID!, body: String!, createdAt: String!, updatedAt: String!, editedAt: String
-    user: User, externalUser: Actor, botActor: Actor
+    user: User, externalUser: Actor, botActor: Actor, issue: Issue
   }
   type User { id: ID!, name: String!, email: String!, app: Boolean!, isMe: Boolean! }
   type Actor { id: ID, name: String }
-  type Document { id: ID!, title: String!, content: String, url: String!, updatedAt: String!, trashed: Boolean }
+  type Document {
+    id: ID!, title: String!, content: String, url: String!, updatedAt: String!, trashed: Boolean, issue: Issue
+  }
 
-  input Match { eq: String, eqIgnoreCase: String, in: [String!], nin: [String!] }
+  input Match { eq: String, eqIgnoreCase: String, in: [String!], nin: [String!], gte: String }
   input TeamFilter { id: Match, key: Match, null: Boolean }
   input ProjectFilter { id: Match, name: Match }
   input StateFilter { name: Match, type: Match }
   input IssueLabelFilter { name: Match, team: TeamFilter, or: [IssueLabelFilter!] }
   input LabelsFilter { some: IssueLabelFilter }
-  input IssueFilter { team: TeamFilter, project: ProjectFilter, state: StateFilter, labels: LabelsFilter }
-  input DocumentFilter { title: Match }
+  input IssueFilter {
+    team: TeamFilter, project: ProjectFilter, state: StateFilter, labels: LabelsFilter, updatedAt: Match
+  }
+  input DocumentFilter { title: Match, issue: IssueFilter, updatedAt: Match }
+  input CommentFilter { issue: IssueFilter, updatedAt: Match }
 
   input WorkflowStateCreateInput { teamId: String!, name: String!, type: String!, color: String!, position: Float }
   input IssueLabelCreateInput { teamId: String, name: String! }
   input IssueCreateInput {
     teamId: String!, projectId: String, title: String, description: String
-    stateId: String, labelIds: [String!], priority: Int
+    stateId: String, labelIds: [String!], priority: Int, id: String, parentId: String
   }
   input IssueUpdateInput {
     title: String, description: String, stateId: String, addedLabelIds: [String!], removedLabelIds: [String!]
+    parentId: String
   }
+  input IssueRelationCreateInput { issueId: String!, relatedIssueId: String!, type: String! }
   input CommentCreateInput { id: String, issueId: String, body: String }
   input DocumentCreateInput { id: String, issueId: String, title: String!, content: String }
   input DocumentUpdateInput { content: String }

@@ -38,12 +38,12 @@ export function rateLimit(waitMs: number, bucket = "requests") {
   );
 }
 
-/** By Linear's rule: a scalar costs 0.1, an object 1, and a connection multiplies its nodes by `first`. */
-export function complexity({ selectionSet }, pageSize = 1): number {
+/** By the dearest reading of Linear's rule: a scalar costs 0.1, an object 1, and a connection `first` times its fields. */
+function complexity({ selectionSet }): number {
   return selectionSet.selections.reduce((sum, field) => {
     if (!field.selectionSet) return sum + 0.1;
-    const first = field.arguments.find(({ name }) => name.value === "first")?.value.value ?? 50;
-    return sum + (1 + complexity(field, Number(first))) * (field.name.value === "nodes" ? pageSize : 1);
+    const first = field.arguments.find(({ name }) => name.value === "first")?.value.value;
+    return sum + (first ? Number(first) * complexity(field) : 1 + complexity(field));
   }, 0);
 }
 

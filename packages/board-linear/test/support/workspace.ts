@@ -18,6 +18,7 @@ function matches(value, filter): boolean {
     if (key === "or") return wanted.some((each) => matches(value, each));
     if (key === "some") return value.some((each) => matches(each, wanted));
     if (key === "null") return (value == null) === wanted;
+    if (key === "gte") return value >= wanted;
     if (key === "eq") return value === wanted;
     if (key === "eqIgnoreCase") return value?.toLowerCase() === wanted.toLowerCase();
     if (key === "in" || key === "nin") return wanted.includes(value) === (key === "in");
@@ -26,9 +27,11 @@ function matches(value, filter): boolean {
 }
 
 /** Any list field is a connection: filtered, newest first, and cut into pages. */
-export function connection(list, { filter, first = 50, after, orderBy }) {
+export function connection(list, { filter, first = 50, after, orderBy, includeArchived }) {
   if (first > 250) refuse("Argument Validation Error: first must not be greater than 250");
-  const found = list.filter((each) => !each.archivedAt && matches(each, filter)).reverse();
+  const found = list
+    .filter((each) => (includeArchived || !each.archivedAt) && matches(each, filter))
+    .reverse();
   if (orderBy) found.sort((a, b) => b[orderBy].localeCompare(a[orderBy]));
   const start = found.findIndex(({ id }) => id === after) + 1;
   const nodes = found.slice(start, start + first);
@@ -86,7 +89,8 @@ export function createWorkspace() {
 
   function addIssue({ team = eng, description = null, ...fields } = {}) {
     const identifier = `${team.key}-${issues.length + 1}`;
-    return push(issues, {
+    const createdAt = now();
+    const issue = push(issues, {
       ...{
         identifier,
         url: `https://linear.example/issue/${identifier}`,
@@ -97,15 +101,18 @@ export function createWorkspace() {
       ...{
         description: description ? rewrite(description) : null,
         state: state("Todo", team),
-        createdAt: now(),
+        createdAt,
+        updatedAt: createdAt,
+        children: () => issues.filter(({ parent }) => parent === issue),
       },
-      ...{ labels: [], comments: [], documents: [], ...fields },
+      ...{ labels: [], comments: [], documents: [], inverseRelations: [], ...fields },
     });
+    return issue;
   }
 
   function addComment(issue, body, fields = { user: users.reviewer }) {
     const createdAt = now();
-    return push(issue.comments, { body: rewrite(body), createdAt, updatedAt: createdAt, ...fields });
+    return push(issue.comments, { issue, body: rewrite(body), createdAt, updatedAt: createdAt, ...fields });
   }
 
   function editComment(comment, body) {
@@ -135,10 +142,13 @@ export function createWorkspace() {
         refuse("duplicate label name");
       addLabel(name, { team });
     },
-    issueCreate({ input: { teamId, projectId, stateId, labelIds, ...fields } }) {
+    issueCreate({ input: { id, teamId, projectId, parentId, stateId, labelIds, ...fields } }, { viewer }) {
       const team = byId(teams, teamId, "Team");
       const issue = addIssue({
         ...fields,
+        id: claim(id, "Issue"),
+        creator: viewer,
+        parent: parentId && byId(issues, parentId, "Issue"),
         team,
         project: projectId && byId(team.projects, projectId, "Project"),
         state: stateId ? byId(team.states, stateId, "WorkflowState") : state("Backlog", team),
@@ -146,7 +156,10 @@ export function createWorkspace() {
       });
       return { issue };
     },
-    issueUpdate({ id, input: { title, description, stateId, addedLabelIds, removedLabelIds = [] } }) {
+    issueUpdate({
+      id,
+      input: { title, description, stateId, parentId, addedLabelIds, removedLabelIds = [] },
+    }) {
       const issue = byId(issues, id, "Issue");
       if (removedLabelIds.some((each) => !issue.labels.some((label) => label.id === each)))
         refuse("Label not on issue");
@@ -155,8 +168,16 @@ export function createWorkspace() {
         addedLabelIds,
       );
       if (stateId) issue.state = byId(issue.team.states, stateId, "WorkflowState");
+      if (parentId) issue.parent = byId(issues, parentId, "Issue");
+      issue.updatedAt = now();
       if (title !== undefined) issue.title = title;
       if (description !== undefined) issue.description = rewrite(description) || null;
+    },
+    issueRelationCreate({ input: { type, issueId, relatedIssueId } }) {
+      push(byId(issues, relatedIssueId, "Issue").inverseRelations, {
+        type,
+        issue: byId(issues, issueId, "Issue"),
+      });
     },
     commentCreate({ input: { id, issueId, body } }, { viewer }) {
       return {
@@ -164,10 +185,11 @@ export function createWorkspace() {
       };
     },
     documentCreate({ input: { id, issueId, title, content } }) {
-      const { documents } = byId(issues, issueId, "Issue");
+      const issue = byId(issues, issueId, "Issue");
       const url = `https://linear.example/document/${id}`;
       return {
-        document: push(documents, {
+        document: push(issue.documents, {
+          issue,
           id: claim(id, "Document"),
           title,
           url,
@@ -190,6 +212,12 @@ export function createWorkspace() {
     teams,
     issues,
     issueLabels: labels,
+    comments: () => issues.flatMap((issue) => issue.comments),
+    documents: () => issues.flatMap((issue) => issue.documents),
+    searchIssues: ({ term }) =>
+      issues.filter(({ title, description }) =>
+        term.split(" ").some((word) => `${title} ${description}`.includes(word)),
+      ),
     issue: ({ id }) => byId(issues, id, "Issue"),
     ...Object.fromEntries(
       Object.entries(mutations).map(([name, apply]) => [

@@ -60,12 +60,12 @@ export interface Http {
 
 const MOST_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
-const REDIRECTED = "That is a redirect, which is not followed. Check `apiUrl`.";
+const REDIRECTED = "That is a redirect, which is not followed. Check the API's address.";
 
 /** The one way for an adapter to reach its tracker. Throws an `InputError` for an address that is not safe. */
 export function createHttp(settings: HttpOptions): Http {
   const { service, auth, timeoutMs = 30_000, maxBytes = 2 ** 26 } = settings;
-  const baseUrl = checkedUrl(settings.baseUrl, `${service}'s \`apiUrl\``);
+  const baseUrl = checkedUrl(settings.baseUrl, `The address of ${service}'s API`);
   const { origin } = new URL(baseUrl);
   const credentials = Object.values(auth).map((value) => value.replace(/^\w+ /, ""));
   const quote = (text: string): string => excerpt(text, [...credentials, ...(settings.secrets ?? [])]);
@@ -103,7 +103,7 @@ export function createHttp(settings: HttpOptions): Http {
       const reason = quote(messageOf((error instanceof Error && error.cause) || error)) || "no connection";
       throw new BoardError(
         "unavailable",
-        `Could not reach ${service} at ${url.host}: ${reason}. Check the network and \`apiUrl\`.`,
+        `Could not reach ${service} at ${url.host}: ${reason}. Check the network and the API's address.`,
       );
     }
     throw new BoardError("unavailable", `${source} is larger than ${maxBytes} bytes.`);
@@ -120,7 +120,8 @@ export function createHttp(settings: HttpOptions): Http {
     if (kind === "rate-limited") return new BoardError(kind, `${service}'s rate limit is reached.`, wait);
     const said = refusal.said ? ` (${quote(refusal.said)})` : "";
     const remedy = refusal.remedy ?? (REDIRECTS.includes(status) ? REDIRECTED : settings.remedies?.[kind]);
-    const message = `${service} answered ${request} with ${status}${said}. ${remedy ?? ""}`.trim();
+    const what = status < 300 ? `refused ${request}` : `answered ${request} with ${status}`;
+    const message = `${service} ${what}${said}. ${remedy ?? ""}`.trim();
     return new BoardError(kind, message, kind === "unavailable" ? wait : {});
   }
 

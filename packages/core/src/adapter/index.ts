@@ -4,5 +4,5 @@ export { createHttp, type Http, type HttpOptions, type Method, type RequestOptio
 export { type LabelColumns, labelColumns } from "./label-columns.js";
 export { all, type Page, paged } from "./paging.js";
 export { parseJson, type Reply } from "./reply.js";
-export { retryAfterMs, waitUntilMs } from "./retry-after.js";
+export { retryAfterMs } from "./retry-after.js";
 export { type SignedWebhook, sameSecret, verifiedBody, webhookPayload } from "./webhook.js";

@@ -49,7 +49,7 @@ export function toReply({ status, headers }: Response, body: Buffer, source: str
       const fault = where
         ? `, at \`${where}\``
         : data === undefined
-          ? ": it is not JSON. Check `apiUrl`"
+          ? ": it is not JSON. Check the API's address"
           : "";
       throw new BoardError("unavailable", `${source} has an unexpected shape${fault}.`);
     },

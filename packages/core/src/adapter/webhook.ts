@@ -50,5 +50,5 @@ export async function verifiedBody(request: Request, webhook: SignedWebhook): Pr
 export function webhookPayload<Payload>(service: string, body: string, shape: z.ZodType<Payload>): Payload {
   const result = shape.safeParse(parseJson(body));
   if (result.success) return result.data;
-  throw new BoardError("invalid", `The ${service} delivery is not the JSON of an event.`);
+  throw new BoardError("invalid", `The ${service} delivery is not JSON, or has an unexpected shape.`);
 }

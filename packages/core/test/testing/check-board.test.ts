@@ -219,6 +219,23 @@ describe("names the fault and the fix for an adapter that", () => {
         }),
       ],
     ],
+    ["closes nothing", "closing", /Close that one task/, [() => ({ closeTask: async () => {} })]],
+    [
+      "searches for all the words",
+      "search",
+      /Match any of the words/,
+      [
+        (board) => ({
+          searchTasks: async (search) => (search.words.length > 1 ? [] : board.searchTasks(search)),
+        }),
+      ],
+    ],
+    [
+      "forgets its links",
+      "relations",
+      /`blockers` are/,
+      [() => ({ linkTask: async () => true, getRelations: async () => ({ children: [], blockers: [] }) })],
+    ],
     ["shows closed tasks as open", "closed tasks", /Set Task.closed/, [], { closeTask() {} }],
     [
       "lists the newest comment first",

@@ -1,0 +1,30 @@
+import type { Board } from "@joan-agents/core";
+import { all } from "@joan-agents/core/adapter";
+import type { Client } from "./client.js";
+import { changedCommentsReply, changedIssuesReply } from "./replies.js";
+import type { Repository } from "./repository.js";
+
+const NEWEST_FIRST = "sort=updated&direction=desc";
+
+/** Two requests. Comments are asked for too, since editing one need not stamp its issue. */
+export function changeFeed(client: Client, repository: Repository): NonNullable<Board["listChanges"]> {
+  const issuesPath = `${repository.path}/issues?state=all&${NEWEST_FIRST}`;
+  const commentsPath = `${repository.path}/issues/comments?${NEWEST_FIRST}`;
+
+  return async (since, options) => {
+    if (since === undefined) {
+      const [newest] = await client.get(`${issuesPath}&per_page=1`, changedIssuesReply, options);
+      return { taskIds: [], asOf: newest?.updatedAt };
+    }
+    const from = `&since=${encodeURIComponent(since)}`;
+    const issues = await all(client.list(issuesPath + from, changedIssuesReply, options));
+    const comments = await repository.unlessMissing(
+      all(client.list(commentsPath + from, changedCommentsReply, options)),
+      options,
+    );
+    const changes = [...issues, ...(comments ?? [])]
+      .filter(({ updatedAt }) => Date.parse(updatedAt) >= Date.parse(since))
+      .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
+    return { taskIds: [...new Set(changes.flatMap(({ id }) => id ?? []))], asOf: changes[0]?.updatedAt };
+  };
+}
