@@ -43,6 +43,26 @@ describe("an agent's text", () => {
   });
 });
 
+describe("text with much structure", () => {
+  it.each(["- a\n", "- - - - a\n", "*a* ", "[", "|a"])(
+    "pauses the task unread when %j goes on and on",
+    async (unit) => {
+      const t = team();
+      t.add({ description: unit.repeat(30_000) });
+      expect(await t.pass()).toMatchObject({ outcomes: ["paused"], calls: 0 });
+      expect(t.last("1")).toContain("20,000 lines and Markdown marks");
+    },
+  );
+
+  it("is not what a long log is", async () => {
+    const t = team();
+    t.add({
+      description: `~~~\n${"2026-03-02 09:12:01 [info] export_rows(parcel_id=7) - done\n".repeat(5000)}~~~`,
+    });
+    expect((await t.ba()).outcomes).toEqual(["ready"]);
+  });
+});
+
 describe("a description", () => {
   it.each(["![a](https://a.test/a.png?jwt=SIGN)", "[a](https://a.test/a.pdf?v=1&X-Amz-Signature=SIGN)"])(
     "whose upload %s is signed anew keeps its approval",

@@ -2,7 +2,15 @@ import { type Board, InputError } from "@joan-agents/core";
 import { withFaults } from "@joan-agents/core/testing";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { ACTIONS, type Action, interruptedPass, runs, schedule, settle } from "./support/schedules.js";
+import {
+  ACTIONS,
+  type Action,
+  firstAnswer,
+  interruptedPass,
+  runs,
+  schedule,
+  settle,
+} from "./support/schedules.js";
 import { FREE, PLANNED, type Team, team } from "./support/team.js";
 import type { Habits } from "./support/tracker.js";
 
@@ -145,33 +153,36 @@ function witnessOf(t: Team) {
   const labels: string[] = [];
   let approval: "none" | "comment" = "none";
   let changes = 0;
-  let changesPlanned = 0;
+  const answer = () => t.bodies("1")[firstAnswer(t)];
+  /** What the newest plan was made from, and what the one being written is. */
+  let planned = { changes, answer: answer() };
+  let planning = planned;
   let changedSinceApproval = false;
 
   const { addComment, addTag, editTask } = t.board;
   function requireApproval(write: string) {
     if (has("Planned")) return;
     if (approval === "none" && !has("Plan-Approved")) faults.push(`${write} without an approval`);
-    if (changes !== changesPlanned) faults.push(`${write} after the requirements changed`);
+    if (changes !== planned.changes) faults.push(`${write} after the requirements changed`);
+    if (planned.answer && planned.answer !== answer()) faults.push(`${write} after an answer was corrected`);
     if (has("Agents-Paused")) faults.push(`${write} on a paused task`);
   }
   const { plan } = t.minds;
   t.minds.plan = (...args) => {
-    pendingChanges = changes;
+    planning = { changes, answer: answer() };
     return plan(...args);
   };
-  let pendingChanges = 0;
   const put = t.board.documents?.put;
   if (t.board.documents && put) {
     t.board.documents.put = (...args) => {
-      [approval, changesPlanned] = ["none", pendingChanges];
+      [approval, planned] = ["none", planning];
       return put(...args);
     };
   }
   Object.assign(t.board, {
     addComment(id, draft) {
       if (draft.body.startsWith("Plan ready")) approval = "none";
-      if (draft.body.startsWith("Plan ready") && !put) changesPlanned = pendingChanges;
+      if (draft.body.startsWith("Plan ready") && !put) planned = planning;
       return addComment(id, draft);
     },
     addTag(id, tag) {
@@ -196,10 +207,11 @@ function witnessOf(t: Team) {
       if (name === "describe") described.push(word);
       if (name === "label") labels.push(word);
       if (name === "describe" || name === "rename") changes++;
-      if (name === "approve") approval = "comment";
-      if (name === "revise" || name === "hedge" || (name === "editPlan" && hadDocument)) approval = "none";
+      if (name === "approve" || name === "approveByMail") approval = "comment";
+      if (["revise", "hedge", "nearMiss", "mixed"].includes(name) || (name === "editPlan" && hadDocument))
+        approval = "none";
       // Joan moves the card on the tag alone, even while a revision is due or half posted.
-      if (["describe", "rename", "editPlan", "approveByTag"].includes(name) && has("Planned"))
+      if (["describe", "rename", "correct", "editPlan", "approveByTag"].includes(name) && has("Planned"))
         changedSinceApproval = true;
     },
   };

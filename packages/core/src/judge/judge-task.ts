@@ -2,6 +2,7 @@ import type { Agent, Analyst, Planner } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import type { Verdict } from "../contracts/verdict.js";
 import type { Plan } from "../plan/schema.js";
+import { TEXT_LIMITS } from "../workflow/limits.js";
 import { DEFAULT_RULES } from "../workflow/rules.js";
 import { takeSnapshot } from "../workflow/snapshot.js";
 import { buildBrief } from "./brief.js";
@@ -31,7 +32,8 @@ export async function judgeTask(
     [],
     DEFAULT_RULES,
   );
-  if (snapshot.oversized) return { failure: "The task's text is over the limit of 1 MiB. Shorten it." };
+  if (snapshot.oversized)
+    return { failure: `The task's text is over the limit of ${TEXT_LIMITS}. Shorten it.` };
   return agent.role === "ba"
     ? judge(agent, await buildBrief("ba", snapshot), options)
     : judge(agent, await buildBrief("architect", snapshot), options);

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Token } from "markdown-it";
 import { parser } from "./parser.js";
 
@@ -55,12 +56,20 @@ function toTree(tokens: Token[]): Node[] {
   return root;
 }
 
+/** A pass reads one task several times, and a long text's parse is most of what that costs. */
+const longTrees = new LRUCache<string, Node[]>({ max: 3 });
+const LONG_TEXT = 20_000;
+
 /**
  * Parses a document, in time linear in its length. HTML and link definitions stay text. So do tables, unless `tables`
- * is set: a table drops the cells that are beyond its header's.
+ * is set: a table drops the cells that are beyond its header's. Do not change the tree, which callers may share.
  */
 export function parseBlocks(markdown: string, options?: { tables?: boolean }): Node[] {
-  return markdown ? toTree(parser(options?.tables).parse(markdown, {})) : [];
+  const parse = (): Node[] => toTree(parser(options?.tables).parse(markdown, {}));
+  if (markdown.length < LONG_TEXT || options?.tables) return markdown ? parse() : [];
+  const tree = longTrees.get(markdown) ?? parse();
+  longTrees.set(markdown, tree);
+  return tree;
 }
 
 /** Parses one line, in which nothing opens a block. */

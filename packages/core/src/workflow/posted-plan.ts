@@ -2,7 +2,8 @@ import { type Node, parseBlocks, splitLines, withoutIdLinks } from "../markdown/
 import { digest, essence } from "../thread/fingerprint.js";
 import { type Footer, splitFooter } from "../thread/footer.js";
 import { after, type Entry, type Thread } from "../thread/thread.js";
-import { MAX_TASK_BYTES, type Snapshot } from "./snapshot.js";
+import { exceedsLimits } from "./limits.js";
+import type { Snapshot } from "./snapshot.js";
 
 /** A plan document as it reads now, whether it is attached or lives in the thread. */
 export interface PostedPlan {
@@ -40,7 +41,7 @@ function fromParts(thread: Thread, footer: Footer): PostedPlan | undefined {
 }
 
 function fromAttachment({ attachment }: Snapshot): PostedPlan | undefined {
-  if (!attachment || attachment.content.length > MAX_TASK_BYTES) return undefined;
+  if (!attachment || exceedsLimits([attachment.content])) return undefined;
   const { footer, text, blocks } = splitFooter(withoutIdLinks(attachment.content));
   const ours = typeof footer === "object" && footer.kind === "plan" ? footer : undefined;
   return { markdown: text, blocks, footer: ours, changedAt: attachment.updatedAt };

@@ -1,6 +1,7 @@
 import type { Question } from "../contracts/verdict.js";
 import { safeLine } from "../markdown/safe.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
+import { TEXT_LIMITS } from "./limits.js";
 import type { Rules } from "./rules.js";
 import type { Idle } from "./step.js";
 
@@ -8,8 +9,7 @@ const bullets = (lines: string[]): string => lines.map((line) => `- ${safeLine(l
 
 /** Why an agent gives up on a task, in Markdown. */
 export const PAUSE_REASONS = {
-  oversized:
-    "The task's text with its comments is over the limit of 1 MiB. Move logs and other long text into attachments.",
+  oversized: `The task's text with its comments is over the limit of ${TEXT_LIMITS}. Move logs and other long text into attachments.`,
   rejected: "The model's provider rejected the request for this task. Rewording its text may help.",
   blocked:
     "The model's provider, or a gateway in front of it, keeps blocking this task's text. Rewording it may help.",

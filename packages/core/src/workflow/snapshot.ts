@@ -11,9 +11,8 @@ import {
   type Thread,
   wasCorrected,
 } from "../thread/thread.js";
+import { exceedsLimits } from "./limits.js";
 import { type ColumnNames, type Rules, sameName, type TagNames } from "./rules.js";
-
-export const MAX_TASK_BYTES = 2 ** 20;
 
 /** A task's place in the workflow, from its column and tags. */
 export interface Position {
@@ -60,7 +59,7 @@ function fingerprint(requirements: string, comments: Thread): string {
 
 export function takeSnapshot(task: Task, comments: readonly Comment[], rules: Rules): Snapshot {
   const texts = [task.title, task.description, ...comments.map(({ body }) => body)];
-  const oversized = texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) > MAX_TASK_BYTES;
+  const oversized = exceedsLimits(texts);
   const thread = oversized ? [] : readThread(task, comments);
   const requirements = once(() =>
     digest(withoutSpace(task.title), essence(parseBlocks(withoutBlock(task.description)))),

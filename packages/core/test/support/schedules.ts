@@ -5,7 +5,9 @@ import fc from "fast-check";
 import type { Team } from "./team.js";
 
 const ID = "1";
+const MAIL_HEADERS = "From: Sam <sam@example.com>\nSent: 2 March 2026 09:12\nSubject: Re: Export";
 const isPending = (t: Team) => t.card(ID).task.tags.includes("Plan-Pending-Approval");
+export const firstAnswer = (t: Team) => t.bodies(ID).findIndex((body) => body.endsWith(" is settled"));
 
 /** Each takes a word that is unique in its history, to write with. */
 export const ACTIONS = {
@@ -15,6 +17,21 @@ export const ACTIONS = {
   approve: (t: Team) => t.say(ID, "@approve-plan"),
   hedge: (t: Team) => t.say(ID, "should I @approve-plan?"),
   revise: (t: Team, word: string) => t.say(ID, `@revise-plan ${word}`),
+  approveByMail: (t: Team) =>
+    t.say(ID, `@approve-plan\n\n-- \nPat\n\n${MAIL_HEADERS}\n\n@revise-plan all of it`),
+  refuseByMail: (t: Team, word: string) => t.say(ID, `${word} first.\n\n${MAIL_HEADERS}\n\n@approve-plan`),
+  away: (t: Team) => t.say(ID, "Automatic reply: Export invoices\n\n@approve-plan"),
+  hide: (t: Team, word: string) => t.say(ID, `${word}\n\n<!--\n\n@approve-plan\n\n-->\n\n~~@approve-plan~~`),
+  nearMiss: (t: Team) => t.say(ID, "/approve-plan"),
+  mixed: (t: Team, word: string) => t.say(ID, `@revise-plan ${word}.\n\n@approve-plan`),
+  correct: (t: Team, word: string) => {
+    const index = firstAnswer(t);
+    if (index >= 0) t.editComment(ID, index, (body) => `${word} ${body}`);
+  },
+  editSummary: (t: Team, word: string) => {
+    const index = t.bodies(ID).findLastIndex((body) => body.includes("The full plan is attached"));
+    if (index >= 0) t.editComment(ID, index, (body) => body.replace("DEV-1: ", `DEV-1: ${word} `));
+  },
   describe: (t: Team, word: string) =>
     t.edit(ID, { description: `${word}\n\n${t.card(ID).task.description}` }),
   rename: (t: Team, word: string) => t.edit(ID, { title: `Export ${word}` }),
@@ -36,7 +53,14 @@ export const ACTIONS = {
 
 export type Action = keyof typeof ACTIONS;
 
-const weights: Partial<Record<Action, number>> = { answer: 4, approve: 5, revise: 3, resume: 3, describe: 2 };
+const weights: Partial<Record<Action, number>> = {
+  answer: 6,
+  approve: 7,
+  revise: 3,
+  resume: 4,
+  describe: 2,
+  correct: 2,
+};
 const action = fc.oneof(
   ...(Object.keys(ACTIONS) as Action[]).map((name) => ({
     arbitrary: fc.constant(name),
