@@ -18,6 +18,7 @@ const GROUPS = {
   pass: { about: "A pass by rules over 500 and 5,000 tasks" },
   concurrency: { about: "200 tasks with a slow model" },
   locate: { about: "The speed of locate", needs: ["tree"] },
+  "large-tree": { about: "A task in a repository of 5,000 and of 50,000 files" },
   requirements: { about: "The rules' verdicts", needs: ["requirements"] },
   localisation: { about: "The ranking of files", needs: ["localisation", "repos"] },
 };

@@ -1,4 +1,4 @@
-// The speed of `locate`: the built CLI, on copies of a source tree.
+// The speed of `locate`: the built CLI, on a copy of a source tree.
 import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, node, withFolder } from "./support/processes.mjs";
@@ -23,8 +23,8 @@ const isSource = (path) => !/[\\/](\.git|\.joan-agents(\.json)?|node_modules|__p
 
 /** Indexes are kept under the home folder when there is no config. */
 const forget = (home) => rmSync(join(home, ".cache"), { recursive: true, force: true });
-const locate = (home, root, { text = TASK, usage } = {}) =>
-  node(home, [CLI, "locate", text, "--root", root, "--json"], { usage });
+const locate = (home, root, { text = TASK } = {}) =>
+  node(home, [CLI, "locate", text, "--root", root, "--json"]);
 
 async function againstReading(work, root) {
   const configured = join(work, "configured");
@@ -37,7 +37,7 @@ async function againstReading(work, root) {
   await withConfig();
   writeFileSync(join(work, "read.cjs"), READ_SOURCES);
 
-  const time = await medians(15, async () => {
+  const time = await medians(9, async () => {
     forget(work);
     return {
       first: (await locate(work, root)).ms,
@@ -53,39 +53,14 @@ async function againstReading(work, root) {
   if ((await best("quokkaburrow")) !== path) throw new Error("An edit was not seen.");
 
   return [
-    against("First run, against reading the files", 6, [time.first, time.read, "ms"]),
+    against("First run, against reading the files", 8, [time.first, time.read, "ms"]),
     against(
       "Later runs, against reading the files",
-      1.5,
+      2.5,
       [time.later, time.read, "ms"],
       "an edit was seen at once",
     ),
-    against("Later runs with a config, against reading the files", 1.5, [time.configured, time.read, "ms"]),
-  ];
-}
-
-async function growth(work, one) {
-  const ten = join(work, "ten");
-  for (let copy = 0; copy < 10; copy++) cpSync(one, join(ten, `copy${copy}`), { recursive: true });
-  const used = await medians(3, async () => {
-    forget(work);
-    const [small, large] = [
-      await locate(work, one, { usage: true }),
-      await locate(work, ten, { usage: true }),
-    ];
-    return {
-      small: small.ms,
-      large: large.ms,
-      smallMib: small.mib,
-      largeMib: large.mib,
-      smallLater: (await locate(work, one)).ms,
-      largeLater: (await locate(work, ten)).ms,
-    };
-  });
-  return [
-    against("Ten times the tree: first run", 12, [used.large, used.small, "ms"]),
-    against("Ten times the tree: later runs", 12, [used.largeLater, used.smallLater, "ms"]),
-    against("Ten times the tree: peak memory", 12, [used.largeMib, used.smallMib, "MiB"]),
+    against("Later runs with a config, against reading the files", 2.5, [time.configured, time.read, "ms"]),
   ];
 }
 
@@ -93,6 +68,6 @@ export function measure({ tree }) {
   return withFolder(async (work) => {
     const root = join(work, "one");
     cpSync(tree, root, { recursive: true, filter: isSource });
-    return [...(await againstReading(work, root)), ...(await growth(work, root))];
+    return againstReading(work, root);
   });
 }

@@ -10,7 +10,7 @@ const TEST =
 const TEST_FOLDER =
   /(?:^|\/)(?:tests|__tests__|__mocks__|testdata|e2e)\/|^(?:test|spec|testing)\/|\/test\/(?!.*\.py$)/;
 const DOCS =
-  /\.(?:mdx?|rst|adoc)$|^(?:docs?|examples?|samples?|benchmarks?|bench)\/|(?:^|\/)[A-Z]{6,}(?:\.txt)?$/;
+  /\.(?:mdx?|MD|rst|adoc)$|^(?:docs?|examples?|samples?|benchmarks?|bench)\/|(?:^|\/)[A-Z]{6,}(?:\.txt)?$/;
 
 /** Tells source code from tests, documentation, generated files and the rest. */
 export function fileKind(path: string): FileKind {

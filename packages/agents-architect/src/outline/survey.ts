@@ -44,9 +44,13 @@ function isStrongMatch({ named, path }: RankedFile, text: string): boolean {
   return named || wordsOf(subjectOf(path)).every((word) => !word || words.has(word));
 }
 
+/** A codebase gives out the same listing until a file changes. */
+const fileSets = new WeakMap<readonly string[], ReadonlySet<string>>();
+
 export async function survey({ task, thread, criteria }: PlanBrief, codebase: Codebase): Promise<Survey> {
   const paths = await codebase.listFiles();
-  const files = new Set(paths);
+  const files = fileSets.get(paths) ?? new Set(paths);
+  fileSets.set(paths, files);
   const answers = thread.filter(({ kind }) => kind === "person").map(({ text }) => text);
   const telling = criteria.filter((criterion) => !pointsAtTask(criterion, task));
   const body = [task.description.trim() || telling.map(({ text }) => text).join("\n"), ...answers].join(

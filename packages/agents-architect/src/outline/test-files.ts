@@ -34,10 +34,49 @@ function testedSubject(test: string): string {
   return plain(TEST_NAME.exec(subjectOf(test))?.[2] ?? "");
 }
 
-function sharedDepth(a: string, b: string): number {
-  const [left, right] = [a.split("/"), b.split("/")];
-  const differs = left.findIndex((name, index) => name !== right[index]);
-  return differs < 0 ? left.length : differs;
+/** The root, then each folder on the way to a file. */
+const foldersOf = (path: string): string[] =>
+  path.split("/").map((_, depth, names) => names.slice(0, depth).join("/"));
+
+/** A repository's files, arranged so that no task has to go through them all. Keys start with the language. */
+interface Layout {
+  /** By subject. */
+  sources: Map<string, string[]>;
+  tests: Map<string, string[]>;
+  /** By folder: the least deep test in or below it whose name marks it as a test. */
+  marked: Map<string, string>;
+  /** The same for tests that only their folder marks, as in `test/router.js`. */
+  unmarked: Map<string, string>;
+}
+
+/** A codebase gives out the same listing until a file changes. */
+const layouts = new WeakMap<readonly string[], Layout>();
+const keyOf = (path: string, name: string): string => `${languageOf(path)} ${name}`;
+
+function layoutOf(files: readonly string[]): Layout {
+  const known = layouts.get(files);
+  if (known) return known;
+  const layout: Layout = { sources: new Map(), tests: new Map(), marked: new Map(), unmarked: new Map() };
+  const add = (groups: Map<string, string[]>, key: string, path: string): void => {
+    if (!groups.get(key)?.push(path)) groups.set(key, [path]);
+  };
+  for (const path of files) {
+    const kind = fileKind(path);
+    if (kind === "source") add(layout.sources, keyOf(path, plain(subjectOf(path))), path);
+    if (kind !== "test") continue;
+    add(layout.tests, keyOf(path, testedSubject(path)), path);
+    const isMarked = TEST_NAME.exec(stemOf(path))?.[2] !== stemOf(path);
+const isInTestFolder = TEST_FOLDER.test(basename(dirname(path))) && /^\.(?:js|rs|rb)$/.test(languageOf(path));
+if (!isMarked && !isInTestFolder) continue;
+const examples = isMarked ? layout.marked : layout.unmarked;
+    const folders = foldersOf(path);
+    for (const key of folders.map((folder) => keyOf(path, folder))) {
+      const other = examples.get(key);
+      if (!other || folders.length < other.split("/").length) examples.set(key, path);
+    }
+  }
+  layouts.set(files, layout);
+  return layout;
 }
 
 function best(paths: readonly string[], merit: (path: string) => number): string | undefined {
@@ -46,27 +85,20 @@ function best(paths: readonly string[], merit: (path: string) => number): string
 
 /** The source files of this name and language, `source` among them. */
 function namesakesOf(source: string, files: readonly string[]): string[] {
-  const [subject, language] = [plain(subjectOf(source)), languageOf(source)];
-  return files.filter(
-    (path) =>
-      languageOf(path) === language && plain(subjectOf(path)) === subject && fileKind(path) === "source",
-  );
+  return layoutOf(files).sources.get(keyOf(source, plain(subjectOf(source)))) ?? [];
 }
 
 /** The test file that is named after `source`, and after no namesake in another folder. */
 export function existingTestFor(source: string, files: readonly string[]): string | undefined {
-  const subject = plain(subjectOf(source));
-  const sameLanguage = files.filter((path) => languageOf(path) === languageOf(source));
+  const named = layoutOf(files).tests.get(keyOf(source, plain(subjectOf(source)))) ?? [];
   const namesakes = namesakesOf(source, files);
   const closeness = (file: string, test: string): number => {
     const [own, others] = [topicsOf(file), topicsOf(test)];
     const common = own.filter((topic) => others.includes(topic)).length;
     return 3 * common - own.length - others.length;
   };
-  const tests = sameLanguage.filter(
+  const tests = named.filter(
     (test) =>
-      testedSubject(test) === subject &&
-      fileKind(test) === "test" &&
       stemOf(test) !== "__init__" &&
       namesakes.every((other) => closeness(other, test) <= closeness(source, test)),
   );
@@ -86,14 +118,9 @@ export function newTestFor(source: string, files: readonly string[]): string | u
   const parent = basename(dirname(subjectOf(source) === stemOf(source) ? source : folder));
   const isShared = namesakesOf(source, files).length > 1 && !LAYOUT.test(parent) && extension !== ".java";
   const distinct = isShared ? `${parent}${languageOf(source) === ".js" ? "-" : "_"}${subject}` : subject;
-  const tests = files.filter((path) => languageOf(path) === languageOf(source) && fileKind(path) === "test");
-  const marked = tests.filter((path) => TEST_NAME.exec(stemOf(path))?.[2] !== stemOf(path));
-  // Some repositories mark a test only by its folder, as in `test/router.js`.
-  const unmarked = tests.filter(
-    (path) => TEST_FOLDER.test(basename(dirname(path))) && /^\.(?:js|rs|rb)$/.test(languageOf(path)),
-  );
-  const examples = marked.length > 0 ? marked : unmarked;
-  const example = best(examples, (path) => sharedDepth(path, source) * 100 - path.split("/").length);
+  const nearest = (examples: Map<string, string>): string | undefined =>
+    foldersOf(source).map((each) => examples.get(keyOf(source, each))).findLast(Boolean);
+  const example = nearest(layoutOf(files).marked) ?? nearest(layoutOf(files).unmarked);
   if (!example) {
     if (languageOf(source) === ".py") return `tests/test_${distinct}.py`;
     if (languageOf(source) === ".js") return join(folder, `${stemOf(source)}.test${extension}`);

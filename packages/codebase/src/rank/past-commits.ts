@@ -58,14 +58,14 @@ export function commitSearch(root: string): CommitSearch {
   };
 }
 
-/** Shares each commit's score among its files. */
+/** Shares each commit's score among its files. Dividing by its place keeps many weak matches from outvoting the best. */
 export function changesOf(matches: Awaited<ReturnType<CommitSearch>>): PastChanges {
   const changes: PastChanges = new Map();
-  for (const { commit, score } of matches) {
+  for (const [place, { commit, score }] of matches.entries()) {
     for (const path of commit.files) {
       const change = changes.get(path) ?? { score: 0, commit: commit.id };
       // A commit that touches many files says little about each.
-      change.score += score / Math.sqrt(commit.files.length);
+      change.score += score / (place + 1) / Math.sqrt(commit.files.length);
       changes.set(path, change);
     }
   }

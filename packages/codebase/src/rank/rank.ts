@@ -21,7 +21,7 @@ export const WEIGHTS: Signals = {
   path: 3,
   module: 0.5,
   frame: 2,
-  history: 2,
+  history: 1.5,
   size: 0.4,
 };
 

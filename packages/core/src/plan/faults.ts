@@ -84,16 +84,16 @@ function inExecutionOrder(subtasks: Subtask[]): Subtask[] {
 }
 
 async function findFileFaults(subtasks: Subtask[], repository: Repository): Promise<string[]> {
-  const existing = new Set(await repository.listFiles());
+  const existing = await repository.listFiles();
   const createdBy = new Map<string, string>();
 
   async function faultOf(path: string, action: "change" | "create"): Promise<string | undefined> {
     if (action === "change") {
-      if (existing.has(path) || createdBy.has(path)) return undefined;
+      if (existing.includes(path) || createdBy.has(path)) return undefined;
       const nearest = nearestPath(path, existing);
       return `which does not exist${nearest ? `. The nearest real path is \`${nearest}\`` : ""}`;
     }
-    if (existing.has(path)) return `which already exists. Change \`${path}\` instead`;
+    if (existing.includes(path)) return `which already exists. Change \`${path}\` instead`;
     if (createdBy.has(path)) return `which ${createdBy.get(path)} already creates`;
     return (await repository.canCreate(path)) ? undefined : "where a plan may not put a file";
   }

@@ -25,11 +25,11 @@ async function findDrift({ subtasks, commit }: PlanDocument, repository: Reposit
   const paths = [...new Set(files.map(({ path }) => path))];
   const isNew = (path: string): boolean =>
     files.some((file) => file.path === path && file.action === "create");
-  const existing = new Set(await repository.listFiles());
+  const existing = await repository.listFiles();
   const changed = (commit && (await repository.changedSince(commit, paths))) || [];
   return {
-    gone: paths.filter((path) => !existing.has(path) && !isNew(path)),
-    changed: paths.filter((path) => existing.has(path) && changed.includes(path)),
+    gone: paths.filter((path) => !existing.includes(path) && !isNew(path)),
+    changed: paths.filter((path) => existing.includes(path) && changed.includes(path)),
   };
 }
 
