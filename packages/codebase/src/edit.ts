@@ -1,6 +1,6 @@
 import { promises as fs } from "node:fs";
 import { basename, dirname } from "node:path";
-import { writeThroughDraft } from "./atomic-write.js";
+import writeFileAtomic from "write-file-atomic";
 import { CodebaseError, failure, quote } from "./errors.js";
 import { type AdmittedPath, type Fence, isVacant } from "./fence/fence.js";
 import { readTextFile, type TextFile } from "./text-file.js";
@@ -124,16 +124,7 @@ async function write(
   const { absolute, stats } = fence.admit(place.path);
   if (absolute !== place.absolute || (expected ? !stats?.isFile() : stats)) throw conflict();
 
+  if (expected && !expected.equals(await fs.readFile(absolute))) throw conflict();
   await fs.mkdir(dirname(absolute), { recursive: true });
-  await writeThroughDraft(absolute, [bytes], { like: stats, durable: true }, async (draft) => {
-    if (expected) {
-      if (!expected.equals(await fs.readFile(absolute))) throw conflict();
-      return fs.rename(draft, absolute);
-    }
-    // Unlike a rename, a link never replaces a file that has appeared meanwhile. Not every file system has them.
-    await fs.link(draft, absolute).catch((error: NodeJS.ErrnoException) => {
-      if (error.code === "EEXIST") throw conflict();
-      return fs.rename(draft, absolute);
-    });
-  });
+  await writeFileAtomic(absolute, bytes);
 }

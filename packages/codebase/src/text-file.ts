@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import iconv from "iconv-lite";
 import { CodebaseError, failure, quote } from "./errors.js";
 import type { AdmittedPath } from "./fence/fence.js";
 
@@ -18,41 +19,35 @@ export interface TextFile {
   encode(text: string): Buffer;
 }
 
-function isUtf16(bytes: Buffer): boolean {
-  return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
+/** The encoding that a byte-order mark names. Nothing is guessed, since an edit must write the same bytes back. */
+function markedEncoding(bytes: Buffer): "utf8" | "utf16le" | "utf16be" | undefined {
+  const start = bytes.toString("hex", 0, 3);
+  if (start.startsWith("fffe")) return "utf16le";
+  if (start.startsWith("feff")) return "utf16be";
+  return start === "efbbbf" ? "utf8" : undefined;
 }
 
 export function isBinary(bytes: Buffer): boolean {
-  return !isUtf16(bytes) && bytes.subarray(0, SNIFFED_BYTES).includes(0);
+  return !markedEncoding(bytes)?.startsWith("utf16") && bytes.subarray(0, SNIFFED_BYTES).includes(0);
 }
 
 /** A file's text as UTF-8, for the index. `undefined` when it is binary, unreadable or gone. */
 export function readSource(root: string, path: string): Buffer | undefined {
   try {
     const bytes = readFileSync(`${root}/${path}`);
-    return isBinary(bytes) ? undefined : asUtf8(bytes);
+    return isBinary(bytes) ? undefined : markedEncoding(bytes) ? Buffer.from(decode(bytes).text) : bytes;
   } catch {
     return undefined;
   }
 }
 
-function asUtf8(bytes: Buffer): Buffer {
-  if (isUtf16(bytes)) return Buffer.from(decode(bytes).text);
-  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
-}
-
 export function decode(bytes: Buffer): TextFile {
-  const encoding = isUtf16(bytes) ? "utf16le" : "utf8";
-  const ordered = (buffer: Buffer): Buffer =>
-    encoding === "utf16le" && bytes[0] === 0xfe
-      ? Buffer.from(buffer.subarray(0, buffer.length & ~1)).swap16()
-      : buffer;
-  const text = ordered(bytes).toString(encoding);
-  const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const marked = markedEncoding(bytes);
+  const encoding = marked ?? "utf8";
   return {
     bytes,
-    text: text.slice(mark.length),
-    encode: (next) => ordered(Buffer.from(mark + next, encoding)),
+    text: iconv.decode(bytes, encoding),
+    encode: (text) => iconv.encode(text, encoding, { addBOM: marked !== undefined }),
   };
 }
 

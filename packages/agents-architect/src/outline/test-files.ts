@@ -38,43 +38,70 @@ function testedSubject(test: string): string {
 const foldersOf = (path: string): string[] =>
   path.split("/").map((_, depth, names) => names.slice(0, depth).join("/"));
 
-/** A repository's files, arranged so that no task has to go through them all. Keys start with the language. */
+/** What the existing tests of one language show about where tests go. */
+interface Examples {
+  /** By folder: the least deep test in or below it. */
+  nearest: Map<string, string>;
+  folders: Set<string>;
+  hasIndexTests: boolean;
+  usesFolderNames: boolean;
+}
+
+/** A repository's files, arranged so that no task has to go through them all. */
 interface Layout {
-  /** By subject. */
+  /** By language and subject. */
   sources: Map<string, string[]>;
   tests: Map<string, string[]>;
-  /** By folder: the least deep test in or below it whose name marks it as a test. */
-  marked: Map<string, string>;
-  /** The same for tests that only their folder marks, as in `test/router.js`. */
-  unmarked: Map<string, string>;
+  sourceFolders: Set<string>;
+  /** By language. */
+  examples: Map<string, Examples>;
 }
 
 /** A codebase gives out the same listing until a file changes. */
 const layouts = new WeakMap<readonly string[], Layout>();
-const keyOf = (path: string, name: string): string => `${languageOf(path)} ${name}`;
+const keyOf = (path: string, subject: string): string => `${languageOf(path)} ${subject}`;
+
+function groupBy(paths: readonly string[], key: (path: string) => string): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) {
+    const name = key(path);
+    if (!groups.get(name)?.push(path)) groups.set(name, [path]);
+  }
+  return groups;
+}
+
+function examplesAmong(tests: readonly string[]): Examples {
+  const marked = tests.filter((path) => TEST_NAME.exec(stemOf(path))?.[2] !== stemOf(path));
+  // Some repositories mark a test only by its folder, as in `test/router.js`.
+  const unmarked = tests.filter(
+    (path) => TEST_FOLDER.test(basename(dirname(path))) && /^\.(?:js|rs|rb)$/.test(languageOf(path)),
+  );
+  const examples = marked.length > 0 ? marked : unmarked;
+  const nearest = new Map<string, string>();
+  for (const path of examples.toSorted((a, b) => a.split("/").length - b.split("/").length)) {
+    for (const folder of foldersOf(path)) if (!nearest.has(folder)) nearest.set(folder, path);
+  }
+  return {
+    nearest,
+    folders: new Set(examples.map(dirname)),
+    hasIndexTests: examples.some((path) => TEST_NAME.exec(stemOf(path))?.[2] === "index"),
+    usesFolderNames: examples.some((path) => testedSubject(path) === plain(basename(dirname(path)))),
+  };
+}
 
 function layoutOf(files: readonly string[]): Layout {
   const known = layouts.get(files);
   if (known) return known;
-  const layout: Layout = { sources: new Map(), tests: new Map(), marked: new Map(), unmarked: new Map() };
-  const add = (groups: Map<string, string[]>, key: string, path: string): void => {
-    if (!groups.get(key)?.push(path)) groups.set(key, [path]);
+  const kinds = groupBy(files, fileKind);
+  const [sources, tests] = [kinds.get("source") ?? [], kinds.get("test") ?? []];
+  const layout = {
+    sources: groupBy(sources, (path) => keyOf(path, plain(subjectOf(path)))),
+    tests: groupBy(tests, (path) => keyOf(path, testedSubject(path))),
+    sourceFolders: new Set(sources.map(dirname)),
+    examples: new Map(
+      [...groupBy(tests, languageOf)].map(([language, some]) => [language, examplesAmong(some)]),
+    ),
   };
-  for (const path of files) {
-    const kind = fileKind(path);
-    if (kind === "source") add(layout.sources, keyOf(path, plain(subjectOf(path))), path);
-    if (kind !== "test") continue;
-    add(layout.tests, keyOf(path, testedSubject(path)), path);
-    const isMarked = TEST_NAME.exec(stemOf(path))?.[2] !== stemOf(path);
-const isInTestFolder = TEST_FOLDER.test(basename(dirname(path))) && /^\.(?:js|rs|rb)$/.test(languageOf(path));
-if (!isMarked && !isInTestFolder) continue;
-const examples = isMarked ? layout.marked : layout.unmarked;
-    const folders = foldersOf(path);
-    for (const key of folders.map((folder) => keyOf(path, folder))) {
-      const other = examples.get(key);
-      if (!other || folders.length < other.split("/").length) examples.set(key, path);
-    }
-  }
   layouts.set(files, layout);
   return layout;
 }
@@ -118,9 +145,12 @@ export function newTestFor(source: string, files: readonly string[]): string | u
   const parent = basename(dirname(subjectOf(source) === stemOf(source) ? source : folder));
   const isShared = namesakesOf(source, files).length > 1 && !LAYOUT.test(parent) && extension !== ".java";
   const distinct = isShared ? `${parent}${languageOf(source) === ".js" ? "-" : "_"}${subject}` : subject;
-  const nearest = (examples: Map<string, string>): string | undefined =>
-    foldersOf(source).map((each) => examples.get(keyOf(source, each))).findLast(Boolean);
-  const example = nearest(layoutOf(files).marked) ?? nearest(layoutOf(files).unmarked);
+  const { sourceFolders, examples: byLanguage } = layoutOf(files);
+  const { nearest, folders, hasIndexTests, usesFolderNames } =
+    byLanguage.get(languageOf(source)) ?? examplesAmong([]);
+  const example = foldersOf(source)
+    .map((each) => nearest.get(each))
+    .findLast(Boolean);
   if (!example) {
     if (languageOf(source) === ".py") return `tests/test_${distinct}.py`;
     if (languageOf(source) === ".js") return join(folder, `${stemOf(source)}.test${extension}`);
@@ -135,12 +165,9 @@ export function newTestFor(source: string, files: readonly string[]): string | u
   const names = dirname(example).split("/");
   const depth = names.findIndex((each) => TEST_FOLDER.test(each));
   // Beside `a/index.ts`, the test is `index.test.ts`, unless this repository calls such tests after their folder.
-  const hasIndexTests = examples.some((path) => TEST_NAME.exec(stemOf(path))?.[2] === "index");
-  const usesFolderNames = examples.some((path) => testedSubject(path) === plain(basename(dirname(path))));
   const local = stemOf(source) === "index" && (hasIndexTests || !usesFolderNames) ? "index" : subject;
   if (depth < 0) return join(folder, named(local));
   const [owner, testFolder] = [names.slice(0, depth).join("/"), names[depth] ?? ""];
-  const sourceFolders = new Set(files.filter((path) => fileKind(path) === "source").map(dirname));
   // A test folder that belongs to other code shows that each part has its own.
   if (owner === folder || (testFolder === "__tests__" && owner.includes("/") && sourceFolders.has(owner)))
     return join(folder, testFolder, named(local));
@@ -149,9 +176,9 @@ export function newTestFor(source: string, files: readonly string[]): string | u
 
   // `test/a/x.test.ts` for `src/a/x.ts` shows that the tests mirror the source's folders.
   const [root = "", ...below] = relative(owner, folder).split("/");
-  const mirrors = examples.some((path) => {
-    const inner = relative(join(owner, testFolder), dirname(path));
-    return inner !== "" && !inner.startsWith("..") && sourceFolders.has(join(owner, root, inner));
-  });
+  const inside = `${join(owner, testFolder)}/`;
+  const mirrors = [...folders].some(
+    (each) => each.startsWith(inside) && sourceFolders.has(join(owner, root, each.slice(inside.length))),
+  );
   return mirrors ? join(owner, testFolder, ...below, named(local)) : join(owner, testFolder, named(distinct));
 }

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { decode } from "../text-file.js";
 
 /** Installed and cached files, which a tree without a `.gitignore` has too. A `!` pattern brings one back. */
 const USUALLY_IGNORED = /^(?:node_modules|__pycache__|\.venv|\.tox|\.(?:mypy|pytest|ruff)_cache|\.DS_Store)$/;
@@ -79,9 +80,8 @@ function patternsIn(file: string): string[] {
 function textOf(file: string): string {
   try {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return "";
-    const bytes = readFileSync(file);
     // Windows PowerShell writes UTF-16. Git cannot read that, but what its author meant to hide stays hidden.
-    return bytes.toString(bytes[0] === 0xff ? "utf16le" : "utf8").replace(/^\uFEFF/, "");
+    return decode(readFileSync(file)).text;
   } catch {
     return "";
   }

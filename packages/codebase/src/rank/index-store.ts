@@ -1,17 +1,8 @@
-import {
-  accessSync,
-  constants,
-  promises as fs,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-} from "node:fs";
+import { accessSync, constants, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { DRAFT_PREFIX, writeThroughDraft } from "../atomic-write.js";
+import writeFileAtomic from "write-file-atomic";
 import { statsOf } from "../fence/fence.js";
 import type { FileKind } from "../file-kind.js";
 import type { FileTerms } from "./scan.js";
@@ -57,12 +48,12 @@ export function indexStore(root: string, directory: string | undefined): IndexSt
     async save(files) {
       try {
         mkdirSync(folder, { recursive: true });
-        await writeThroughDraft(file, encode(files), { mode: 0o600, durable: false }, (draft) =>
-          fs.rename(draft, file),
-        );
+        // The write would follow a link, which a cloned repository could have put here.
+        if (statsOf(file, lstatSync)?.isSymbolicLink()) rmSync(file);
+        await writeFileAtomic(file, encode(files), { mode: 0o600, fsync: false });
         const age = (each: string): number => Date.now() - (statsOf(join(folder, each))?.mtimeMs ?? 0);
         const names = readdirSync(folder);
-        const abandoned = names.filter((each) => each.startsWith(DRAFT_PREFIX) && age(each) > DAY_MS);
+        const abandoned = names.filter((each) => /\.index\.\d+$/.test(each) && age(each) > DAY_MS);
         const indexes = directory === undefined ? names.filter((each) => each.endsWith(".index")) : [];
         const oldest = indexes.sort((a, b) => age(a) - age(b)).slice(MAX_SHARED_INDEXES);
         for (const each of [...abandoned, ...oldest]) rmSync(join(folder, each), { force: true });
@@ -97,7 +88,7 @@ function sharedFolder(): string | undefined {
 // The layout, in this machine's byte order: a header of six 32-bit numbers (magic, version, checksum of the rest,
 // files, entries, 0); a 64-bit stamp for each file; a kind and a length for each file; all terms; the paths, one a line.
 
-function encode(files: readonly IndexedFile[]): Uint8Array[] {
+function encode(files: readonly IndexedFile[]): Buffer {
   const entries = files.reduce((sum, { terms }) => sum + terms.length, 0);
   const body = new ArrayBuffer(files.length * 16 + entries * 4);
   const stamps = new Float64Array(body, 0, files.length);
@@ -112,10 +103,10 @@ function encode(files: readonly IndexedFile[]): Uint8Array[] {
   }
   const parts = [new Uint8Array(body), Buffer.from(files.map(({ path }) => path).join("\n"))];
   const checksum = parts.reduce((sum, part) => (part.length > 0 ? crc32(part, sum) : sum), 0);
-  return [
+  return Buffer.concat([
     new Uint8Array(Uint32Array.of(MAGIC, VERSION, checksum, files.length, entries, 0).buffer),
     ...parts,
-  ];
+  ]);
 }
 
 /** Makes views of `bytes`, and copies nothing. Throws or gives `undefined` when they are not a sound index. */
