@@ -118,16 +118,9 @@ class Reader {
   }
 }
 
-function withoutComments(text: string): string {
-  const [first = "", ...rest] = text.split("<!--");
-  return (
-    first + rest.map((part) => (part.includes("-->") ? part.slice(part.indexOf("-->") + 3) : part)).join("")
-  );
-}
-
 /** Reads Markdown, and also the loose text that trackers export: labels for headings, code without fences. */
 export function passagesOf(markdown: string): Passage[] {
-  const source = withoutComments(markdown).replace(/^\{(?:code|noformat)(?::[^}\n]{0,80})?\}/gm, "```");
+  const source = markdown.replace(/^\{(?:code|noformat)(?::[^}\n]{0,80})?\}/gm, "```");
   const reader = new Reader(source.split(/\r\n?|\n/));
   reader.blocks(parseBlocks(source, { tables: true }));
   return reader.passages;
