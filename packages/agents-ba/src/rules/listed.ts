@@ -8,6 +8,9 @@ import * as cues from "./cues.js";
 const PLEDGE =
   /^(?:yes, )?(?:I|we)(?:.ve|.m|.d| have| am| had| would)? (?:\w+ly |also |already )?(?:searched|checked|read the|agree|confirm(?:ed)? th|verified|looked|tried|using the latest|willing|like to (?:work|submit|help)|understand|acknowledge)|^(?:searched|checked|read the)\b|code of conduct|contributing guide|\b(?:existing|similar) issues?\b|not a duplicate/i;
 
+/** More than a verdict can hold. It bounds the work on a hostile text. */
+const MOST_SCENARIOS = 100;
+
 const isBox = ({ form }: Passage): boolean => form === "box" || form === "ticked";
 
 /** Joins the lines of each Given, When, Then scenario. */
@@ -89,5 +92,10 @@ export function listedIn(markdown: string, passages: Passage[]): string[] {
     /^given (?!that|the above).*\bthen\b/i.test(line),
   );
   const listed = headed.length > 0 ? headed : checklist(prose);
-  return [...listed, ...scenarios.filter((each) => !listed.some((text) => text.includes(each.slice(0, -1))))];
+  return [
+    ...listed,
+    ...scenarios
+      .slice(0, MOST_SCENARIOS)
+      .filter((each) => !listed.some((text) => text.includes(each.slice(0, -1)))),
+  ];
 }
