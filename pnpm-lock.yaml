@@ -399,9 +399,6 @@ importers:
       '@joan-agents/llm':
         specifier: workspace:^
         version: link:../llm
-      markdown-it:
-        specifier: 'catalog:'
-        version: 15.0.3
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
