@@ -4,6 +4,7 @@ import { registerAgents } from "./commands/agents.js";
 import { registerAsk } from "./commands/ask.js";
 import { registerCheck } from "./commands/check.js";
 import { registerDemo } from "./commands/demo.js";
+import { registerEvalDuplicates } from "./commands/eval-duplicates.js";
 import { registerEvalLocalisation } from "./commands/eval-localisation.js";
 import { registerEvalRequirements } from "./commands/eval-requirements.js";
 import { registerInit } from "./commands/init.js";
@@ -61,6 +62,7 @@ function createProgram(context: Context): Command {
   const evaluate = program.command("eval").description("score the configured agents on labelled cases");
   registerEvalRequirements(evaluate, context);
   registerEvalLocalisation(evaluate, context);
+  registerEvalDuplicates(evaluate, context);
 
   program.commandsGroup("Keep it running:");
   registerServe(program, context);

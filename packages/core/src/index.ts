@@ -58,6 +58,7 @@ export type {
   Price,
   Usage,
 } from "./contracts/model.js";
+export type { RelatedTask, Relation } from "./contracts/related.js";
 export type {
   Author,
   Column,
@@ -96,6 +97,7 @@ export {
   planSchema,
   type Subtask,
 } from "./plan/schema.js";
+export { type DuplicateScores, scoreDuplicates } from "./related/evaluate.js";
 export { inProcessDispatcher } from "./runner/in-process-dispatcher.js";
 export type {
   FinishOptions,

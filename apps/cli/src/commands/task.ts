@@ -55,6 +55,10 @@ export function registerTask(program: Command, context: Context): void {
     (await import("../actions/task/show.js")).show(context, id),
   );
 
+  onOneTask("related", "show the parent, parts, blockers and similar tasks that a model is given").action(
+    async (id: string) => (await import("../actions/task/related.js")).related(context, id),
+  );
+
   describable(onOneTask("edit", "change a task's text, column or tags").option("--title <text>", "the title"))
     .option("--column <name>", "move it to this column")
     .option("--add-tag <name>", "put a tag on; can be repeated", repeated)

@@ -5,6 +5,7 @@ import { byRank, rankOf, scanBoard } from "../board/scan.js";
 import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, InputError } from "../errors.js";
+import { relatedTasks } from "../related/related.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/rules.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
@@ -87,6 +88,10 @@ export function boardClient(options: ConnectionOptions): BoardClient {
     async show(id) {
       const task = await findTask(connection, id);
       return task && view(connection, task);
+    },
+    async related(id) {
+      const { snapshot } = await inspect(connection, await requireTask(connection, id));
+      return relatedTasks(connection, snapshot);
     },
 
     add: (task) => addTask(connection, task),

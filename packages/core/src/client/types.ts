@@ -1,5 +1,6 @@
 import type { Brief, BriefComment, PlanBrief, Repository } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
+import type { RelatedTask } from "../contracts/related.js";
 import type { Author, Priority, Task } from "../contracts/task.js";
 import type { Question } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
@@ -108,6 +109,9 @@ export interface BoardClient {
   survey(): Promise<TaskStatus[]>;
   /** `undefined` when there is no such task. */
   show(id: string): Promise<TaskView | undefined>;
+
+  /** The other tasks that a model is shown beside this one. */
+  related(id: string): Promise<RelatedTask[]>;
 
   /** Adds a task to the To Do column, with the `onlyTag` if there is one. */
   add(task: { title: string; description?: string; priority?: Priority }): Promise<Task>;

@@ -88,9 +88,17 @@ function findNameClashes(config: Config): string[] {
 
 /** The part of a config that `runAgents` and `boardClient` take as `workflow`, with the defaults filled in. */
 export function workflowOptions({ workflow, settings }: Config): Rules {
-  const { columns, tags, approvers, onlyTag } = workflow;
+  const { columns, tags, approvers, onlyTag, relatedTasks } = workflow;
   const { maxClarificationRounds, maxPlanRevisions } = settings;
-  return resolveRules({ columns, tags, approvers, onlyTag, maxClarificationRounds, maxPlanRevisions });
+  return resolveRules({
+    columns,
+    tags,
+    approvers,
+    onlyTag,
+    relatedTasks,
+    maxClarificationRounds,
+    maxPlanRevisions,
+  });
 }
 
 /** Reads a config's text. Throws an `InputError` that names the keys whose values are wrong. */

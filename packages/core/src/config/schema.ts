@@ -105,6 +105,7 @@ const workflow = section({
   tags: section(namesFor(DEFAULT_RULES.tags)),
   approvers: key(z.array(name), "Account ids or e-mail addresses. When there are any, only they approve."),
   onlyTag: key(name.nullable(), "Touch only tasks that bear this tag."),
+  relatedTasks: key(z.boolean(), "False keeps other tasks out of what a model is shown."),
   definitionOfReady: key(name.nullable(), "A Markdown file of the team's own criteria for Ready."),
 });
 

@@ -1,6 +1,7 @@
 import type { Clock } from "../clock.js";
 import type { Criterion, Plan, PlanDocument } from "../plan/schema.js";
 import type { Meter } from "./model.js";
+import type { RelatedTask } from "./related.js";
 import type { Question, Verdict } from "./verdict.js";
 
 /** The Business Analyst or the Architect. */
@@ -33,6 +34,8 @@ export interface Brief {
   };
   /** Oldest first. */
   thread: BriefComment[];
+  /** Other tasks of the board, the closest first. They are in no fingerprint, and an agent that works by `rules` gets none. */
+  related?: RelatedTask[];
 }
 
 /** What the Architect plans from. */

@@ -2,6 +2,7 @@ import type { Connection } from "../board/connection.js";
 import type { AgentRole, Brief, BriefComment, PlanBrief } from "../contracts/agent.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
+import { relatedTasks } from "../related/related.js";
 import { ownDescription } from "../thread/own-text.js";
 import { byPeople, type Entry, editedSince, newest, type Thread, unseenBy } from "../thread/thread.js";
 import { plansOf } from "../workflow/caps.js";
@@ -59,8 +60,9 @@ export function buildBrief(
 export async function buildBrief(
   role: AgentRole,
   snapshot: Snapshot,
-  _connection?: Connection,
+  connection?: Connection,
 ): Promise<Brief> {
-  const brief = briefOf(snapshot);
+  const related = connection ? await relatedTasks(connection, snapshot) : [];
+  const brief = { ...briefOf(snapshot), ...(related.length > 0 && { related }) };
   return role === "ba" ? brief : planBriefOf(snapshot, brief);
 }

@@ -32,11 +32,13 @@ async function decisionOf(
 ): Promise<Decision> {
   const { method } = agent;
   const options = judgeOptions(runner, agent.role, budgetAccount(snapshot.task.id, snapshot.thread), signal);
+  // Rules cannot weigh related tasks, so no request is spent on them.
+  const connection = method === "rules" ? undefined : runner;
   if (agent.role === "ba") {
-    const result = await judge(agent, await buildBrief("ba", snapshot, runner), options);
+    const result = await judge(agent, await buildBrief("ba", snapshot, connection), options);
     return result.value ? { verdict: result.value, method } : pauseFor(result);
   }
-  const brief = await buildBrief("architect", snapshot, runner);
+  const brief = await buildBrief("architect", snapshot, connection);
   const toDocument = await preparePlanDocument(snapshot, brief, agent.repository, runner.branches);
   const result = await judge(agent, brief, options);
   return result.value ? { plan: toDocument(result.value), method } : pauseFor(result);

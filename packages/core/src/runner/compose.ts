@@ -2,6 +2,7 @@ import type { Connection } from "../board/connection.js";
 import type { Repository } from "../contracts/agent.js";
 import type { Verdict } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
+import { openBlockers } from "../related/links.js";
 import { handOverChange, replyChange } from "../workflow/approval-changes.js";
 import { type BoardProfile, type Change, pauseChange } from "../workflow/change.js";
 import type { Drift } from "../workflow/comments.js";
@@ -37,7 +38,7 @@ async function findDrift({ subtasks, commit }: PlanDocument, repository: Reposit
 export async function changeForChore(
   step: Chore,
   snapshot: Snapshot,
-  repository: Repository | undefined,
+  runner: Connection & { repository?: Repository },
   profile: BoardProfile,
 ): Promise<Change> {
   switch (step.type) {
@@ -50,8 +51,10 @@ export async function changeForChore(
     case "pause":
       return pauseChange(snapshot, step.reason, profile);
     case "hand-over": {
+      const { repository } = runner;
       const drift = repository ? await findDrift(step.plan, repository) : { gone: [], changed: [] };
-      return handOverChange(snapshot, step, drift, profile);
+      const blockers = await openBlockers(runner, snapshot);
+      return handOverChange(snapshot, step, { ...drift, blockers }, profile);
     }
   }
 }

@@ -59,8 +59,7 @@ async function changeFor(
   step: Judgement | Chore,
 ): Promise<{ change: Change } | JobResult> {
   const profile = await profileOf(job.runner);
-  if (!isJudgement(step))
-    return { change: await changeForChore(step, snapshot, job.runner.repository, profile) };
+  if (!isJudgement(step)) return { change: await changeForChore(step, snapshot, job.runner, profile) };
   const decision = await askAgent(job, snapshot);
   job.onJudged?.();
   return "outcome" in decision ? decision : { change: changeForDecision(snapshot, decision, profile) };

@@ -25,8 +25,8 @@ export function report(
   return result;
 }
 
-export const describeQueue = (count: number): string =>
-  `Found ${count} ${count === 1 ? "task" : "tasks"} to process`;
+/** Other tools match on this line, so it has no singular. */
+export const describeQueue = (count: number): string => `Found ${count} tasks to process`;
 
 /** How often each outcome came, for one agent. */
 export type Tally = Map<Outcome, number>;

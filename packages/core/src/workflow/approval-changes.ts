@@ -10,7 +10,7 @@ import {
   tagOn,
   tagsOff,
 } from "./change.js";
-import { closingComment, type Drift, REPLIES } from "./comments.js";
+import { type Caveats, closingComment, REPLIES } from "./comments.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import type { Snapshot } from "./snapshot.js";
 import type { HandOver } from "./step.js";
@@ -34,7 +34,7 @@ export function replyChange(
 export function handOverChange(
   snapshot: Snapshot,
   handOver: HandOver,
-  drift: Drift,
+  caveats: Caveats,
   profile: BoardProfile,
 ): Change {
   const description = withBlock(snapshot.task.description, handOver.plan);
@@ -56,7 +56,7 @@ export function handOverChange(
       ...tagOn(snapshot, "planned", profile),
       ...move(snapshot, "development", profile),
       ...tagsOff(snapshot, ["planApproved"], profile),
-      comment(snapshot, closingComment(handOver, drift), footer, profile),
+      comment(snapshot, closingComment(handOver, caveats), footer, profile),
     ],
   };
 }

@@ -1,4 +1,5 @@
 // What the agents post, less the footer, and how their verdicts are read back.
+import type { Blocker } from "../contracts/related.js";
 import type { Question } from "../contracts/verdict.js";
 import { shortenToFit } from "../markdown/fit.js";
 import { codeSpan, safeBlocks, safeLine, writeInline } from "../markdown/safe.js";
@@ -111,17 +112,29 @@ export interface Drift {
   gone: string[];
 }
 
-export function closingComment({ plan, approver, remarks, differences }: HandOver, drift: Drift): string {
+/** What whoever builds a task must know before they start. */
+export interface Caveats extends Drift {
+  blockers: Blocker[];
+}
+
+export function closingComment(
+  { plan, approver, remarks, differences }: HandOver,
+  { gone, changed, blockers }: Caveats,
+): string {
   const approval = approver ? `Approved by ${safeLine(approver.name)}.` : "Approved with a tag on the board.";
   return paragraphs(
     OPENINGS.closing,
     `${approval} The sub-tasks are in the description, and the branch is ${codeSpan(plan.branch)}.`,
+    section(
+      "Blocked by",
+      blockers.map(({ key, title }) => safeLine(title === undefined ? key : `${key}: ${title}`)),
+    ),
     remarks &&
       `**The approver also wrote this, which the sub-tasks may not reflect**\n\n${remarks.replace(/^/gm, "> ")}`,
     section("This plan differs from the one that was posted", differences),
     section("Check these files first", [
-      ...drift.gone.map((path) => `${codeSpan(path)} is gone.`),
-      ...drift.changed.map((path) => `${codeSpan(path)} has changed since the plan was written.`),
+      ...gone.map((path) => `${codeSpan(path)} is gone.`),
+      ...changed.map((path) => `${codeSpan(path)} has changed since the plan was written.`),
     ]),
   );
 }

@@ -28,6 +28,8 @@ export interface WorkflowOptions {
   approvers?: readonly string[];
   /** Touch only tasks that bear this tag. */
   onlyTag?: string | null;
+  /** Whether briefs hold related tasks, whose text then goes to the model too. Default true. */
+  relatedTasks?: boolean;
   /** Rounds of questions that settle nothing. Default 3. */
   maxClarificationRounds?: number;
   /** Default 5. */
@@ -55,6 +57,7 @@ export const DEFAULT_RULES: Rules = {
   },
   approvers: [],
   onlyTag: null,
+  relatedTasks: true,
   maxClarificationRounds: 3,
   maxPlanRevisions: 5,
 };

@@ -1,7 +1,9 @@
 import type { Brief, BriefComment } from "@joan-agents/core";
 import { asData } from "./data.js";
+import { renderRelated } from "./related.js";
 import { estimateTokens } from "./tokens.js";
 
+const LEAST_TOKENS = 1000;
 const TITLE_TOKENS = 200;
 /** What a block's tags and label take. */
 const FRAME_TOKENS = 50;
@@ -11,8 +13,14 @@ const LEAST_COMMENT_TOKENS = 200;
 /**
  * A task and its thread as `asData` blocks, within `maxTokens` (at least 1,000). When they do not fit, the longest
  * texts are shortened first and then the oldest comments dropped, and each omission is stated in its place.
+ * Related tasks follow, in at most a third of the room.
  */
-export function renderBrief({ task, thread }: Brief, maxTokens: number): string {
+export function renderBrief(brief: Brief, maxTokens: number): string {
+  const related = renderRelated(brief.related ?? [], Math.min(maxTokens / 3, maxTokens - LEAST_TOKENS));
+  return [renderTask(brief, maxTokens - estimateTokens(related.join("\n\n"))), ...related].join("\n\n");
+}
+
+function renderTask({ task, thread }: Brief, maxTokens: number): string {
   const title = asData("task title", task.title, { maxTokens: TITLE_TOKENS });
   const room = maxTokens - estimateTokens(title) - 2 * FRAME_TOKENS;
   const threadTokens = sum(thread.map((comment) => estimateTokens(textOf(comment)) + FRAME_TOKENS));

@@ -1,0 +1,25 @@
+/** What another task is to this one. `similar` means only that their words are alike. */
+export type Relation = "parent" | "blocker" | "child" | "mentioned" | "similar";
+
+/** Another task of the same board, as context. All of its text is untrusted. */
+export interface RelatedTask {
+  relation: Relation;
+  id: string;
+  key: string;
+  url?: string;
+  title: string;
+  closed: boolean;
+  column: string;
+  tags: string[];
+  /** Without the hand-over block. It is shortened to its share of the context, and then ends in `[…]`. */
+  description: string;
+  /** The acceptance criteria that were agreed for it. Empty until it has been judged Ready. */
+  criteria: string[];
+}
+
+/** An open task that must be finished first. A restricted one has no `title`. */
+export interface Blocker {
+  id: string;
+  key: string;
+  title?: string;
+}

@@ -1,0 +1,78 @@
+import type { Connection } from "../board/connection.js";
+import { readTask } from "../board/inspect.js";
+import type { Blocker } from "../contracts/related.js";
+import type { Task } from "../contracts/task.js";
+import { BoardError } from "../errors.js";
+import { withoutBlock } from "../plan/description-block.js";
+import { ownDescription } from "../thread/own-text.js";
+import { byPeople } from "../thread/thread.js";
+import type { Snapshot } from "../workflow/snapshot.js";
+import { normalKey, openTasks } from "./open-tasks.js";
+import { type References, readReferences } from "./references.js";
+
+/** The other tasks that a task names, each by a key from its text or by an id from the tracker. */
+export interface Links extends References {
+  children: string[];
+}
+
+/** Bounds the requests that one task's text can cause. */
+const MOST_BLOCKERS = 20;
+
+/** A link that leads nowhere, or to something that we may not read, is no failure of the task that holds it. */
+async function unlessRefused<T>(reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (error instanceof BoardError && ["not-found", "forbidden", "invalid"].includes(error.kind))
+      return undefined;
+    throw error;
+  }
+}
+
+/** The tracker's own links first, then those in the description and in the team's comments. */
+export async function readLinks(
+  { board, access }: Connection,
+  { task, thread, oversized }: Snapshot,
+): Promise<Links> {
+  const native =
+    board.getRelations &&
+    (await unlessRefused(access.read(async (options) => board.getRelations?.(task.id, options))));
+  const comments = byPeople(thread).filter(({ comment }) => comment.author.trusted);
+  const texts = oversized
+    ? []
+    : [
+        task.title,
+        ownDescription(withoutBlock(task.description)),
+        ...comments.map(({ own, text }) => own?.text ?? text),
+      ];
+  const written = texts.map((text) => readReferences(text, task.url));
+  const all = (kind: keyof References, first: string[] = []): string[] => [
+    ...new Set([...first, ...written.flatMap((references) => references[kind])]),
+  ];
+  return {
+    parents: all("parents", native?.parent === undefined ? [] : [native.parent]),
+    blockers: all("blockers", native?.blockers).slice(0, MOST_BLOCKERS),
+    mentions: all("mentions"),
+    children: native?.children ?? [],
+  };
+}
+
+/** A fresh read of the task that a link names. Only a board that cannot find tasks by key is listed for it. */
+export async function readLinked(connection: Connection, link: string): Promise<Task | undefined> {
+  const task = await unlessRefused(readTask(connection, link));
+  if (task) return task;
+  const id = (await openTasks(connection)).ids.get(normalKey(link));
+  return id === undefined || id === link ? undefined : unlessRefused(readTask(connection, id));
+}
+
+/** The open tasks that must be finished before this one. */
+export async function openBlockers(connection: Connection, snapshot: Snapshot): Promise<Blocker[]> {
+  const blockers = new Map<string, Blocker>();
+  for (const link of (await readLinks(connection, snapshot)).blockers) {
+    const task = await readLinked(connection, link);
+    if (!task || task.closed || task.id === snapshot.task.id) continue;
+    const { id, key, title, restricted } = task;
+    blockers.set(id, restricted ? { id, key } : { id, key, title });
+  }
+  return [...blockers.values()];
+}

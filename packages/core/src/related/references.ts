@@ -1,0 +1,88 @@
+// How people name other tasks in their text, on any board: "Part of T-1", "Blocked by #12", "see ENG-7".
+import { isCodeBlock, isLineBreak, type Node, parseBlocks } from "../markdown/tree.js";
+
+/** What may be tasks' keys, in the order written. Only the board can tell whether they are. */
+export interface References {
+  parents: string[];
+  blockers: string[];
+  mentions: string[];
+}
+
+// Not `owner/repo#12`, which is a task of another board.
+const KEY = /(?<![\w/#&.-])(?:#\d{1,9}|[A-Za-z][A-Za-z\d_]{0,20}-\d{1,9}(?:\.\d{1,4}){0,3})(?![\w-])/g;
+const SEPARATOR = /\s*[,;&]\s*(?:and\s+)?|\s+and\s+/;
+const KEY_AT_START = new RegExp(`^${KEY.source}`);
+
+const NEGATION = /(?:\bnot|n['’]t|\bno longer|\bnever|\bwas|\bwere)\s(?:(?:a|be|really)\s)?$/i;
+const PHRASES = {
+  parents: /\b(?:(?:part|child|sub-?task|sub-?issue) of\b:?|(?:parent(?: task| issue)?|epic) ?:)\s*/gi,
+  blockers: /\b(?:(?:blocked (?:by|on)|depends on)\b:?|blockers? ?:)\s*/gi,
+};
+const ANY_PARENT = new RegExp(PHRASES.parents.source, "i");
+/** Every open task is scanned for its parent, so a huge one is passed over. */
+const LONGEST_SCANNED = 65_536;
+/** The longest list of keys that is read after a phrase. */
+const LIST_LENGTH = 400;
+
+/** A node's prose, a block to a line. A heading reads as a label. */
+function proseOf(node: Node): string {
+  if (isCodeBlock(node) || node.type === "s" || node.type === "blockquote") return "";
+  if (isLineBreak(node)) return "\n";
+  const text = node.text + node.children.map(proseOf).join("");
+  if (node.type === "heading") return `${text.replace(/:$/, "")}:\n`;
+  return node.type === "paragraph" ? `${text.replace(/^\[[ xX]\] /, "")}\n` : text;
+}
+
+/** The keys that follow a phrase: on its line, or one to a line below it. */
+function keysAfter(rest: string, startsLine: boolean): string[] {
+  const [line = "", ...below] = rest.split("\n");
+  const items = line.replace(/\.?\s*$/, "").split(SEPARATOR);
+  // Imported tasks can have keys of any shape. In a sentence, "depends on 3 things" would pass for one.
+  if (startsLine && items.every((item) => /^[#\w][\w.#/-]*$/.test(item)) && !KEY_AT_START.test(line)) {
+    return items;
+  }
+  const keys: string[] = [];
+  for (const item of [...items, ...below]) {
+    const [key] = KEY_AT_START.exec(item.replace(/^(?:task|issue|ticket|epic|story) /i, "")) ?? [];
+    if (!key) break;
+    keys.push(key);
+  }
+  return keys;
+}
+
+function linked(prose: string, phrase: RegExp): string[] {
+  return [...prose.matchAll(phrase)].flatMap(({ 0: words, index }) => {
+    const before = prose.slice(Math.max(0, index - 24), index);
+    if (NEGATION.test(before)) return [];
+    const start = index + words.length;
+    const rest = prose.slice(start, start + LIST_LENGTH);
+    const isLabel = words.includes("\n");
+    return keysAfter(isLabel ? rest : (rest.split("\n", 1)[0] ?? ""), !isLabel && /(?:^|\n)$/.test(before));
+  });
+}
+
+/** Reads Markdown that people wrote. Code blocks, quotes and struck-out text do not count. */
+export function readReferences(markdown: string, ownUrl?: string): References {
+  const prose = withUrlsAsKeys(parseBlocks(markdown).map(proseOf).join(""), ownUrl);
+  return {
+    parents: linked(prose, PHRASES.parents),
+    blockers: linked(prose, PHRASES.blockers),
+    mentions: prose.match(KEY) ?? [],
+  };
+}
+
+/** The parent that a description names. It spares the parsing where no phrase could name one. */
+export function readParent(description: string, ownUrl?: string): string | undefined {
+  if (description.length > LONGEST_SCANNED || !ANY_PARENT.test(description)) return undefined;
+  return readReferences(description, ownUrl).parents[0];
+}
+
+/** An address that starts as this task's own does, and goes on with a number or key, names a task of the same board. */
+function withUrlsAsKeys(prose: string, ownUrl: string | undefined): string {
+  const [, base] = /^(.*?\/)(?:[A-Z][A-Z\d]*-\d+(?:\/[^/]*)?|\d+)$/.exec(ownUrl ?? "") ?? [];
+  return prose.replace(/https?:\/\/[^\s,)>]+/g, (url) => {
+    const [key] =
+      (base && url.startsWith(base) && /^(?:[A-Z][A-Z\d]*-)?\d+/.exec(url.slice(base.length))) || [];
+    return key === undefined ? "(address)" : key.replace(/^(?=\d)/, "#");
+  });
+}

@@ -1,0 +1,119 @@
+import type { Connection } from "../board/connection.js";
+import type { RelatedTask, Relation } from "../contracts/related.js";
+import type { Task } from "../contracts/task.js";
+import { BoardError } from "../errors.js";
+import { withoutBlock } from "../plan/description-block.js";
+import { maskSecrets } from "../secrets.js";
+import { ownDescription } from "../thread/own-text.js";
+import { currentCriteria } from "../workflow/criteria.js";
+import { sameName } from "../workflow/rules.js";
+import { positionOf, type Snapshot, takeSnapshot } from "../workflow/snapshot.js";
+import { readLinked, readLinks } from "./links.js";
+import { normalKey, type OpenTasks, openTasks, prefixOf, remember } from "./open-tasks.js";
+
+/** In the order in which the context is filled: how many tasks of each relation, and how many characters of each. */
+const SHARES: Record<Relation, { tasks: number; length: number }> = {
+  parent: { tasks: 1, length: 5000 },
+  blocker: { tasks: 5, length: 900 },
+  mentioned: { tasks: 5, length: 1500 },
+  child: { tasks: 10, length: 300 },
+  similar: { tasks: 5, length: 900 },
+};
+/** The characters of all descriptions and criteria together, which is some 4,000 tokens. */
+const TOTAL_LENGTH = 16_000;
+/** Below this, two tasks share little but everyday words. */
+const LEAST_LIKENESS = 0.15;
+const SEARCH = { words: 5, limit: 20 };
+
+/** A search has its own rate limit and index, so it must not hold up the board: without it, closed tasks are left out. */
+async function search({ board, signal, emit }: Connection, words: string[]): Promise<Task[]> {
+  if (!board.searchTasks || words.length === 0) return [];
+  try {
+    return await board.searchTasks({ words: words.slice(0, SEARCH.words), limit: SEARCH.limit }, { signal });
+  } catch (error) {
+    if (!(error instanceof BoardError)) throw error;
+    emit({ type: "warning", message: `Closed tasks were not searched for similar ones. ${error.message}` });
+    return [];
+  }
+}
+
+async function similarTo(connection: Connection, open: OpenTasks, task: Task): Promise<string[]> {
+  for (const found of await search(connection, open.similar.keywords(task))) remember(open, found);
+  return open.similar
+    .rank(task, 3 * SHARES.similar.tasks)
+    .flatMap(({ id, score }) => (score >= LEAST_LIKENESS ? id : []));
+}
+
+/** Only the start is parsed, so that one huge task cannot slow every brief that it is like. */
+const ownText = ({ description }: Task): string =>
+  ownDescription(withoutBlock(description.slice(0, 2 * TOTAL_LENGTH)));
+
+/** The thread is read only for a task that may have been judged Ready. */
+async function agreedCriteria({ board, access, rules }: Connection, task: Task): Promise<string[]> {
+  const { has } = positionOf(task, rules);
+  if (!has("ready") && !has("planPendingApproval") && !has("planned")) return [];
+  const comments = task.comments ?? (await access.read((options) => board.listComments(task.id, options)));
+  const snapshot = takeSnapshot(task, comments, rules);
+  return snapshot.oversized ? [] : currentCriteria(snapshot).criteria.map(({ text }) => text);
+}
+
+/** Whole criteria take up to half of `length`, and the description the rest. */
+function shorten(
+  description: string,
+  agreed: string[],
+  length: number,
+): Pick<RelatedTask, "description" | "criteria"> {
+  const criteria = agreed.filter((_, at) => agreed.slice(0, at + 1).join("").length <= length / 2);
+  const room = length - criteria.join("").length;
+  // Masked first, since a secret that is cut in two is no longer recognised.
+  const text = maskSecrets(description);
+  return {
+    criteria,
+    description: text.length > room ? `${text.slice(0, room).replace(/\p{Cs}$/u, "")} […]` : text,
+  };
+}
+
+/** The tasks round this one, within a fixed size. Each is read afresh, and a restricted one is left out. */
+export async function relatedTasks(connection: Connection, snapshot: Snapshot): Promise<RelatedTask[]> {
+  const { task } = snapshot;
+  const { onlyTag, relatedTasks: isOn } = connection.rules;
+  if (!isOn) return [];
+  const open = await openTasks(connection);
+  remember(open, task);
+  const links = await readLinks(connection, snapshot);
+  const namingIt = [...open.parents].flatMap(([id, parent]) => (parent === normalKey(task.key) ? id : []));
+  const candidates: Record<Relation, string[]> = {
+    parent: links.parents,
+    blocker: links.blockers,
+    // `UTF-8` and `AC-1` look like keys, and would each cost a request.
+    mentioned: links.mentions.filter((key) => open.prefixes.has(prefixOf(key))),
+    child: [...new Set([...links.children, ...namingIt])],
+    similar: await similarTo(connection, open, task),
+  };
+  // Where strangers can add tasks, theirs do not put themselves into another task's brief.
+  const isAdmitted = (other: Task, relation: Relation): boolean =>
+    !onlyTag ||
+    other.tags.some((tag) => sameName(tag, onlyTag)) ||
+    (relation === "child" ? links.children.includes(other.id) : relation !== "similar");
+
+  const related: RelatedTask[] = [];
+  const seen = new Set([task.id, task.key].map(normalKey));
+  let room = TOTAL_LENGTH;
+  for (const relation of Object.keys(SHARES) as Relation[]) {
+    const share = SHARES[relation];
+    const full = related.length + share.tasks;
+    for (const link of candidates[relation].slice(0, 3 * share.tasks)) {
+      if (related.length === full || seen.has(normalKey(link))) continue;
+      const other = await readLinked(connection, link);
+      if (!other || other.restricted || seen.has(normalKey(other.id)) || !isAdmitted(other, relation))
+        continue;
+      const { id, key, url, title, closed, column, tags } = other;
+      seen.add(normalKey(id)).add(normalKey(key));
+      const agreed = await agreedCriteria(connection, other);
+      const text = shorten(ownText(other), agreed, Math.min(share.length, room));
+      room = Math.max(0, room - text.description.length - text.criteria.join("").length);
+      related.push({ relation, id, key, ...(url && { url }), title, closed, column, tags, ...text });
+    }
+  }
+  return related;
+}
