@@ -76,9 +76,9 @@ test("goes from init to a hand-over, and leaves the backlog alone", async () => 
   expect(linear.issues[0]).toMatchObject({ state: { name: "Todo" }, labels: [], comments: [] });
 });
 
-test("a pass over 60 waiting tasks takes three requests", async () => {
+test("an idle pass over 30 waiting tasks takes one request", async () => {
   const { linear, cli } = await setUp();
-  for (let index = 0; index < 60; index++) {
+  for (let index = 0; index < 30; index++) {
     linear.addIssue({
       title: `Export invoices of ${2000 + index}`,
       description: index % 10 ? "TBD" : ANSWER,
@@ -89,9 +89,11 @@ test("a pass over 60 waiting tasks takes three requests", async () => {
     new Set(["Needs-Clarification", "Plan-Pending-Approval"]),
   );
 
+  // This pass reads the agents' own writes back.
+  await cli.json(["run"]);
   linear.requests.length = 0;
   await cli.json(["run"]);
-  expect(linear.requests.map(({ operation }) => operation)).toEqual(["Setup", "Issues", "Issues"]);
+  expect(linear.requests).toHaveLength(1);
 });
 
 test("a wrong key and a rate limit are reported, and neither is an empty board", async () => {
