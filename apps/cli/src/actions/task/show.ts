@@ -25,7 +25,9 @@ function describe({ task, state, problem, remedy, comments, plan }: TaskView): s
   const head = [
     style.bold(oneLine(`${task.key} ${task.title}`)),
     oneLine(place.filter(Boolean).join(" · ")),
-    style.cyan([`${STATE_NAMES[state]}.`, problem, remedy].filter(Boolean).join(" ")),
+    style.cyan(
+      [task.closed ? "Closed." : `${STATE_NAMES[state]}.`, problem, remedy].filter(Boolean).join(" "),
+    ),
     task.url && style.dim(task.url),
   ];
   return [
