@@ -202,6 +202,15 @@ catalogs:
 overrides:
   graphql: ^16
   strip-json-comments@5: 5.0.3
+  '@atlaskit/adf-schema>@atlaskit/adf-schema-generator': '-'
+  '@atlaskit/adf-schema>@atlaskit/editor-prosemirror': '-'
+  '@atlaskit/adf-schema>@atlaskit/platform-feature-experiments': '-'
+  '@atlaskit/adf-schema>@atlaskit/platform-feature-flags': '-'
+  '@atlaskit/adf-schema>@atlaskit/tmp-editor-statsig': '-'
+  '@atlaskit/adf-schema>@babel/runtime': '-'
+  '@atlaskit/adf-schema>css-color-names': '-'
+  '@atlaskit/adf-schema>linkify-it': '-'
+  '@atlaskit/adf-schema>memoize-one': '-'
 
 importers:
 
@@ -278,6 +287,9 @@ importers:
       '@joan-agents/board-github':
         specifier: workspace:^
         version: link:../../packages/board-github
+      '@joan-agents/board-jira':
+        specifier: workspace:^
+        version: link:../../packages/board-jira
       '@joan-agents/board-joan':
         specifier: workspace:^
         version: link:../../packages/board-joan
@@ -422,6 +434,22 @@ importers:
       emulate:
         specifier: 0.12.2
         version: 0.12.2
+
+  packages/board-jira:
+    dependencies:
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@atlaskit/adf-schema':
+        specifier: 57.7.22
+        version: 57.7.22
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
 
   packages/board-joan:
     dependencies:
@@ -569,6 +597,9 @@ importers:
         version: 4.6.7
 
 packages:
+
+  '@atlaskit/adf-schema@57.7.22':
+    resolution: {integrity: sha512-6v/cNmo2VmOmAjVKZ8lP0LhtnzlHRpnhh1wYG+TrHaa9xB/aFHv+iRGyJxb6f5fZniV7wR2AJTAwOmntwQD3cw==}
 
   '@babel/runtime@7.29.20':
     resolution: {integrity: sha512-Q7uQeXR2XfuvErVZpkPQR71QDIuQ7jNCDgERD8JWLWyREcNj3MGHnt8DMstJPlCnwx5SwNcDsg7ZB/5GqcW+LQ==}
@@ -3170,6 +3201,8 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@atlaskit/adf-schema@57.7.22': {}
 
   '@babel/runtime@7.29.20': {}
 

@@ -16,7 +16,17 @@ allowBuilds:
   esbuild: false
   msgpackr-extract: false
 
-# Newer versions of these need Node 22.
 overrides:
+  # Newer versions of these need Node 22.
   graphql: ^16
   strip-json-comments@5: 5.0.3
+  # Tests read one JSON file of this package, so the editor that it depends on is left out.
+  "@atlaskit/adf-schema>@atlaskit/adf-schema-generator": "-"
+  "@atlaskit/adf-schema>@atlaskit/editor-prosemirror": "-"
+  "@atlaskit/adf-schema>@atlaskit/platform-feature-experiments": "-"
+  "@atlaskit/adf-schema>@atlaskit/platform-feature-flags": "-"
+  "@atlaskit/adf-schema>@atlaskit/tmp-editor-statsig": "-"
+  "@atlaskit/adf-schema>@babel/runtime": "-"
+  "@atlaskit/adf-schema>css-color-names": "-"
+  "@atlaskit/adf-schema>linkify-it": "-"
+  "@atlaskit/adf-schema>memoize-one": "-"
