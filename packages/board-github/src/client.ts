@@ -1,8 +1,8 @@
 import type { CallOptions } from "@joan-agents/core";
 import { checkedToken, createHttp, type Http, paged } from "@joan-agents/core/adapter";
+import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import { explain, REMEDIES } from "./failures.js";
-import { createReplyCache } from "./reply-cache.js";
 
 /** How to reach GitHub. */
 export interface GitHubConnection {
@@ -23,6 +23,8 @@ export interface Client extends Pick<Http, "json"> {
 }
 
 const PAGE_SIZE = 100;
+/** In characters of JSON. Enough for some thousands of issues with their threads. */
+const CACHE_SIZE = 2 ** 25;
 const NO_TOKEN =
   "GitHub needs a token. Set GITHUB_TOKEN to one that can read and write the repository's issues " +
   "(https://github.com/settings/tokens, or the output of `gh auth token`).";
@@ -37,7 +39,10 @@ export function createClient({ token, apiUrl, timeoutMs }: GitHubConnection): Cl
     remedies: REMEDIES,
     explain,
   });
-  const cache = createReplyCache<{ etag: string; data: unknown; next: string | undefined }>();
+  const cache = new LRUCache<string, { etag: string; data: unknown; next: string | undefined }>({
+    maxSize: CACHE_SIZE,
+    sizeCalculation: (entry, path) => path.length + JSON.stringify(entry).length,
+  });
 
   async function read<Data>(
     path: string,

@@ -1,5 +1,6 @@
-import type { CallOptions } from "@joan-agents/core";
+import { type CallOptions, systemClock } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
+import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import { accountReply, type IssueComment, permissionReply } from "./replies.js";
@@ -35,8 +36,12 @@ export function createTrust(client: Client, repository: Repository, trustedBots:
   const bots = new Set(trustedBots.map((login) => login.toLowerCase()));
   // Look-ups are kept as promises, so that threads read side by side share them. One that fails is dropped.
   let ownLogin: Promise<string> | undefined;
-  /** Oldest first. */
-  const answers = new Map<string, { answer: Promise<boolean>; until: number }>();
+  const answers = new LRUCache<string, Promise<boolean>>({
+    max: 10_000,
+    ttl: REMEMBER_MS,
+    ttlResolution: 0,
+    perf: systemClock,
+  });
 
   async function self(options?: CallOptions): Promise<string> {
     ownLogin ??= loginOf(client, options).catch((error: unknown) => {
@@ -54,15 +59,10 @@ export function createTrust(client: Client, repository: Repository, trustedBots:
   }
 
   function canWrite(login: string, options?: CallOptions): Promise<boolean> {
-    for (const [known, { until }] of answers) {
-      if (until > Date.now()) break;
-      answers.delete(known);
-    }
     const remembered = answers.get(login);
-    if (remembered) return remembered.answer;
-
+    if (remembered) return remembered;
     const answer = lookUp(login, options);
-    answers.set(login, { answer, until: Date.now() + REMEMBER_MS });
+    answers.set(login, answer);
     answer.catch(() => answers.delete(login));
     return answer;
   }

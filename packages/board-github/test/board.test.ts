@@ -232,7 +232,7 @@ describe("comments", () => {
     await github.act("acme", "DELETE", "/collaborators/writer");
     await github.act("acme", "PUT", "/collaborators/reader", { permission: "maintain" });
     expect(await those("trusted")).toEqual(["acme", "writer"]);
-    vi.setSystemTime(Date.now() + 60_000);
+    vi.setSystemTime(Date.now() + 61_000);
     expect(await those("trusted")).toEqual(["acme", "reader"]);
   });
 

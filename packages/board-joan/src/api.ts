@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type {
   AttachmentRecord,
   ColumnRecord,
@@ -90,15 +91,11 @@ export function isUuid(text: string): boolean {
   return ONLY_UUID.test(text);
 }
 
-/** `Promise.all` over a few items at a time, so that a large board does not become a burst of requests. */
-export async function inBatches<Item, Result>(
+/** Reads a few items at a time, so that a large board does not become a burst of requests. A failure ends it. */
+export function readEach<Item, Result>(
   items: readonly Item[],
   read: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
-  const size = 6;
-  const results: Result[] = [];
-  for (let start = 0; start < items.length; start += size) {
-    results.push(...(await Promise.all(items.slice(start, start + size).map(read))));
-  }
-  return results;
+  const limit = pLimit(6);
+  return limit.map(items, read).finally(limit.clearQueue);
 }

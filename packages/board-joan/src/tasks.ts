@@ -1,6 +1,6 @@
 import { type Board, BoardError, type ColumnNames, sameName, type Task } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
-import { inBatches, isUuid, type JoanApi } from "./api.js";
+import { isUuid, type JoanApi, readEach } from "./api.js";
 import { ensure } from "./failures.js";
 import type { Layout } from "./layout.js";
 import { columnOf, isClosed, oldestFirst, statusOf, toJoanPriority, toTask } from "./mapping.js";
@@ -65,7 +65,7 @@ export function taskMethods(
         .map((record) => ({ record, column: columnOf(record, columns, roles) }))
         .filter(({ record, column }) => !isClosed(record, column, roles))
         .filter(({ column }) => query.columns?.some(({ id }) => id === column?.id) ?? true);
-      const tasks = await inBatches(wanted, ({ record, column }) =>
+      const tasks = await readEach(wanted, ({ record, column }) =>
         listed(record, column?.name ?? "", signal),
       );
       const { tag } = query;

@@ -1,7 +1,7 @@
 import { BoardError } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
 import * as z from "zod";
-import { inBatches, isUuid, type JoanApi, looksCapped } from "../api.js";
+import { isUuid, type JoanApi, looksCapped, readEach } from "../api.js";
 import type { TaskRecord } from "../records.js";
 import { type Listing, parseListing, parseRecord, type Reply } from "./replies.js";
 
@@ -18,7 +18,7 @@ export async function confirm<T>(
   read: (id: string) => Promise<T>,
 ): Promise<T[]> {
   let phantoms = candidates.length - count;
-  const found = await inBatches(candidates, async ({ id }) => {
+  const found = await readEach(candidates, async ({ id }) => {
     try {
       return [await read(id)];
     } catch (error) {
