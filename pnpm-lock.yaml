@@ -284,6 +284,9 @@ importers:
       '@joan-agents/agents-ba':
         specifier: workspace:^
         version: link:../../packages/agents-ba
+      '@joan-agents/board-gitea':
+        specifier: workspace:^
+        version: link:../../packages/board-gitea
       '@joan-agents/board-github':
         specifier: workspace:^
         version: link:../../packages/board-github
@@ -418,6 +421,18 @@ importers:
       '@joan-agents/board-memory':
         specifier: workspace:^
         version: link:../board-memory
+
+  packages/board-gitea:
+    dependencies:
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../core
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/board-github:
     dependencies:

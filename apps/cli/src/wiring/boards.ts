@@ -6,6 +6,7 @@ export const BOARDS: Record<string, () => Promise<{ default: BoardDefinition }>>
   linear: () => import("@joan-agents/board-linear"),
   github: () => import("@joan-agents/board-github"),
   jira: () => import("@joan-agents/board-jira"),
+  gitea: () => import("@joan-agents/board-gitea"),
   joan: () => import("@joan-agents/board-joan"),
 };
 
