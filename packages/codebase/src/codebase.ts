@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
-import { InputError } from "@joan-agents/core";
 import { prepareEdit } from "./edit.js";
+import { inputError } from "./errors.js";
 import { Fence, isVacant, statsOf } from "./fence/fence.js";
 import { openHistory } from "./git/history.js";
 import { branches, changedSince, hasCommit, head, uncommitted } from "./git/state.js";
@@ -17,7 +17,7 @@ import type { Codebase, CodebaseOptions } from "./types.js";
 /** Opens a folder as a codebase. Nothing is read or indexed until it is asked for. */
 export async function openCodebase(options: CodebaseOptions): Promise<Codebase> {
   if (!statsOf(options.root)?.isDirectory()) {
-    throw new InputError(
+    throw await inputError(
       `${options.root} is not a folder. Give the folder that holds the source code as the root.`,
     );
   }

@@ -52,3 +52,9 @@ export function failure(action: string, error: unknown): CodebaseError {
   const code = error instanceof Error && "code" in error ? String(error.code) : "an unknown error";
   return new CodebaseError("failed", `Cannot ${action}: ${CAUSES[code] ?? code}.`, { cause: error });
 }
+
+/** Core's `InputError`. Core is loaded on demand, since its parsers take longer to load than a ranking takes. */
+export async function inputError(message: string): Promise<Error> {
+  const { InputError } = await import("@joan-agents/core");
+  return new InputError(message);
+}

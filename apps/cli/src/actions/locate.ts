@@ -1,11 +1,12 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { type Codebase, openCodebase, type RankedFile, type RankQuery } from "@joan-agents/codebase";
-import { InputError } from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { style } from "../output/style.js";
 import { openProjectCodebase } from "../wiring/codebase.js";
-import { findProject } from "../wiring/project.js";
+
+// Core and the config's schema take as long to load as a ranking takes, so they are imported only when needed.
 
 const LONGEST_TITLE = 200;
 
@@ -16,6 +17,7 @@ export async function locate(
 ): Promise<void> {
   const task = (text === "-" ? await readAll(process.stdin) : text).trim();
   if (task === "") {
+    const { InputError } = await import("@joan-agents/core");
     throw new InputError('Describe the task, as in: joan-agents locate "Totals ignore discounts".');
   }
 
@@ -43,10 +45,18 @@ function describe({ path, score, symbols, reasons }: RankedFile): string {
   return `${score.toFixed(1).padStart(5)}  ${style.bold(path)}${where}\n       ${style.dim(reasons.join("; "))}`;
 }
 
+function hasConfigAbove(folder: string): boolean {
+  return (
+    existsSync(join(folder, ".joan-agents.json")) ||
+    (dirname(folder) !== folder && hasConfigAbove(dirname(folder)))
+  );
+}
+
 /** A config that covers the folder has its say, since it can exclude files. */
 async function chooseCodebase(context: Context, rootFlag: string | undefined): Promise<Codebase> {
   const root = resolve(context.cwd, rootFlag ?? ".");
-  const project = await findProject(context, root);
+  const isConfigured = context.flags.config !== undefined || hasConfigAbove(root);
+  const project = isConfigured && (await (await import("../wiring/project.js")).findProject(context, root));
   const { warn } = context.out;
   if (!project) return openCodebase({ root, warn });
 

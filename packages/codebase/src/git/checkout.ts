@@ -1,8 +1,7 @@
 import { promises as fs } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { InputError } from "@joan-agents/core";
-import { quote } from "../errors.js";
+import { inputError, quote } from "../errors.js";
 import { git } from "./run.js";
 
 /** A temporary working tree for looking at a repository's past. The repository itself is only read. */
@@ -20,7 +19,7 @@ export interface ScratchCheckout {
 export async function scratchCheckout(source: string): Promise<ScratchCheckout> {
   const facts = await git(source, ["rev-parse", "--git-common-dir", "--show-object-format", "--show-prefix"]);
   if (facts === undefined)
-    throw new InputError(`${source} is not a git repository, or git is not installed.`);
+    throw await inputError(`${source} is not a git repository, or git is not installed.`);
   const [gitFolder = "", format, prefix = ""] = facts.split("\n");
   const original = resolve(await fs.realpath(source), gitFolder);
 
@@ -38,14 +37,14 @@ export async function scratchCheckout(source: string): Promise<ScratchCheckout> 
       const id =
         /^\w[^\0]*$/.test(revision) && (await git(source, ["rev-parse", "--verify", `${revision}^{commit}`]));
       if (!id)
-        throw new InputError(`${source} has no commit ${quote(revision)}. Fetch it, or correct the id.`);
+        throw await inputError(`${source} has no commit ${quote(revision)}. Fetch it, or correct the id.`);
       return id.trim();
     },
     async moveTo(revision) {
       const id = await checkout.resolve(revision);
       const args = ["checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", id];
       if ((await git(top, args, { timeoutMs: 600_000 })) === undefined) {
-        throw new InputError(`Cannot check out ${id} from ${source}. A partial clone may lack its files.`);
+        throw await inputError(`Cannot check out ${id} from ${source}. A partial clone may lack its files.`);
       }
       await fs.mkdir(checkout.root, { recursive: true });
     },

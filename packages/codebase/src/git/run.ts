@@ -1,7 +1,6 @@
 import { execFile } from "node:child_process";
 import { devNull } from "node:os";
-import { InputError } from "@joan-agents/core";
-import { CodebaseError } from "../errors.js";
+import { CodebaseError, inputError } from "../errors.js";
 
 /** What git needs to start, and to find the user's own config with its `safe.directory`. No API key, no `GIT_DIR`. */
 const INHERITED =
@@ -69,7 +68,7 @@ export async function gitBytes(
 
   const remedy = /^\s*(git config --global --add safe\.directory .+)$/m.exec(stderr.toString())?.[1];
   if (remedy === undefined) return undefined;
-  throw new InputError(
+  throw await inputError(
     "Git refuses to read the repository, because another user owns it (dubious ownership). " +
       `Run as its owner or, if you trust it, run: ${remedy}`,
   );

@@ -1,4 +1,3 @@
-import { maskSecrets } from "@joan-agents/core";
 import type { FileKind } from "../file-kind.js";
 import { readSource } from "../text-file.js";
 import type { RankedFile, RankOptions } from "../types.js";
@@ -59,13 +58,13 @@ export function scoreOf(signals: Signals, share: number, weights = WEIGHTS): num
   return share * inferred + weights.path * signals.path;
 }
 
-export function rank(
+export async function rank(
   root: string,
   corpus: Corpus,
   query: Query,
   past: PastChanges,
   { top = 10, passages = 0 }: RankOptions,
-): RankedFile[] {
+): Promise<RankedFile[]> {
   const share = sharesFor(query.title);
   const evidence = new Evidence(corpus, query);
   const runs = quotedRuns(`${query.title}\n${query.body}`);
@@ -88,6 +87,8 @@ export function rank(
   for (const file of quoted) file.score += QUOTE_WEIGHT / quoted.length;
 
   const names = namesIn(query.title, query.body);
+  // Core is slow to load, and a plain ranking has no text to mask.
+  const mask = passages > 0 ? (await import("@joan-agents/core")).maskSecrets : undefined;
   return best
     .sort((a, b) => b.score - a.score)
     .slice(0, Math.max(top, 0))
@@ -98,13 +99,13 @@ export function rank(
         score: Number(score.toPrecision(4)),
         ...explain(candidate, evidence, source, quote, names, past.get(file.path)?.commit),
       };
-      if (!source || place >= passages) return ranked;
+      if (!mask || !source || place >= passages) return ranked;
       const match = {
         definitions: findDefinitions(file.path, source),
         scores: evidence.scoreSections(file),
         symbols: ranked.symbols,
         words: evidence.keywordsIn(file).map(({ keyword }) => keyword.text),
       };
-      return { ...ranked, passages: choosePassages(source, maskSecrets(source.toString()), match) };
+      return { ...ranked, passages: choosePassages(source, mask(source.toString()), match) };
     });
 }
