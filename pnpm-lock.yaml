@@ -290,6 +290,9 @@ importers:
       '@joan-agents/board-github':
         specifier: workspace:^
         version: link:../../packages/board-github
+      '@joan-agents/board-gitlab':
+        specifier: workspace:^
+        version: link:../../packages/board-gitlab
       '@joan-agents/board-jira':
         specifier: workspace:^
         version: link:../../packages/board-jira
@@ -449,6 +452,18 @@ importers:
       emulate:
         specifier: 0.12.2
         version: 0.12.2
+
+  packages/board-gitlab:
+    dependencies:
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../core
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/board-jira:
     dependencies:

@@ -5,6 +5,7 @@ export const BOARDS: Record<string, () => Promise<{ default: BoardDefinition }>>
   sqlite: () => import("@joan-agents/board-sqlite"),
   linear: () => import("@joan-agents/board-linear"),
   github: () => import("@joan-agents/board-github"),
+  gitlab: () => import("@joan-agents/board-gitlab"),
   jira: () => import("@joan-agents/board-jira"),
   gitea: () => import("@joan-agents/board-gitea"),
   joan: () => import("@joan-agents/board-joan"),
