@@ -78,7 +78,9 @@ async function overHttp(root) {
 export function measure() {
   return withFolder(async (work) => {
     const [project, copy] = [join(work, "project"), join(work, "copy")];
-    await localProject(project, sampleTasks(TASKS));
+    // The one verdict must fit every task, so none may list criteria of its own.
+    const tasks = sampleTasks(TASKS).map((task) => ({ ...task, description: task.description.split("## Acceptance")[0] }));
+    await localProject(project, tasks);
     writeSampleCode(project);
     function fresh() {
       rmSync(copy, { recursive: true, force: true });
