@@ -79,7 +79,10 @@ export function measure() {
   return withFolder(async (work) => {
     const [project, copy] = [join(work, "project"), join(work, "copy")];
     // The one verdict must fit every task, so none may list criteria of its own.
-    const tasks = sampleTasks(TASKS).map((task) => ({ ...task, description: task.description.split("## Acceptance")[0] }));
+    const tasks = sampleTasks(TASKS).map((task) => ({
+      ...task,
+      description: task.description.split("## Acceptance")[0],
+    }));
     await localProject(project, tasks);
     writeSampleCode(project);
     function fresh() {

@@ -53,6 +53,10 @@ export async function measure() {
   return [
     against(`${whole(LARGE)} tasks, against ${whole(SMALL)}`, 12, [large.ms, small.ms, "ms"]),
     against(`Peak memory for ${whole(LARGE)} tasks, against the limit`, 1, [large.mib, MOST_MIB, "MiB"]),
-    against(`An idle run over ${whole(10 * LARGE)} handed-over tasks, against ${whole(LARGE)}`, 1.5, [idle.many, idle.few, "ms"]),
+    against(`An idle run over ${whole(10 * LARGE)} handed-over tasks, against ${whole(LARGE)}`, 1.5, [
+      idle.many,
+      idle.few,
+      "ms",
+    ]),
   ];
 }
