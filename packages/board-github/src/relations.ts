@@ -1,7 +1,7 @@
-import { type Board, BoardError, type CallOptions, type Relations } from "@joan-agents/core";
+import type { Board, CallOptions, Relations } from "@joan-agents/core";
 import { all, failedWith } from "@joan-agents/core/adapter";
 import type { Client } from "./client.js";
-import { type Issue, issueReply, issuesReply } from "./replies.js";
+import { databaseIdReply, type Issue, issueReply, linkedIssuesReply } from "./replies.js";
 import type { Repository } from "./repository.js";
 
 /** GitHub answers 404 for an issue without a parent, and so does an older Enterprise Server for all of these routes. */
@@ -21,7 +21,7 @@ export function issueRelations(
   async function getRelations(id: string, options?: CallOptions): Promise<Relations> {
     const path = repository.issuePath(id);
     const list = (route: string): Promise<Issue[]> =>
-      all(client.list(`${path}/${route}`, issuesReply, options)).catch(orNone);
+      all(client.list(`${path}/${route}`, linkedIssuesReply, options)).catch(orNone);
     const parents = await client.get(`${path}/parent`, issueReply, options).then((issue) => [issue], orNone);
     return {
       parent: onBoard(parents)[0],
@@ -30,11 +30,8 @@ export function issueRelations(
     };
   }
 
-  /** These writes take an issue's database id, and not its number. */
   async function databaseId(id: string, options?: CallOptions): Promise<number> {
-    const issue = await repository.issue(id, options);
-    if (!issue) throw new BoardError("not-found", `There is no issue ${id} in ${repository.name}.`);
-    return issue.id;
+    return (await client.get(repository.issuePath(id), databaseIdReply, options)).id;
   }
 
   return {

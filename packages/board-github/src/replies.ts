@@ -5,7 +5,6 @@ const time = z.iso.datetime({ offset: true });
 export const labelsReply = z.array(z.object({ name: z.string() }));
 
 export const issueReply = z.object({
-  id: z.number(),
   number: z.number(),
   repository_url: z.string().optional(),
   html_url: z.string(),
@@ -20,6 +19,12 @@ export const issueReply = z.object({
 });
 export type Issue = z.infer<typeof issueReply>;
 export const issuesReply = z.array(issueReply);
+
+/** The writes that link issues take this id, and not an issue's number. */
+export const databaseIdReply = z.object({ id: z.number() });
+
+/** Only a list names linked issues. A server that lacks the route may answer with anything. */
+export const linkedIssuesReply = z.preprocess((reply) => (Array.isArray(reply) ? reply : []), issuesReply);
 
 export const accountReply = z.object({ login: z.string() });
 
