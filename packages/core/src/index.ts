@@ -59,6 +59,7 @@ export type {
   Usage,
 } from "./contracts/model.js";
 export type { RelatedTask, Relation } from "./contracts/related.js";
+export type { ServiceStatus, TaskFailure, Wait } from "./contracts/service-status.js";
 export type {
   Author,
   Column,
@@ -108,7 +109,6 @@ export type {
 } from "./runner/options.js";
 export { finishSteps, runAgents } from "./runner/run-agents.js";
 export { startService } from "./runner/service.js";
-export type { ServiceStatus, TaskFailure, Wait } from "./runner/service-status.js";
 export { maskSecrets } from "./secrets.js";
 export { checkApprovers } from "./setup/board-checks.js";
 export type { Check, CheckResult } from "./setup/check.js";

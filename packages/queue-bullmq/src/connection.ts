@@ -2,7 +2,7 @@ import { BoardError, InputError, messageOf } from "@joan-agents/core";
 import { Redis } from "ioredis";
 
 /** How long a caller waits for Redis, which is enough to ride out a restart. */
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 /** A connection that comes back by itself after an outage. */
 export interface Connection {
@@ -37,10 +37,10 @@ function reasonOf(error: unknown): string {
 }
 
 /** Settles as `work` does, or rejects when that takes too long. */
-export async function inTime<T>(work: Promise<T>): Promise<T> {
+export async function withTimeout<T>(work: Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`no answer in ${PATIENCE_MS / 1000} seconds`)), PATIENCE_MS);
+    timer = setTimeout(() => reject(new Error(`no answer in ${TIMEOUT_MS / 1000} seconds`)), TIMEOUT_MS);
   });
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
@@ -69,7 +69,7 @@ export async function connect(url: string, warn: (message: string) => void): Pro
   const isUp = (): boolean => client.status === "ready";
 
   try {
-    await inTime(new Promise((resolve, reject) => client.once("ready", resolve).on("error", reject)));
+    await withTimeout(new Promise((resolve, reject) => client.once("ready", resolve).on("error", reject)));
   } catch (error) {
     client.disconnect();
     throw startFailure(address, reasonOf(error));
@@ -98,7 +98,7 @@ export async function connect(url: string, warn: (message: string) => void): Pro
       if (isUp()) wake();
       waiting.add(wake);
       try {
-        return await inTime(up.then(command));
+        return await withTimeout(up.then(command));
       } catch (error) {
         throw new BoardError(
           "unavailable",

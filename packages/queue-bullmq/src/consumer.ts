@@ -1,14 +1,14 @@
 import { type JobHandler, messageOf } from "@joan-agents/core";
 import { type Job, Worker } from "bullmq";
 import * as z from "zod";
-import { type Connection, inTime } from "./connection.js";
+import { type Connection, withTimeout } from "./connection.js";
 
-/** The name of a job that only queues its task. */
+/** The name of a delayed job, which queues its task when it is due and does nothing else. */
 export const REMINDER = "reminder";
 
 const jobData = z.object({ taskId: z.string() });
 
-// A task that takes its worker down this often is dropped until the next poll.
+// A job whose worker has died this often is dropped, and its task waits for the next poll.
 const MOST_TAKEOVERS = 3;
 
 interface ConsumerOptions {
@@ -38,7 +38,7 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
       return !lease.signal.aborted;
     }
     const { retryAfterMs } = await options.handler(taskId, { signal: lease.signal, isHeld });
-    // A job that lost its lease was cut short, and Redis may have forgotten it.
+    // After a lost lease the task is queued again: its job was cut short, and Redis may no longer hold it.
     return retryAfterMs ?? (lease.signal.aborted ? 0 : undefined);
   }
 
@@ -68,7 +68,7 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
     warn(`A queued job failed, and waits for the next poll: ${messageOf(error)}`),
   );
   worker.on("error", (error) => {
-    // The connection reports an outage once, and a lost lease is dealt with above.
+    // Outages are reported by the connection, and lost leases by `lockRenewalFailed`.
     const expected =
       !connection.isUp() ||
       "syscall" in error ||
@@ -80,7 +80,7 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
     stopping = true;
     await worker.pause(true);
     await Promise.allSettled([...running].map(({ done }) => done));
-    // Without Redis the jobs cannot be marked as done. Their leases run out, and another worker looks again.
-    await inTime(worker.close(!connection.isUp())).catch(() => undefined);
+    // Without Redis the jobs cannot be marked as done. Their leases run out, and another worker runs them again.
+    await withTimeout(worker.close(!connection.isUp())).catch(() => undefined);
   };
 }

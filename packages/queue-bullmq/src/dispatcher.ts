@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Dispatcher } from "@joan-agents/core";
 import { Queue } from "bullmq";
-import { type Connection, inTime } from "./connection.js";
+import { type Connection, withTimeout } from "./connection.js";
 import { REMINDER, startConsumer } from "./consumer.js";
 
 // A claim ends a little early, so that a caller who sleeps exactly one interval never just misses its turn.
@@ -21,12 +21,12 @@ export async function bullmqDispatcher(options: DispatcherOptions): Promise<Disp
   const { connection, name, prefix } = options;
   const { client, ask } = connection;
   const queue = new Queue(name, { connection: client, prefix, streams: { events: { maxLen: 100 } } });
-  // These are the connection's own errors, which it reports.
+  // The queue only repeats the errors of the connection, which reports them itself.
   queue.on("error", () => undefined);
   await ask(() => queue.waitUntilReady());
 
-  // A delay is a reminder of its own that queues the task when it is due. As a delay on the task's one job, it
-  // would replace an event that came in the meantime, and an approval would wait behind a model's outage.
+  // A delayed retry is a separate job. If it were the task's one deduplicated job, it would swallow events that came
+  // in the meantime, and an approval would wait until a model's outage was over.
   function add(taskId: string, delayMs: number): Promise<unknown> {
     const kind = delayMs > 0 ? REMINDER : "task";
     return queue.add(
@@ -51,9 +51,9 @@ export async function bullmqDispatcher(options: DispatcherOptions): Promise<Disp
 
   async function close(): Promise<void> {
     await Promise.all(stops.map((stop) => stop()));
-    // The process that replaces this one should start with a poll, for the events that nobody was there to hear.
+    // Gives up the claim on polling, so that the next process polls at once for the events missed in between.
     if (connection.isUp()) await ask(() => client.eval(RELEASE, 1, pollKey, self)).catch(() => undefined);
-    await inTime(queue.close()).catch(() => undefined);
+    await withTimeout(queue.close()).catch(() => undefined);
   }
 
   return {

@@ -1,8 +1,8 @@
 import type { Ledger, ModelCall, Spend } from "@joan-agents/core";
 import * as z from "zod";
-import { type Connection, inTime } from "./connection.js";
+import { type Connection, withTimeout } from "./connection.js";
 
-// Long after its last call, a task has been planned or forgotten.
+// Sums expire, so that Redis does not grow for ever. By then a task has long been planned or dropped.
 const KEPT_SECONDS = 90 * 24 * 60 * 60;
 
 const ADD = `
@@ -42,14 +42,14 @@ export function redisLedger({ client, ask }: Connection, prefix: string): Ledger
         ...Object.entries(spendOf(call)).flat(),
       );
       // The call is paid for, so its job goes on. The client sends the command when Redis is back.
-      await inTime(added).catch(() => undefined);
+      await withTimeout(added).catch(() => undefined);
     },
     spentOn: (day) => read(dayKey(day)),
     spentBy: (account) => read(accountKey(account)),
   };
 }
 
-/** Records in both. What this machine knows is a floor, so a wiped Redis does not grant a whole new budget. */
+/** Records in both. Each sum is at least this machine's own, so that a wiped Redis does not reset the budgets. */
 export function withFloor(shared: Ledger, local: Ledger): Ledger {
   async function larger(read: (ledger: Ledger) => Promise<Spend>): Promise<Spend> {
     const [a, b] = await Promise.all([read(shared), read(local)]);
@@ -59,6 +59,7 @@ export function withFloor(shared: Ledger, local: Ledger): Ledger {
     );
   }
   return {
+    checkWritable: async () => local.checkWritable?.(),
     async record(call) {
       await Promise.all([local.record(call), shared.record(call)]);
     },

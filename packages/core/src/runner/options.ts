@@ -2,7 +2,7 @@ import type { ConnectionOptions } from "../board/connection.js";
 import type { Agent, AgentRole, Repository } from "../contracts/agent.js";
 import type { Dispatcher } from "../contracts/dispatcher.js";
 import type { Budget, Ledger } from "../contracts/ledger.js";
-import type { ServiceStatus } from "./service-status.js";
+import type { ServiceStatus } from "../contracts/service-status.js";
 
 /** What every way of running the agents needs. */
 export interface RunnerOptions extends ConnectionOptions {

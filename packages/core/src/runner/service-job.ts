@@ -8,7 +8,7 @@ import { runJob } from "./job.js";
 import { type JobResult, SKIPPED } from "./job-result.js";
 import { report } from "./report.js";
 import type { Runner } from "./runner.js";
-import type { Setbacks } from "./service-status.js";
+import type { Setbacks } from "./setbacks.js";
 
 /** Takes every step that a task has, one after another, and returns the last result. `wrote` covers them all. */
 async function advance(runner: Runner, id: string, lease: Lease): Promise<JobResult> {

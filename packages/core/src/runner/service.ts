@@ -13,7 +13,7 @@ import { type NextPoll, pollLoop } from "./poll-loop.js";
 import { describeQueue } from "./report.js";
 import { createRunner } from "./runner.js";
 import { serviceJob } from "./service-job.js";
-import { Setbacks } from "./service-status.js";
+import { Setbacks } from "./setbacks.js";
 
 const WATCH_RETRY_MS = 5000;
 
