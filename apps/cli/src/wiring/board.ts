@@ -43,13 +43,14 @@ export function boardOptions({ config }: Project): Record<string, unknown> {
 
 export function boardContext({ env, out }: Context, project: Project): BoardContext {
   const { config, directory, stateDirectory } = project;
-  const { columns } = workflowOptions(config);
+  const { columns, tags, onlyTag } = workflowOptions(config);
   return {
     env,
     directory,
     stateDirectory,
     projectId: config.projectId || undefined,
     columns,
+    tags: [...Object.values(tags), ...(onlyTag ? [onlyTag] : [])],
     warn: out.warn,
   };
 }

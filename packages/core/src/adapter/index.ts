@@ -1,3 +1,4 @@
+export { resolveRules } from "../workflow/rules.js";
 export { checkedToken, checkedUrl } from "./checks.js";
 export { excerpt, failedWith, kindOfStatus, type Refusal } from "./failures.js";
 export { createHttp, type Http, type HttpOptions, type Method, type RequestOptions } from "./http.js";

@@ -1,9 +1,9 @@
 // Reads one cell, which in JSON can hold any value.
 import { NodeHtmlMarkdown } from "node-html-markdown";
+import { adfToMarkdown } from "../adf/to-markdown.js";
 import { isRecord } from "../config/normalise.js";
 import { InputError } from "../errors.js";
 import { placeOf, type Row } from "./columns.js";
-import { jiraDocumentToMarkdown } from "./jira-document.js";
 import type { Extraction } from "./sources.js";
 import { wikiToMarkdown } from "./wiki.js";
 
@@ -42,7 +42,7 @@ function listItem(item: unknown, isNested = false): string | undefined {
 export function textAt(row: Row, at: number): string {
   const value = row.values[at] ?? "";
   if (typeof value !== "object") return String(value);
-  if (isRecord(value) && value.type === "doc") return jiraDocumentToMarkdown(value);
+  if (isRecord(value) && value.type === "doc") return adfToMarkdown({ ...value, type: "doc" });
   const items = Array.isArray(value) ? value.map((item) => listItem(item)) : [undefined];
   if (!items.includes(undefined)) return items.join("\n").trimEnd();
   throw new InputError(`${placeOf(row)}: "${row.header.names[at]}" must be text.`);

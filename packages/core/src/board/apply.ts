@@ -2,6 +2,7 @@ import type { Comment } from "../contracts/task.js";
 import { InputError } from "../errors.js";
 import { splitFooter } from "../thread/footer.js";
 import type { Write } from "../workflow/change.js";
+import { writeBlock } from "./block.js";
 import type { Connection } from "./connection.js";
 
 /** An agent that did not know its own comments would answer them for ever. */
@@ -34,7 +35,7 @@ async function prepare(
       return async () => assertRecognisable(await board.addComment(id, { body, idempotencyKey }));
     }
     case "set-description":
-      return () => board.editTask(id, { description: write.description });
+      return () => writeBlock(board, id, write.description);
     case "move": {
       const column = await layout.column(write.column);
       return () => board.moveTask(id, column);

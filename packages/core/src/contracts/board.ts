@@ -131,6 +131,12 @@ export interface Board {
    * a full read. The runner adds the overlap, and reads everything now and then for changes that a feed misses.
    */
   listChanges?(since: string | undefined, options?: CallOptions): Promise<Changes | undefined>;
+  /**
+   * For a tracker whose descriptions hold more than Markdown can say, such as images, panels and mentions. The agents
+   * then set their block with this, and not with `editTask`. Read the description, pass its Markdown to `rewrite`, and
+   * store only what differs in the result, so that all else stays as the tracker holds it. `rewrite` may throw.
+   */
+  setBlock?(id: string, rewrite: (description: string) => string, options?: CallOptions): Promise<void>;
   /** For a tracker that links tasks. */
   getRelations?(id: string, options?: CallOptions): Promise<Relations>;
   /** Succeeds when the link exists. Resolves with false when the tracker cannot hold such a link. */

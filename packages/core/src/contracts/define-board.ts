@@ -12,6 +12,8 @@ export interface BoardContext {
   projectId?: string;
   /** The workflow's column names, for a tracker that has no columns of its own. */
   columns: { todo: string; analyse: string; development: string };
+  /** The names of the workflow's tags and of `onlyTag`, for a tracker on which a tag exists only while it is used. */
+  tags?: readonly string[];
   /** Tells the user something that does not stop the run. */
   warn(message: string): void;
 }

@@ -2,8 +2,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Inspection, inspectById } from "../board/inspect.js";
 import { BoardError, messageOf } from "../errors.js";
-import { type Change, pauseChange, tagsOff } from "../workflow/change.js";
-import { PAUSE_REASONS } from "../workflow/reasons.js";
+import { type Change, refusedChange, tagsOff } from "../workflow/change.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import { type Chore, isJudgement, isWorkFor, type Judgement } from "../workflow/step.js";
 import { askAgent } from "./ask-agent.js";
@@ -81,13 +80,7 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
 
     const next =
       last && attempt > WRITE_ATTEMPTS
-        ? {
-            change: pauseChange(
-              snapshot,
-              PAUSE_REASONS.writeRefused(last.error.message),
-              await profileOf(runner),
-            ),
-          }
+        ? { change: refusedChange(snapshot, last.error.message, await profileOf(runner)) }
         : await changeFor(job, snapshot, step);
     if (!("change" in next)) return next;
     const { change } = next;

@@ -3,7 +3,7 @@ import { BoardError } from "../errors.js";
 
 /** A write that is about to be made. */
 export interface WriteAttempt {
-  /** `linkTask` and `closeTask` count as `editTask`. */
+  /** `setBlock`, `linkTask` and `closeTask` count as `editTask`. */
   method:
     | "create"
     | "createTask"
@@ -72,6 +72,7 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
     createTask: faulty("createTask", board.createTask.bind(board)),
     importTasks: board.importTasks && faulty("importTasks", board.importTasks.bind(board)),
     editTask: faulty("editTask", board.editTask.bind(board)),
+    setBlock: board.setBlock && faulty("editTask", board.setBlock.bind(board)),
     linkTask: board.linkTask && faulty("editTask", board.linkTask.bind(board)),
     closeTask: board.closeTask && faulty("editTask", board.closeTask.bind(board)),
     moveTask: faulty("moveTask", board.moveTask.bind(board)),

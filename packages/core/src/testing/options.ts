@@ -11,6 +11,11 @@ export interface CheckBoardOptions {
   columns?: Partial<ColumnNames>;
   /** Closes, archives or deletes a task, as a person would. */
   closeTask?(id: string): unknown;
+  /**
+   * For a tracker whose descriptions hold more than Markdown. `add` gives a task's description an image, a mention and
+   * the like, as a person would. `read` returns the description's parts as the tracker stores them, in order.
+   */
+  nativeContent?: { add(id: string): unknown; read(id: string): unknown[] | Promise<unknown[]> };
   /** Comments as a person who may approve. Needed only when the adapter's own account is a bot. */
   commentAsPerson?(id: string, body: string): unknown;
   /**

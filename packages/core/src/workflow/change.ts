@@ -4,6 +4,7 @@ import { digest } from "../thread/fingerprint.js";
 import { type Footer, withFooter } from "../thread/footer.js";
 import { pauseComment } from "./comments.js";
 import type { Outcome } from "./outcome.js";
+import { PAUSE_REASONS } from "./reasons.js";
 import { type ColumnNames, type Rules, sameName, type TagNames } from "./rules.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -84,4 +85,16 @@ export function pauseChange(snapshot: Snapshot, reason: string, profile: BoardPr
   const notice = pauseComment(reason, profile.rules, commentRoom(profile));
   const writes = [...tagOn(snapshot, "paused", profile), comment(snapshot, notice, footer, profile)];
   return { outcome: "paused", writes, reason };
+}
+
+/** The pause after a write that the board keeps refusing. A hand-over that could not move the task is taken back. */
+export function refusedChange(snapshot: Snapshot, message: string, profile: BoardProfile): Change {
+  const pause = pauseChange(snapshot, PAUSE_REASONS.writeRefused(message), profile);
+  if (snapshot.column !== "analyse" || !snapshot.has("planned")) return pause;
+  const undo = [
+    ...tagOn(snapshot, "planPendingApproval", profile),
+    ...tagsOff(snapshot, ["planned"], profile),
+  ];
+  // After the tag that pauses, which must land even if these are refused too.
+  return { ...pause, writes: pause.writes.toSpliced(-1, 0, ...undo) };
 }

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
+import { writeBlock } from "../../board/block.js";
 import type { Bench, Check } from "../bench.js";
-import { demand, show, wording } from "../check.js";
+import { demand, show, skip, wording } from "../check.js";
 
 const SCRIPTS = "导出发票 Счёт فاتورة चालान Größe 🚀 👩🏽‍💻";
 const MARKDOWN = `## Steps
@@ -14,6 +16,9 @@ fenced
 \`\`\`
 
 Last line`;
+
+const BLOCK =
+  "---\n\n## Implementation Plan\n\n**Branch:** `feature/kit`\n\n### Development\n\n- [ ] DEV-1: Check";
 
 // Enough to show that nothing is cut: the workflow pauses a task that holds more.
 const LONGEST_TRIED = 2 ** 20;
@@ -78,6 +83,32 @@ export const textChecks: Check[] = [
         `The description ${show(description)} was written back unchanged, and became ${show(again)}.`,
         "Do not escape or decorate text. A hand-over writes back what it read, with one block added.",
       );
+    },
+  },
+  {
+    name: "native content",
+    async run({ board, options: { nativeContent }, add, read }) {
+      if (!nativeContent) skip("the nativeContent option was not given");
+      const { id } = await add();
+      await nativeContent.add(id);
+      const before = structuredClone(await nativeContent.read(id));
+      const edits = {
+        "a hand-over": (text: string) => `${text}\n\n${BLOCK}`,
+        "a tick": (text: string) => text.replace("[ ] DEV-1", "[x] DEV-1"),
+      };
+      for (const [what, edit] of Object.entries(edits)) {
+        const description = edit((await read(id)).description);
+        await writeBlock(board, id, description);
+        const stored = (await read(id)).description;
+        demandWhole("A description", description, stored, "Store the block, with its ticks.");
+        const after = await nativeContent.read(id);
+        const lost = before.findIndex((part, at) => !isDeepStrictEqual(part, after[at]));
+        demand(
+          lost < 0,
+          `After ${what}, ${show(before[lost])} in the description became ${show(after[lost])}.`,
+          "Add setBlock, and have it convert only the Markdown that changed. Send all else back as it was read.",
+        );
+      }
     },
   },
   {
