@@ -1,0 +1,126 @@
+import { BoardError, type CallOptions, sameName, type TaskDraft } from "@joan-agents/core";
+import { all, paged } from "@joan-agents/core/adapter";
+import * as z from "zod";
+import type { Client } from "./client.js";
+import type { Issues } from "./issues.js";
+import { priorityOf } from "./mapping.js";
+import type { JiraProject } from "./project.js";
+import { levelOf, RELATIONS } from "./relations.js";
+import { type Field, fieldReply, type IssueType, issueRef, issueTypesReply } from "./replies.js";
+import { newDocument } from "./rich-text.js";
+import { type FieldValues, valuesFor } from "./transitions.js";
+
+/** Creates issues. Jira takes no idempotency key, so the key is stored as a property of the issue and looked for. */
+export interface Creator {
+  /** The type of a new issue at a level of the hierarchy, if the account can create one. */
+  typeAt(level: number, options?: CallOptions): Promise<IssueType | undefined>;
+  /** The fields that a new issue of a type can be given. */
+  screenOf(type: IssueType, options?: CallOptions): Promise<Record<string, Field>>;
+  /** The id of the issue that an earlier attempt created. */
+  findEarlier(draft: TaskDraft, options?: CallOptions): Promise<string | undefined>;
+  /** The id of a new issue, which is in its workflow's first status. */
+  create(draft: TaskDraft, options?: CallOptions): Promise<string>;
+}
+
+const PROPERTY = "joan-agents";
+const KEYED = {
+  shape: issueRef.extend({
+    properties: z.object({ [PROPERTY]: z.object({ key: z.string() }).optional() }).catch({}),
+  }),
+  fields: ["summary"],
+  properties: [PROPERTY],
+};
+const screenReply = z.object({
+  fields: z.array(fieldReply.extend({ fieldId: z.string() })),
+  total: z.number().default(0),
+});
+/** An attempt is repeated soon after it failed. */
+const NEWEST_SEARCHED = 100;
+
+/** Jira refuses a line break in a summary. */
+export const summaryOf = (title: string): string => title.replace(/\s*[\r\n]\s*/g, " ");
+
+export function openCreator(
+  client: Client,
+  project: JiraProject,
+  issues: Issues,
+  { issueType, fields: values = {} }: { issueType?: string; fields?: FieldValues },
+): Creator {
+  const path = `/issue/createmeta/${project.key}/issuetypes`;
+
+  const typeAt: Creator["typeAt"] = async (level, options) => {
+    const { issueTypes } = await client.json("GET", path, issueTypesReply, {
+      ...options,
+      query: { maxResults: 200 },
+    });
+    const types = issueTypes.filter((type) => levelOf(type) === level);
+    const called = (wanted: string): IssueType | undefined =>
+      types.find(({ id, name }) => id === wanted || sameName(name, wanted));
+    return level === 0 && issueType ? called(issueType) : (called("Task") ?? called("Story") ?? types[0]);
+  };
+
+  const screenOf: Creator["screenOf"] = async (type, options) => {
+    const fields = paged("Jira", async (startAt: number = 0) => {
+      const query = { startAt, maxResults: 200 };
+      const page = await client.json("GET", `${path}/${type.id}`, screenReply, { ...options, query });
+      const next = startAt + page.fields.length;
+      return { items: page.fields, next: next > startAt && next < page.total ? next : undefined };
+    });
+    return Object.fromEntries((await all(fields)).map((field) => [field.fieldId, field]));
+  };
+
+  /** The issues that could bear a draft's key. Its parent's sub-tasks are read without the search index. */
+  async function* candidates(
+    { parentId }: TaskDraft,
+    options?: CallOptions,
+  ): AsyncGenerator<z.infer<typeof KEYED.shape>> {
+    const subtasks = parentId ? (await issues.get(parentId, RELATIONS, options)).fields.subtasks : [];
+    for (const { id } of subtasks.toReversed()) yield await issues.get(id, KEYED, options);
+    yield* issues.unindexed(KEYED, options);
+    yield* issues.search({ order: "key DESC", limit: NEWEST_SEARCHED }, KEYED, options);
+  }
+
+  return {
+    typeAt,
+    screenOf,
+    async findEarlier(draft, options) {
+      if (!draft.idempotencyKey) return undefined;
+      for await (const { id, properties } of candidates(draft, options)) {
+        if (properties[PROPERTY]?.key === draft.idempotencyKey) return id;
+      }
+      return undefined;
+    },
+    async create(draft, options) {
+      const { title, description, tags = [], priority = "none", parentId, idempotencyKey } = draft;
+      const parent = parentId ? await issues.get(parentId, RELATIONS, options) : undefined;
+      // Nothing is below a sub-task, and a project can have sub-tasks turned off. The issue then stands alone.
+      const childType = parent && (await typeAt(levelOf(parent.fields.issuetype) - 1, options));
+      const type = childType ?? (await typeAt(0, options));
+      if (!type) {
+        throw new BoardError(
+          "invalid",
+          `This account can create no ${issueType ?? "issue"} in ${project.key}. Check \`board.issueType\`, and the Create Issues permission.`,
+        );
+      }
+      const screen = await screenOf(type, options);
+      const rank = screen.priority?.allowedValues?.find((value) => priorityOf(value) === priority);
+      const fields = {
+        ...valuesFor(screen, values),
+        project: { key: project.key },
+        issuetype: { id: type.id },
+        summary: summaryOf(title),
+        ...(description.trim() && { description: newDocument("description", description) }),
+        ...(tags.length > 0 && { labels: tags.map(({ id }) => id) }),
+        ...(rank && priority !== "none" && { priority: { id: rank.id } }),
+        ...(childType && { parent: { id: parent.id } }),
+      };
+      const properties = idempotencyKey ? [{ key: PROPERTY, value: { key: idempotencyKey } }] : undefined;
+      const { id } = await client.json("POST", "/issue", issueRef, {
+        ...options,
+        body: { fields, properties },
+      });
+      issues.wrote(id);
+      return id;
+    },
+  };
+}

@@ -1,0 +1,126 @@
+// Markdown cannot carry images, panels or mentions back. So an edit is applied to the document that Jira holds, and only
+// the blocks whose Markdown has changed are made anew.
+import { type AdfNode, adfToMarkdown, markdownToAdf, parseBlocks } from "@joan-agents/core/markdown";
+
+/** Nodes that Markdown shows only by their content. */
+const FRAMES = ["panel", "expand", "layoutSection", "layoutColumn"];
+/** What every frame but a row of columns can hold. */
+const FITS_A_FRAME = ["paragraph", "heading", "rule", "codeBlock", "bulletList", "orderedList", "taskList"];
+const REUSABLE = [
+  "paragraph",
+  "heading",
+  "taskItem",
+  "blockTaskItem",
+  "listItem",
+  "mediaSingle",
+  "mediaGroup",
+];
+
+type Convert = (markdown: string) => AdfNode[];
+
+/** A node that stays, by its position, or lines that no node stands for. */
+type Piece = number | string[];
+
+const markdownOf = (nodes: AdfNode[]): string => adfToMarkdown({ type: "doc", content: nodes });
+
+/** Finds the nodes in the new Markdown, each at most once and each between blank lines. */
+function align(nodes: string[][], markdown: string): Piece[] {
+  const lines = markdown.split("\n");
+  const fences = parseBlocks(markdown).filter(({ type }) => type === "fence");
+  const unused = new Set(nodes.flatMap((node, at) => (node[0] ? [at] : [])));
+  const pieces: Piece[] = [];
+  let previous = -1;
+  for (let line = 0; line < lines.length; ) {
+    const opensBlock = !lines[line - 1] && !fences.some(({ lines: [from, to] }) => from < line && line < to);
+    const isHere = (node: string[] = []): boolean =>
+      node.every((text, at) => text === lines[line + at]) && !lines[line + node.length];
+    const matches = opensBlock ? [...unused].filter((at) => isHere(nodes[at])) : [];
+    const match = matches.find((at) => at > previous) ?? matches[0];
+    if (match === undefined) {
+      const [gap, text = ""] = [pieces.at(-1), lines[line++]];
+      if (Array.isArray(gap)) gap.push(text);
+      else if (text.trim()) pieces.push([text]);
+    } else {
+      pieces.push(match);
+      unused.delete(match);
+      previous = match;
+      line += nodes[match]?.length ?? 1;
+    }
+  }
+  return pieces;
+}
+
+/** The same for a node and for the one that its Markdown converts to. A tick is no difference. */
+function likeness(node: AdfNode): string {
+  const isTask = /taskItem$/i.test(node.type);
+  const markdown = markdownOf([{ ...node, type: isTask ? "taskItem" : node.type }]);
+  const kind = isTask ? "task" : node.type.startsWith("media") ? "paragraph" : node.type;
+  return `${kind} ${markdownOf(markdownToAdf(markdown).content ?? [])}`;
+}
+
+/** Puts the unchanged parts of rewritten blocks back, such as a sub-task's line in which someone was mentioned. */
+function reuser(rewritten: AdfNode[]): (node: AdfNode) => AdfNode {
+  const parts = new Map<string, AdfNode[]>();
+  const collect = (node: AdfNode): void => {
+    // An aligned or indented block is valid only at the top.
+    if (REUSABLE.includes(node.type) && !node.marks?.length) {
+      const key = likeness(node);
+      parts.set(key, [...(parts.get(key) ?? []), node]);
+    }
+    node.content?.forEach(collect);
+  };
+  rewritten.forEach(collect);
+  const reuse = (node: AdfNode): AdfNode => {
+    const old =
+      parts.size > 0 && REUSABLE.includes(node.type) ? parts.get(likeness(node))?.shift() : undefined;
+    if (old)
+      return node.type === "taskItem" ? { ...old, attrs: { ...old.attrs, state: node.attrs?.state } } : old;
+    return node.content ? { ...node, content: node.content.map(reuse) } : node;
+  };
+  return reuse;
+}
+
+/** A frame with new Markdown for its content, unless it cannot hold that. */
+function refill(frame: AdfNode, markdown: string, convert: Convert): AdfNode | undefined {
+  const old = frame.content ?? [];
+  const title = markdownOf([{ ...frame, content: [] }]);
+  if (!markdown.startsWith(title)) return undefined;
+  const content = patch(old, markdown.slice(title.length), convert);
+  const fits = ({ type }: AdfNode): boolean =>
+    old.some((node) => node.type === type) || (frame.type !== "layoutSection" && FITS_A_FRAME.includes(type));
+  const isWhole = frame.type === "layoutSection" ? content.length === old.length : content.length > 0;
+  return isWhole && content.every(fits) ? { ...frame, content } : undefined;
+}
+
+function patch(nodes: AdfNode[], markdown: string, convert: Convert): AdfNode[] {
+  const shown = nodes.map((node) => markdownOf([node]));
+  const pieces = align(
+    shown.map((text) => text.split("\n")),
+    markdown,
+  );
+  const stays = (at: number): boolean => pieces.includes(at);
+  const reuse = reuser(nodes.filter((_, at) => shown[at] && !stays(at)));
+  /** The positions after a node that stays, up to the next such. */
+  const behind = (at: number): number[] =>
+    at + 1 < nodes.length && !stays(at + 1) ? [at + 1, ...behind(at + 1)] : [];
+  // What Markdown does not show, such as an empty line or an app's macro, keeps its place behind the node before it.
+  const unseenBehind = (at: number): AdfNode[] =>
+    behind(at).flatMap((each) => (shown[each] ? [] : (nodes[each] ?? [])));
+
+  const patched = pieces.flatMap((piece, at) => {
+    if (typeof piece === "number") return [nodes[piece] ?? [], unseenBehind(piece)].flat();
+    const text = piece.join("\n");
+    const [only, ...others] = behind(Number(pieces[at - 1] ?? -1)).filter((each) => shown[each]);
+    const frame = others.length === 0 ? nodes[only ?? -1] : undefined;
+    const refilled = frame && FRAMES.includes(frame.type) ? refill(frame, text, convert) : undefined;
+    return refilled ?? convert(text).map(reuse);
+  });
+  return [...unseenBehind(-1), ...patched];
+}
+
+/** The document that reads as `markdown`, with every node of `current` whose Markdown is unchanged. */
+export function editDocument(current: AdfNode | undefined, markdown: string, maxLength?: number): AdfNode {
+  const convert: Convert = (text) => markdownToAdf(text, maxLength).content ?? [];
+  const content = patch(current?.content ?? [], markdown.replace(/\r\n?/g, "\n"), convert);
+  return { type: "doc", version: 1, content };
+}
