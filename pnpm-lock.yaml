@@ -372,6 +372,9 @@ importers:
       '@joan-agents/board-memory':
         specifier: workspace:^
         version: link:../../packages/board-memory
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       markdown-it:
         specifier: 'catalog:'
         version: 15.0.3
