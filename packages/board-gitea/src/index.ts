@@ -1,14 +1,33 @@
 import { defineBoard, InputError } from "@joan-agents/core";
 import * as z from "zod";
+import { giteaBoard } from "./board.js";
+import { createClient } from "./client.js";
+import { discover } from "./discover.js";
 
-const options = z.strictObject({ apiUrl: z.string(), repo: z.string() });
+export { type GiteaBoardOptions, giteaBoard } from "./board.js";
+
+const options = z.strictObject({
+  apiUrl: z.string("Name the Gitea server, as in `init --api-url https://gitea.example.com`"),
+  repo: z.string("Name the Gitea repository as owner/name"),
+  timeoutMs: z.coerce.number().int().positive().max(3_600_000).optional(),
+});
 
 /** The adapter behind `"board": { "type": "gitea" }`. */
 export default defineBoard({
   apiVersion: 1,
-  about: { label: "Gitea", hint: "needs GITEA_TOKEN", flags: ["repo", "apiUrl"] },
+  about: {
+    label: "Gitea",
+    hint: "needs GITEA_TOKEN and --api-url",
+    name: ({ repo }) => `the Gitea repository ${repo}`,
+    flags: ["repo", "apiUrl"],
+    identity: ["repo", "apiUrl"],
+  },
   options,
-  create() {
-    throw new InputError("The Gitea board cannot be opened yet.");
+  create: (given, { env, columns }) =>
+    giteaBoard({ ...given, token: env.GITEA_TOKEN ?? "", columns, webhookSecret: env.GITEA_WEBHOOK_SECRET }),
+  async discover(known, { env }) {
+    const { data, error } = options.partial({ repo: true }).safeParse(known);
+    if (error) throw new InputError(z.prettifyError(error));
+    return discover(createClient({ ...data, token: env.GITEA_TOKEN ?? "" }), data.repo);
   },
 });

@@ -1,0 +1,120 @@
+import { type Board, BoardError, type ColumnNames, sameName } from "@joan-agents/core";
+import { labelColumns } from "@joan-agents/core/adapter";
+import { createAccounts } from "./accounts.js";
+import { changeFeed } from "./changes.js";
+import { createClient, type GiteaConnection, serverRoot } from "./client.js";
+import { issueComments } from "./comments.js";
+import { diagnose } from "./diagnose.js";
+import { createLabels } from "./labels.js";
+import { checkTitle, toTask } from "./mapping.js";
+import { issueRelations } from "./relations.js";
+import { issueReply, issuesReply } from "./replies.js";
+import { openRepository } from "./repository.js";
+import { searchIssues } from "./search.js";
+import { webhookParser } from "./webhook.js";
+
+/** The options of `giteaBoard`. */
+export interface GiteaBoardOptions extends GiteaConnection {
+  /** As `owner/name`. */
+  repo: string;
+  /** The labels that stand for columns: the same names as the workflow's. By default To Do, Analyse and Development. */
+  columns?: Partial<ColumnNames>;
+  /** The secret of a Gitea webhook. Without it, every delivery is refused. */
+  webhookSecret?: string;
+}
+
+/** Gitea sets no limit. At three bytes a character, this passes a proxy that allows 1 MiB, as nginx does. */
+const LONGEST_TEXT = 250_000;
+
+/**
+ * One repository's issues as a board: three labels are the columns, and a plan goes into the thread. It has no
+ * `documents`, since whoever opened an issue can attach files to it, and Gitea does not tell who did.
+ */
+export function giteaBoard(settings: GiteaBoardOptions): Board {
+  const columns = labelColumns(settings.columns);
+  const client = createClient(settings);
+  const repository = openRepository(client, settings.repo);
+  const labels = createLabels(client, repository);
+  const accounts = createAccounts(client, repository);
+  const issuesPath = `${repository.path}/issues`;
+
+  return {
+    id: `gitea:${serverRoot(settings.apiUrl).replace(/^https?:\/\//, "")}/${repository.name}`.toLowerCase(),
+    limits: { commentLength: LONGEST_TEXT, descriptionLength: LONGEST_TEXT },
+
+    describe: async (options) => columns.layout(await labels.list(options)),
+    async create(missing, options) {
+      for (const label of columns.toCreate(missing, await labels.list(options))) {
+        await labels.create(label, options);
+      }
+    },
+
+    async *listTasks(wanted, options) {
+      const byTag = wanted.tag && (await labels.filterFor(wanted.tag, options));
+      const query = { state: "open", type: "issues", labels: byTag };
+      // The newest come first, so an issue that is opened meanwhile pushes one that was seen onto the next page.
+      const seen = new Set<string>();
+      for await (const issue of client.list(issuesPath, issuesReply, { ...options, query })) {
+        const task = toTask(issue, columns);
+        if (seen.has(task.id) || !columns.matches(task, wanted)) continue;
+        seen.add(task.id);
+        yield wanted.withComments && issue.comments === 0 ? { ...task, comments: [] } : task;
+      }
+    },
+    async getTask(id, options) {
+      const issue = await repository.issue(id, options);
+      return issue && toTask(issue, columns);
+    },
+    async createTask(draft, options) {
+      checkTitle(draft.title);
+      const wanted = await columns.forDraft(draft, () => labels.list(options));
+      const body = {
+        title: draft.title,
+        body: draft.description,
+        labels: wanted.map(({ id }) => Number(id)),
+      };
+      const issue = await client.json("POST", issuesPath, issueReply, { ...options, body });
+      const dropped = wanted.find(({ name }) => !issue.labels.some((label) => sameName(label.name, name)));
+      if (!dropped) return toTask(issue, columns);
+      throw new BoardError(
+        "forbidden",
+        `Gitea created issue ${issue.number} without its label '${dropped.name}'. The token's account needs write access to the repository.`,
+      );
+    },
+    async editTask(id, { title, description }, options) {
+      if (title !== undefined) checkTitle(title);
+      const body = { title, body: description };
+      await client.json("PATCH", repository.issuePath(id), issueReply, { ...options, body });
+    },
+    async moveTask(id, column, options) {
+      // The new label goes on first: in between, an issue with none would be back in To Do.
+      await labels.remove(id, columns.leftBehind(await labels.add(id, column, options), column), options);
+    },
+    async addTag(id, tag, options) {
+      await labels.add(id, tag, options);
+    },
+    async removeTag(id, tag, options) {
+      // By name, since a person may have put on a second label of that name, or the organisation's.
+      const issue = await repository.existing(id, options);
+      const named = issue.labels.filter(({ name }) => sameName(name, tag.name));
+      await labels.remove(id, named, options);
+    },
+    ...issueComments(client, repository, accounts),
+
+    listChanges: changeFeed(client, repository),
+    ...issueRelations(client, repository),
+    searchTasks: async (search, options) =>
+      (await searchIssues(client, repository, search, options)).map((issue) => toTask(issue, columns)),
+    async closeTask(id, options) {
+      if ((await repository.existing(id, options)).state === "closed") return;
+      await client.json("PATCH", repository.issuePath(id), issueReply, {
+        ...options,
+        body: { state: "closed" },
+      });
+    },
+
+    isPublic: async (options) => !(await repository.facts(options)).private,
+    diagnose: (options) => diagnose(client, repository, accounts, options),
+    parseWebhook: webhookParser(settings.webhookSecret, repository, accounts),
+  };
+}

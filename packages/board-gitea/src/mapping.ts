@@ -1,0 +1,30 @@
+import { BoardError, type Task } from "@joan-agents/core";
+import type { LabelColumns } from "@joan-agents/core/adapter";
+import type { Issue } from "./replies.js";
+
+const LONGEST_TITLE = 255;
+const ELLIPSIS_WIDTH = 3;
+
+export function toTask(issue: Issue, columns: LabelColumns): Task {
+  return {
+    id: String(issue.number),
+    key: `#${issue.number}`,
+    url: issue.html_url,
+    title: issue.title,
+    description: issue.body,
+    ...columns.read([...new Set(issue.labels.map(({ name }) => name))]),
+    createdAt: issue.created_at,
+    closed: issue.state === "closed",
+    reporterId: issue.user.login,
+  };
+}
+
+/** Throws for a title that Gitea would cut without a word. It counts most characters outside ASCII as two. */
+export function checkTitle(title: string): void {
+  const width = title.replace(/\P{ASCII}/gu, "..").length;
+  if (Buffer.byteLength(title) <= LONGEST_TITLE || width <= LONGEST_TITLE - ELLIPSIS_WIDTH) return;
+  throw new BoardError(
+    "invalid",
+    `Gitea would cut this title: it keeps ${LONGEST_TITLE} characters, or half as many outside ASCII. Move the rest to the description.`,
+  );
+}

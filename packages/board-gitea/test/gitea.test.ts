@@ -1,0 +1,196 @@
+import { createHmac } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
+import { all } from "@joan-agents/core/adapter";
+import { checkBoard } from "@joan-agents/core/testing";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { giteaBoard } from "../src/index.js";
+import { skipGitea, startGitea } from "./support/gitea.js";
+
+describe.skipIf(skipGitea)("a real Gitea", () => {
+  let gitea: Awaited<ReturnType<typeof startGitea>>;
+  beforeAll(async () => {
+    gitea = await startGitea();
+  });
+  afterAll(() => gitea?.stop());
+
+  const open = (repo: string, options = {}) =>
+    giteaBoard({ apiUrl: gitea.url, token: gitea.tokens.bot, repo, ...options });
+
+  async function setUp(facts = {}) {
+    const repository = await gitea.addRepository(facts);
+    const board = open(repository.repo);
+    await board.create({ columns: ["To Do"], tags: ["Ready"] });
+    const { columns, tags } = await board.describe();
+    const add = (title = "Export invoices") =>
+      board.createTask({ title, description: "", column: columns[0] });
+    return { ...repository, board, add, ready: tags[0] };
+  }
+
+  test("passes the conformance kit", async () => {
+    const { repo, act, say } = await gitea.addRepository();
+    const report = await checkBoard(open(repo), {
+      pageSize: 50,
+      pace: true,
+      closeTask: (id) => act("owner", "DELETE", `/issues/${id}`),
+      commentAsPerson: (id, body) => say("writer", id, body),
+      failures: {
+        auth: () => open(repo, { token: "0".repeat(40) }),
+        forbidden: async () => open(repo, { token: await gitea.newToken("bot", ["read:misc"]) }),
+      },
+    });
+    expect(report.passed).toEqual(
+      expect.arrayContaining(["webhooks", "changes", "closing", "relations", "search"]),
+    );
+  });
+
+  test("trusts the owner and writers, by login and address, and no reader or stranger", async () => {
+    const { board, add, say } = await setUp();
+    const { id } = await add();
+    for (const login of ["owner", "writer", "reader", "stranger"]) await say(login, id, "@approve-plan");
+    const authors = (await board.listComments(id)).map(({ author }) => [
+      author.id,
+      author.trusted,
+      author.email,
+    ]);
+    expect(authors).toEqual([
+      ["owner", true, "owner@example.test"],
+      ["writer", true, "writer@example.test"],
+      ["reader", false, undefined],
+      ["stranger", false, undefined],
+    ]);
+  });
+
+  test("warns of an organisation's read-only team, which Gitea lists with the writers", async () => {
+    await gitea.api("owner", "POST", "/orgs", { username: "acme" });
+    await gitea.api("owner", "POST", "/orgs/acme/repos", { name: "shop", private: true });
+    for (const [login, access] of Object.entries({ bot: "write", reader: "read" })) {
+      const units_map = { "repo.code": access, "repo.issues": access, "repo.pulls": access };
+      const team = { name: `can-${access}`, permission: access, includes_all_repositories: true, units_map };
+      const { id } = await gitea.api("owner", "POST", "/orgs/acme/teams", team);
+      await gitea.api("owner", "PUT", `/teams/${id}/members/${login}`);
+    }
+    await gitea.api("reader", "POST", "/repos/acme/shop/issues", { title: "Export" });
+    await gitea.api("reader", "POST", "/repos/acme/shop/issues/1/comments", { body: "Hi" });
+    const board = open("acme/shop");
+    expect(await board.listComments("1")).toMatchObject([{ author: { trusted: true } }]);
+    expect(await board.diagnose()).toMatchObject([
+      { level: "warning", message: expect.stringContaining("Members of can-read cannot write") },
+    ]);
+  });
+
+  test("labels that share a name are one tag", async () => {
+    const { board, add, act, ready } = await setUp();
+    const twin = await act("owner", "POST", "/labels", { name: "Ready", color: "#ffffff" });
+    const { id } = await add();
+    await act("owner", "POST", `/issues/${id}/labels`, { labels: [twin.id] });
+    expect(await all(board.listTasks({ tag: ready }))).toMatchObject([{ id }]);
+    await board.addTag(id, ready);
+    expect((await board.getTask(id)).tags).toEqual(["Ready"]);
+    await board.removeTag(id, ready);
+    expect((await board.getTask(id)).tags).toEqual([]);
+  });
+
+  test("a write that Gitea would drop or cut fails", async () => {
+    const { board, add, act, ready, repo } = await setUp();
+    for (const [letter, most] of [
+      ["a", 255],
+      ["я", 127],
+      ["導", 126],
+    ]) {
+      expect((await add(letter.repeat(most))).title).toBe(letter.repeat(most));
+      await expect(add(letter.repeat(most + 1))).rejects.toThrow("would cut this title");
+    }
+    const draft = { title: "Export", description: "", column: (await board.describe()).columns[0] };
+    await expect(open(repo, { token: gitea.tokens.stranger }).createTask(draft)).rejects.toThrow(
+      "write access",
+    );
+    await act("owner", "DELETE", `/labels/${ready.id}`);
+    await expect(board.addTag("1", ready)).rejects.toThrow("did not put 'Ready' on issue 1");
+  });
+
+  test("the feed shows an edited comment, which does not stamp its issue", async () => {
+    const { board, add, act, say } = await setUp();
+    const { id } = await add();
+    const comment = await say("writer", id, "CSV");
+    await setTimeout(2100);
+    const { asOf } = await board.listChanges(undefined);
+    expect((await board.listChanges(asOf)).taskIds).toEqual([]);
+    await act("writer", "PATCH", `/issues/comments/${comment.id}`, { body: "PDF" });
+    expect((await board.listChanges(asOf)).taskIds).toEqual([id]);
+    expect((await board.listComments(id))[0].editedAt).toBeDefined();
+  });
+
+  test("links no cycle, says why a blocked issue stays open, and does without dependencies", async () => {
+    const { add, act, repo } = await setUp();
+    const board = open(repo.toUpperCase());
+    const [first, second] = [(await add()).id, (await add()).id];
+    const link = (id: string, taskId: string) => board.linkTask(id, { kind: "blocker", taskId });
+    expect([await link(second, first), await link(first, second), await link(first, first)]).toEqual([
+      true,
+      false,
+      false,
+    ]);
+    await expect(board.closeTask(second)).rejects.toThrow("Close the issues that block it first");
+    await act("owner", "PATCH", "", {
+      has_issues: true,
+      internal_tracker: { enable_issue_dependencies: false },
+    });
+    expect([await board.getRelations(second), await link(first, second)]).toEqual([
+      { children: [], blockers: [] },
+      false,
+    ]);
+  });
+
+  test("a pull request is no task, and neither it nor its comments are in the feed", async () => {
+    const { board, act, say } = await setUp({ auto_init: true, default_branch: "main" });
+    await act("owner", "POST", "/contents/a.txt", { content: btoa("a"), new_branch: "work" });
+    const { number } = await act("owner", "POST", "/pulls", { title: "Work", base: "main", head: "work" });
+    await say("writer", number, "Fine");
+    expect(await board.getTask(String(number))).toBeUndefined();
+    expect(await all(board.listTasks({}))).toEqual([]);
+    expect((await board.listChanges("2020-01-01T00:00:00Z")).taskIds).toEqual([]);
+    await expect(board.closeTask(String(number))).rejects.toMatchObject({ kind: "not-found" });
+  });
+
+  test.each([
+    ["private", { private: true }, "has access"],
+    ["renamed", { name: "renamed" }, "update `apiUrl` or `repo`"],
+    ["without issues", { has_issues: false }, /issues are turned o/i],
+  ])("a repository that became %s is not an empty board", async (_, change, message) => {
+    const { add, act, repo } = await setUp();
+    const { id } = await add();
+    await act("owner", "PATCH", "", change);
+    const board = open(repo, { token: gitea.tokens.stranger });
+    await expect(all(board.listTasks({}))).rejects.toThrow(message);
+    await expect(board.getTask(id)).rejects.toThrow(message);
+  });
+
+  test("diagnoses an archived repository, and an account that cannot write", async () => {
+    const { board, act, repo } = await setUp();
+    expect(await board.diagnose()).toEqual([]);
+    await act("owner", "PATCH", "", { archived: true });
+    expect(await open(repo, { token: gitea.tokens.reader }).diagnose()).toMatchObject([
+      { level: "error", message: expect.stringContaining("archived") },
+      { level: "error", message: expect.stringContaining("no write access") },
+    ]);
+  });
+
+  test("a delivery is signed and of this repository, and the agents' own edit is not typing", async () => {
+    const board = open("owner/shop", { webhookSecret: "secret" });
+    function deliver({ login = "writer", full_name = "Owner/Shop", secret = "secret" }) {
+      const body = JSON.stringify({
+        action: "edited",
+        issue: { number: 7 },
+        repository: { full_name },
+        sender: { login },
+      });
+      const signature = createHmac("sha256", secret).update(body).digest("hex");
+      const headers = { "x-gitea-event": "issues", "x-gitea-signature": signature };
+      return board.parseWebhook(new Request(gitea.url, { method: "POST", headers, body }));
+    }
+    expect(await deliver({})).toEqual({ taskIds: ["7"], textEdited: true });
+    expect(await deliver({ login: "bot" })).toEqual({ taskIds: ["7"], textEdited: false });
+    expect(await deliver({ full_name: "owner/other" })).toEqual({ taskIds: [] });
+    await expect(deliver({ secret: "other" })).rejects.toMatchObject({ kind: "auth" });
+  });
+});
