@@ -10,6 +10,7 @@ export function businessAnalyst(options: AnalystOptions = {}): Analyst {
     return {
       role: "ba",
       method: model.id,
+      repository: options.codebase,
       analyse: (brief, context) => askModel(model, options, brief, context),
     };
   }

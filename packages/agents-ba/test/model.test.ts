@@ -87,3 +87,22 @@ test("a model that gives nothing usable fails, and the rules do not step in", as
   const model = scripted(["", "Looks ready to me!", { ...READY, criteria: [] }]);
   await expect(analyse({ model })).rejects.toMatchObject({ name: "ModelError", kind: "bad-output" });
 });
+
+test("a recommendation's faults go back to the model, which is told what people have settled", async () => {
+  const recommend = (tasks: string[]) => ({
+    verdict: "unclear",
+    score: 0.2,
+    recommendation: { kind: "duplicate", reason: "Same.", tasks },
+  });
+  const model = scripted([recommend(["T-99"]), recommend(["T-2"])]);
+  const verdict = await businessAnalyst({ model }).analyse(
+    { ...briefOf("Export invoices"), settled: ["split"] },
+    {
+      meter: freeMeter,
+      findFaults: async ({ recommendation }) => (recommendation?.tasks[0] === "T-2" ? [] : ["No task T-99."]),
+    },
+  );
+  expect(verdict).toMatchObject({ recommendation: { tasks: ["T-2"] } });
+  expect(textSentTo(model)).toContain("do not recommend `split`");
+  expect(model.calls[1]?.messages.at(-1)?.text).toContain("No task T-99.");
+});

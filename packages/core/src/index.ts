@@ -4,6 +4,7 @@ export type {
   Assignment,
   BoardClient,
   CommentView,
+  RecommendationView,
   Submission,
   SubmissionResult,
   TaskEdit,
@@ -19,6 +20,7 @@ export type {
   Brief,
   BriefComment,
   CommentKind,
+  ExplainBrief,
   JobContext,
   PlanBrief,
   Planner,
@@ -72,7 +74,15 @@ export type {
   Task,
   TaskDraft,
 } from "./contracts/task.js";
-export { type Question, type Verdict, verdictSchema } from "./contracts/verdict.js";
+export {
+  type Part,
+  type Pushback,
+  pushbackSchema,
+  type Question,
+  type Recommendation,
+  type Verdict,
+  verdictSchema,
+} from "./contracts/verdict.js";
 export {
   BoardError,
   type FailureKind,
@@ -87,7 +97,9 @@ export {
 export type { JudgeOptions, JudgeResult } from "./judge/judge.js";
 export { judgeTask } from "./judge/judge-task.js";
 export { listedCriteria } from "./markdown/sections.js";
+export { findProseFaults } from "./plan/caveats.js";
 export { isChore } from "./plan/chore.js";
+export { findCitationFaults } from "./plan/citations.js";
 export { numberCriteria } from "./plan/criteria.js";
 export { findPlanFaults } from "./plan/faults.js";
 export {

@@ -79,6 +79,10 @@ export function registerTask(program: Command, context: Context): void {
     (await change()).approve(context, id, flags),
   );
 
+  spoken("approve-split", "approve a proposed split, so that its parts are created").action(
+    async (id: string, flags: AuthorFlags) => (await change()).approveSplit(context, id, flags),
+  );
+
   spoken("revise", "ask for changes to a task's plan")
     .argument("<text>", "what to change")
     .action(async (id: string, text: string, flags: AuthorFlags) =>

@@ -15,10 +15,15 @@ const MOST_IDS_SHOWN = 5;
 function detailsOf(verdict: Verdict): string[] {
   if (verdict.verdict === "invalid") return [oneLine(verdict.reason)];
   if (verdict.verdict === "ready") return [];
-  return verdict.questions.flatMap(({ text, suggestion }, at) => [
+  const { kind, reason, parts = [] } = verdict.recommendation ?? {};
+  const advice = reason
+    ? [`Recommends ${kind}: ${oneLine(reason)}`, ...parts.map(({ title }) => `- ${oneLine(title)}`)]
+    : [];
+  const questions = verdict.questions.flatMap(({ text, suggestion }, at) => [
     `${at + 1}. ${oneLine(text)}`,
     ...(suggestion ? [style.dim(`   Suggested: ${oneLine(suggestion)}`)] : []),
   ]);
+  return [...advice, ...questions];
 }
 
 /** The tasks that got no verdict, one line for each reason. */

@@ -34,7 +34,11 @@ function architectLines(counts: ArchitectCounts): string[] {
     `- Plans created: ${counts.plansCreated}`,
     `- Plans approved: ${counts.plansApproved}`,
     `- Awaiting approval: ${counts.awaitingApproval}`,
-    ...unlessZero({ "Plans revised": counts.plansRevised, Replied: counts.replied }),
+    ...unlessZero({
+      "Plans revised": counts.plansRevised,
+      Replied: counts.replied,
+      "Asked or recommended": counts.asked ?? 0,
+    }),
     ...setbacks(counts),
   ];
 }

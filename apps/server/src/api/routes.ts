@@ -131,6 +131,14 @@ export function apiRoutes({ client, mirror, agents, about, onWrite }: ApiOptions
         throw new HTTPException(409, { message });
       });
     })
+    .post("/tasks/:id/approve-split", async (c) => {
+      const { revision } = await bodyOf(c, bodies.approve);
+      return write(c, async (id) => {
+        if (await client.approveSplit(id, { revision })) return;
+        const message = "That split is no longer the one proposed. Nothing was approved.";
+        throw new HTTPException(409, { message });
+      });
+    })
     .post("/tasks/:id/revise", async (c) => {
       const { text } = await bodyOf(c, bodies.comment);
       return write(c, (id) => client.revise(id, text));

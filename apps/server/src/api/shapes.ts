@@ -25,11 +25,14 @@ export interface BoardSummary {
   waitingFor: Wait[];
 }
 
-export function toSummary({ task, state, since, problem, remedy }: TaskStatus): TaskSummary {
+export function toSummary(status: TaskStatus): TaskSummary {
+  const { task, state, since, problem, remedy, recommended, splitInto, hasQuestion } = status;
   const { id, key, url, title, column, tags, priority, createdAt, closed } = task;
-  return { id, key, url, title, column, tags, priority, createdAt, closed, state, since, problem, remedy };
+  const standing = { state, since, problem, remedy, recommended, splitInto, hasQuestion };
+  return { id, key, url, title, column, tags, priority, createdAt, closed, ...standing };
 }
 
 export function toDetail(view: TaskView): TaskDetail {
-  return { ...toSummary(view), description: view.task.description, comments: view.comments, plan: view.plan };
+  const { task, comments, plan, recommendation } = view;
+  return { ...toSummary(view), description: task.description, comments, plan, recommendation };
 }

@@ -40,7 +40,7 @@ export function addReadingTools(
     {
       title: "List the work",
       description:
-        "Lists the tasks that wait for a verdict (agent ba) or a plan (agent architect), most urgent first, and " +
+        "Lists the tasks that wait for a verdict (agent ba), or for a plan or an answer about one (agent architect), most urgent first, and " +
         "counts the rest by state. Start here, then call get_brief for each task.",
       inputSchema: {
         agent: z.enum(["ba", "architect"]).optional().describe("Only this agent's tasks"),
@@ -52,8 +52,8 @@ export function addReadingTools(
       const statuses = await client.survey();
       const states: Partial<Record<TaskState, number>> = {};
       for (const { state } of statuses) states[state] = (states[state] ?? 0) + 1;
-      const due = statuses.flatMap(({ state, task: { id, key, title, priority } }) => {
-        const agent = JUDGES[state];
+      const due = statuses.flatMap(({ state, hasQuestion, task: { id, key, title, priority } }) => {
+        const agent = hasQuestion ? "architect" : JUDGES[state];
         return agent && roles.includes(agent) && agent === (wanted ?? agent)
           ? [{ id, key, title, priority, agent }]
           : [];
@@ -80,6 +80,12 @@ export function addReadingTools(
     },
     async ({ id }) => {
       const assignment = await client.assignment(id);
+      const question = !assignment && roles.includes("architect") && (await client.question(id));
+      if (question) {
+        const { version, brief } = question;
+        const next = "Answer its question from the code, and call submit_answer with this version.";
+        return dataReply(brief, { id: brief.task.id, agent: "architect", version, next });
+      }
       if (!assignment) {
         const state = (await client.show(id))?.state;
         const why = state ? `waits for no verdict or plan: its state is ${state}` : "does not exist";

@@ -11,7 +11,7 @@ import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { McpOptions } from "./options.js";
 import { taskId } from "./reading-tools.js";
-import { dataReply, submissionReply } from "./replies.js";
+import { dataReply, refusal, submissionReply } from "./replies.js";
 
 /** What footers name as the judge. The protocol does not tell which model the client runs. */
 const METHOD = "mcp";
@@ -30,21 +30,25 @@ export function addWritingTools(
     return submissionReply(await withLock([role], () => client.submit(id, submission)));
   }
 
-  if (roles.includes("ba")) {
-    server.registerTool(
-      "submit_verdict",
-      {
-        title: "Submit a verdict",
-        description:
-          "Submits the Business Analyst's verdict on a task. An accepted one is posted as a comment that the team " +
-          "sees, and the task is tagged and moved. A refused one writes nothing and says what to do.",
-        // A union states no type of its own, and some clients then send the argument as a string.
-        inputSchema: { id: taskId, version, verdict: verdictSchema.meta({ type: "object" }) },
-        annotations,
-      },
-      ({ id, version, verdict }) => submit("ba", id, { version, method: METHOD, verdict }),
-    );
-  }
+  server.registerTool(
+    "submit_verdict",
+    {
+      title: "Submit a verdict",
+      description:
+        "Submits the Business Analyst's verdict on a task, or the Architect's unclear one in place of a plan. An " +
+        "unclear verdict can recommend not to build the task as it stands. An accepted one is posted as a comment " +
+        "that the team sees, and the task is tagged and moved. A refused one writes nothing and says what to do.",
+      // A union states no type of its own, and some clients then send the argument as a string.
+      inputSchema: { id: taskId, version, verdict: verdictSchema.meta({ type: "object" }) },
+      annotations,
+    },
+    async ({ id, version, verdict }) => {
+      const role = (await client.show(id))?.state === "to-plan" ? "architect" : "ba";
+      if (!roles.includes(role))
+        return refusal("That task waits for no verdict from an agent that is enabled.");
+      return submit(role, id, { version, method: METHOD, verdict, repository });
+    },
+  );
 
   if (roles.includes("architect")) {
     server.registerTool(
@@ -59,6 +63,17 @@ export function addWritingTools(
         annotations,
       },
       ({ id, version, plan }) => submit("architect", id, { version, method: METHOD, plan, repository }),
+    );
+    server.registerTool(
+      "submit_answer",
+      {
+        title: "Answer a question about a plan",
+        description:
+          "Posts the Architect's one answer to an @explain-plan question, as a comment. It changes nothing else.",
+        inputSchema: { id: taskId, version, answer: z.string().describe("Markdown, citing the code") },
+        annotations,
+      },
+      ({ id, version, answer }) => submit("architect", id, { version, method: METHOD, answer, repository }),
     );
   }
 

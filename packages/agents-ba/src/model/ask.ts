@@ -7,7 +7,7 @@ import {
   type Verdict,
   verdictSchema,
 } from "@joan-agents/core";
-import { conversation, estimateTokens, renderBrief, systemPrompt } from "@joan-agents/llm";
+import { asData, conversation, estimateTokens, renderBrief, systemPrompt } from "@joan-agents/llm";
 import type { AnalystOptions } from "../options.js";
 import prompt from "./analyst.md";
 import { codeView } from "./code-view.js";
@@ -15,6 +15,7 @@ import { codeView } from "./code-view.js";
 /** However large the context is, a verdict should cost cents. */
 const MOST_TOKENS = 60_000;
 const MOST_CODE_TOKENS = 4000;
+const REPAIRS = 2;
 
 function instructions({ definitionOfReady, guidance }: AnalystOptions): string {
   if (!definitionOfReady?.trim()) return systemPrompt(prompt, guidance);
@@ -49,5 +50,13 @@ export async function askModel(
     : [];
   const codePart = code.length > 0 ? ["# Code that may be relevant", ...code] : [];
   const task = renderBrief(brief, Math.max(1000, room - estimateTokens(codePart.join(""))));
-  return exchange.send([...codePart, "# The task", task, "Give your verdict on this task."].join("\n\n"));
+  let message = [...codePart, "# The task", task, "Give your verdict on this task."].join("\n\n");
+  for (let repairs = 0; ; repairs++) {
+    const verdict = await exchange.send(message);
+    const faults = (verdict.verdict === "unclear" && (await context.findFaults?.(verdict))) || [];
+    // Faults that outlast the repairs are named by the runner, which pauses the task.
+    if (faults.length === 0 || repairs === REPAIRS) return verdict;
+    const list = asData("faults found by code", faults.join("\n"), { maxTokens: 1000 });
+    message = `Your recommendation has these faults:\n\n${list}\n\nSend the whole verdict again, mended or without it.`;
+  }
 }

@@ -6,10 +6,10 @@ import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, InputError } from "../errors.js";
 import { relatedTasks } from "../related/related.js";
-import { APPROVE, REVISE } from "../thread/commands.js";
+import { APPROVE, APPROVE_SPLIT, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/rules.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
-import { assignmentOf, submit } from "./submissions.js";
+import { assignmentOf, questionOf, submit } from "./submissions.js";
 import type { BoardClient, TaskStatus, TaskView } from "./types.js";
 import { statusOf, viewOf } from "./views.js";
 
@@ -106,6 +106,18 @@ export function boardClient(options: ConnectionOptions): BoardClient {
       await addComment(connection, id, APPROVE, author);
       return true;
     },
+    async approveSplit(id, { author, revision } = {}) {
+      if (revision !== undefined) {
+        const { recommended, recommendation, state } = await view(
+          connection,
+          await requireTask(connection, id),
+        );
+        if (recommended !== "split" || state === "to-analyse" || recommendation?.revision !== revision)
+          return false;
+      }
+      await addComment(connection, id, APPROVE_SPLIT, author);
+      return true;
+    },
     async revise(id, feedback, { author } = {}) {
       if (!feedback.trim()) throw new InputError("Say what should change in the plan.");
       await addComment(connection, id, `${REVISE} ${feedback}`, author);
@@ -117,6 +129,10 @@ export function boardClient(options: ConnectionOptions): BoardClient {
     async assignment(id) {
       const inspection = await inspectById(connection, id);
       return inspection && assignmentOf(connection, inspection);
+    },
+    async question(id) {
+      const inspection = await inspectById(connection, id);
+      return inspection && questionOf(inspection);
     },
     submit: (id, submission) => submit(connection, id, submission),
   };

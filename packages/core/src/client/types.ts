@@ -1,8 +1,8 @@
-import type { Brief, BriefComment, PlanBrief, Repository } from "../contracts/agent.js";
+import type { Brief, BriefComment, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
 import type { RelatedTask } from "../contracts/related.js";
 import type { Author, Priority, Task } from "../contracts/task.js";
-import type { Question } from "../contracts/verdict.js";
+import type { Question, Recommendation } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
 
 /** Where a task stands in the workflow. */
@@ -20,7 +20,7 @@ export type TaskState =
   /** No agent will touch it until a person does what `remedy` says. */
   | "stranded"
   | "handed-over"
-  /** It is closed, in another column, or lacks the `onlyTag`. */
+  /** It is closed, in another column, lacks the `onlyTag`, or was split. */
   | "outside";
 
 /** A task and where it stands. */
@@ -32,6 +32,12 @@ export interface TaskStatus {
   /** Why it is stranded. */
   problem?: string;
   remedy?: string;
+  /** What an agent recommends, while that waits for people. */
+  recommended?: Recommendation["kind"];
+  /** The keys of the tasks that it was split into. */
+  splitInto?: string[];
+  /** An `@explain-plan` waits for the Architect. */
+  hasQuestion?: boolean;
 }
 
 /** A comment, with who or what it is from. */
@@ -47,9 +53,17 @@ export interface CommentView {
   questions?: Question[];
 }
 
+/** A recommendation as its comment reads now. `reason` and the parts' descriptions are Markdown. */
+export interface RecommendationView extends Recommendation {
+  /** Names this proposal, for `approveSplit`. It changes when the proposal is replaced or edited. */
+  revision: string;
+}
+
 /** All that a person needs to act on a task. */
 export interface TaskView extends TaskStatus {
   comments: CommentView[];
+  /** Present while it is the agents' last word, and after a split. */
+  recommendation?: RecommendationView;
   plan?: {
     /** Names this revision, for `approve`. It changes when the plan is revised or edited. */
     revision: string;
@@ -75,7 +89,11 @@ export type Submission = {
   version: string;
   /** Who judged, for the footer. */
   method: string;
-} & ({ verdict: unknown } | { plan: unknown; repository: Repository });
+} /** In place of a plan, the verdict must be `unclear`. Cited files and commits are checked against `repository`. */ & (
+  | { verdict: unknown; repository?: Repository }
+  | { plan: unknown; repository: Repository }
+  | { answer: unknown; repository?: Repository }
+);
 
 /** What became of a submission. A refused one wrote nothing. */
 export type SubmissionResult =
@@ -120,6 +138,8 @@ export interface BoardClient {
   comment(id: string, text: string, options?: { author?: Author }): Promise<void>;
   /** Comments `@approve-plan`. With `revision`, only if that is still the plan under review: false otherwise. */
   approve(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
+  /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */
+  approveSplit(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Comments `@revise-plan` with the feedback. */
   revise(id: string, feedback: string, options?: { author?: Author }): Promise<void>;
   /** Closes a task, which the agents never do. Throws an `InputError` on a board that has no `closeTask`. */
@@ -129,5 +149,7 @@ export interface BoardClient {
 
   /** The judgement that the task is waiting for, if any. */
   assignment(id: string): Promise<Assignment | undefined>;
+  /** The oldest `@explain-plan` that waits for an answer, if any. */
+  question(id: string): Promise<{ version: string; brief: ExplainBrief } | undefined>;
   submit(id: string, submission: Submission): Promise<SubmissionResult>;
 }

@@ -5,7 +5,9 @@ import { type Entry, newest } from "../thread/thread.js";
 import { plansOf } from "../workflow/caps.js";
 import { readQuestionsComment } from "../workflow/comments.js";
 import { planFingerprint, postedPlan } from "../workflow/posted-plan.js";
+import { readRecommendation } from "../workflow/recommendation-comment.js";
 import type { Snapshot } from "../workflow/snapshot.js";
+import { hasStarted, splitInto } from "../workflow/split.js";
 import type { Step } from "../workflow/step.js";
 import type { CommentView, TaskState, TaskStatus, TaskView } from "./types.js";
 
@@ -16,6 +18,8 @@ function taskStateOf(step: Step): TaskState {
     case "plan":
     case "revise":
       return "to-plan";
+    case "explain":
+      return taskStateOf(step.meanwhile);
     case "wait":
       return step.agent === "ba" ? "needs-answer" : "needs-review";
     case "ignore":
@@ -34,7 +38,22 @@ export function statusOf(
 ): TaskStatus {
   const ours = snapshot?.thread.findLast((entry) => entry.footer !== undefined || entry === snapshot.record);
   const stranding = step.type === "stranded" && { problem: step.problem, remedy: step.remedy };
-  return { task, state: taskStateOf(step), since: ours?.comment.createdAt ?? task.createdAt, ...stranding };
+  const recommended =
+    snapshot &&
+    !hasStarted(snapshot) &&
+    !snapshot.has("ready") &&
+    !task.closed &&
+    snapshot.record?.footer?.rec;
+  const parts = snapshot && splitInto(snapshot);
+  return {
+    task,
+    state: taskStateOf(step),
+    since: ours?.comment.createdAt ?? task.createdAt,
+    ...stranding,
+    ...(recommended && { recommended }),
+    ...(parts && { splitInto: parts }),
+    ...(step.type === "explain" && { hasQuestion: true }),
+  };
 }
 
 function commentView({ comment: { id, author, createdAt, body }, kind, text, blocks }: Entry): CommentView {
@@ -57,6 +76,16 @@ function planView(snapshot: Snapshot): TaskView["plan"] {
   };
 }
 
+function recommendationView({ record }: Snapshot): TaskView["recommendation"] {
+  const recommendation = record && readRecommendation(record);
+  return (
+    recommendation && {
+      ...recommendation,
+      revision: digest(record.comment.id, planFingerprint(record.blocks)),
+    }
+  );
+}
+
 /** `snapshot` must have its attachment. */
 export function viewOf(snapshot: Snapshot, step: Step): TaskView {
   const unparsed = (comment: Snapshot["comments"][number], index: number): Entry => ({
@@ -68,9 +97,11 @@ export function viewOf(snapshot: Snapshot, step: Step): TaskView {
   });
   const entries = snapshot.oversized ? snapshot.comments.map(unparsed) : snapshot.thread;
   const plan = planView(snapshot);
+  const recommendation = recommendationView(snapshot);
   return {
     ...statusOf(snapshot.task, step, snapshot),
     comments: entries.map(commentView),
     ...(plan && { plan }),
+    ...(recommendation && { recommendation }),
   };
 }

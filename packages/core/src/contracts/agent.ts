@@ -2,7 +2,7 @@ import type { Clock } from "../clock.js";
 import type { Criterion, Plan, PlanDocument } from "../plan/schema.js";
 import type { Meter } from "./model.js";
 import type { RelatedTask } from "./related.js";
-import type { Question, Verdict } from "./verdict.js";
+import type { Pushback, Question, Recommendation, Verdict } from "./verdict.js";
 
 /** The Business Analyst or the Architect. */
 export type AgentRole = "ba" | "architect";
@@ -36,6 +36,8 @@ export interface Brief {
   thread: BriefComment[];
   /** Other tasks of the board, the closest first. They are in no fingerprint, and an agent that works by `rules` gets none. */
   related?: RelatedTask[];
+  /** What people have already decided about, and must not be recommended again. */
+  settled?: Recommendation["kind"][];
 }
 
 /** What the Architect plans from. */
@@ -44,6 +46,8 @@ export interface PlanBrief extends Brief {
   criteria: Criterion[];
   /** What the Business Analyst assumed. */
   assumptions: string[];
+  /** A person tagged the task Ready over open questions, so nothing but a plan will do. */
+  mustPlan?: boolean;
   /** Present for a revision. */
   revision?: {
     /** The earlier plan as it reads now. Empty when it can no longer be read. */
@@ -56,6 +60,14 @@ export interface PlanBrief extends Brief {
   };
 }
 
+/** A question about a plan. */
+export interface ExplainBrief extends Brief {
+  /** As it reads now, in Markdown. Empty when it can no longer be read. */
+  plan: string;
+  /** The comment that asks. */
+  question: string;
+}
+
 /** What one judgement may use. */
 export interface JobContext {
   /** Aborts when the run is told to stop. */
@@ -64,6 +76,8 @@ export interface JobContext {
   clock?: Clock;
   /** Tells the user something that does not stop the job. */
   warn?(message: string): void;
+  /** What would keep a recommendation from being posted, such as a cited task that does not exist. */
+  findFaults?(pushback: Pushback): Promise<string[]>;
 }
 
 /** What plans are checked against. Paths are relative to the root, with forward slashes. */
@@ -89,6 +103,8 @@ export interface Analyst {
   readonly role: "ba";
   /** `rules`, or a model's id. Footers show it. */
   readonly method: string;
+  /** What the files and commits that it cites are checked against. */
+  readonly repository?: Repository;
   analyse(brief: Brief, context: JobContext): Promise<Verdict>;
 }
 
@@ -99,6 +115,10 @@ export interface Planner {
   readonly method: string;
   readonly repository: Repository;
   plan(brief: PlanBrief, context: JobContext): Promise<Plan>;
+  /** Used in place of `plan` on a board, where people can answer. Asking uses up no revision. */
+  planOrAsk?(brief: PlanBrief, context: JobContext): Promise<Plan | Pushback>;
+  /** Answers `@explain-plan`, in Markdown. Without it, the reply says that this needs a model. */
+  explain?(brief: ExplainBrief, context: JobContext): Promise<string>;
 }
 
 /** Either agent. */

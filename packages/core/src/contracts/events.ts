@@ -37,6 +37,8 @@ export interface ArchitectCounts {
   awaitingApproval: number;
   plansRevised: number;
   replied: number;
+  /** The tasks that got questions or a recommendation in place of a plan. Absent when there were none. */
+  asked?: number;
   paused: number;
   skipped: number;
   deferred: number;

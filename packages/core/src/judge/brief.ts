@@ -1,14 +1,17 @@
 import type { Connection } from "../board/connection.js";
-import type { AgentRole, Brief, BriefComment, PlanBrief } from "../contracts/agent.js";
+import type { AgentRole, Brief, BriefComment, ExplainBrief, PlanBrief } from "../contracts/agent.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
 import { relatedTasks } from "../related/related.js";
+import { asksToExplain } from "../thread/commands.js";
 import { ownDescription } from "../thread/own-text.js";
 import { byPeople, type Entry, editedSince, newest, type Thread, unseenBy } from "../thread/thread.js";
 import { plansOf } from "../workflow/caps.js";
 import { readQuestionsComment } from "../workflow/comments.js";
 import { currentCriteria } from "../workflow/criteria.js";
+import { withoutPartMark } from "../workflow/parts.js";
 import { postedPlan } from "../workflow/posted-plan.js";
+import { settledKinds } from "../workflow/recommendation.js";
 import { requirementsChanged, type Snapshot } from "../workflow/snapshot.js";
 
 function toBriefComments(thread: Thread): BriefComment[] {
@@ -20,9 +23,11 @@ function toBriefComments(thread: Thread): BriefComment[] {
 }
 
 function briefOf({ task: { id, key, title, description }, thread }: Snapshot): Brief {
+  const settled = settledKinds(thread);
   return {
-    task: { id, key, title, description: ownDescription(withoutBlock(description)) },
+    task: { id, key, title, description: ownDescription(withoutPartMark(withoutBlock(description))) },
     thread: toBriefComments(thread),
+    ...(settled.length > 0 && { settled }),
   };
 }
 
@@ -33,10 +38,11 @@ function revisionOf(snapshot: Snapshot, earlier: Entry): PlanBrief["revision"] {
   const edited = editedSince(thread, earlier).filter(({ index }) => index > answersEnd);
   const posted = postedPlan(snapshot, earlier);
   const plan = posted && parsePlan(posted.blocks).plan;
+  const feedback = byPeople([...new Set([...edited, ...unseenBy(thread, earlier)])]);
   return {
     markdown: posted?.markdown ?? "",
     ...(plan && { plan }),
-    feedback: toBriefComments(byPeople([...new Set([...edited, ...unseenBy(thread, earlier)])])),
+    feedback: toBriefComments(feedback.filter(({ own }) => !asksToExplain(own?.blocks ?? []))),
     requirementsChanged: requirementsChanged(snapshot, earlier),
   };
 }
@@ -47,7 +53,15 @@ function planBriefOf(snapshot: Snapshot, brief: Brief): PlanBrief {
     ...brief,
     ...currentCriteria(snapshot),
     ...(earlier && { revision: revisionOf(snapshot, earlier) }),
+    ...(snapshot.record?.kind === "questions" && { mustPlan: true }),
   };
+}
+
+/** `snapshot` must have its attachment. */
+export function explainBriefOf(snapshot: Snapshot, question: Entry): ExplainBrief {
+  const comment = newest(snapshot.thread, "plan");
+  const plan = (comment && postedPlan(snapshot, comment)?.markdown) ?? "";
+  return { ...briefOf(snapshot), plan, question: question.own?.text ?? question.text };
 }
 
 /** Builds what an agent judges, whoever asks: the runner, an MCP client, `check` or `eval`. The last two have no board. */

@@ -1,8 +1,9 @@
-import type * as z from "zod";
+import * as z from "zod";
 import type { PlanBrief, Repository } from "../contracts/agent.js";
-import { type Verdict, verdictSchema } from "../contracts/verdict.js";
+import { type Pushback, pushbackSchema, type Verdict, verdictSchema } from "../contracts/verdict.js";
 import { findPlanFaults } from "../plan/faults.js";
 import { type Plan, planSchema } from "../plan/schema.js";
+import { checkRecommendation, type Grounds } from "./recommendation.js";
 
 /** An agent's result is outside data, whoever wrote the agent, so it is either valid or has faults. */
 export type Checked<T> = { value: T; faults?: undefined } | { value?: undefined; faults: string[] };
@@ -13,8 +14,18 @@ function checkShape<T>(schema: z.ZodType<T>, candidate: unknown): Checked<T> {
   return { faults: error.issues.map(({ path, message }) => `${path.join(".") || "The result"}: ${message}`) };
 }
 
-export function checkVerdict(candidate: unknown): Checked<Verdict> {
-  return checkShape(verdictSchema, candidate);
+export async function checkVerdict(candidate: unknown, grounds: Grounds): Promise<Checked<Verdict>> {
+  const shaped = checkShape(verdictSchema, candidate);
+  return shaped.value?.verdict === "unclear" ? checkRecommendation(shaped.value, grounds) : shaped;
+}
+
+export async function checkPushback(candidate: unknown, grounds: Grounds): Promise<Checked<Pushback>> {
+  const shaped = checkShape(pushbackSchema, candidate);
+  return shaped.value ? checkRecommendation(shaped.value, grounds) : shaped;
+}
+
+export function checkAnswer(candidate: unknown): Checked<string> {
+  return checkShape(z.string().trim().min(1).max(20_000), candidate);
 }
 
 export async function checkPlan(

@@ -6,7 +6,7 @@ import { TEXT_LIMITS } from "../workflow/limits.js";
 import { DEFAULT_RULES } from "../workflow/rules.js";
 import { takeSnapshot } from "../workflow/snapshot.js";
 import { buildBrief } from "./brief.js";
-import { type JudgeOptions, type JudgeResult, judge } from "./judge.js";
+import { getPlan, getVerdict, type JudgeOptions, type JudgeResult } from "./judge.js";
 
 type TaskText = Pick<Task, "id" | "title" | "description">;
 
@@ -35,6 +35,6 @@ export async function judgeTask(
   if (snapshot.oversized)
     return { failure: `The task's text is over the limit of ${TEXT_LIMITS}. Shorten it.` };
   return agent.role === "ba"
-    ? judge(agent, await buildBrief("ba", snapshot), options)
-    : judge(agent, await buildBrief("architect", snapshot), options);
+    ? getVerdict(agent, await buildBrief("ba", snapshot), options)
+    : getPlan(agent, await buildBrief("architect", snapshot), options);
 }

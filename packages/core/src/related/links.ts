@@ -19,7 +19,7 @@ export interface Links extends References {
 const MOST_BLOCKERS = 20;
 
 /** A link that leads nowhere, or to something that we may not read, is no failure of the task that holds it. */
-async function unlessRefused<T>(reading: Promise<T>): Promise<T | undefined> {
+export async function unlessRefused<T>(reading: Promise<T>): Promise<T | undefined> {
   try {
     return await reading;
   } catch (error) {

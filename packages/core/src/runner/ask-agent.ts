@@ -1,13 +1,16 @@
-import type { Agent, AgentRole } from "../contracts/agent.js";
+import type { Agent, AgentRole, Planner } from "../contracts/agent.js";
 import { ModelError } from "../errors.js";
-import { buildBrief } from "../judge/brief.js";
-import { judge } from "../judge/judge.js";
+import { buildBrief, explainBriefOf } from "../judge/brief.js";
+import { getAnswer, getPlanOrPushback, getVerdict, type JudgeOptions } from "../judge/judge.js";
 import { safeLine } from "../markdown/safe.js";
 import { withLinkedSignal } from "../signals.js";
 import { digest } from "../thread/fingerprint.js";
+import { type Entry, newest } from "../thread/thread.js";
 import { budgetAccount } from "../workflow/caps.js";
+import { NO_MODEL } from "../workflow/explain.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
 import type { Snapshot } from "../workflow/snapshot.js";
+import type { Judgement } from "../workflow/step.js";
 import type { Decision } from "./compose.js";
 import { deferredBy, type JobResult, OVER_LIMIT } from "./job-result.js";
 import { judgeOptions, noteAnswer } from "./model-calls.js";
@@ -17,37 +20,58 @@ import type { Job, Runner } from "./runner.js";
 
 /** Identifies what a judgement rests on, so that a decision is reused only while that is unchanged. */
 export function inputOf(role: AgentRole, snapshot: Snapshot): string {
-  return digest(role, snapshot.everything(), snapshot.record?.comment.id, snapshot.attachment?.content);
+  const { record, thread, attachment } = snapshot;
+  const ours = [record, newest(thread, "reply")].map((entry) => entry?.comment.id);
+  return digest(role, snapshot.everything(), ...ours, attachment?.content);
 }
 
 function pauseFor({ failure, faults }: { failure: string; faults?: string[] }): Decision {
   return { pause: faults ? PAUSE_REASONS.faultyResult(faults) : safeLine(failure) };
 }
 
+async function answerOf(
+  planner: Planner,
+  snapshot: Snapshot,
+  question: Entry,
+  options: JudgeOptions,
+): Promise<Decision> {
+  const { method } = planner;
+  if (!planner.explain) return { question, answer: NO_MODEL, method };
+  const result = await getAnswer(planner.explain.bind(planner), explainBriefOf(snapshot, question), options);
+  return result.failure === undefined ? { question, answer: result.value, method } : pauseFor(result);
+}
+
 async function decisionOf(
   runner: Runner,
   agent: Agent,
   snapshot: Snapshot,
+  step: Judgement,
   signal: AbortSignal,
 ): Promise<Decision> {
   const { method } = agent;
   const options = judgeOptions(runner, agent.role, budgetAccount(snapshot.task.id, snapshot.thread), signal);
   // Rules cannot weigh related tasks, so no request is spent on them.
   const connection = method === "rules" ? undefined : runner;
+  const origin = { connection: runner, restricted: snapshot.task.restricted, repository: runner.repository };
   if (agent.role === "ba") {
-    const result = await judge(agent, await buildBrief("ba", snapshot, connection), options);
+    const result = await getVerdict(agent, await buildBrief("ba", snapshot, connection), options, origin);
     return result.value ? { verdict: result.value, method } : pauseFor(result);
   }
+  if (step.type === "explain") return answerOf(agent, snapshot, step.question, options);
   const brief = await buildBrief("architect", snapshot, connection);
   const toDocument = await preparePlanDocument(snapshot, brief, agent.repository, runner.branches);
-  const result = await judge(agent, brief, options);
-  return result.value ? { plan: toDocument(result.value), method } : pauseFor(result);
+  const result = await getPlanOrPushback(agent, brief, options, origin);
+  if (!result.value) return pauseFor(result);
+  return "subtasks" in result.value
+    ? { plan: await toDocument(result.value), method }
+    : { pushback: result.value, method };
 }
 
 /** Gets the agent's decision on a task, or the job's result when the agent cannot be asked now. */
 export async function askAgent(
   { runner, role, id, lease }: Job,
   snapshot: Snapshot,
+  step: Judgement,
 ): Promise<Decision | JobResult> {
   const { breakers, unposted, clock } = runner;
   const input = inputOf(role, snapshot);
@@ -61,7 +85,7 @@ export async function askAgent(
   runner.judgementsLeft--;
 
   const decision = await withLinkedSignal([runner.signal, lease?.signal], (signal) =>
-    decisionOf(runner, agent, snapshot, signal),
+    decisionOf(runner, agent, snapshot, step, signal),
   ).catch((error: unknown) => {
     if (!(error instanceof ModelError) || runner.signal?.aborted || lease?.signal.aborted) throw error;
     return afterModelFailure(runner, agent, { task: snapshot.task, input }, error);

@@ -1,19 +1,22 @@
 import type { Connection } from "../board/connection.js";
 import type { Repository } from "../contracts/agent.js";
-import type { Verdict } from "../contracts/verdict.js";
+import type { Pushback, Verdict } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
 import { openBlockers } from "../related/links.js";
 import { handOverChange, replyChange } from "../workflow/approval-changes.js";
-import { type BoardProfile, type Change, pauseChange } from "../workflow/change.js";
+import { type BoardProfile, type Change, noteChange, pauseChange } from "../workflow/change.js";
 import type { Drift } from "../workflow/comments.js";
+import { type Answer, answerChange } from "../workflow/explain.js";
 import { announceChange, finishPlan, planChange } from "../workflow/plan-changes.js";
 import type { Snapshot } from "../workflow/snapshot.js";
-import type { Chore } from "../workflow/step.js";
-import { finishVerdict, verdictChange } from "../workflow/verdict-changes.js";
+import { startSplit } from "../workflow/split.js";
+import type { Chore, Judgement } from "../workflow/step.js";
+import { finishVerdict, pushbackChange, verdictChange } from "../workflow/verdict-changes.js";
 
-/** What to post after a judgement: a verdict, a plan, or the reason for a pause. `method` names the judge. */
+/** What to post after a judgement: what the agent gave, or the reason for a pause. `method` names the judge. */
 export type Decision =
-  { verdict: Verdict; method: string } | { plan: PlanDocument; method: string } | { pause: string };
+  | (({ verdict: Verdict } | { plan: PlanDocument } | { pushback: Pushback } | Answer) & { method: string })
+  | { pause: string };
 
 export async function profileOf({ board, rules, layout }: Connection): Promise<BoardProfile> {
   const documents = board.documents?.get ? "readable" : board.documents ? "write-only" : "none";
@@ -48,6 +51,10 @@ export async function changeForChore(
       return announceChange(snapshot, step.plan, step.footer, profile);
     case "reply":
       return replyChange(snapshot, step.objection, profile);
+    case "note":
+      return noteChange(snapshot, step, profile);
+    case "split":
+      return startSplit(snapshot, step, profile);
     case "pause":
       return pauseChange(snapshot, step.reason, profile);
     case "hand-over": {
@@ -59,9 +66,18 @@ export async function changeForChore(
   }
 }
 
-/** The writes that post an agent's decision. */
-export function changeForDecision(snapshot: Snapshot, decision: Decision, profile: BoardProfile): Change {
+/** The writes that post an agent's decision. A question about a plan changes nothing, so it never pauses its task. */
+export function changeForDecision(
+  snapshot: Snapshot,
+  step: Judgement,
+  decision: Decision,
+  profile: BoardProfile,
+): Change {
   if ("verdict" in decision) return verdictChange(snapshot, decision.verdict, decision.method, profile);
   if ("plan" in decision) return planChange(snapshot, decision.plan, decision.method, profile);
-  return pauseChange(snapshot, decision.pause, profile);
+  if ("pushback" in decision) return pushbackChange(snapshot, decision.pushback, decision.method, profile);
+  if ("answer" in decision) return answerChange(snapshot, decision, profile);
+  if (step.type !== "explain") return pauseChange(snapshot, decision.pause, profile);
+  const answer = `That question could not be answered. ${decision.pause}`;
+  return answerChange(snapshot, { question: step.question, answer, method: "rules" }, profile);
 }

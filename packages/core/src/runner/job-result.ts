@@ -7,6 +7,8 @@ import type { Outage } from "./failures.js";
 export interface JobResult {
   outcome: Outcome;
   detail?: string;
+  /** What happened to the task, in place of the outcome's own words. */
+  report?: string;
   /** In a dry run: what would have been written. */
   writes?: Write[];
   /** Whether the whole change reached the board. */
@@ -25,7 +27,7 @@ export function deferredBy(outage: Outage): JobResult {
   return { outcome: "deferred", detail: outage.message, outage };
 }
 
-export function resultOf({ outcome, reason }: Change): JobResult {
+export function resultOf({ outcome, reason, report }: Change): JobResult {
   const detail = reason && parseBlocks(reason).map(textOf).join("").trim();
-  return { outcome, detail };
+  return { outcome, detail, report };
 }

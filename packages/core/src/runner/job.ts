@@ -10,6 +10,7 @@ import { changeForChore, changeForDecision, profileOf } from "./compose.js";
 import { boardOutage, isFatal } from "./failures.js";
 import { type JobResult, LEASE_LOST, resultOf, SKIPPED, STOPPED } from "./job-result.js";
 import type { Job } from "./runner.js";
+import { carryOutSplit } from "./split.js";
 import { writeIfUnchanged, writeNow } from "./write.js";
 
 const WRITE_ATTEMPTS = 3;
@@ -28,20 +29,21 @@ function hasEarlyApproval({ runner, role }: Job, { snapshot, step }: Inspection)
   return (
     !runner.dryRun &&
     role === "architect" &&
-    isWorkFor(step, role) &&
-    isJudgement(step) &&
+    (step.type === "plan" || step.type === "revise") &&
     snapshot.has("planApproved")
   );
 }
 
-/** The task needs no more work, so the interrupted change landed. Only a pause can still lack its notice. */
+/** The task needs no more work, so the interrupted change landed. Only a pause and the Architect's questions, whose tags go on first, can lack their comment. */
 async function concludeInterrupted(
   job: Job,
   now: Snapshot,
   { snapshot, change }: Interruption,
 ): Promise<JobResult> {
-  const lacksNotice =
-    change.outcome === "paused" && now.has("paused") && now.comments.length === snapshot.comments.length;
+  const isTagged =
+    (change.outcome === "paused" && now.has("paused")) ||
+    (job.role === "architect" && change.outcome === "needs-clarification" && now.has("needsClarification"));
+  const lacksNotice = isTagged && now.comments.length === snapshot.comments.length;
   if (lacksNotice && !(await writeNow(job, change.writes.slice(-1)))) return LEASE_LOST;
   return { ...resultOf(change), wrote: true };
 }
@@ -59,9 +61,9 @@ async function changeFor(
 ): Promise<{ change: Change } | JobResult> {
   const profile = await profileOf(job.runner);
   if (!isJudgement(step)) return { change: await changeForChore(step, snapshot, job.runner, profile) };
-  const decision = await askAgent(job, snapshot);
+  const decision = await askAgent(job, snapshot, step);
   job.onJudged?.();
-  return "outcome" in decision ? decision : { change: changeForDecision(snapshot, decision, profile) };
+  return "outcome" in decision ? decision : { change: changeForDecision(snapshot, step, decision, profile) };
 }
 
 async function takeStep(job: Job, known: Inspection | undefined): Promise<JobResult> {
@@ -87,6 +89,8 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
     if (runner.dryRun) return { ...resultOf(change), writes: change.writes };
 
     try {
+      if (step.type === "split" && change.outcome !== "paused")
+        return await carryOutSplit(job, inspection, step, change);
       return await writeIfUnchanged(job, inspection, change);
     } catch (error) {
       if (!mayTryAgain(error, attempt)) throw error;

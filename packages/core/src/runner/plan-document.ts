@@ -1,5 +1,6 @@
 import type { PlanBrief, Repository } from "../contracts/agent.js";
 import { isValidBranch } from "../plan/branch.js";
+import { notesWithCaveats } from "../plan/caveats.js";
 import type { Plan, PlanDocument } from "../plan/schema.js";
 import { newest } from "../thread/thread.js";
 import { readBranchLine } from "../workflow/comments.js";
@@ -17,15 +18,17 @@ function whatChanged(revision: NonNullable<PlanBrief["revision"]>, { changes }: 
  */
 export async function preparePlanDocument(
   { task, thread }: Snapshot,
-  { revision, criteria }: PlanBrief,
+  brief: PlanBrief,
   repository: Repository,
   branches: BranchNamer,
-): Promise<(plan: Plan) => PlanDocument> {
+): Promise<(plan: Plan) => Promise<PlanDocument>> {
+  const { revision, criteria } = brief;
   const kept = revision?.plan?.branch ?? readBranchLine(newest(thread, "plan")?.text ?? "");
   const branch = kept && isValidBranch(kept) ? kept : await branches.name(task, repository);
   const commit = await repository.head();
-  return (plan) => {
+  return async (plan) => {
     const changes = revision && whatChanged(revision, plan);
-    return { ...plan, changes, title: task.title, branch, criteria, commit };
+    const notes = await notesWithCaveats(plan, brief, repository);
+    return { ...plan, notes, changes, title: task.title, branch, criteria, commit };
   };
 }

@@ -14,11 +14,11 @@ export function report(
   runner: Runner,
   agent: AgentRole,
   { id, key, title: fullTitle }: TaskLabel,
-  { outcome, detail, writes }: JobResult,
+  { outcome, detail, report: words, writes }: JobResult,
   startedAt?: number,
 ): TaskResult {
   const title = maskSecrets(fullTitle);
-  const message = reportOf(outcome, title, agent, detail);
+  const message = reportOf(outcome, title, agent, { detail, words });
   const result: TaskResult = { agent, id, key, title, outcome, message, ...(writes && { writes }) };
   const durationMs = startedAt === undefined ? undefined : runner.clock.now() - startedAt;
   runner.emit({ type: "task", ...result, ...(durationMs !== undefined && { durationMs }) });
@@ -66,9 +66,12 @@ export function architectCounts(tally: Tally, lastPass: TaskResult[]): Architect
   return {
     plansCreated: count("plan-created"),
     plansApproved: count("plan-approved"),
-    awaitingApproval: lastPass.filter(({ outcome }) => AWAITS_APPROVAL.includes(outcome)).length,
+    awaitingApproval: lastPass.filter(
+      ({ agent, outcome }) => agent === "architect" && AWAITS_APPROVAL.includes(outcome),
+    ).length,
     plansRevised: count("plan-revised"),
     replied: count("replied"),
+    ...(tally.has("needs-clarification") && { asked: count("needs-clarification") }),
     ...setbacks(tally),
   };
 }

@@ -4,26 +4,38 @@ import { EMOJI } from "./fingerprint.js";
 
 export const APPROVE = "@approve-plan";
 export const REVISE = "@revise-plan";
+export const APPROVE_SPLIT = "@approve-split";
+export const EXPLAIN = "@explain-plan";
 
-/** `unclear` is a mention of `@approve-plan` that is not plain assent, or a near miss of either command. */
+/** What is up for approval. */
+export type Subject = "plan" | "split";
+
+/** `unclear` is an approval that is not plain assent, or a near miss of a command. */
 export type Command = "approve" | "revise" | "unclear";
 
-const MENTION = /(?<![\p{L}\p{N}_@/-])@(approve|revise)-plan(?![\p{L}\p{N}_]|[-/.][\p{L}\p{N}])/giu;
+const mentionOf = (command: string): RegExp =>
+  new RegExp(`(?<![\\p{L}\\p{N}_@/-])${command}(?![\\p{L}\\p{N}_]|[-/.][\\p{L}\\p{N}])`, "giu");
+
+const MENTIONS: Record<Subject, RegExp> = {
+  plan: mentionOf("@(approve|revise)-plan"),
+  split: mentionOf("@(approve(?=-split)|revise)-(?:plan|split)"),
+};
+const EXPLAIN_MENTION = mentionOf(EXPLAIN);
 
 /** A word or two that may be a command, with the sign before it. Scripts without spaces can run into it. */
 const CANDIDATE =
-  /(?<![\p{sc=Latin}\d_@/.-])(?:(?<sign>[@/!#\\]) ?(?<spaced>[a-z]{4,9}(?:[\p{Pd}_ ](?:the[ -])?p[a-z]{2,4}|[a-z]{0,4}))|(?<joined>(?:approve|revise)[\p{Pd}_]plan)|^(?<alone>approve (?:the )?plan)(?=[.!]*$))(?![\p{sc=Latin}\d_]|[-/.][\p{sc=Latin}\d])/gimu;
+  /(?<![\p{sc=Latin}\d_@/.-])(?:(?<sign>[@/!#\\]) ?(?<spaced>[a-z]{4,9}(?:[\p{Pd}_ ](?:the[ -])?(?:p|s[pl])[a-z]{2,4}|[a-z]{0,4}))|(?<joined>(?:approve|revise)[\p{Pd}_](?:plan|split))|^(?<alone>approve (?:the )?(?:plan|split))(?=[.!]*$))(?![\p{sc=Latin}\d_]|[-/.][\p{sc=Latin}\d])/gimu;
 const MOST_TYPOS = 2;
 
 /** Words elsewhere in the comment that put its approval in doubt: a refusal, or the start of someone else's text. */
 const DOUBT =
-  /^(?:no|nope|not yet|wait|stop|hold (?:on|off))(?:[,.!]|$)|\b(?:do not|don.t) (?:build|approve|start|implement|proceed|go ahead)(?: with| on)?(?: this| it| that| the plan)?(?: yet| now)?(?:[,.!]|$)|\bwrote:/im;
+  /^(?:no|nope|not yet|wait|stop|hold (?:on|off))(?:[,.!]|$)|\b(?:do not|don.t) (?:build|approve|start|implement|proceed|go ahead)(?: with| on)?(?: this| it| that| the plan| the split)?(?: yet| now)?(?:[,.!]|$)|\bwrote:/im;
 
 const ASSENT = new RegExp(
   `(?<=^| )(?:${[
     "(?:(?:this|that|it|all|everything) )?(?:looks?|sounds?|seems?|is) (?:good|great|fine|right|ok|okay|perfect)",
     "(?:to|for|by|with|from) me|good to go|go ahead|go for it|ship it|let's go|let's do it|do it|all good",
-    "thank you|many thanks|well done|i approve|i agree|(?:the|this) plan",
+    "thank you|many thanks|well done|i approve|i agree|(?:the|this) (?:plan|split)",
     "lgtm|sgtm|great|nice|fine|good|perfect|excellent|awesome|cool|very|plan|work|works|job|now|and",
     "ok|okay|alright|yes|yep|yeah|sure|approved?|agreed|proceed|thanks|thx|cheers|please|\\+1",
   ].join("|")})(?= |$)`,
@@ -60,14 +72,16 @@ function withoutQuotingHtml(text: string): string {
   return depth === 0 ? kept + text.slice(from) : kept;
 }
 
-function sentences(text: string): string[] {
+export function sentences(text: string): string[] {
   return text.split(/\n|(?<=[。！？])|(?<=[.!?])(?<!\.\.|\b(?:e\.g|i\.e|etc|vs|cf)\.)\s+(?![\s?])/i);
 }
 
-function isPlainAssent(sentence: string): boolean {
+export function isPlainAssent(sentence: string, subject: Subject = "plan"): boolean {
   if (DISSENTING_EMOJI.test(sentence)) return false;
   const words = sentence
-    .replace(MENTION, (mention) => (mention.toLowerCase() === APPROVE ? " " : mention))
+    .replace(MENTIONS[subject], (mention) =>
+      mention.toLowerCase() === `@approve-${subject}` ? " " : mention,
+    )
     .replace(EMOJI, " ")
     .toLowerCase()
     .replaceAll("’", "'")
@@ -82,22 +96,25 @@ function attemptedVerbs(text: string): string[] {
     const words = groups.spaced ?? groups.joined ?? groups.alone ?? "";
     const letters = words.toLowerCase().replace(/\bthe\b|[^a-z]/g, "");
     const isAttempt = (verb: string): boolean =>
-      letters === verb ? groups.sign !== "#" : distance(letters, `${verb}plan`) <= MOST_TYPOS;
+      letters === verb
+        ? groups.sign !== "#"
+        : Object.keys(MENTIONS).some((subject) => distance(letters, verb + subject) <= MOST_TYPOS);
     return ["approve", "revise"].filter(isAttempt);
   });
 }
 
-const spokenText = (blocks: Node[]): string => withoutQuotingHtml(blocks.map(ownWords).join(""));
+/** What the author says in their own voice: no quotes and no code. */
+export const spokenText = (blocks: Node[]): string => withoutQuotingHtml(blocks.map(ownWords).join(""));
 
 /** The command that a comment gives, outside quotes and code. With both, it asks for a revision. */
-export function readCommand(blocks: Node[]): Command | undefined {
+export function readCommand(blocks: Node[], subject: Subject = "plan"): Command | undefined {
   const text = spokenText(blocks);
-  const verbs = [...text.matchAll(MENTION)].map(([, verb]) => verb?.toLowerCase());
+  const verbs = [...text.matchAll(MENTIONS[subject])].map(([, verb]) => verb?.toLowerCase());
   if (verbs.length === 0) return undefined;
   if (verbs.includes("revise")) return "revise";
-  const sentence = sentences(text).findLast((candidate) => candidate.search(MENTION) >= 0) ?? "";
+  const sentence = sentences(text).findLast((candidate) => candidate.search(MENTIONS[subject]) >= 0) ?? "";
   const isInDoubt = DOUBT.test(text) || attemptedVerbs(text).includes("revise");
-  return isPlainAssent(sentence) && !isInDoubt ? "approve" : "unclear";
+  return isPlainAssent(sentence, subject) && !isInDoubt ? "approve" : "unclear";
 }
 
 /** Whether a comment that gives no command seems to have tried to, as `/approve-plan` does. */
@@ -105,9 +122,14 @@ export function isNearMiss(blocks: Node[]): boolean {
   return attemptedVerbs(spokenText(blocks)).length > 0;
 }
 
+/** Whether a comment asks about the plan. One that also asks for a revision is feedback. */
+export function asksToExplain(blocks: Node[]): boolean {
+  return spokenText(blocks).search(EXPLAIN_MENTION) >= 0 && readCommand(blocks) !== "revise";
+}
+
 /** What a comment says besides its assent, as blocks without quotes. */
 export function besidesAssent(blocks: Node[]): Node[] {
   const isAssent = (block: Node): boolean =>
-    block.type === "paragraph" && sentences(ownWords(block)).every(isPlainAssent);
+    block.type === "paragraph" && sentences(ownWords(block)).every((sentence) => isPlainAssent(sentence));
   return blocks.filter((block) => block.type !== "blockquote" && !isAssent(block));
 }

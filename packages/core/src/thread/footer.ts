@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { RECOMMENDATION_KINDS } from "../contracts/verdict.js";
 import { type Node, parseBlocks, splitLines, textOf, withoutIdLinks } from "../markdown/tree.js";
 
 const PREFIX = "joan-agents";
@@ -14,9 +15,9 @@ const footerSchema = z.object({
   id: digest,
   /** The fingerprint of what was judged or answered. */
   input: digest,
-  /** On a Ready verdict: the fingerprint of the requirements alone. */
+  /** On a Ready verdict and a proposed split: the fingerprint of the requirements alone. */
   req: digest.optional(),
-  /** On a plan, and on the reply to an edit: the fingerprint of the plan document. */
+  /** On a plan, a proposed split and the reply to an edit: the fingerprint of what is up for approval. */
   doc: digest.optional(),
   /** On a plan: a short digest of each of its parts, to tell later how it was edited. */
   items: z
@@ -39,7 +40,11 @@ const footerSchema = z.object({
   after: z.literal("rejection").optional(),
   /** On a plan that is read from the thread: how many numbered comments hold it. 0 means this comment. */
   parts: z.coerce.number().int().min(0).optional(),
-  /** On a numbered comment: its number, and the id of its plan. */
+  /** On questions: what they recommend. */
+  rec: z.enum(RECOMMENDATION_KINDS).optional(),
+  /** On a reply: how far an approved split has come. */
+  split: z.enum(["started", "created", "done"]).optional(),
+  /** On a numbered comment, or the reply about one part of a split: its number, and the id of its plan. */
   part: z.coerce.number().int().min(1).optional(),
   of: digest.optional(),
   /** `rules`, or the model that judged. */

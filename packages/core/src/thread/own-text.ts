@@ -18,7 +18,7 @@ function withoutAbsenceNote(text: string): string {
   if (!ABSENT.test(text.slice(0, OPENING_LENGTH))) return text;
   const isNote = (sentence: string): boolean => {
     const plain = plainLine(sentence);
-    const isAnswer = /^\d{1,2}[.):]|-plan\b|\b(?:but|so) (?!I|will|please)/i.test(plain);
+    const isAnswer = /^\d{1,2}[.):]|-(?:plan|split)\b|\b(?:but|so) (?!I|will|please)/i.test(plain);
     return !isAnswer && (ABSENT.test(plain) || ABOUT_ABSENCE.test(plain));
   };
   const sentences = text.split(/(?<=\D[.!?] |\d{4}\. |\n\r?\n|。)|(?<=\n)(?=\d|[-*@]|\p{Lu})/u);

@@ -1,15 +1,16 @@
+// The rules of approval. They hold for a proposed split too, whose comment then stands for `plan`.
 import type { Author } from "../contracts/task.js";
 import { writeBlocks } from "../markdown/safe.js";
 import { parseBlocks } from "../markdown/tree.js";
 import { maskSecrets } from "../secrets.js";
-import { besidesAssent, type Command, isNearMiss, readCommand } from "../thread/commands.js";
+import { asksToExplain, besidesAssent, type Command, isNearMiss, readCommand } from "../thread/commands.js";
 import { digest } from "../thread/fingerprint.js";
 import { after, byPeople, type Entry, editedSince, unseenBy } from "../thread/thread.js";
 import { type PostedPlan, planFingerprint } from "./posted-plan.js";
 import type { Rules } from "./rules.js";
 import { requirementsChanged, type Snapshot } from "./snapshot.js";
 
-/** Why a mention of `@approve-plan` did not approve, or why an edit will not be used. Each objection is answered once. */
+/** Why a mention of `@approve-plan` or `@approve-split` did not approve, or why an edit will not be used. Each objection is answered once. */
 export interface Objection {
   reason: "unclear" | "not-an-approver" | "unknown-author" | "edited" | "perhaps-edited" | "summary-edited";
   /** What the reply's footer bears, so that it is known to have been given. */
@@ -47,14 +48,16 @@ function unseenByTrusted({ thread }: Snapshot, plan: Entry): Entry[] {
 
 const unclearKey = ({ comment }: Entry): string => digest("unclear", comment.id);
 
-const replyWith = ({ thread }: Snapshot, key: string): Entry | undefined =>
+/** The reply that bears this key, so that it is given once. */
+export const replyWith = ({ thread }: Snapshot, key: string): Entry | undefined =>
   thread.find(({ footer }) => footer?.input === key);
 
 function commandOf(snapshot: Snapshot, plan: Entry, entry: Entry): Command | undefined {
   const blocks = entry.own?.blocks ?? [];
-  const command = readCommand(blocks);
+  const isSplit = plan.footer?.rec === "split";
+  const command = readCommand(blocks, isSplit ? "split" : "plan");
   // Version 0.1 wrote no `items`, and passed over near misses. An upgrade must not answer those now.
-  if (!command) return plan.footer?.items && isNearMiss(blocks) ? "unclear" : undefined;
+  if (!command) return (isSplit || plan.footer?.items) && isNearMiss(blocks) ? "unclear" : undefined;
   // Once its author has been told that a comment did not count, only their edit can make it count.
   const reply = replyWith(snapshot, unclearKey(entry));
   return reply && !editedSince(snapshot.thread, reply).includes(entry) ? "unclear" : command;
@@ -86,7 +89,7 @@ export function latestApproval(snapshot: Snapshot, plan: Entry, rules: Rules): E
   )?.entry;
 }
 
-function unansweredObjection(snapshot: Snapshot, plan: Entry, rules: Rules): Objection | undefined {
+export function unansweredObjection(snapshot: Snapshot, plan: Entry, rules: Rules): Objection | undefined {
   const deciding = decidingMention(snapshot, plan, rules);
   const stranger = mentions(snapshot, plan).findLast(
     ({ entry, command }) => command !== "revise" && !mayApprove(entry.comment.author, rules),
@@ -142,7 +145,7 @@ export function approvalState(snapshot: Snapshot, plan: Entry, rules: Rules): Ap
 export function editAfterApproval(
   snapshot: Snapshot,
   plan: Entry,
-  posted: PostedPlan,
+  posted: Pick<PostedPlan, "blocks" | "changedAt">,
   approval: Entry,
 ): Objection | undefined {
   const doc = planFingerprint(posted.blocks);
@@ -159,6 +162,7 @@ export function remarksOf(snapshot: Snapshot, plan: Entry, approval: Entry): str
   const { id, name } = approval.comment.author;
   const blocks = unseenByTrusted(snapshot, plan)
     .filter(({ comment: { author } }) => author.id === id && author.name === name)
+    .filter(({ own }) => !asksToExplain(own?.blocks ?? []) || readCommand(own?.blocks ?? []))
     .flatMap(({ own }) => besidesAssent(parseBlocks(maskSecrets(own?.text ?? ""))));
   return writeBlocks(blocks);
 }

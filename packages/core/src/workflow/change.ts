@@ -7,6 +7,7 @@ import type { Outcome } from "./outcome.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import { type ColumnNames, type Rules, sameName, type TagNames } from "./rules.js";
 import type { Snapshot } from "./snapshot.js";
+import type { Note } from "./step.js";
 
 /** One write to a task. Columns and tags go by name. */
 export type Write =
@@ -21,8 +22,10 @@ export type Write =
 export interface Change {
   outcome: Outcome;
   writes: Write[];
-  /** Why the task is paused, in Markdown. */
+  /** Why the task is paused, or what was recommended, in Markdown. */
   reason?: string;
+  /** What happened to the task, such as "got an answer", where the outcome's own line would mislead. */
+  report?: string;
 }
 
 /** What a change must know of the board that it is made for. */
@@ -38,7 +41,10 @@ export interface BoardProfile {
 const LONGEST_FOOTER = 300;
 
 /** How long a comment may be before its footer. Trackers add escapes, so a little is left over. */
-export function commentRoom({ limits }: BoardProfile, footer?: Pick<Footer, "items">): number {
+export function commentRoom(
+  { limits }: Pick<BoardProfile, "limits">,
+  footer?: Pick<Footer, "items">,
+): number {
   return Math.floor(limits.commentLength * 0.97) - LONGEST_FOOTER - (footer?.items?.length ?? 0);
 }
 
@@ -76,6 +82,11 @@ export function tagsOff({ task }: Snapshot, tags: (keyof TagNames)[], { rules }:
 
 export function tagOn({ has }: Snapshot, tag: keyof TagNames, { rules }: BoardProfile): Write[] {
   return has(tag) ? [] : [{ type: "add-tag", tag: rules.tags[tag] }];
+}
+
+export function noteChange(snapshot: Snapshot, { text, key, doc }: Note, profile: BoardProfile): Change {
+  const footer = newFooter(snapshot, { kind: "reply", input: key, doc });
+  return { outcome: "replied", report: "got a reply", writes: [comment(snapshot, text, footer, profile)] };
 }
 
 /** The tag goes on first: a stop in between loses the explanation, but never runs up a bill. */

@@ -15,9 +15,11 @@ import type { Rules } from "./rules.js";
 import type { HandOver } from "./step.js";
 
 const SUGGESTION_LABEL = "Suggested answer:";
+const SHORTENED = "(Shortened: see the full plan.)";
+const NOTES_LENGTH = 2000;
 const HOW_TO_REVISE = `To ask for changes, comment \`${REVISE}\` followed by your feedback.`;
 
-function paragraphs(...parts: (string | false | undefined)[]): string {
+export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
@@ -44,15 +46,19 @@ export function readReadyComment(blocks: Node[]): { criteria: string[]; assumpti
   };
 }
 
-export function questionsComment(questions: Question[]): string {
+export function questionList(questions: Question[]): string {
   const items = questions.map(({ text, suggestion }, index) => {
     const offer = suggestion ? `\n   ${SUGGESTION_LABEL} ${safeLine(suggestion)}` : "";
     return `${index + 1}. ${safeLine(text)}${offer}`;
   });
+  return items.join("\n");
+}
+
+export function questionsComment(questions: Question[]): string {
   return paragraphs(
     `## ${OPENINGS.questions}`,
     "Before this task can be planned, please clarify:",
-    items.join("\n"),
+    questionList(questions),
     "Please respond in comments or update the task description.",
   );
 }
@@ -83,14 +89,13 @@ export function planComment(plan: PlanDocument, whereItIs: string, room: number)
     safeBlocks(plan.overview),
     section("Sub-tasks", subtasks),
   );
+  const notes = shortenToFit(safeBlocks(plan.notes), Math.min(NOTES_LENGTH, Math.floor(room / 3)), SHORTENED);
   const ending = paragraphs(
+    notes && `**Risks, assumptions and notes**\n\n${notes}`,
     `**Branch:** ${codeSpan(plan.branch)}`,
     `The full plan is ${whereItIs}. ${HOW_TO_REVISE}`,
   );
-  return paragraphs(
-    shortenToFit(summary, room - ending.length - 2, "(Shortened: see the full plan.)"),
-    ending,
-  );
+  return paragraphs(shortenToFit(summary, room - ending.length - 2, SHORTENED), ending);
 }
 
 /** The plan comment of a board without documents. The plan is everything below the first paragraph. */

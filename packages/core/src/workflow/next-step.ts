@@ -13,10 +13,13 @@ import {
   remarksOf,
 } from "./approval.js";
 import { planRevisions } from "./caps.js";
+import { explainStep } from "./explain.js";
 import { planFingerprint, postedPlan, unannouncedPlan } from "./posted-plan.js";
 import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
+import { replyToRecommendation } from "./recommendation.js";
 import { type Rules, sameName } from "./rules.js";
 import { answerCorrected, hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
+import { splitInto, splitStep } from "./split.js";
 import type { Idle, Step } from "./step.js";
 
 /** The step depends on the attached plan: read it, and ask again. A task that only waits never needs it. */
@@ -47,6 +50,14 @@ export function stepByTagsAlone(task: Task, rules: Rules): Idle | undefined {
 }
 
 export function nextStep(snapshot: Snapshot, rules: Rules): Next {
+  const step = workflowStep(snapshot, rules);
+  const explain = step === READ_ATTACHMENT ? undefined : explainStep(snapshot, step);
+  return explain?.type === "explain" && snapshot.attachment === undefined
+    ? READ_ATTACHMENT
+    : (explain ?? step);
+}
+
+function workflowStep(snapshot: Snapshot, rules: Rules): Next {
   const { task, column, has, record, thread } = snapshot;
   const byTags = stepByTagsAlone(task, rules);
   const isArchitects = has("ready") || has("planPendingApproval") || record?.kind === "plan";
@@ -65,7 +76,7 @@ function inToDo(snapshot: Snapshot): Step {
   const isVerdict = record && record.kind !== "plan" && record.kind !== "closing";
 
   if (!isVerdict) return has("invalid") ? { type: "ignore", state: "invalid" } : JUDGE;
-  if (hasNews(snapshot, record)) return JUDGE;
+  if (hasNews(snapshot, record) || splitInto(snapshot)) return JUDGE;
   if (record.kind === "invalid" && has("invalid")) return { type: "ignore", state: "invalid" };
   return { type: "finish", agent: "ba", record };
 }
@@ -76,10 +87,12 @@ function inClarification(snapshot: Snapshot, rules: Rules): Step {
   if (record?.kind === "ready") return { type: "finish", agent: "ba", record };
   if (record?.kind !== "questions")
     return has("needsClarification") ? JUDGE : strandedBecause("untagged", rules);
+  const split = splitStep(snapshot, record, rules);
+  if (split) return split;
   if (!has("needsClarification")) return { type: "finish", agent: "ba", record };
   if (hasNews(snapshot, record)) return JUDGE;
   if (has("clarificationAnswered")) return { type: "finish", agent: "ba", record };
-  return { type: "wait", agent: "ba" };
+  return replyToRecommendation(snapshot, record, rules) ?? { type: "wait", agent: "ba" };
 }
 
 function forArchitect(snapshot: Snapshot, rules: Rules): Next {

@@ -23,7 +23,12 @@ export type Outcome =
 export const AGENT_NAMES: Record<AgentRole, string> = { ba: "BA", architect: "Architect" };
 
 /** The line that reports an outcome. Other tools match on these. */
-export function reportOf(outcome: Outcome, title: string, agent: AgentRole, detail?: string): string {
+export function reportOf(
+  outcome: Outcome,
+  title: string,
+  agent: AgentRole,
+  { detail, words }: { detail?: string; words?: string },
+): string {
   const task = `Task '${title}'`;
   const reports: Record<Outcome, string> = {
     ready: `${task} marked Ready`,
@@ -42,5 +47,6 @@ export function reportOf(outcome: Outcome, title: string, agent: AgentRole, deta
     deferred: `${task} left for a later pass`,
     failed: `${task} failed`,
   };
-  return (detail ? `${reports[outcome]}: ${detail}` : reports[outcome]).replace(/[\r\n]+/g, " ");
+  const line = words ? `${task} ${words}` : reports[outcome];
+  return (detail ? `${line}: ${detail}` : line).replace(/[\r\n]+/g, " ");
 }

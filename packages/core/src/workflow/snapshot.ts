@@ -2,6 +2,7 @@ import type { Comment, Document, Task } from "../contracts/task.js";
 import { parseBlocks } from "../markdown/tree.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { digest, essence, isNoise, withoutSpace } from "../thread/fingerprint.js";
+import { saysNothingNew } from "../thread/stance.js";
 import {
   after,
   byPeople,
@@ -74,6 +75,13 @@ export function hasNews(snapshot: Snapshot, verdict: Entry): boolean {
   const { thread } = snapshot;
   if (!verdict.footer) return byPeople(after(thread, verdict)).length > 0;
   if (verdict.footer.input === snapshot.everything()) return false;
+  const { rec } = verdict.footer;
+  if (rec) {
+    const news = byPeople(thread).filter(
+      (entry) => entry.index < verdict.index || !saysNothingNew(entry, rec),
+    );
+    return verdict.footer.input !== fingerprint(snapshot.requirements(), news);
+  }
   // Version 0.1 also took passers-by's comments and automatic replies into its fingerprints.
   const asFirstCounted = thread.filter(
     ({ kind, index, blocks }) =>

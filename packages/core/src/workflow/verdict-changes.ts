@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Question, Verdict } from "../contracts/verdict.js";
+import type { Pushback, Question, Verdict } from "../contracts/verdict.js";
+import { parseBlocks } from "../markdown/tree.js";
+import type { Footer } from "../thread/footer.js";
 import { OPENINGS } from "../thread/openings.js";
 import { type Entry, lastRead } from "../thread/thread.js";
 import { fruitlessRounds } from "./caps.js";
@@ -15,7 +17,9 @@ import {
   type Write,
 } from "./change.js";
 import { invalidComment, questionsComment, readQuestionsComment, readyComment } from "./comments.js";
+import { planFingerprint } from "./posted-plan.js";
 import { PAUSE_REASONS } from "./reasons.js";
+import { describeRecommendation, recommendationComment } from "./recommendation-comment.js";
 import { answerCorrected, hasNews, type Snapshot } from "./snapshot.js";
 
 const TAG_OF_VERDICT = { ready: "ready", questions: "needsClarification", invalid: "invalid" } as const;
@@ -51,6 +55,54 @@ function openQuestions({ record }: Snapshot, verdict: Exclude<Verdict, { verdict
   return asked.length > 0 ? asked : [{ text: `${verdict.reason} What should this task achieve?` }];
 }
 
+/** The comment that asks, and what its footer must hold to act on a recommendation later. */
+function asking(snapshot: Snapshot, { questions, recommendation }: Pushback): [string, Partial<Footer>] {
+  if (!recommendation) return [questionsComment(questions), {}];
+  const text = recommendationComment(recommendation, questions);
+  const proposal = { req: snapshot.requirements(), doc: planFingerprint(parseBlocks(text)) };
+  return [text, { rec: recommendation.kind, ...(recommendation.kind === "split" && proposal) }];
+}
+
+function pauseIfFruitless(
+  snapshot: Snapshot,
+  questions: Question[],
+  profile: BoardProfile,
+): Change | undefined {
+  const rounds = fruitlessRounds(snapshot.thread, questions);
+  if (rounds < profile.rules.maxClarificationRounds) return undefined;
+  return pauseChange(snapshot, PAUSE_REASONS.rounds(rounds, questions), profile);
+}
+
+/**
+ * The Architect's questions, whose answers the Business Analyst then takes into the criteria. The comment comes last,
+ * because Ready after questions means that a person has overruled them.
+ */
+export function pushbackChange(
+  snapshot: Snapshot,
+  pushback: Pushback,
+  method: string,
+  profile: BoardProfile,
+): Change {
+  const [text, fields] = asking(snapshot, pushback);
+  const footer = newFooter(snapshot, {
+    ...fields,
+    kind: "questions",
+    input: snapshot.everything(),
+    by: method,
+  });
+  return (
+    pauseIfFruitless(snapshot, pushback.questions, profile) ?? {
+      outcome: "needs-clarification",
+      reason: describeRecommendation(pushback.recommendation),
+      writes: [
+        ...tagOn(snapshot, "needsClarification", profile),
+        ...tagsOff(snapshot, ["planApproved", "planPendingApproval", "ready"], profile),
+        comment(snapshot, text, footer, profile),
+      ],
+    }
+  );
+}
+
 export function verdictChange(
   snapshot: Snapshot,
   verdict: Verdict,
@@ -58,9 +110,15 @@ export function verdictChange(
   profile: BoardProfile,
 ): Change {
   const isFirstLook = snapshot.column === "todo";
-  const post = (kind: VerdictKind, text: string): Write[] => {
+  const post = (kind: VerdictKind, text: string, fields?: Partial<Footer>): Write[] => {
     const basis = kind === "ready" && { req: snapshot.requirements(), read: lastRead(snapshot.thread) };
-    const footer = newFooter(snapshot, { kind, input: snapshot.everything(), ...basis, by: method });
+    const footer = newFooter(snapshot, {
+      ...fields,
+      kind,
+      input: snapshot.everything(),
+      ...basis,
+      by: method,
+    });
     const first = answerCorrected(snapshot) ? withdrawPlan(snapshot, kind, profile) : [];
     const rest = follow(snapshot, kind, profile).filter(
       (write) => !first.some((done) => isDeepStrictEqual(done, write)),
@@ -73,15 +131,15 @@ export function verdictChange(
     return { outcome, writes: post("ready", readyComment(verdict, outcome)) };
   }
   const questions = openQuestions(snapshot, verdict);
-  const rounds = fruitlessRounds(snapshot.thread, questions);
-  if (rounds >= profile.rules.maxClarificationRounds) {
-    return pauseChange(snapshot, PAUSE_REASONS.rounds(rounds, questions), profile);
-  }
+  const pause = pauseIfFruitless(snapshot, questions, profile);
+  if (pause) return pause;
   if (verdict.verdict === "invalid" && isFirstLook) {
     return { outcome: "invalid", writes: post("invalid", invalidComment(verdict.reason)) };
   }
   const outcome = isFirstLook ? "needs-clarification" : "needs-more-clarification";
-  return { outcome, writes: post("questions", questionsComment(questions)) };
+  const recommendation = verdict.verdict === "unclear" ? verdict.recommendation : undefined;
+  const writes = post("questions", ...asking(snapshot, { questions, recommendation }));
+  return { outcome, reason: describeRecommendation(recommendation), writes };
 }
 
 /** The writes that an interrupted verdict still lacks. */

@@ -17,7 +17,11 @@ const LEAST_COMMENT_TOKENS = 200;
  */
 export function renderBrief(brief: Brief, maxTokens: number): string {
   const related = renderRelated(brief.related ?? [], Math.min(maxTokens / 3, maxTokens - LEAST_TOKENS));
-  return [renderTask(brief, maxTokens - estimateTokens(related.join("\n\n"))), ...related].join("\n\n");
+  const settled = (brief.settled ?? []).map(
+    (kind) => `[People have decided: do not recommend \`${kind}\` again.]`,
+  );
+  const rest = [...settled, ...related];
+  return [renderTask(brief, maxTokens - estimateTokens(rest.join("\n\n"))), ...rest].join("\n\n");
 }
 
 function renderTask({ task, thread }: Brief, maxTokens: number): string {

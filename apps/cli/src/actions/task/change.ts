@@ -114,6 +114,22 @@ export function approve(context: Context, id: string, flags: AuthorFlags): Promi
   );
 }
 
+export async function approveSplit(context: Context, id: string, flags: AuthorFlags): Promise<void> {
+  const { out } = context;
+  const { task, state } = await withClient(context, async (client, project, board) => {
+    const { revision } = (await requireTask(client, id)).recommendation ?? {};
+    if (revision && (await client.approveSplit(id, { ...speaker(project, board, flags), revision })))
+      return requireTask(client, id);
+    throw new InputError(
+      `No split of ${id} waits for approval. \`joan-agents task show ${id}\` tells where it stands.`,
+    );
+  });
+  if (state === "needs-answer")
+    out.notice('The split still waits. Is the author one of "workflow.approvers"?');
+  const next = state === "to-finish" ? " The Business Analyst acts on it in its next pass." : "";
+  out.result({ id: task.id }, () => `Posted the approval of the split on ${id}.${next}`);
+}
+
 export function revise(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
   return review(context, id, "Asked for changes on", (client, project, board) =>
     client.revise(id, text, speaker(project, board, flags)),

@@ -20,14 +20,25 @@ function describeComment({ author, kind, createdAt, text }: CommentView): string
   return section(`${who}, ${createdAt.slice(0, 16).replace("T", " ")}`, text);
 }
 
-function describe({ task, state, problem, remedy, comments, plan }: TaskView): string {
+function standing({ task, state, problem, remedy, recommended, splitInto }: TaskView): string {
+  if (task.closed) return "Closed.";
+  if (splitInto) return oneLine(`Split into ${splitInto.join(", ")}.`);
+  const command = recommended === "split" ? "approve-split" : "close";
+  const advice =
+    recommended &&
+    `Recommended: ${recommended}. Agree with \`task ${command}\`, or answer with \`task comment\`.`;
+  return [`${STATE_NAMES[state]}.`, problem, remedy, state === "needs-answer" && advice]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function describe(view: TaskView): string {
+  const { task, comments, plan } = view;
   const place = [task.column, ...task.tags, task.priority === "none" ? "" : `${task.priority} priority`];
   const head = [
     style.bold(oneLine(`${task.key} ${task.title}`)),
     oneLine(place.filter(Boolean).join(" · ")),
-    style.cyan(
-      [task.closed ? "Closed." : `${STATE_NAMES[state]}.`, problem, remedy].filter(Boolean).join(" "),
-    ),
+    style.cyan(standing(view)),
     task.url && style.dim(task.url),
   ];
   return [
@@ -42,7 +53,7 @@ function describe({ task, state, problem, remedy, comments, plan }: TaskView): s
 
 export async function show(context: Context, id: string): Promise<void> {
   const view = await withClient(context, (client) => requireTask(client, id));
-  const { task, state, since, plan } = view;
+  const { task, state, since, plan, recommendation, splitInto } = view;
   const comments = view.comments.map(({ id, author, kind, createdAt, body }) => ({
     id,
     author: author.name,
@@ -57,6 +68,8 @@ export async function show(context: Context, id: string): Promise<void> {
     comments,
     plan: plan?.markdown ?? null,
     revision: plan?.revision ?? null,
+    recommendation,
+    splitInto,
   };
   context.out.result(data, () => describe(view));
 }
