@@ -1,11 +1,18 @@
 import type { Codebase } from "@joan-agents/codebase";
-import { type Model, type Planner, TaskError } from "@joan-agents/core";
+import { type Model, type Plan, type PlanBrief, type Planner, TaskError } from "@joan-agents/core";
+import { explainRequest } from "./explain-request.js";
 import { outlinePlan } from "./outline/index.js";
-import { planRequest } from "./plan-request.js";
-import job from "./prompts/plan.md";
-import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
+import { planOrAskRequest, planRequest } from "./plan-request.js";
+import explainJob from "./prompts/explain.md";
+import mayAskJob from "./prompts/may-ask.md";
+import mustPlanJob from "./prompts/must-plan.md";
+import planJob from "./prompts/plan.md";
+import { type ArchitectLimits, type LoopResult, STOP_REASONS } from "./react/agent.js";
 import { Orchestrator } from "./react/orchestrator.js";
 import type { Toolbox } from "./tools/tool.js";
+
+/** An answer about a plan should cost less than the plan. */
+const EXPLAIN_ROUNDS = 4;
 
 /** The options of `architect`. */
 export interface ArchitectOptions {
@@ -24,19 +31,36 @@ export function architect({ codebase, model, ...options }: ArchitectOptions): Pl
   const agent = { role: "architect", repository: codebase } as const;
   if (!model) return { ...agent, method: "rules", plan: (brief) => outlinePlan(brief, codebase) };
 
-  const orchestrator = new Orchestrator({ model, codebase, job, ...options });
+  const orchestrator = (job: string, limits = options.limits): Orchestrator =>
+    new Orchestrator({ ...options, model, codebase, job, limits });
+  const planning = orchestrator(`${planJob}\n${mustPlanJob}`);
+  const planningOrAsking = orchestrator(`${planJob}\n${mayAskJob}`);
+  const maxRounds = Math.min(options.limits?.maxRounds ?? EXPLAIN_ROUNDS, EXPLAIN_ROUNDS);
+  const explaining = orchestrator(explainJob, { ...options.limits, maxRounds });
+
+  /** A result whose faults outlasted the repairs is returned too: the runner names them. */
+  const resultOf = <Result>(outcome: LoopResult<Result>, wanted: string): Result => {
+    if ("result" in outcome) return outcome.result;
+    throw new TaskError(
+      `${model.id} gave no ${wanted}, even when asked for one after ${STOP_REASONS[outcome.stop]}.`,
+    );
+  };
+  const tidy = (plan: Plan, { revision }: PlanBrief): Plan => (revision ? plan : { ...plan, changes: null });
+  const plan: Planner["plan"] = async (brief, context) =>
+    tidy(resultOf(await planning.handle(planRequest(brief, codebase), context), "plan"), brief);
+
   return {
     ...agent,
     method: model.id,
-    async plan(brief, context) {
-      const outcome = await orchestrator.handle(planRequest(brief, codebase), context);
-      if ("stop" in outcome) {
-        throw new TaskError(
-          `${model.id} gave no plan, even when asked for one after ${STOP_REASONS[outcome.stop]}.`,
-        );
-      }
-      // A plan whose faults outlasted the repairs is returned too: the runner names them, and pauses the task.
-      return brief.revision ? outcome.result : { ...outcome.result, changes: null };
+    plan,
+    async planOrAsk(brief, context) {
+      // A program that wraps `plan` in a copy of this agent expects its wrapper to run.
+      if (this.plan !== plan) return this.plan(brief, context);
+      const request = planOrAskRequest(brief, codebase, context);
+      const result = resultOf(await planningOrAsking.handle(request, context), "plan");
+      return "subtasks" in result ? tidy(result, brief) : result;
     },
+    explain: async (brief, context) =>
+      resultOf(await explaining.handle(explainRequest(brief, codebase), context), "answer"),
   };
 }

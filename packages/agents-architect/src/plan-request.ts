@@ -1,9 +1,23 @@
-import { findPlanFaults, type Plan, type PlanBrief, planSchema, type Repository } from "@joan-agents/core";
+import {
+  findPlanFaults,
+  findProseFaults,
+  type JobContext,
+  type Plan,
+  type PlanBrief,
+  type Pushback,
+  planSchema,
+  pushbackSchema,
+  type Repository,
+} from "@joan-agents/core";
 import { asData, estimateTokens, renderBrief } from "@joan-agents/llm";
+import * as z from "zod";
 import type { LoopRequest } from "./react/orchestrator.js";
 
 /** A task on the board as a request to the loop. Its plan is held to the checks that the runner makes. */
-export function planRequest(brief: PlanBrief, repository: Repository): LoopRequest<Plan> {
+export function planRequest(
+  brief: PlanBrief,
+  repository: Repository,
+): Required<Omit<LoopRequest<Plan>, "offer">> {
   const { task, criteria, revision } = brief;
   const wanted = [task.description, ...criteria.map(({ text }) => text)];
   const feedback = revision?.feedback.map(({ text }) => text) ?? [];
@@ -13,11 +27,38 @@ export function planRequest(brief: PlanBrief, repository: Repository): LoopReque
     opening: async (maxTokens) => describe(brief, maxTokens),
     async findFaults(plan) {
       const faults = await findPlanFaults(plan, criteria, repository, { isRevision: Boolean(revision) });
+      faults.push(...(await findProseFaults(plan, brief, repository)));
       const unexplained = revision && !plan.changes;
       return unexplained
         ? [...faults, 'This is a revision, so "changes" must say what changed and why.']
         : faults;
     },
+  };
+}
+
+/** Not a union, whose error would not say what is wrong with either. Members of the other shape can be null. */
+const planOrPushback = z.looseObject({}).transform((result, { issues }): Plan | Pushback => {
+  const hasSubtasks = Array.isArray(result.subtasks) && result.subtasks.length > 0;
+  const asks = result.recommendation || (!hasSubtasks && result.questions);
+  const { data, error } = (asks ? pushbackSchema : planSchema).safeParse(result);
+  issues.push(...((error?.issues ?? []) as z.core.$ZodRawIssue[]));
+  return data ?? z.NEVER;
+});
+const eitherOffered = z.union([planSchema, pushbackSchema]);
+
+/** The same request, which questions or a recommendation can answer too. */
+export function planOrAskRequest(
+  brief: PlanBrief,
+  repository: Repository,
+  context: JobContext,
+): LoopRequest<Plan | Pushback> {
+  const request = planRequest(brief, repository);
+  return {
+    ...request,
+    result: planOrPushback,
+    offer: eitherOffered,
+    findFaults: async (result) =>
+      "subtasks" in result ? request.findFaults(result) : ((await context.findFaults?.(result)) ?? []),
   };
 }
 

@@ -120,3 +120,34 @@ test("a task of nearly a megabyte is fitted, visibly, to the smallest context", 
   expect(plan.changes).toBe("All.");
   expect(told(model.calls[0])).toContain("left out");
 });
+
+test("it can recommend in place of a plan, but not to a program that calls or wraps plan()", async () => {
+  const done = { questions: null, subtasks: null, recommendation: { kind: "done", reason: "It is there." } };
+  const model = scripted([finish(done), finish(done), finish(sound)]);
+  const planner = architect({ ...(await repository()), model });
+  const context = { meter: createMeter({ account: "test" }) };
+  expect(await planner.planOrAsk?.(brief, context)).toMatchObject({ recommendation: { kind: "done" } });
+  const wrapper = {
+    ...planner,
+    plan: async () => ({ ...(await planner.plan(brief, context)), notes: "Mine." }),
+  };
+  expect(await wrapper.planOrAsk?.(brief, context)).toEqual({ ...sound, notes: "Mine." });
+});
+
+test("a false path in a plan's prose or in an answer goes back for repair", async () => {
+  const model = scripted(
+    [
+      { ...sound, analysis: "See `src/money.ts`." },
+      sound,
+      "See `src/tax.ts:3`.",
+      "See `src/invoice.ts:3`.",
+    ].map(finish),
+  );
+  const planner = architect({ ...(await repository()), model });
+  const context = { meter: createMeter({ account: "test" }) };
+  expect(await planner.planOrAsk?.(brief, context)).toEqual(sound);
+  expect(await planner.explain?.({ ...brief, plan: "DEV-1", question: "Why?" }, context)).toBe(
+    "See `src/invoice.ts:3`.",
+  );
+  expect([told(model.calls[1]), told(model.calls[3])].join()).toMatch(/src\/money\.ts.*src\/tax\.ts/s);
+});

@@ -21,6 +21,8 @@ export type StopReason = "rounds" | "tokens" | "time" | "empty" | "repeated";
 /** What the loop works towards. */
 export interface Goal<Result> {
   result: z.ZodType<Result>;
+  /** What the model is shown and held to, when `result` cannot be written as a JSON Schema. */
+  offer?: z.ZodType;
   /** The first message, in about `maxTokens` at most. */
   opening(maxTokens: number): Promise<string>;
   /** What is wrong with a result that fits the schema. After two repairs, the result stands as it is. */
@@ -76,7 +78,7 @@ export class ReActAgent {
       system,
       context,
       trim: true,
-      ...replySchemas(handler.tools, goal.result),
+      ...replySchemas(handler.tools, goal.result, goal.offer),
     });
     const calls = new CallRunner(handler, context);
     // The last part of the context is kept for the result and its repairs.

@@ -44,6 +44,7 @@ export interface Reply<Result> {
 export function replySchemas<Result>(
   tools: Toolbox,
   result: z.ZodType<Result>,
+  offered: z.ZodType = result,
 ): { offer: z.ZodType; schema: z.ZodType<Reply<Result>> } {
   const typedSteps = Object.entries(tools).map(([tool, { args }]) =>
     z.object({
@@ -55,7 +56,7 @@ export function replySchemas<Result>(
     }),
   );
   return {
-    offer: z.object({ steps: z.array(z.union(typedSteps)).max(STEPS_PER_ROUND), result: result.nullable() }),
+    offer: z.object({ steps: z.array(z.union(typedSteps)).max(STEPS_PER_ROUND), result: offered.nullable() }),
     schema: z
       .object({
         steps: z
