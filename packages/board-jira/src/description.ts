@@ -21,6 +21,7 @@ type Convert = (markdown: string) => AdfNode[];
 /** A node that stays, by its position, or lines that no node stands for. */
 type Piece = number | string[];
 
+const isTask = ({ type }: AdfNode): boolean => type === "taskItem" || type === "blockTaskItem";
 const markdownOf = (nodes: AdfNode[]): string => adfToMarkdown({ type: "doc", content: nodes });
 
 /** Finds the nodes in the new Markdown, each at most once and each between blank lines. */
@@ -52,9 +53,8 @@ function align(nodes: string[][], markdown: string): Piece[] {
 
 /** The same for a node and for the one that its Markdown converts to. A tick is no difference. */
 function likeness(node: AdfNode): string {
-  const isTask = /taskItem$/i.test(node.type);
-  const markdown = markdownOf([{ ...node, type: isTask ? "taskItem" : node.type }]);
-  const kind = isTask ? "task" : node.type.startsWith("media") ? "paragraph" : node.type;
+  const markdown = markdownOf([{ ...node, type: isTask(node) ? "taskItem" : node.type }]);
+  const kind = isTask(node) ? "task" : node.type.startsWith("media") ? "paragraph" : node.type;
   return `${kind} ${markdownOf(markdownToAdf(markdown).content ?? [])}`;
 }
 
@@ -80,8 +80,21 @@ function reuser(rewritten: AdfNode[]): (node: AdfNode) => AdfNode {
   return reuse;
 }
 
+/** The node with other ticks, if they are all that the new Markdown changes. */
+function reticked(node: AdfNode, markdown: string): AdfNode | undefined {
+  const boxes = markdown.match(/(?<=^ *- \[)[ x](?=\])/gm) ?? [];
+  const tick = (each: AdfNode): AdfNode => {
+    if (isTask(each))
+      return { ...each, attrs: { ...each.attrs, state: boxes.shift() === "x" ? "DONE" : "TODO" } };
+    return each.content ? { ...each, content: each.content.map(tick) } : each;
+  };
+  const ticked = tick(node);
+  return markdownOf([ticked]) === markdown.trimEnd() ? ticked : undefined;
+}
+
 /** A frame with new Markdown for its content, unless it cannot hold that. */
 function refill(frame: AdfNode, markdown: string, convert: Convert): AdfNode | undefined {
+  if (!FRAMES.includes(frame.type)) return undefined;
   const old = frame.content ?? [];
   const title = markdownOf([{ ...frame, content: [] }]);
   if (!markdown.startsWith(title)) return undefined;
@@ -111,9 +124,8 @@ function patch(nodes: AdfNode[], markdown: string, convert: Convert): AdfNode[] 
     if (typeof piece === "number") return [nodes[piece] ?? [], unseenBehind(piece)].flat();
     const text = piece.join("\n");
     const [only, ...others] = behind(Number(pieces[at - 1] ?? -1)).filter((each) => shown[each]);
-    const frame = others.length === 0 ? nodes[only ?? -1] : undefined;
-    const refilled = frame && FRAMES.includes(frame.type) ? refill(frame, text, convert) : undefined;
-    return refilled ?? convert(text).map(reuse);
+    const old = others.length === 0 ? nodes[only ?? -1] : undefined;
+    return (old && (reticked(old, text) ?? refill(old, text, convert))) ?? convert(text).map(reuse);
   });
   return [...unseenBehind(-1), ...patched];
 }

@@ -84,7 +84,10 @@ function code(node: AdfNode, depth: number): string {
     .replace(/\r\n?/g, "\n");
   // At the top only: in a quote, it stays quoted code.
   if (depth === 1 && text.startsWith(SOURCE_NOTICE)) {
-    const source = text.slice(SOURCE_NOTICE.length).trimEnd();
+    const source = text
+      .slice(SOURCE_NOTICE.length)
+      .replace(/^\s*\n/, "")
+      .trimEnd();
     return [source, openFence(source)].filter(Boolean).join("\n");
   }
   const fence = ticksFor(text, 3);

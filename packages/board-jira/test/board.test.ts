@@ -1,0 +1,363 @@
+import { createHmac } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { boardClient, diagnose, InputError, runAgents } from "@joan-agents/core";
+import { all } from "@joan-agents/core/adapter";
+import { checkBoard, manualClock } from "@joan-agents/core/testing";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { fixedAgents } from "../../core/src/testing/agents.js";
+import definition from "../src/index.js";
+import { commentReply, issueReply, relationsReply } from "../src/replies.js";
+import { account, doc, field } from "./support/jira.js";
+import { IMAGE, NATIVE } from "./support/native.js";
+import { reference } from "./support/schemas.js";
+import { CLOUD_ID, EMAIL, setUp } from "./support/server.js";
+
+const INTERNAL = { jsdPublic: false };
+const TODO = { id: "1", name: "To Do" };
+
+const run = (board, options) => runAgents({ board, agents: fixedAgents, clock: manualClock(), ...options });
+const stateOf = ({ fields }) => [fields.status.name, ...fields.labels.toSorted()];
+const ours = ({ comments }) => comments.filter(({ author }) => author.accountId === "agent");
+
+/** An issue whose plan waits for approval. */
+async function planned(options) {
+  const site = await setUp(options);
+  const issue = site.jira.add({ description: doc(...NATIVE), reporter: account("carl") });
+  site.jira.comment(issue.id, "As CSV, please", INTERNAL);
+  await run(site.board);
+  expect(stateOf(issue)).toEqual(["Analyse", "Plan-Pending-Approval"]);
+  return { ...site, issue };
+}
+
+describe("the hand-over", () => {
+  test("keeps every node, and adds a native task list", async () => {
+    const { jira, board, issue } = await planned();
+    jira.comment(issue.id, "@approve-plan");
+    await run(board);
+    const { content } = issue.fields.description;
+    expect(stateOf(issue)).toEqual(["Development", "Planned"]);
+    expect(content.slice(0, NATIVE.length)).toEqual(NATIVE);
+    expect(content.at(-1)).toMatchObject({
+      type: "taskList",
+      content: [{ content: [{ text: expect.stringMatching(/^TEST-1/) }] }],
+    });
+  });
+
+  test("does not overwrite an image that is added at the last moment", async () => {
+    const { jira, board, issue } = await planned();
+    jira.comment(issue.id, "@approve-plan");
+    const edited = doc(...NATIVE, IMAGE);
+    await run({
+      ...board,
+      setBlock(...args) {
+        jira.set(issue.id, { description: edited });
+        return board.setBlock(...args);
+      },
+    });
+    expect(issue.fields.description).toEqual(edited);
+    expect(stateOf(issue)).not.toContain("Planned");
+  });
+
+  test("the kit fails a board that writes its Markdown back", async () => {
+    const { jira, board } = await setUp();
+    const lossy = {
+      ...board,
+      setBlock: undefined,
+      async editTask(id, text) {
+        jira.set(id, { description: null });
+        await board.editTask(id, text);
+      },
+    };
+    const nativeContent = {
+      add: (id) => jira.set(id, { description: doc(IMAGE) }),
+      read: (id) => jira.find(id).fields.description.content,
+    };
+    const names = await checkBoard(lossy, { skip: { "?": "" } }).catch(({ message }) =>
+      message.split("are: ")[1].slice(0, -1).split(", "),
+    );
+    const skip = Object.fromEntries(
+      names.filter((name) => name !== "native content").map((name) => [name, "not under test"]),
+    );
+    await expect(checkBoard(lossy, { nativeContent, skip })).rejects.toThrow(
+      /After a hand-over, .*mediaSingle.*Add setBlock/s,
+    );
+  });
+
+  test.each([
+    [
+      "a missing transition",
+      (jira) => jira.missingTransitions.push("2>3"),
+      /no transition.* from .* to Development/,
+    ],
+    [
+      "a required field",
+      (jira) => Object.assign(jira.screens, { 3: { customfield_7: field("Team") } }),
+      /requires (the field )?Team/,
+    ],
+  ])("%s is found by doctor, and pauses the task without Planned", async (_, misconfigure, reason) => {
+    const { jira, board, issue } = await planned();
+    expect((await diagnose({ board })).ok).toBe(true);
+    misconfigure(jira);
+    expect((await diagnose({ board })).checks).toContainEqual(
+      expect.objectContaining({ level: "error", message: expect.stringMatching(reason) }),
+    );
+
+    jira.comment(issue.id, "@approve-plan");
+    await run(board);
+    expect(stateOf(issue)).toEqual(["Analyse", "Agents-Paused", "Plan-Pending-Approval"]);
+    expect(JSON.stringify(issue.comments.at(-1))).toMatch(reason);
+
+    Object.assign(jira, { missingTransitions: [], screens: {} });
+    await board.removeTag(issue.id, { id: "Agents-Paused" });
+    await run(board);
+    expect(stateOf(issue)).toEqual(["Development", "Planned"]);
+  });
+
+  test("`fields` fills a required field in", async () => {
+    const { jira, board, issue } = await planned({ fields: { customfield_7: "Billing" } });
+    jira.screens[3] = { customfield_7: field("Team") };
+    jira.comment(issue.id, "@approve-plan");
+    expect(await board.diagnose()).toEqual([]);
+    await run(board);
+    expect(issue.fields).toMatchObject({ status: { name: "Development" }, customfield_7: "Billing" });
+  });
+});
+
+describe("who is heard", () => {
+  test("in a service project our comments are internal, and only an internal note approves", async () => {
+    const { jira, board, issue } = await planned({ service: true });
+    jira.comment(issue.id, "@approve-plan", { author: account("carl", "customer") });
+    jira.comment(issue.id, "@approve-plan", { author: account("customer-with-an-account") });
+    await run(board);
+    expect(stateOf(issue)).not.toContain("Planned");
+    jira.comment(issue.id, "@approve-plan", INTERNAL);
+    await run(board);
+    expect(stateOf(issue)).toEqual(["Development", "Planned"]);
+    expect(new Set(ours(issue).map(({ jsdPublic }) => jsdPublic))).toEqual(new Set([false]));
+    expect(await board.isPublic()).toBe(true);
+  });
+
+  test("a restricted comment is not read, and neither a bot nor a visitor approves", async () => {
+    const { jira, board, issue } = await planned();
+    jira.comment(issue.id, "Salaries are in it. @approve-plan", {
+      visibility: { type: "role", value: "Managers" },
+    });
+    jira.comment(issue.id, "@approve-plan", { author: account("automation", "app") });
+    jira.comment(issue.id, "@approve-plan", { author: undefined });
+    await run(board);
+    expect(stateOf(issue)).toEqual(["Analyse", "Plan-Pending-Approval"]);
+    expect(JSON.stringify([await board.listComments(issue.id), await board.getTask(issue.id)])).not.toContain(
+      "Salaries",
+    );
+  });
+
+  test("an issue tells its reporter and its security level, and is gone once it is moved", async () => {
+    const { jira, board } = await setUp();
+    const issue = jira.add({
+      reporter: account("carl"),
+      security: { name: "Staff" },
+      priority: { id: "2", name: "Hoch" },
+    });
+    expect(await board.getTask("shop-1")).toMatchObject({
+      id: issue.id,
+      reporterId: "carl",
+      restricted: true,
+      priority: "high",
+      column: "To Do",
+    });
+    issue.key = "OPS-9";
+    expect(await board.getTask(issue.id)).toBeUndefined();
+    expect(await board.getTask("../myself")).toBeUndefined();
+  });
+});
+
+describe("a lagging search", () => {
+  test("doubles no comment, in this process or the next", async () => {
+    const { jira, board, open } = await setUp();
+    const issue = jira.add();
+    jira.freezeIndex();
+    for (const each of [board, board, open()]) await run(each);
+    expect(ours(issue)).toHaveLength(1);
+  });
+
+  test("hides no new issue from a list of the whole board, or from a repeated create", async () => {
+    const { jira, open } = await setUp();
+    const parent = jira.add();
+    jira.freezeIndex();
+    for (const parentId of [undefined, parent.id]) {
+      const draft = {
+        title: "Part",
+        description: "",
+        column: TODO,
+        parentId,
+        idempotencyKey: `key ${parentId}`,
+      };
+      expect((await open().createTask(draft)).id).toBe((await open().createTask(draft)).id);
+    }
+    expect((await all(open().listTasks({}))).map(({ key }) => key).sort()).toEqual([
+      "SHOP-1",
+      "SHOP-2",
+      "SHOP-3",
+    ]);
+  });
+});
+
+test("a child is of the level below its parent, and stands alone below a sub-task", async () => {
+  const { jira, board } = await setUp();
+  const ids = [jira.add({ issuetype: { id: "10" } }).id];
+  while (ids.length < 4)
+    ids.push(
+      (await board.createTask({ title: "Part", description: "", column: TODO, parentId: ids.at(-1) })).id,
+    );
+  expect(ids.map((id) => jira.find(id).fields.issuetype.hierarchyLevel)).toEqual([1, 0, -1, 0]);
+  expect(await board.linkTask(ids[3], { kind: "parent", taskId: ids[2] })).toBe(false);
+  expect(await board.linkTask(ids[3], { kind: "parent", taskId: ids[0] })).toBe(true);
+  expect((await board.getRelations(ids[0])).children).toEqual([ids[1], ids[3]]);
+});
+
+test("an idle poll of 1,000 waiting tasks takes two requests, in a new process too", async () => {
+  const { jira, requests, board, open } = await setUp();
+  const directory = await mkdtemp(join(tmpdir(), "jira-"));
+  onTestFinished(() => rm(directory, { recursive: true }));
+  const first = jira.add();
+  await run(board);
+  while (jira.issues.length < 1000) {
+    const { id } = jira.add({ status: first.fields.status, labels: first.fields.labels });
+    jira.comment(id, first.comments[0].body, { author: account("agent") });
+  }
+  const options = { cache: { directory }, clock: undefined };
+  await run(open(), options);
+  requests.length = 0;
+  await run(open(), options);
+  expect(requests.map(({ path }) => path)).toEqual(["/rest/api/3/search/jql", "/rest/api/3/myself"]);
+
+  jira.comment(first.id, "1: yes");
+  await run(open(), options);
+  expect(stateOf(first)).toEqual(["Analyse", "Plan-Pending-Approval"]);
+});
+
+describe("access", () => {
+  const discover = (apiUrl, token, known) =>
+    definition.discover({ apiUrl, ...known }, { env: { JIRA_EMAIL: EMAIL, JIRA_API_TOKEN: token } });
+
+  test.each([false, true])(
+    "an expired token is no empty board (without Jira's header: %s)",
+    async (hidesLoginReason) => {
+      const { jira, board } = await setUp({ token: "expired" });
+      jira.hidesLoginReason = hidesLoginReason;
+      const { id } = jira.add();
+      const reads = [
+        () => all(board.listTasks({ columns: [TODO] })),
+        () => board.listChanges("2026-01-01T00:00:00Z"),
+        () => board.getTask(id),
+      ];
+      for (const read of reads)
+        await expect(read()).rejects.toMatchObject({
+          kind: "auth",
+          message: expect.stringContaining("JIRA_API_TOKEN"),
+        });
+    },
+  );
+
+  test("init finds that a token is scoped, and the board then goes through the gateway", async () => {
+    const { jira, apiUrl, open } = await setUp();
+    expect(await discover(apiUrl, "classic")).toMatchObject([
+      { options: { project: "SHOP" } },
+      { label: "Operations" },
+    ]);
+    const [{ options }] = await discover(apiUrl, "scoped", { project: "web shop" });
+    expect(options).toEqual({ project: "SHOP", cloudId: CLOUD_ID });
+    const task = await open({ ...options, token: "scoped" }).getTask(jira.add().id);
+    expect(task.url).toBe(`${apiUrl}/browse/SHOP-1`);
+    await expect(discover(apiUrl, "expired")).rejects.toMatchObject({ kind: "auth" });
+  });
+
+  test("Data Center is refused by name", async () => {
+    const { jira, apiUrl, board } = await setUp();
+    jira.isDataCenter = true;
+    for (const attempt of [() => discover(apiUrl, "classic"), () => run(board), () => board.getTask("1")]) {
+      await expect(attempt()).rejects.toThrow(/Only Jira Cloud is supported, not Data Center/);
+    }
+  });
+
+  test("a missing status or project is named", async () => {
+    const { board, open } = await setUp();
+    const client = boardClient({ board, workflow: { columns: { analyse: "Refinement" } } });
+    await expect(client.setUp()).rejects.toThrow(/lacks these statuses: Refinement.*It has: To Do, Analyse/);
+    await expect(open({ project: "NONE" }).describe()).rejects.toThrow(/no project NONE/);
+    expect(() => open({ project: 'A" OR project = "B' })).toThrow(InputError);
+  });
+
+  test("doctor names missing permissions, fields off the edit screen, and what it could not check", async () => {
+    const { jira, board } = await setUp();
+    const messages = async () =>
+      (await board.diagnose()).map(({ level, message }) => `${level}: ${message}`).join("\n");
+    jira.add();
+    Object.assign(jira, {
+      editScreen: ["description"],
+      missingTransitions: ["1>2"],
+      createScreen: { components: field("Components") },
+    });
+    expect(await messages()).toMatch(
+      /error: .*no transition from To Do to Analyse.*warning: .*could not be checked.*error: .*cannot edit the labels.*warning: A new Task requires the field Components/s,
+    );
+    jira.deniedPermissions = ["ADD_COMMENTS"];
+    expect(await messages()).toBe("error: The account lacks the Add Comments permission in SHOP.");
+  });
+
+  test("a rate limit lasts until Jira's reset time", async () => {
+    const { jira, board } = await setUp();
+    jira.failure = [
+      429,
+      {},
+      { date: "Fri, 01 May 2026 10:00:00 GMT", "x-ratelimit-reset": "2026-05-01T10:02Z" },
+    ];
+    await expect(board.describe()).rejects.toMatchObject({ kind: "rate-limited", retryAfterMs: 120_000 });
+  });
+});
+
+describe("webhooks", () => {
+  const deliver = (board, payload, secret = "secret") => {
+    const body = JSON.stringify(payload);
+    const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
+    const headers = { "x-hub-signature": signature, "x-atlassian-webhook-identifier": "d1" };
+    return board.parseWebhook(
+      new Request("http://localhost/webhooks/jira", { method: "POST", headers, body }),
+    );
+  };
+
+  test("a signed delivery names an issue of this project", async () => {
+    const { board } = await setUp({ webhookSecret: "secret" });
+    const edit = {
+      webhookEvent: "jira:issue_updated",
+      issue: { id: "7", key: "SHOP-1" },
+      changelog: { items: [{ field: "description" }] },
+    };
+    expect(await deliver(board, edit)).toEqual({ taskIds: ["7"], deliveryId: "d1", textEdited: true });
+    expect((await deliver(board, { ...edit, issue: { id: "8", key: "SHOPS-1" } })).taskIds).toEqual([]);
+    await expect(deliver(board, edit, "wrong")).rejects.toMatchObject({ kind: "auth" });
+  });
+
+  test.skipIf(!reference("jira-samples.json"))("recorded deliveries and replies are understood", async () => {
+    const samples = Object.fromEntries(
+      reference("jira-samples.json").samples.map(({ name, body }) => [name, body]),
+    );
+    for (const name of ["webhook-comment-created", "webhook-labels", "webhook-edited"]) {
+      const { id, key } = samples[name].issue;
+      const { board } = await setUp({ webhookSecret: "secret", project: key.split("-")[0] });
+      expect(await deliver(board, samples[name])).toMatchObject({
+        taskIds: [id],
+        textEdited: name === "webhook-edited",
+      });
+    }
+    const issues = ["issue-links-attachment", "issue-subtask", "issue-team-managed"].map(
+      (name) => samples[name],
+    );
+    for (const issue of issues)
+      expect(issueReply.safeParse(issue).error ?? relationsReply.safeParse(issue).error).toBeUndefined();
+    for (const comment of samples["comments-internal"].comments)
+      expect(commentReply.safeParse(comment).error).toBeUndefined();
+  });
+});
