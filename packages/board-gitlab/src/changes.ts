@@ -1,0 +1,50 @@
+import type { Board, CallOptions } from "@joan-agents/core";
+import { all } from "@joan-agents/core/adapter";
+import * as z from "zod";
+import { type Client, ifMissing } from "./client.js";
+import type { Project } from "./project.js";
+import { time } from "./replies.js";
+
+const NEWEST_FIRST = { state: "all", order_by: "updated_at", sort: "desc" };
+
+const changedIssue = z.object({ iid: z.number(), updated_at: time });
+type Change = z.infer<typeof changedIssue>;
+
+const commentEvent = z.object({
+  created_at: time,
+  note: z.object({ noteable_type: z.string().nullish(), noteable_iid: z.number().nullish() }).nullish(),
+});
+
+/** Two requests. A note stamps its issue at most once a minute, so the project's events are read too. */
+export function changeFeed(client: Client, project: Project): NonNullable<Board["listChanges"]> {
+  const issuesPath = `${project.path}/issues`;
+
+  async function commented(since: string, options?: CallOptions): Promise<Change[]> {
+    // Events cannot be filtered by the time of day, and each holds a whole note, so the pages are small.
+    const query = { action: "commented", sort: "desc", per_page: 20 };
+    const events = client.list(`${project.path}/events`, commentEvent, { ...options, query });
+    const changes: Change[] = [];
+    for await (const { created_at, note } of events) {
+      if (Date.parse(created_at) < Date.parse(since)) break;
+      if (note?.noteable_type === "Issue" && note.noteable_iid) {
+        changes.push({ iid: note.noteable_iid, updated_at: created_at });
+      }
+    }
+    return changes;
+  }
+
+  return async (since, options) => {
+    if (since === undefined) {
+      const query = { ...NEWEST_FIRST, per_page: 1 };
+      const [newest] = await client.json("GET", issuesPath, z.array(changedIssue), { ...options, query });
+      return { taskIds: [], asOf: newest?.updated_at };
+    }
+    const query = { ...NEWEST_FIRST, updated_after: since };
+    const changes = [
+      ...(await all(client.list(issuesPath, changedIssue, { ...options, query }))),
+      // Without events, the runner's overlap finds such a note some minutes later.
+      ...((await commented(since, options).catch(ifMissing)) ?? []),
+    ].sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at));
+    return { taskIds: [...new Set(changes.map(({ iid }) => String(iid)))], asOf: changes[0]?.updated_at };
+  };
+}

@@ -1,0 +1,35 @@
+import type { Task } from "@joan-agents/core";
+import type { LabelColumns } from "@joan-agents/core/adapter";
+import type { Issue } from "./replies.js";
+
+/** The types that the agents work on. Incidents and test cases are no requirements. */
+export const ISSUE_TYPES = ["issue", "task"];
+/** The column of an item that can be read, but that the agents leave alone. */
+export const OFF_BOARD = "Not on the board";
+
+/**
+ * A child task is often a developer's own note, and a comment on a Service Desk issue is mailed to an outsider.
+ * So those two join the board only with a column's label.
+ */
+function isOnBoard(issue: Issue, hasColumnLabel: boolean): boolean {
+  if (issue.issue_type === "issue" && !issue.service_desk_reply_to) return true;
+  return hasColumnLabel && ISSUE_TYPES.includes(issue.issue_type);
+}
+
+export function toTask(issue: Issue, columns: LabelColumns): Task {
+  const { column, tags, priority } = columns.read(issue.labels);
+  return {
+    id: String(issue.iid),
+    key: `#${issue.iid}`,
+    url: issue.web_url,
+    title: issue.title,
+    description: issue.description ?? "",
+    column: isOnBoard(issue, tags.length < issue.labels.length) ? column : OFF_BOARD,
+    tags,
+    priority,
+    createdAt: issue.created_at,
+    closed: issue.state === "closed",
+    reporterId: issue.author?.username,
+    ...(issue.confidential && { restricted: true }),
+  };
+}

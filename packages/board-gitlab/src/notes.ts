@@ -1,0 +1,69 @@
+import type { Board, CallOptions, Comment } from "@joan-agents/core";
+import { LRUCache } from "lru-cache";
+import * as z from "zod";
+import type { Client } from "./client.js";
+import type { People } from "./people.js";
+import type { Project } from "./project.js";
+import { escapeQuickActions } from "./quick-actions.js";
+import { type Note, noteReply, time } from "./replies.js";
+
+const LAST_EDIT = "query ($id: NoteID!) { note(id: $id) { lastEditedAt lastEditedBy { id } } }";
+const lastEditReply = z.object({
+  note: z.object({ lastEditedAt: time.nullish(), lastEditedBy: z.object({}).nullish() }).nullish(),
+});
+
+/** Internal notes never leave the adapter, so no prompt or comment can repeat them to a guest. */
+const isComment = ({ system, internal, confidential }: Note): boolean =>
+  !system && !internal && !confidential;
+
+/** An issue's thread, replies included. */
+export function issueNotes(
+  client: Client,
+  project: Project,
+  people: People,
+): Pick<Board, "listComments" | "addComment"> {
+  const edits = new LRUCache<string, Pick<Comment, "editedAt">>({ max: 10_000 });
+
+  /** A reaction or a resolved thread also stamps a note. Taken for an edit, it would cost a new plan. */
+  async function lastEdit(note: Note, options?: CallOptions): Promise<Pick<Comment, "editedAt">> {
+    if (note.updated_at === note.created_at) return {};
+    const key = `${note.id} ${note.updated_at}`;
+    const known = edits.get(key);
+    if (known) return known;
+    const variables = { id: `gid://gitlab/Note/${note.id}` };
+    const told = (await client.graphql({ query: LAST_EDIT, variables }, lastEditReply, options))?.note;
+    // GraphQL gives whole seconds, so within the same second the finer stamp orders the edit.
+    const isEarlier = Date.parse(note.updated_at) - Date.parse(told?.lastEditedAt ?? "") >= 1000;
+    const editedAt = (isEarlier && told?.lastEditedAt) || note.updated_at;
+    const edit = told && !told.lastEditedBy ? {} : { editedAt };
+    edits.set(key, edit);
+    return edit;
+  }
+
+  async function toComment(note: Note, options?: CallOptions): Promise<Comment> {
+    const author = await people.author(note.author, options);
+    return { id: String(note.id), body: note.body, author, createdAt: note.created_at };
+  }
+
+  return {
+    async listComments(id, options) {
+      const query = { order_by: "created_at", sort: "asc", activity_filter: "only_comments" };
+      const thread: Comment[] = [];
+      for await (const note of client.list(`${project.issuePath(id)}/notes`, noteReply, {
+        ...options,
+        query,
+      })) {
+        if (!isComment(note)) continue;
+        thread.push({ ...(await toComment(note, options)), ...(await lastEdit(note, options)) });
+      }
+      return thread;
+    },
+    async addComment(id, draft, options) {
+      // Asked first, so that no request can fail between the note and the news that it was posted.
+      await people.self(options);
+      const body = { body: escapeQuickActions(draft.body) };
+      const path = `${project.issuePath(id)}/notes`;
+      return toComment(await client.json("POST", path, noteReply, { ...options, body }), options);
+    },
+  };
+}
