@@ -43,6 +43,23 @@ describe("a task that the model fails on", () => {
     expect(t.place("5")).toContain("Agents-Paused");
   });
 
+  it.each([
+    [BLOCKED, 1],
+    [TIME_OUT, 2],
+  ])("does not take down a task whose brief quotes it: %s", async (error, runs) => {
+    const t = board(["Bad", "Good"], error);
+    t.board.getRelations = async (id) => ({
+      parent: id === "2" ? "1" : undefined,
+      children: [],
+      blockers: [],
+    });
+    t.minds.analyse = async (brief) =>
+      JSON.stringify(brief).includes("Bad") ? Promise.reject(error) : READY;
+    for (let run = 0; run < runs; run++) await t.ba();
+    expect(t.briefs.some(({ related }) => related)).toBe(true);
+    expect(t.place("2")).toContain("Ready");
+  });
+
   it("is counted anew once it has been edited", async () => {
     const t = board(["Bad"], TIME_OUT);
     await t.ba();

@@ -1,4 +1,4 @@
-import type { Agent, AgentRole, Planner } from "../contracts/agent.js";
+import type { Agent, AgentRole, Brief, Planner } from "../contracts/agent.js";
 import { ModelError } from "../errors.js";
 import { buildBrief, explainBriefOf } from "../judge/brief.js";
 import { getAnswer, getPlanOrPushback, getVerdict, type JudgeOptions } from "../judge/judge.js";
@@ -41,6 +41,16 @@ async function answerOf(
   return result.failure === undefined ? { question, answer: result.value, method } : pauseFor(result);
 }
 
+/** A related task's text may be what is refused. A refusal is not billed, so the agent is asked again at once without them. */
+function retryingAlone<B extends Brief, T>(brief: B, ask: (brief: B) => Promise<T>): Promise<T> {
+  return ask(brief).catch((error: unknown) => {
+    const isRefusal =
+      error instanceof ModelError && (error.reason ? error.reason === "blocked" : error.kind === "invalid");
+    if (!isRefusal || !brief.related) throw error;
+    return ask({ ...brief, related: undefined });
+  });
+}
+
 async function decisionOf(
   runner: Runner,
   agent: Agent,
@@ -50,17 +60,20 @@ async function decisionOf(
 ): Promise<Decision> {
   const { method } = agent;
   const options = judgeOptions(runner, agent.role, budgetAccount(snapshot.task.id, snapshot.thread), signal);
-  // Rules cannot weigh related tasks, so no request is spent on them.
-  const connection = method === "rules" ? undefined : runner;
+  // Rules cannot weigh related tasks. After a failure they are left out too, since their text may have caused it.
+  const hasFailed = runner.strikes.count(snapshot.task.id, inputOf(agent.role, snapshot)) > 0;
+  const connection = method === "rules" || hasFailed ? undefined : runner;
   const origin = { connection: runner, restricted: snapshot.task.restricted, repository: runner.repository };
   if (agent.role === "ba") {
-    const result = await getVerdict(agent, await buildBrief("ba", snapshot, connection), options, origin);
+    const result = await retryingAlone(await buildBrief("ba", snapshot, connection), (each) =>
+      getVerdict(agent, each, options, origin),
+    );
     return result.value ? { verdict: result.value, method } : pauseFor(result);
   }
   if (step.type === "explain") return answerOf(agent, snapshot, step.question, options);
   const brief = await buildBrief("architect", snapshot, connection);
   const toDocument = await preparePlanDocument(snapshot, brief, agent.repository, runner.branches);
-  const result = await getPlanOrPushback(agent, brief, options, origin);
+  const result = await retryingAlone(brief, (each) => getPlanOrPushback(agent, each, options, origin));
   if (!result.value) return pauseFor(result);
   return "subtasks" in result.value
     ? { plan: await toDocument(result.value), method }
