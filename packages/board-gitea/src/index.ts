@@ -6,8 +6,10 @@ import { discover } from "./discover.js";
 
 export { type GiteaBoardOptions, giteaBoard } from "./board.js";
 
+const NO_SERVER = "Gitea needs the server's address, as in `init --api-url https://gitea.example.com`.";
+
 const options = z.strictObject({
-  apiUrl: z.string("Name the Gitea server, as in `init --api-url https://gitea.example.com`"),
+  apiUrl: z.string(NO_SERVER),
   repo: z.string("Name the Gitea repository as owner/name"),
   timeoutMs: z.coerce.number().int().positive().max(3_600_000).optional(),
 });
@@ -26,6 +28,7 @@ export default defineBoard({
   create: (given, { env, columns }) =>
     giteaBoard({ ...given, token: env.GITEA_TOKEN ?? "", columns, webhookSecret: env.GITEA_WEBHOOK_SECRET }),
   async discover(known, { env }) {
+    if (known.apiUrl === undefined) throw new InputError(NO_SERVER);
     const { data, error } = options.partial({ repo: true }).safeParse(known);
     if (error) throw new InputError(z.prettifyError(error));
     return discover(createClient({ ...data, token: env.GITEA_TOKEN ?? "" }), data.repo);

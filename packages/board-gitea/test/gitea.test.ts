@@ -30,7 +30,6 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     const { repo, act, say } = await gitea.addRepository();
     const report = await checkBoard(open(repo), {
       pageSize: 50,
-      pace: true,
       closeTask: (id) => act("owner", "DELETE", `/issues/${id}`),
       commentAsPerson: (id, body) => say("writer", id, body),
       failures: {

@@ -48,6 +48,11 @@ PASSWORD_HASH_ALGO = pbkdf2_v1
 DISABLE_GRAVATAR = true
 [webhook]
 ALLOWED_HOST_LIST = loopback
+; The default index lags by seconds, and the default queue writes to disk.
+[indexer]
+ISSUE_INDEXER_TYPE = db
+[queue]
+TYPE = channel
 [cron.update_checker]
 ENABLED = false
 [actions]
@@ -96,8 +101,11 @@ export async function startGitea() {
   }
 
   async function send(authorization: string, method: string, path: string, body?: object) {
-    const headers = { authorization, "content-type": "application/json" };
-    const response = await fetch(`${url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
+    const content =
+      body instanceof FormData
+        ? { headers: { authorization }, body }
+        : { headers: { authorization, "content-type": "application/json" }, body: JSON.stringify(body) };
+    const response = await fetch(`${url}/api/v1${path}`, { method, ...content });
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} ${path} answered ${response.status}: ${text}`);
     return text ? JSON.parse(text) : undefined;

@@ -1,0 +1,131 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { skipGitea, startGitea } from "../../../packages/board-gitea/test/support/gitea.js";
+import { workspace } from "./support/cli.js";
+import { serve, until } from "./support/serve.js";
+import { COMPLETE, REPOSITORY } from "./support/soak.js";
+
+describe.skipIf(skipGitea)("a real Gitea", () => {
+  let gitea: Awaited<ReturnType<typeof startGitea>>;
+  beforeAll(async () => {
+    gitea = await startGitea();
+  });
+  afterAll(() => gitea?.stop());
+
+  /** A public repository that `init` has set up. */
+  async function setUp(apiUrl = gitea.url) {
+    const { repo, act, say } = await gitea.addRepository();
+    const cli = workspace(REPOSITORY, { GITEA_TOKEN: gitea.tokens.bot });
+    const init = await cli.json([
+      "init",
+      "--board=gitea",
+      `--api-url=${apiUrl}`,
+      `--repo=${repo}`,
+      "--llm=none",
+    ]);
+
+    /** Files an issue, and lets the agents at it. */
+    async function file(login: string, title: string, body: string): Promise<number> {
+      const { number } = await act(login, "POST", "/issues", { title, body });
+      await act("writer", "POST", `/issues/${number}/labels`, { labels: [init.onlyTag] });
+      return number;
+    }
+
+    /** `posts` are the kinds in the footers of the agents' comments. */
+    async function read(id: number) {
+      const { body, labels } = await act("owner", "GET", `/issues/${id}`);
+      const comments = (await act("owner", "GET", `/issues/${id}/comments`)).map((comment) => comment.body);
+      const posts = comments.flatMap((text) => /^joan-agents · v1 · (\S+)/m.exec(text)?.[1] ?? []);
+      const names = labels.map(({ name }) => name).filter((name) => name !== init.onlyTag);
+      return { body, labels: names.sort(), posts, comments };
+    }
+    const reaches = (id: number, state: object) =>
+      until(async () => expect(await read(id)).toMatchObject(state));
+    return { cli, act, say, file, read, reaches };
+  }
+
+  test("webhooks take a stranger's issue to the hand-over, which no passer-by can approve", async () => {
+    const { cli, act, say, file, read, reaches } = await setUp();
+    const secret = "the-webhook-secret";
+    const server = await serve(cli, [], { GITEA_WEBHOOK_SECRET: secret });
+    await act("owner", "POST", "/hooks", {
+      type: "gitea",
+      active: true,
+      events: ["issues", "issue_comment"],
+      config: { url: `${server.url}/webhooks/gitea`, content_type: "json", secret },
+    });
+
+    // The next poll is ten minutes away, so only a delivery can move the task.
+    const id = await file("stranger", "Export invoices", "Make it better. TBD");
+    await reaches(id, { labels: ["Analyse", "Needs-Clarification"], posts: ["questions"] });
+    await say("stranger", id, COMPLETE);
+    const waiting = { labels: ["Analyse", "Plan-Pending-Approval"], posts: ["questions", "ready", "plan"] };
+    await reaches(id, waiting);
+
+    const plan = (await read(id)).comments.at(-1);
+    const forged = new FormData();
+    forged.set("attachment", new Blob([plan.replaceAll("DEV-1: ", "DEV-1: Forged. ")]), `plan-${id}.md`);
+    await act("stranger", "POST", `/issues/${id}/assets`, forged);
+    for (const login of ["stranger", "reader"]) await say(login, id, "@approve-plan");
+    expect(await server.api(`/tasks/${id}`)).toMatchObject({ state: "needs-review" });
+
+    await say("writer", id, "@revise-plan Cover a month with no invoices too.");
+    await reaches(id, { ...waiting, posts: [...waiting.posts, "plan"] });
+    await say("writer", id, "LGTM, @approve-plan");
+    await reaches(id, { labels: ["Development", "Planned"], posts: [...waiting.posts, "plan", "closing"] });
+    const { body, comments } = await read(id);
+    expect(body).toMatch(/^Make it better\. TBD\n.*- \[ \] DEV-1/s);
+    expect(body).not.toContain("Forged");
+    expect(comments.at(-1)).toContain("Approved by writer");
+
+    expect((await server.stop()).code).toBe(0);
+    expect((await cli.json(["doctor"])).checks.filter(({ level }) => level !== "ok")).toEqual([]);
+  });
+
+  /** Passes requests on to Gitea. `onWrite` is awaited after a write has landed, and before it is acknowledged. */
+  async function startRelay(onWrite: () => unknown): Promise<string> {
+    const relay = createServer(async (request, response) => {
+      const { method, url, headers } = request;
+      const body = method === "GET" ? undefined : await buffer(request).catch(() => undefined);
+      const reply = await fetch(gitea.url + url, { method, headers, body });
+      const text = await reply.text();
+      if (method !== "GET") await onWrite();
+      response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(text);
+    }).listen(0, "127.0.0.1");
+    onTestFinished(() => void relay.close());
+    await once(relay, "listening");
+    return `http://127.0.0.1:${relay.address().port}`;
+  }
+
+  test("runs that get kill -9 in mid-pass leave what a clean run leaves", async () => {
+    let onWrite = (): unknown => undefined;
+    const { cli, say, file, read } = await setUp(await startRelay(() => onWrite()));
+
+    /** Kills each run at its third write, until one ends by itself. Resolves with the number of kills. */
+    async function runAndKill(): Promise<number> {
+      const run = cli.start(["run"]);
+      let writes = 0;
+      onWrite = () => ++writes === 3 && run.stop("SIGKILL");
+      const { code, stderr } = await run.done;
+      expect(code ?? 0, stderr).toBe(0);
+      return code === null ? 1 + (await runAndKill()) : 0;
+    }
+
+    const [clean, killed] = [1, 2];
+    await file("writer", "Export invoices for shop 1", COMPLETE);
+    await cli.json(["run"]);
+    await say("writer", clean, "@approve-plan");
+    await cli.json(["run"]);
+
+    await file("writer", "Export invoices for shop 2", COMPLETE);
+    expect(await runAndKill()).toBeGreaterThan(0);
+    await say("writer", killed, "@approve-plan");
+    expect(await runAndKill()).toBeGreaterThan(0);
+
+    const { labels, posts, body } = await read(clean);
+    expect(posts).toEqual(["ready", "plan", "closing"]);
+    expect(await read(killed)).toMatchObject({ labels, posts, body: body.replace(/(shop.)1/g, "$12") });
+  });
+});
