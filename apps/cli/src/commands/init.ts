@@ -24,6 +24,7 @@ Examples:
   joan-agents init --yes
   LINEAR_API_KEY=… joan-agents init --board linear --team ENG
   GITHUB_TOKEN=… joan-agents init --board github --repo owner/name
+  JIRA_EMAIL=… JIRA_API_TOKEN=… joan-agents init --board jira --api-url URL
   JOAN_AUTH_TOKEN=… joan-agents init --board joan --project "My project"`;
 
 export function registerInit(program: Command, context: Context): void {
