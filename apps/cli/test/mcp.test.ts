@@ -159,6 +159,7 @@ test("it needs no model key on any board, and offers no way to speak as a person
     "rank_files",
     "submit_verdict",
     "submit_plan",
+    "submit_answer",
     "finish_steps",
   ]);
   expect(JSON.stringify(tools.find(({ name }) => name === "submit_plan").inputSchema)).toContain("dependsOn");
@@ -228,4 +229,36 @@ test("a secret in a task reaches neither the client nor a comment", async () => 
   const { comments, description } = await project.json(["task", "show", id]);
   expect(comments[0].body).toContain("AC-1: It logs in with [secret masked]");
   expect(description).toContain(secret);
+});
+
+test("the Architect recommends a split in place of a plan, and answers a question about a part's plan", async () => {
+  const project = await localProject();
+  const { id } = await project.json(["task", "add", "--title", "Reporting"]);
+  const { call } = await connect(project);
+  const submit = async (tool, id, result) =>
+    call(tool, { id, version: (await call("get_brief", { id })).version, ...result });
+  const parts = ["Export", "Mail"].map((title) => ({ title, description: `${title} the invoices.` }));
+  const split = (reason) => ({
+    verdict: { verdict: "unclear", score: 0.2, recommendation: { kind: "split", reason, parts } },
+  });
+
+  await submit("submit_verdict", id, { verdict });
+  expect((await submit("submit_verdict", id, split("See T-40."))).data.faults).toEqual([
+    expect.stringContaining("T-40"),
+  ]);
+  expect(await submit("submit_verdict", id, split("Two features."))).toMatchObject({ status: "accepted" });
+  await project.json(["task", "approve-split", id]);
+  await call("finish_steps");
+  const { tasks } = (await call("list_work")).data;
+  expect(tasks.map(({ title }) => title)).toEqual(["Export", "Mail"]);
+
+  const part = tasks[0].id;
+  await submit("submit_verdict", part, { verdict });
+  await submit("submit_plan", part, { plan: plan(subtask("DEV-1", "src/csv.ts", "create")) });
+  await project.json(["task", "comment", part, "@explain-plan why a new file?"]);
+  expect((await call("get_brief", { id: part })).data.question).toContain("why a new file?");
+  expect(await submit("submit_answer", part, { answer: "`src/csv.ts` keeps it apart." })).toMatchObject({
+    status: "accepted",
+  });
+  expect((await call("list_work", { agent: "architect" })).data.tasks).toEqual([]);
 });

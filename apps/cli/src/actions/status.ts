@@ -36,7 +36,11 @@ function age(since: string): string {
 function describeSection(heading: string, tasks: TaskStatus[], most: number, config: Config): string {
   const rows = tasks
     .slice(0, most)
-    .map(({ task, since }) => [handleOf(task, config), age(since), task.title]);
+    .map(({ task, since, recommended }) => [
+      handleOf(task, config),
+      age(since),
+      recommended ? `${task.title} (recommended: ${recommended})` : task.title,
+    ]);
   const rest = tasks.length - rows.length;
   const more = rest > 0 ? [style.dim(`and ${rest} more; --verbose lists them all`)] : [];
   return [heading, indent([...table(rows), ...more].join("\n"))].join("\n");
@@ -63,7 +67,7 @@ export async function status(context: Context): Promise<void> {
   const inState = (state: string): TaskStatus[] => survey.filter((status) => status.state === state);
   const counts = Object.fromEntries(Object.keys(STATE_NAMES).map((state) => [state, inState(state).length]));
   const tasks = SECTIONS.flatMap(([state, waitsFor]) =>
-    inState(state).map(({ task: { id, key, title, column }, since }) => ({
+    inState(state).map(({ task: { id, key, title, column }, since, recommended }) => ({
       id,
       key,
       title,
@@ -71,6 +75,7 @@ export async function status(context: Context): Promise<void> {
       state,
       waitsFor,
       since,
+      recommended,
     })),
   );
   const where = await boardName(project);

@@ -9,6 +9,8 @@ export interface RelatedTask {
   url?: string;
   title: string;
   closed: boolean;
+  /** Whether it was filed before this task, which tells which of two duplicates to keep. */
+  older?: boolean;
   column: string;
   tags: string[];
   /** Without the hand-over block. It is shortened to its share of the context, and then ends in `[…]`. */

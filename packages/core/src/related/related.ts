@@ -6,6 +6,7 @@ import { withoutBlock } from "../plan/description-block.js";
 import { maskSecrets } from "../secrets.js";
 import { ownDescription } from "../thread/own-text.js";
 import { currentCriteria } from "../workflow/criteria.js";
+import { withoutPartMark } from "../workflow/parts.js";
 import { sameName } from "../workflow/rules.js";
 import { positionOf, type Snapshot, takeSnapshot } from "../workflow/snapshot.js";
 import { readLinked, readLinks } from "./links.js";
@@ -46,7 +47,7 @@ async function similarTo(connection: Connection, open: OpenTasks, task: Task): P
 
 /** Only the start is parsed, so that one huge task cannot slow every brief that it is like. */
 const ownText = ({ description }: Task): string =>
-  ownDescription(withoutBlock(description.slice(0, 2 * TOTAL_LENGTH)));
+  ownDescription(withoutPartMark(withoutBlock(description.slice(0, 2 * TOTAL_LENGTH))));
 
 /** The thread is read only for a task that may have been judged Ready. */
 async function agreedCriteria({ board, access, rules }: Connection, task: Task): Promise<string[]> {
@@ -112,7 +113,8 @@ export async function relatedTasks(connection: Connection, snapshot: Snapshot): 
       const agreed = await agreedCriteria(connection, other);
       const text = shorten(ownText(other), agreed, Math.min(share.length, room));
       room = Math.max(0, room - text.description.length - text.criteria.join("").length);
-      related.push({ relation, id, key, ...(url && { url }), title, closed, column, tags, ...text });
+      const older = Date.parse(other.createdAt) < Date.parse(task.createdAt);
+      related.push({ relation, id, key, ...(url && { url }), title, closed, older, column, tags, ...text });
     }
   }
   return related;

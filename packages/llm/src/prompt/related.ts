@@ -12,8 +12,9 @@ const LABELS: Record<Relation, string> = {
 /** What a block's tags, label, key and title take. */
 const FRAME_TOKENS = 120;
 
-function textOf({ key, title, closed, column, tags, description, criteria }: RelatedTask): string {
+function textOf({ key, title, closed, older, column, tags, description, criteria }: RelatedTask): string {
   const state = closed ? ["closed"] : ["open", column, ...tags];
+  if (older) state.push("older than this task");
   const agreed = criteria.length > 0 && `Agreed criteria:\n${criteria.map((text) => `- ${text}`).join("\n")}`;
   return [`${key}: ${title}\nState: ${state.join(", ")}`, description, agreed].filter(Boolean).join("\n\n");
 }
