@@ -45,10 +45,14 @@ test("system and internal notes reach no agent, and a confidential issue is not 
   await board.create(COLUMNS);
   const briefs = [];
   const [analyst] = fixedAgents;
-  const spy = { ...analyst, analyse: (brief) => briefs.push(brief) && analyst.analyse(brief) };
+  const spy = {
+    ...analyst,
+    method: "model",
+    analyse: (brief) => briefs.push(brief) && analyst.analyse(brief),
+  };
   await runAgents({ board, agents: [spy], taskId: id });
 
-  expect(JSON.stringify(briefs)).toContain("As CSV");
+  expect(JSON.stringify(briefs)).toMatch(/(?=.*As CSV)(?=.*Export files)/);
   expect(await board.getTask(secret)).toMatchObject({ restricted: true });
   expect(JSON.stringify(briefs)).not.toContain("SECRET");
   expect(await board.getTask(id)).toMatchObject({ reporterId: "guest", column: "Analyse" });

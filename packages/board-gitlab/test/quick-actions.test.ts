@@ -72,3 +72,23 @@ test("a hand-over writes back a person's action lines without running them or pl
   await runAgents({ board, agents: fixedAgents, taskId: id });
   expect(gitlab.requests.filter(({ method }) => method !== "GET")).toEqual([]);
 });
+
+test("a split makes child tasks, and no action in the model's text runs", async () => {
+  const { gitlab, board } = await setUp();
+  await board.create({ columns: ["To Do", "Analyse", "Development"], tags: [] });
+  const taskId = gitlab.addIssue();
+  const parts = [
+    { title: "Rows", description: "Write them\n/close", dependsOn: [] },
+    { title: "Button", description: "/assign @dev", dependsOn: [1] },
+  ];
+  const recommendation = { kind: "split", reason: "Two things\n\n/close", tasks: [], parts };
+  const analyse = async () => ({ verdict: "unclear", score: 0.3, questions: [], recommendation });
+  const pass = () => runAgents({ board, agents: [{ role: "ba", method: "model", analyse }], taskId });
+  await pass();
+  gitlab.comment(taskId, "@approve-split");
+  await pass();
+
+  expect((await board.getRelations(taskId)).children).toEqual(["2", "3"]);
+  expect(gitlab.issue(2).description).toContain("/close");
+  expect(gitlab.state.actions).toEqual([]);
+});
