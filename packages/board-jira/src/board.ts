@@ -121,7 +121,9 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
         .map(({ fields }) => fields.updated)
         .sort()
         .at(-1);
-      return { taskIds: since ? changed.map(({ id }) => id) : [], asOf };
+      // In case Jira rounds the time down, which would list the same issues on every poll.
+      const news = changed.filter(({ fields }) => since && Date.parse(fields.updated) >= Date.parse(since));
+      return { taskIds: news.map(({ id }) => id), asOf };
     },
     async searchTasks({ words, limit }, options) {
       // In lower case, since AND, OR and NOT are operators even within quotes.

@@ -5,8 +5,10 @@ import { discover } from "./discover.js";
 
 export { type JiraBoardOptions, jiraBoard } from "./board.js";
 
+const NAME_THE_SITE = "Name the Jira site, as in `init --board jira --api-url https://acme.atlassian.net`.";
+
 const options = z.strictObject({
-  apiUrl: z.string("Name the Jira site, as in --api-url https://acme.atlassian.net"),
+  apiUrl: z.string(NAME_THE_SITE),
   project: z.string("Name the Jira project by its key"),
   cloudId: z.string().optional(),
   issueType: z.coerce.string().optional(),
@@ -40,7 +42,7 @@ export default defineBoard({
     }),
   async discover(known, context) {
     const { data, error } = options.partial({ project: true }).safeParse(known);
-    if (error) throw new InputError(z.prettifyError(error));
+    if (error) throw new InputError(known.apiUrl ? z.prettifyError(error) : NAME_THE_SITE);
     return discover({ ...data, ...credentialsOf(context) }, data.project);
   },
 });

@@ -54,7 +54,8 @@ export function toTask({ id, key, fields }: Issue, facts: Facts, site: string): 
   return {
     id,
     key,
-    url: `${site}/browse/${key}`,
+    // The gateway serves no pages.
+    url: site.includes("/ex/jira/") ? undefined : `${site}/browse/${key}`,
     title: fields.summary,
     description: markdownOf(fields.description),
     // By id, since the name on an issue is translated for the account.

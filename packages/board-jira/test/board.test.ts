@@ -45,6 +45,28 @@ describe("the hand-over", () => {
     });
   });
 
+  test("reads a plan of 60 sub-tasks back from numbered comments", async () => {
+    const { jira, board } = await setUp();
+    const issue = jira.add({ status: jira.status("Analyse"), labels: ["Ready"] });
+    const [, planner] = fixedAgents;
+    async function plan(brief) {
+      const { subtasks, ...rest } = await planner.plan(brief);
+      const part = (_, at) => ({
+        ...subtasks[0],
+        id: `DEV-${at + 1}`,
+        text: `Write \`column_${at}\` as **text** (a < b)`,
+      });
+      return { ...rest, subtasks: [...Array.from({ length: 59 }, part), subtasks[1]] };
+    }
+    await run(board, { agents: [{ ...planner, plan }] });
+    expect(JSON.stringify(issue.comments)).toMatch(/Plan, part 2 of/);
+    jira.comment(issue.id, "@approve-plan");
+    await run(board);
+    expect(stateOf(issue)).toEqual(["Development", "Planned"]);
+    expect(JSON.stringify(issue.fields.description).match(/"taskItem"/g)).toHaveLength(60);
+    expect(JSON.stringify(issue.comments)).not.toMatch(/differs from|Markdown source/);
+  });
+
   test("does not overwrite an image that is added at the last moment", async () => {
     const { jira, board, issue } = await planned();
     jira.comment(issue.id, "@approve-plan");

@@ -103,7 +103,7 @@ describe("reading", () => {
             .join("")
             .replace(/\s/g, ""),
         ).toBe(text.replace(/\s/g, ""));
-        const struck = doc(paragraph("Pay", marked(` FAX${after.replaceAll("~", "")}`, "strike"), "now"));
+        const struck = doc(paragraph(`Pay ${before}`, marked(`FAX${after}`, "strike"), "now"));
         expect(withoutRetracted(adfToMarkdown(struck))).not.toContain("FAX");
       }),
       RUNS,

@@ -20,8 +20,11 @@ const MARKUP =
   /[\\`*]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^~|~(?![\s\d/])|(?<=~)~|\](?=\()|<(?=[^\s<>:@]{1,200}[:@])|&(?=#?\w{1,32};)/gu;
 const BLOCK_OPENER = /^(?=#{1,6}(?:\s|$)|>|[-+](?:\s|$)|=+$|-[-\s]*$)|(?<=^\d{1,9})(?=[.)](?:\s|$))/;
 
-function escapeText(text: string, inLink: boolean): string {
-  const escaped = text.replace(MARKUP, "\\$&");
+function escapeText(text: string, inLink: boolean, nearStrike = false): string {
+  // Struck text is found in the source, where even an escaped tilde, backtick or backslash could hide it.
+  const escaped = text.replace(MARKUP, (mark) =>
+    nearStrike && "~`\\".includes(mark) ? `&#${mark.charCodeAt(0)};` : `\\${mark}`,
+  );
   return inLink ? escaped.replace(/\[|\](?!\()/g, "\\$&") : escaped;
 }
 
@@ -38,7 +41,7 @@ export function ticksFor(code: string, least: number): string {
 
 function codeSpan(code: string): string {
   const ticks = ticksFor(code, 1);
-  const space = /^`|`$|^ .*\S.* $/.test(code) ? " " : "";
+  const space = code.trim() && /^[` ]|[` ]$/.test(code) ? " " : "";
   return ticks + space + code.replace(/[\r\n]/g, " ") + space + ticks;
 }
 
@@ -110,11 +113,19 @@ function runsOf(nodes: AdfNode[]): Run[] {
   return joined;
 }
 
-function writeRuns(runs: Run[], level: number, withEmphasis: boolean): string {
+function writeRuns(
+  runs: Run[],
+  level: number,
+  spelling: { withEmphasis: boolean; hasStrike: boolean },
+): string {
   const style = STYLES[level];
   if (!style) {
-    const write = ({ kind, text, styles }: Run): string =>
-      kind === "text" ? escapeText(text, Boolean(styles[1])) : kind === "code" ? codeSpan(text) : text;
+    const write = ({ kind, text, styles: [, link] }: Run): string =>
+      kind === "text"
+        ? escapeText(text, Boolean(link), spelling.hasStrike)
+        : kind === "code"
+          ? codeSpan(text)
+          : text;
     return runs.map(write).join("");
   }
   const groups: Run[][] = [];
@@ -125,11 +136,11 @@ function writeRuns(runs: Run[], level: number, withEmphasis: boolean): string {
   }
   const parts = groups.map((group) => {
     const value = group[0]?.styles[level];
-    const inner = writeRuns(group, level + 1, withEmphasis);
-    if (!value || (!withEmphasis && (style === "strong" || style === "em"))) return inner;
+    const inner = writeRuns(group, level + 1, spelling);
+    if (!value || (!spelling.withEmphasis && (style === "strong" || style === "em"))) return inner;
     if (style === "link") {
       const isBare = group.length === 1 && group[0]?.text === value && ADDRESS.test(value);
-      return isBare ? `<${value}>` : `[${inner.replace(/\s*\n\s*/g, " ")}](${targetOf(value)})`;
+      return isBare ? `<${value}>` : `[${inner.replaceAll("\n", " ")}](${targetOf(value)})`;
     }
     // A style cannot span a blank line, or start or end in white space.
     return inner
@@ -148,7 +159,10 @@ const starsIn = (text: string): number => text.split("*").length;
 /** The Markdown of a paragraph's content, in which no line opens a block. */
 export function inlineToMarkdown(nodes: AdfNode[]): string {
   const runs = runsOf(nodes);
-  const [styled = "", plain = ""] = [true, false].map((withEmphasis) => writeRuns(runs, 0, withEmphasis));
+  const hasStrike = runs.some(({ styles: [struck] }) => struck);
+  const [styled = "", plain = ""] = [true, false].map((withEmphasis) =>
+    writeRuns(runs, 0, { withEmphasis, hasStrike }),
+  );
   // Markdown cannot emphasise everywhere, as between a letter and a bracket. Stars must not be left as text.
   const read = (markdown: string): string => parseInline(markdown).map(textOf).join("");
   const isSound = styled === plain || starsIn(read(styled)) === starsIn(read(plain));
