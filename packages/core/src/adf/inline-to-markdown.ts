@@ -22,9 +22,12 @@ const BLOCK_OPENER = /^(?=#{1,6}(?:\s|$)|>|[-+](?:\s|$)|=+$|-[-\s]*$)|(?<=^\d{1,
 
 function escapeText(text: string, inLink: boolean, nearStrike = false): string {
   // Struck text is found in the source, where even an escaped tilde, backtick or backslash could hide it.
-  const escaped = text.replace(MARKUP, (mark) =>
-    nearStrike && "~`\\".includes(mark) ? `&#${mark.charCodeAt(0)};` : `\\${mark}`,
-  );
+  const entity = (mark: string): string => `&#${mark.charCodeAt(0)};`;
+  const escaped = nearStrike
+    ? text
+        .replace(MARKUP, (mark) => ("~`\\".includes(mark) ? entity(mark) : `\\${mark}`))
+        .replace(/~/g, entity)
+    : text.replace(MARKUP, "\\$&");
   return inLink ? escaped.replace(/\[|\](?!\()/g, "\\$&") : escaped;
 }
 
