@@ -13,6 +13,8 @@ import type { Toolbox } from "./tools/tool.js";
 
 /** An answer about a plan should cost less than the plan. */
 const EXPLAIN_ROUNDS = 4;
+/** In a smaller context, the longer prompt and schema would leave no room for code. */
+const LEAST_TOKENS_TO_ASK = 12_000;
 
 /** The options of `architect`. */
 export interface ArchitectOptions {
@@ -54,8 +56,9 @@ export function architect({ codebase, model, ...options }: ArchitectOptions): Pl
     method: model.id,
     plan,
     async planOrAsk(brief, context) {
+      const tokens = Math.min(model.contextTokens, options.limits?.maxTokens ?? model.contextTokens);
       // A program that wraps `plan` in a copy of this agent expects its wrapper to run.
-      if (this.plan !== plan) return this.plan(brief, context);
+      if (this.plan !== plan || tokens < LEAST_TOKENS_TO_ASK) return this.plan(brief, context);
       const request = planOrAskRequest(brief, codebase, context);
       const result = resultOf(await planningOrAsking.handle(request, context), "plan");
       return "subtasks" in result ? tidy(result, brief) : result;

@@ -40,7 +40,22 @@ function pathsIn(prose: string): string[] {
 /** An import names `./a.js` for `a.ts`. */
 const asImported = (path: string): string => `/${path.replace(/\.([cm]?)tsx?$/, ".$1js")}`;
 
-/** A path can be cut to its end, as `routes/user.ts` is. `expected` are files that do not exist yet. */
+/** A path can be cut to its end, as `routes/user.ts` is. */
+function findFile(path: string, files: string[]): string | undefined {
+  if (files.includes(path)) return path;
+  const { name } = posix.parse(path);
+  return files.find(
+    (file) => file.includes(name) && [`/${file}`, asImported(file)].some((each) => each.endsWith(`/${path}`)),
+  );
+}
+
+/** `and/or.then` has neither a folder nor an extension of this repository. */
+function couldBeAmong(path: string, files: string[]): boolean {
+  const [folder, extension] = [`${path.split("/")[0]}/`, posix.extname(path)];
+  return files.some((file) => file.startsWith(folder) || file.endsWith(extension));
+}
+
+/** `expected` are files that do not exist yet. */
 export async function findCitations(
   markdown: string,
   repository: Repository,
@@ -49,16 +64,12 @@ export async function findCitations(
   const prose = withoutCode(markdown);
   const paths = new Set(pathsIn(prose));
   const all = paths.size > 0 ? [...(await repository.listFiles()), ...expected] : [];
-  const extensions = new Set(all.map((file) => posix.extname(file)));
   const citations: Citations = { files: [], unknown: [] };
   for (const path of paths) {
-    const file = all.find((each) => `/${each}`.endsWith(`/${path}`) || asImported(each).endsWith(`/${path}`));
+    const file = findFile(path, all);
     if (file) citations.files.push(file);
-    const [folder] = path.split("/");
-    const couldBeOurs =
-      extensions.has(posix.extname(path)) || all.some((each) => each.startsWith(`${folder}/`));
     // A place where no file can be created holds an ignored one, or is hidden.
-    if (!file && couldBeOurs && (await repository.canCreate(path))) citations.unknown.push(path);
+    else if (couldBeAmong(path, all) && (await repository.canCreate(path))) citations.unknown.push(path);
   }
   for (const id of [...new Set(prose.match(COMMIT))].slice(0, MOST_COMMITS)) {
     if ((await repository.hasCommit?.(id)) === false) citations.unknown.push(id);

@@ -23,8 +23,8 @@ const SEARCH_LIMIT = 50;
 async function findCreated(connection: Connection, snapshot: Snapshot, word: string): Promise<Created> {
   const { board, access } = connection;
   const open = await mapTasks(connection, {}, (task) => (task.description.includes(word) ? [task] : []));
-  const found = await access.read(async (options) =>
-    board.searchTasks?.({ words: [word], limit: SEARCH_LIMIT }, options),
+  const found = await unlessRefused(
+    access.read(async (options) => board.searchTasks?.({ words: [word], limit: SEARCH_LIMIT }, options)),
   );
   const relations = await unlessRefused(
     access.read(async (options) => board.getRelations?.(snapshot.task.id, options)),
