@@ -13,6 +13,8 @@ export interface OpenTasks {
   /** The `prefixOf` each key. */
   prefixes: Set<string>;
   similar: SimilarityIndex;
+  /** The tracker is not asked to search again until the next listing. */
+  searchFailed?: boolean;
 }
 
 /** One listing serves every task that is judged within this time. */

@@ -27,19 +27,24 @@ const LEAST_LIKENESS = 0.15;
 const SEARCH = { words: 5, limit: 20 };
 
 /** A search has its own rate limit and index, so it must not hold up the board: without it, closed tasks are left out. */
-async function search({ board, signal, emit }: Connection, words: string[]): Promise<Task[]> {
-  if (!board.searchTasks || words.length === 0) return [];
+async function search({ board, signal, emit }: Connection, open: OpenTasks, task: Task): Promise<Task[]> {
+  const words = open.similar.keywords(task);
+  if (!board.searchTasks || open.searchFailed || words.length === 0) return [];
   try {
     return await board.searchTasks({ words: words.slice(0, SEARCH.words), limit: SEARCH.limit }, { signal });
   } catch (error) {
     if (!(error instanceof BoardError)) throw error;
-    emit({ type: "warning", message: `Closed tasks were not searched for similar ones. ${error.message}` });
+    const message = `For a few minutes, similar tasks will not include closed ones. ${error.message}`;
+    if (!open.searchFailed) emit({ type: "warning", message });
+    open.searchFailed = true;
     return [];
   }
 }
 
 async function similarTo(connection: Connection, open: OpenTasks, task: Task): Promise<string[]> {
-  for (const found of await search(connection, open.similar.keywords(task))) remember(open, found);
+  for (const found of await search(connection, open, task)) {
+    if (!open.ids.has(normalKey(found.key))) remember(open, found);
+  }
   return open.similar
     .rank(task, 3 * SHARES.similar.tasks)
     .flatMap(({ id, score }) => (score >= LEAST_LIKENESS ? id : []));

@@ -27,7 +27,16 @@ const NEARNESS = { bonus: 0.5, halfLifeMs: 90 * 86_400_000 };
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 
-const wordsOf = (text: string): string[] => text.slice(0, COMPARED_LENGTH).match(/[\p{L}\p{N}]+/gu) ?? [];
+/** On a small board these are too rare to be discounted by their frequency. */
+const STOP_WORDS = new Set(
+  `a add an and are as at be but by can do does for from has have i if in is it its of on or our should so that the their
+  them they this to us want was we when which will with would`.split(/\s+/),
+);
+
+function wordsOf(text: string): string[] {
+  const words = text.slice(0, COMPARED_LENGTH).match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words.filter((word) => !STOP_WORDS.has(word.toLowerCase()));
+}
 
 function stem(word: string): string {
   const lower = word.toLowerCase();
