@@ -19,6 +19,7 @@ const GROUPS = {
   concurrency: { about: "200 tasks with a slow model" },
   locate: { about: "The speed of locate", needs: ["tree"] },
   "large-tree": { about: "A task in a repository of 5,000 and of 50,000 files" },
+  verify: { about: "verify by code alone, on a 500-file change" },
   requirements: { about: "The rules' verdicts", needs: ["requirements"] },
   localisation: { about: "The ranking of files", needs: ["localisation", "repos"] },
 };

@@ -1,9 +1,9 @@
-import { BoardError, InputError, ModelError, messageOf } from "@joan-agents/core";
+import { BoardError, InputError, ModelError, messageOf, TaskError } from "@joan-agents/core";
 
 /** How an error ends a command. */
 export interface Failure {
   exitCode: 1 | 2 | 130;
-  /** For programs: `input`, `locked`, `interrupted`, `system`, `unexpected`, or a board's or model's kind of failure. */
+  /** For programs: `input`, `locked`, `task`, `interrupted`, `system`, `unexpected`, or a board's or model's kind of failure. */
   kind: string;
   message: string;
 }
@@ -30,6 +30,7 @@ const MODEL_SET_UP_FAULTS = ["auth", "forbidden", "not-found", "invalid"];
 export function describeFailure(error: unknown): Failure {
   const message = messageOf(error);
   if (error instanceof InputError) return { exitCode: 2, kind: "input", message };
+  if (error instanceof TaskError) return { exitCode: 1, kind: "task", message };
   if (error instanceof LockError) return { exitCode: 1, kind: "locked", message };
   if (error instanceof BoardError)
     return { exitCode: error.kind === "auth" ? 2 : 1, kind: error.kind, message };

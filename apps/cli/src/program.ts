@@ -14,6 +14,7 @@ import { registerMcp } from "./commands/mcp.js";
 import { TextFriendlyCommand } from "./commands/parsers.js";
 import { registerServe } from "./commands/serve.js";
 import { registerTask } from "./commands/task.js";
+import { registerVerify } from "./commands/verify.js";
 import { registerWorker } from "./commands/worker.js";
 import type { Context } from "./context.js";
 import { useProxy } from "./wiring/proxy.js";
@@ -52,6 +53,7 @@ function createProgram(context: Context): Command {
   program.commandsGroup("Work on the board:");
   registerAgents(program, context);
   registerTask(program, context);
+  registerVerify(program, context);
   registerStatus(program, context);
   registerDoctor(program, context);
 

@@ -9,6 +9,7 @@ import mustPlanJob from "./prompts/must-plan.md";
 import planJob from "./prompts/plan.md";
 import { type ArchitectLimits, type LoopResult, STOP_REASONS } from "./react/agent.js";
 import { Orchestrator } from "./react/orchestrator.js";
+import { DiffReader } from "./tools/diff.js";
 import type { Toolbox } from "./tools/tool.js";
 
 /** An answer about a plan should cost less than the plan. */
@@ -33,10 +34,14 @@ export function architect({ codebase, model, ...options }: ArchitectOptions): Pl
   const agent = { role: "architect", repository: codebase } as const;
   if (!model) return { ...agent, method: "rules", plan: (brief) => outlinePlan(brief, codebase) };
 
-  const orchestrator = (job: string, limits = options.limits): Orchestrator =>
-    new Orchestrator({ ...options, model, codebase, job, limits });
-  const planning = orchestrator(`${planJob}\n${mustPlanJob}`);
-  const planningOrAsking = orchestrator(`${planJob}\n${mayAskJob}`);
+  const orchestrator = (job: string, limits = options.limits, diff?: DiffReader): Orchestrator =>
+    new Orchestrator({ ...options, model, codebase, job, limits, diff });
+  /** After a hand-over, the model can also read what the task's branch has changed. */
+  const planning = async (job: string, { revision }: PlanBrief): Promise<Orchestrator> => {
+    const branch = revision?.progress?.branch;
+    const diff = branch && (await codebase.diff?.(branch.range));
+    return orchestrator(`${planJob}\n${job}`, options.limits, diff && new DiffReader(diff));
+  };
   const maxRounds = Math.min(options.limits?.maxRounds ?? EXPLAIN_ROUNDS, EXPLAIN_ROUNDS);
   const explaining = orchestrator(explainJob, { ...options.limits, maxRounds });
 
@@ -48,8 +53,10 @@ export function architect({ codebase, model, ...options }: ArchitectOptions): Pl
     );
   };
   const tidy = (plan: Plan, { revision }: PlanBrief): Plan => (revision ? plan : { ...plan, changes: null });
-  const plan: Planner["plan"] = async (brief, context) =>
-    tidy(resultOf(await planning.handle(planRequest(brief, codebase), context), "plan"), brief);
+  const plan: Planner["plan"] = async (brief, context) => {
+    const loop = await planning(mustPlanJob, brief);
+    return tidy(resultOf(await loop.handle(planRequest(brief, codebase), context), "plan"), brief);
+  };
 
   return {
     ...agent,
@@ -60,7 +67,8 @@ export function architect({ codebase, model, ...options }: ArchitectOptions): Pl
       // A program that wraps `plan` in a copy of this agent expects its wrapper to run.
       if (this.plan !== plan || tokens < LEAST_TOKENS_TO_ASK) return this.plan(brief, context);
       const request = planOrAskRequest(brief, codebase, context);
-      const result = resultOf(await planningOrAsking.handle(request, context), "plan");
+      const loop = await planning(mayAskJob, brief);
+      const result = resultOf(await loop.handle(request, context), "plan");
       return "subtasks" in result ? tidy(result, brief) : result;
     },
     explain: async (brief, context) =>

@@ -12,6 +12,7 @@ import {
 import { asData, estimateTokens, renderBrief } from "@joan-agents/llm";
 import * as z from "zod";
 import type { LoopRequest } from "./react/orchestrator.js";
+import { fileLine } from "./tools/diff.js";
 
 /** A task on the board as a request to the loop. Its plan is held to the checks that the runner makes. */
 export function planRequest(
@@ -93,6 +94,22 @@ function describe(brief: PlanBrief, maxTokens: number): string {
         : "The title and description are as they were for the earlier plan.",
       list("earlier plan", revision.markdown ? [revision.markdown] : [], 0.25),
       list("feedback since that plan", feedback, 0.15),
+    );
+  }
+  if (revision?.progress) {
+    const { ticked, branch } = revision.progress;
+    sections.push(
+      "# The work so far",
+      "A plan for this task was handed over. Keep the ticked sub-tasks word for word, or they lose their ticks, and " +
+        "add what must still be done or undone. The files that you read may be of another branch than the task's.",
+      list(
+        "ticked sub-tasks",
+        ticked.map(({ id, text }) => `${id}: ${text}`),
+        0.05,
+      ),
+      branch
+        ? list("files changed on the branch, which read_diff shows", branch.files.map(fileLine), 0.05)
+        : "[The branch was not found.]",
     );
   }
   const rest = sections.join("\n\n");

@@ -2,6 +2,8 @@ import { realpathSync } from "node:fs";
 import { prepareEdit } from "./edit.js";
 import { inputError } from "./errors.js";
 import { Fence, isVacant, statsOf } from "./fence/fence.js";
+import { currentBranches } from "./git/base.js";
+import { branchDiff } from "./git/diff.js";
 import { openHistory } from "./git/history.js";
 import { branches, changedSince, hasCommit, head, uncommitted } from "./git/state.js";
 import { grep } from "./grep.js";
@@ -60,6 +62,8 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
     },
     head: () => head(root),
     branches: () => branches(root),
+    currentBranches: () => currentBranches(root),
+    diff: (how) => branchDiff(fence, how),
     hasCommit: (id) => hasCommit(root, id),
     uncommitted: (paths) => uncommitted(fence, paths),
     changedSince: (commit, paths) => changedSince(fence, commit, paths),

@@ -4,7 +4,7 @@ export type FileKind = "source" | "test" | "docs" | "generated" | "other";
 const SOURCE =
   /\.(?:py[xi]?|[cm]?[jt]sx?|go|rs|java|kts?|scala|cs|swift|dart|rb|php|exs?|c|cc|cpp|h|hpp|mm?|lua|sh|sql|vue|svelte)$/;
 const GENERATED =
-  /(?:^|\/)(?:_?vendor(?:ed)?|third[_-]?party|dist|generated|__snapshots__)\/|(?:\.min\.\w+|\.map|\.pb\.go|_pb2\.py|\.generated\.\w+|\.lock|-lock\.\w+|\.sum|\.pot?|\.mo)$/;
+  /(?:^|\/)(?:_?vendor(?:ed)?|third[_-]?party|dist|generated|__snapshots__)\/|(?:\.min\.\w+|\.map|\.pb\.go|_pb2\.py|\.generated\.\w+|\.lock(?:b|file)?|-lock\.\w+|\.lock\.(?:json|hcl)|npm-shrinkwrap\.json|Package\.resolved|\.sum|\.pot?|\.mo)$/;
 const TEST =
   /(?:^|\/)(?:test_[^/]*|conftest\.py|tests\.\w+)$|[._-](?:test|spec)\.\w+$|[a-z](?:Tests?|IT)\.(?:java|kt|scala|cs|php|swift)$/;
 const TEST_FOLDER =

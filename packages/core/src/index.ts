@@ -1,8 +1,11 @@
 export type { ConnectionOptions } from "./board/connection.js";
+export { findEvidenceFaults } from "./build/compare.js";
+export type { BuildBrief, TickResult, Verification, VerifyOptions } from "./build/types.js";
 export { boardClient } from "./client/client.js";
 export type {
   Assignment,
   BoardClient,
+  ClientOptions,
   CommentView,
   RecommendationView,
   Submission,
@@ -46,6 +49,7 @@ export {
   defineBoard,
   type OptionsSchema,
 } from "./contracts/define-board.js";
+export type { BranchDiff, ChangedFile, DiffOptions, Progress } from "./contracts/diff.js";
 export type { Cooldown, Dispatcher, JobHandler, Lease } from "./contracts/dispatcher.js";
 export type { AgentEvent, AnalystCounts, ArchitectCounts, Summary, TaskResult } from "./contracts/events.js";
 export type { Budget, Ledger, ModelCall, Spend } from "./contracts/ledger.js";
@@ -83,6 +87,13 @@ export {
   type Verdict,
   verdictSchema,
 } from "./contracts/verdict.js";
+export {
+  type CriterionCheck,
+  type Findings,
+  findingsSchema,
+  type Verifier,
+  type VerifyBrief,
+} from "./contracts/verifier.js";
 export {
   BoardError,
   type FailureKind,

@@ -22,6 +22,15 @@ const SECTIONS: [TaskState, waitsFor: string, advice?: string][] = [
   ["to-plan", "architect"],
   ["to-finish", "agents"],
 ];
+/** What can be amiss with a handed-over task. The agents post nothing about either. */
+const AFTER_HAND_OVER = [
+  ["requirementsChanged", "Handed over, and the requirements have changed since", "task brief ID"],
+  [
+    "unheardRequest",
+    "Handed over by an earlier version, and not sent back",
+    "ask again with task revise ID TEXT",
+  ],
+] as const;
 const MOST_LISTED = 10;
 
 function age(since: string): string {
@@ -78,11 +87,23 @@ export async function status(context: Context): Promise<void> {
       recommended,
     })),
   );
+  const amiss = AFTER_HAND_OVER.map(([flag, name, advice]) => ({
+    flag,
+    name,
+    advice,
+    statuses: survey.filter((status) => status[flag]),
+  }));
+  const afterHandOver = Object.fromEntries(
+    amiss.map(({ flag, statuses }) => [
+      flag,
+      statuses.map(({ task: { id, key, title } }) => ({ id, key, title })),
+    ]),
+  );
   const where = await boardName(project);
   const { budget } = project.config;
   const { onlyTag = null } = project.config.workflow;
 
-  context.out.result({ counts, tasks, onlyTag, spend, budget }, () => {
+  context.out.result({ counts, tasks, ...afterHandOver, onlyTag, spend, budget }, () => {
     const most = context.flags.verbose ? Infinity : MOST_LISTED;
     const sections = SECTIONS.filter(([state]) => counts[state]).map(([state, , advice]) => {
       const heading = style.bold(`${STATE_NAMES[state]}: ${counts[state]}`);
@@ -93,6 +114,10 @@ export async function status(context: Context): Promise<void> {
         project.config,
       );
     });
+    for (const { name, advice, statuses } of amiss.filter((each) => each.statuses.length > 0)) {
+      const heading = `${style.bold(`${name}: ${statuses.length}`)}  ${style.dim(`(${advice})`)}`;
+      sections.push(describeSection(heading, statuses, most, project.config));
+    }
     return [
       `On ${where}${onlyTag ? `, among tasks tagged ${onlyTag}` : ""}:`,
       ...(sections.length > 0 ? sections : ["Nothing is waiting."]),

@@ -6,6 +6,8 @@ import { mapOption, repeated } from "./parsers.js";
 
 const change = (): Promise<typeof import("../actions/task/change.js")> => import("../actions/task/change.js");
 
+const build = (): Promise<typeof import("../actions/task/build.js")> => import("../actions/task/build.js");
+
 function describable(command: Command): Command {
   return command
     .option("--description <text>", "the description, in Markdown")
@@ -17,7 +19,7 @@ function describable(command: Command): Command {
 export function registerTask(program: Command, context: Context): void {
   const task = program
     .command("task")
-    .description("add, import, list, edit, answer, approve and close tasks");
+    .description("add, import, list, edit, answer, approve, build and close tasks");
   const onOneTask = (name: string, description: string): Command =>
     task.command(name).description(description).argument("<id>", "the task's id or key");
   const spoken = (name: string, description: string): Command =>
@@ -83,9 +85,22 @@ export function registerTask(program: Command, context: Context): void {
     async (id: string, flags: AuthorFlags) => (await change()).approveSplit(context, id, flags),
   );
 
-  spoken("revise", "ask for changes to a task's plan")
+  spoken("revise", "ask for changes to a task's plan, also after the hand-over")
     .argument("<text>", "what to change")
     .action(async (id: string, text: string, flags: AuthorFlags) =>
       (await change()).revise(context, id, text, flags),
     );
+
+  task
+    .command("next")
+    .description("give the handed-over task to build now")
+    .action(async () => (await build()).next(context));
+
+  onOneTask("brief", "print all that a developer or a coding agent needs to build a task").action(
+    async (id: string) => (await build()).brief(context, id),
+  );
+
+  onOneTask("tick", "tick a sub-task of a handed-over task")
+    .argument("<sub-task>", "its id, such as DEV-1")
+    .action(async (id: string, subtask: string) => (await build()).tick(context, id, subtask));
 }

@@ -1,5 +1,5 @@
 import type { Codebase } from "@joan-agents/codebase";
-import type { Plan, PlanBrief, PlanDocument, Subtask } from "@joan-agents/core";
+import type { Plan, PlanBrief, PlanDocument, Progress, Subtask } from "@joan-agents/core";
 import { complete, REGRESSION_TEST, summaryOf, titleOf } from "./complete.js";
 import { applyPoint, asksForRevision, pointsOf, remove } from "./feedback.js";
 import { mend } from "./mend.js";
@@ -14,7 +14,7 @@ const MAX_SUBTASKS = 60;
 /** Changes the earlier plan as little as it can, so that earlier feedback and a reviewer's edits stay. */
 export async function revise(
   brief: PlanBrief,
-  { plan, feedback, requirementsChanged }: NonNullable<PlanBrief["revision"]>,
+  { plan, feedback, requirementsChanged, progress }: NonNullable<PlanBrief["revision"]>,
   survey: Survey,
   codebase: Codebase,
 ): Promise<Plan> {
@@ -60,6 +60,7 @@ export async function revise(
       : earlier;
   if (changes.length === 0) report("Nothing: the request did not say what to change.");
   else if (requirementsChanged && changes.length === 1) report("The sub-tasks stay as they were.");
+  if (progress) report(describeProgress(progress));
   return {
     overview: prose.overview || fresh.overview,
     analysis: prose.analysis || fresh.analysis,
@@ -67,6 +68,14 @@ export async function revise(
     notes: withParagraphs(prose.notes || fresh.notes, notes),
     changes: oneLine(changes.map((change) => sentence(oneLine(change, 240))).join(" "), 1000),
   };
+}
+
+function describeProgress({ ticked, branch }: Progress): string {
+  const done =
+    ticked.length > 0 ? `Ticked so far: ${listOf(ticked.map(({ id }) => id))}` : "Nothing is ticked yet";
+  const paths = branch?.files.map(({ path }) => code(path)) ?? [];
+  const named = paths.length > 4 ? [...paths.slice(0, 3), `${paths.length - 3} more files`] : paths;
+  return paths.length > 0 ? `${done}. The branch already changes ${listOf(named)}.` : `${done}.`;
 }
 
 /** The earlier sub-tasks, less those for requirements that have gone. A criterion is known by its text. */

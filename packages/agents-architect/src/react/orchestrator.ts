@@ -3,6 +3,7 @@ import type { Model } from "@joan-agents/core";
 import { estimateTokens, systemPrompt } from "@joan-agents/llm";
 import editingPrompt from "../prompts/editing.md";
 import plannerPrompt from "../prompts/planner.md";
+import type { DiffReader } from "../tools/diff.js";
 import { type ConfirmEdit, editingTools } from "../tools/editing.js";
 import { historyTools } from "../tools/history.js";
 import { readingTools } from "../tools/reading.js";
@@ -20,6 +21,8 @@ interface OrchestratorOptions {
   limits?: ArchitectLimits;
   /** Offered beside the built-in tools. */
   tools?: Toolbox;
+  /** A branch that the model can read the diff of. */
+  diff?: DiffReader;
   /** Without it, there is no tool that writes. */
   confirmEdit?: ConfirmEdit;
 }
@@ -35,11 +38,21 @@ export class Orchestrator {
   readonly #codebase: Codebase;
   readonly #agent: ReActAgent;
 
-  constructor({ model, codebase, job, guidance, limits, tools: own, confirmEdit }: OrchestratorOptions) {
+  constructor({
+    model,
+    codebase,
+    job,
+    guidance,
+    limits,
+    tools: own,
+    diff,
+    confirmEdit,
+  }: OrchestratorOptions) {
     const tools = withOwnTools(
       {
         ...readingTools,
         ...(codebase.history && historyTools(codebase.history)),
+        ...diff?.tools(),
         ...(confirmEdit && editingTools(confirmEdit)),
       },
       own,

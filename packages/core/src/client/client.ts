@@ -1,7 +1,12 @@
-import { type Connection, type ConnectionOptions, connect } from "../board/connection.js";
+import pLimit from "p-limit";
+import { type Connection, connect } from "../board/connection.js";
 import { findTask, inspect, inspectById, mapTasks, requireTask, withAttachment } from "../board/inspect.js";
 import { findByName } from "../board/layout.js";
 import { byRank, rankOf, scanBoard } from "../board/scan.js";
+import { buildBriefOf } from "../build/brief.js";
+import { nextTask } from "../build/next.js";
+import { tick } from "../build/tick.js";
+import { verify } from "../build/verify.js";
 import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, InputError } from "../errors.js";
@@ -10,8 +15,8 @@ import { APPROVE, APPROVE_SPLIT, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/rules.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
 import { assignmentOf, questionOf, submit } from "./submissions.js";
-import type { BoardClient, TaskStatus, TaskView } from "./types.js";
-import { statusOf, viewOf } from "./views.js";
+import type { BoardClient, ClientOptions, TaskStatus, TaskView } from "./types.js";
+import { afterHandOver, statusOf, viewOf } from "./views.js";
 
 async function findMissing({ layout, rules }: Connection): Promise<{ columns: string[]; tags: string[] }> {
   layout.forget();
@@ -44,7 +49,10 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
     concurrency: DEFAULT_CONCURRENCY,
     keep: (task, step, inspection) => ({
       rank: rankOf(task, connection),
-      status: statusOf(task, step, inspection?.snapshot),
+      status: {
+        ...statusOf(task, step, inspection?.snapshot),
+        ...(inspection && afterHandOver(inspection, connection.rules)),
+      },
     }),
     onFailure(task, error) {
       if (!(error instanceof BoardError) || error.kind !== "invalid") throw error;
@@ -62,13 +70,17 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
 async function view(connection: Connection, task: Task): Promise<TaskView> {
   const { snapshot, step } = await inspect(connection, task);
   const hasPlan = snapshot.thread.some(({ kind }) => kind === "plan");
-  return viewOf(hasPlan ? await withAttachment(connection, snapshot) : snapshot, step);
+  const shown = viewOf(hasPlan ? await withAttachment(connection, snapshot) : snapshot, step);
+  return { ...shown, ...afterHandOver({ snapshot, step }, connection.rules) };
 }
 
 /** Opens a board for a person's use: reading where tasks stand, answering, approving and editing. */
-export function boardClient(options: ConnectionOptions): BoardClient {
+export function boardClient(options: ClientOptions): BoardClient {
   const connection = connect(options);
   const { board, access, layout, rules } = connection;
+  const { repository } = options;
+  // A tick reads the description and writes it back, so two at once would lose one.
+  const oneAtATime = pLimit(1);
 
   return {
     columns: async () => (await layout.describe()).columns.map(({ name }) => name),
@@ -126,9 +138,14 @@ export function boardClient(options: ConnectionOptions): BoardClient {
     setPaused: (id, paused) =>
       editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [rules.tags.paused] }),
 
+    next: () => nextTask(connection),
+    brief: (id) => buildBriefOf(connection, id, repository),
+    tick: (id, subtask) => oneAtATime(() => tick(connection, id, subtask)),
+    verify: (how = {}) => verify(connection, repository, how),
+
     async assignment(id) {
       const inspection = await inspectById(connection, id);
-      return inspection && assignmentOf(connection, inspection);
+      return inspection && assignmentOf(connection, inspection, repository);
     },
     async question(id) {
       const inspection = await inspectById(connection, id);

@@ -1,10 +1,11 @@
 // What a person writes to a board.
 import { randomUUID } from "node:crypto";
 import type { Connection } from "../board/connection.js";
-import { requireTask } from "../board/inspect.js";
+import { inspect, requireTask } from "../board/inspect.js";
 import type { Author, Priority, Task } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { sameName } from "../workflow/rules.js";
+import { asksForRevision, markedIfNeeded } from "../workflow/sent-back.js";
 import type { TaskEdit } from "./types.js";
 
 function requireFits(what: string, text: string | undefined, limit: number): void {
@@ -51,7 +52,8 @@ export async function addComment(
   if (!body.trim()) throw new InputError("The comment is empty. Give it some text.");
   requireFits("comment", body, board.limits.commentLength);
   const task = await requireTask(connection, id);
-  const draft = { body, idempotencyKey: randomUUID(), author };
+  const marked = asksForRevision(body) && markedIfNeeded((await inspect(connection, task)).snapshot, body);
+  const draft = { body: marked || body, idempotencyKey: randomUUID(), author };
   await writeOnce(connection, "comment", () => board.addComment(task.id, draft));
 }
 

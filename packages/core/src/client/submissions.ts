@@ -1,6 +1,6 @@
 import type { Connection } from "../board/connection.js";
 import { type Inspection, inspectById } from "../board/inspect.js";
-import type { Brief, ExplainBrief } from "../contracts/agent.js";
+import type { Brief, ExplainBrief, Repository } from "../contracts/agent.js";
 import { BoardError } from "../errors.js";
 import { buildBrief, explainBriefOf } from "../judge/brief.js";
 import { type Checked, checkAnswer, checkPlan, checkVerdict } from "../judge/checks.js";
@@ -31,12 +31,13 @@ function groundsOf(runner: Runner, { task }: Snapshot, brief: Brief): Grounds {
 export async function assignmentOf(
   connection: Connection,
   { snapshot, step }: Inspection,
+  repository?: Repository,
 ): Promise<Assignment | undefined> {
   if (!isJudgement(step) || step.type === "explain") return undefined;
   const version = versionOf(snapshot);
   return step.agent === "ba"
     ? { agent: "ba", version, brief: await buildBrief("ba", snapshot, connection) }
-    : { agent: "architect", version, brief: await buildBrief("architect", snapshot, connection) };
+    : { agent: "architect", version, brief: await buildBrief("architect", snapshot, connection, repository) };
 }
 
 export function questionOf({

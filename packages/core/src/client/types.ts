@@ -1,9 +1,17 @@
+import type { ConnectionOptions } from "../board/connection.js";
+import type { BuildBrief, TickResult, Verification, VerifyOptions } from "../build/types.js";
 import type { Brief, BriefComment, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
 import type { RelatedTask } from "../contracts/related.js";
 import type { Author, Priority, Task } from "../contracts/task.js";
 import type { Question, Recommendation } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
+
+/** The options of `boardClient`. */
+export interface ClientOptions extends ConnectionOptions {
+  /** What `verify` compares, and what briefs say has changed or been built. */
+  repository?: Repository;
+}
 
 /** Where a task stands in the workflow. */
 export type TaskState =
@@ -32,6 +40,10 @@ export interface TaskStatus {
   /** Why it is stranded. */
   problem?: string;
   remedy?: string;
+  /** It is handed over, and its title, its description or an answer has been edited since the plan. */
+  requirementsChanged?: boolean;
+  /** Version 0.1 handed it over, so a `@revise-plan` since then may be an old one and was not acted on. `revise` is. */
+  unheardRequest?: boolean;
   /** What an agent recommends, while that waits for people. */
   recommended?: Recommendation["kind"];
   /** The keys of the tasks that it was split into. */
@@ -140,12 +152,21 @@ export interface BoardClient {
   approve(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */
   approveSplit(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
-  /** Comments `@revise-plan` with the feedback. */
+  /** Comments `@revise-plan` with the feedback. After the hand-over, that sends the task back. */
   revise(id: string, feedback: string, options?: { author?: Author }): Promise<void>;
   /** Closes a task, which the agents never do. Throws an `InputError` on a board that has no `closeTask`. */
   closeTask(id: string): Promise<void>;
   /** Puts the pause tag on, or takes it off. */
   setPaused(id: string, paused: boolean): Promise<void>;
+
+  /** The handed-over task to build now: the most urgent, then the oldest, with sub-tasks left and no open blocker. */
+  next(): Promise<Task | undefined>;
+  /** All that is needed to build a task. One whose plan is not approved has a brief too, which says so. */
+  brief(id: string): Promise<BuildBrief>;
+  /** Ticks a sub-task of the checklist, and changes no other byte of the description. */
+  tick(id: string, subtask: string): Promise<TickResult>;
+  /** Compares the working tree with the approved plan. Throws an `InputError` without git, a merge base or that plan. */
+  verify(options?: VerifyOptions): Promise<Verification>;
 
   /** The judgement that the task is waiting for, if any. */
   assignment(id: string): Promise<Assignment | undefined>;

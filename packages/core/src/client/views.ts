@@ -1,3 +1,4 @@
+import type { Inspection } from "../board/inspect.js";
 import type { Task } from "../contracts/task.js";
 import { parsePlan } from "../plan/parse.js";
 import { digest } from "../thread/fingerprint.js";
@@ -6,7 +7,9 @@ import { plansOf } from "../workflow/caps.js";
 import { readQuestionsComment } from "../workflow/comments.js";
 import { planFingerprint, postedPlan } from "../workflow/posted-plan.js";
 import { readRecommendation } from "../workflow/recommendation-comment.js";
-import type { Snapshot } from "../workflow/snapshot.js";
+import type { Rules } from "../workflow/rules.js";
+import { sendBackRequest } from "../workflow/sent-back.js";
+import { requirementsChanged, type Snapshot } from "../workflow/snapshot.js";
 import { hasStarted, splitInto } from "../workflow/split.js";
 import type { Step } from "../workflow/step.js";
 import type { CommentView, TaskState, TaskStatus, TaskView } from "./types.js";
@@ -53,6 +56,19 @@ export function statusOf(
     ...(recommended && { recommended }),
     ...(parts && { splitInto: parts }),
     ...(step.type === "explain" && { hasQuestion: true }),
+  };
+}
+
+/** What people should know of a handed-over task, and the agents post nothing about. */
+export function afterHandOver(
+  { snapshot, step }: Inspection,
+  rules: Rules,
+): Pick<TaskStatus, "requirementsChanged" | "unheardRequest"> {
+  const plan = newest(snapshot.thread, "plan");
+  if (!plan || taskStateOf(step) !== "handed-over") return {};
+  return {
+    ...(requirementsChanged(snapshot, plan) && { requirementsChanged: true }),
+    ...(sendBackRequest(snapshot, rules) === "unheard" && { unheardRequest: true }),
   };
 }
 

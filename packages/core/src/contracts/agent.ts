@@ -1,5 +1,6 @@
 import type { Clock } from "../clock.js";
 import type { Criterion, Plan, PlanDocument } from "../plan/schema.js";
+import type { BranchDiff, DiffOptions, Progress } from "./diff.js";
 import type { Meter } from "./model.js";
 import type { RelatedTask } from "./related.js";
 import type { Pushback, Question, Recommendation, Verdict } from "./verdict.js";
@@ -57,6 +58,8 @@ export interface PlanBrief extends Brief {
     /** People's comments that the earlier plan has not seen, or that were edited since. */
     feedback: BriefComment[];
     requirementsChanged: boolean;
+    /** Present once a plan has been handed over. */
+    progress?: Progress;
   };
 }
 
@@ -96,6 +99,10 @@ export interface Repository {
   hasCommit?(id: string): Promise<boolean>;
   /** Those of `paths` that were edited, added or deleted since the current commit. Empty without git. */
   uncommitted?(paths: string[]): Promise<string[]>;
+  /** The branch that is checked out or, on a detached HEAD, those at its commit. Throws an `InputError` without git. */
+  currentBranches?(): Promise<string[]>;
+  /** What a branch has changed since its merge base. Throws an `InputError` without git, the branch or a merge base. */
+  diff?(options?: DiffOptions): Promise<BranchDiff>;
 }
 
 /** Judges requirements. It returns data and cannot write to a board. */

@@ -1,5 +1,13 @@
 import type { Connection } from "../board/connection.js";
-import type { AgentRole, Brief, BriefComment, ExplainBrief, PlanBrief } from "../contracts/agent.js";
+import { progressOf } from "../build/progress.js";
+import type {
+  AgentRole,
+  Brief,
+  BriefComment,
+  ExplainBrief,
+  PlanBrief,
+  Repository,
+} from "../contracts/agent.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
 import { relatedTasks } from "../related/related.js";
@@ -31,7 +39,11 @@ function briefOf({ task: { id, key, title, description }, thread }: Snapshot): B
   };
 }
 
-function revisionOf(snapshot: Snapshot, earlier: Entry): PlanBrief["revision"] {
+async function revisionOf(
+  snapshot: Snapshot,
+  earlier: Entry,
+  repository?: Repository,
+): Promise<PlanBrief["revision"]> {
   const { thread } = snapshot;
   // An edited answer reaches the plan through the criteria of a new verdict.
   const answersEnd = newest(thread, "ready")?.index ?? -1;
@@ -39,7 +51,9 @@ function revisionOf(snapshot: Snapshot, earlier: Entry): PlanBrief["revision"] {
   const posted = postedPlan(snapshot, earlier);
   const plan = posted && parsePlan(posted.blocks).plan;
   const feedback = byPeople([...new Set([...edited, ...unseenBy(thread, earlier)])]);
+  const progress = await progressOf(snapshot, plan, repository);
   return {
+    ...(progress && { progress }),
     markdown: posted?.markdown ?? "",
     ...(plan && { plan }),
     feedback: toBriefComments(feedback.filter(({ own }) => !asksToExplain(own?.blocks ?? []))),
@@ -47,12 +61,12 @@ function revisionOf(snapshot: Snapshot, earlier: Entry): PlanBrief["revision"] {
   };
 }
 
-function planBriefOf(snapshot: Snapshot, brief: Brief): PlanBrief {
+async function planBriefOf(snapshot: Snapshot, brief: Brief, repository?: Repository): Promise<PlanBrief> {
   const earlier = plansOf(snapshot.thread).at(-1);
   return {
     ...brief,
     ...currentCriteria(snapshot),
-    ...(earlier && { revision: revisionOf(snapshot, earlier) }),
+    ...(earlier && { revision: await revisionOf(snapshot, earlier, repository) }),
     ...(snapshot.record?.kind === "questions" && { mustPlan: true }),
   };
 }
@@ -70,13 +84,15 @@ export function buildBrief(
   role: "architect",
   snapshot: Snapshot,
   connection?: Connection,
+  repository?: Repository,
 ): Promise<PlanBrief>;
 export async function buildBrief(
   role: AgentRole,
   snapshot: Snapshot,
   connection?: Connection,
+  repository?: Repository,
 ): Promise<Brief> {
   const related = connection ? await relatedTasks(connection, snapshot) : [];
   const brief = { ...briefOf(snapshot), ...(related.length > 0 && { related }) };
-  return role === "ba" ? brief : planBriefOf(snapshot, brief);
+  return role === "ba" ? brief : planBriefOf(snapshot, brief, repository);
 }

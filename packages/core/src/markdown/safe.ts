@@ -30,6 +30,13 @@ export function codeSpan(text: string): string {
   return `${ticks}${padding}${text.replace(/[\r\n]/g, " ")}${padding}${ticks}`;
 }
 
+/** Untrusted text in a fenced block that it cannot close, without secrets or characters that only a model can see. */
+export function dataBlock(text: string): string {
+  const visible = maskSecrets(text.replace(CONTROL_CHARACTERS, "").replace(/[\u{E0000}-\u{E007F}]/gu, ""));
+  const fence = "`".repeat(Math.max(3, longestBacktickRun(visible) + 1));
+  return `${fence}data\n${visible.trimEnd()}\n${fence}`;
+}
+
 /** Keeps the fence around any code short enough to be closed and opened again where a comment is cut. */
 const withShortRuns = (code: string): string => code.replace(/`{31,}/g, "`".repeat(30));
 

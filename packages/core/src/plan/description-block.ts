@@ -18,10 +18,22 @@ import { PHASES, type PlanDocument, phaseIndex, type Subtask } from "./schema.js
 
 const HEADING = "Implementation Plan";
 
+/** A sub-task as the checklist has it. */
+export interface ChecklistItem {
+  id: string;
+  /** Its first line without the box, as plain text. */
+  text: string;
+  work: string;
+  ticked: boolean;
+  /** Its place among the description's lines. */
+  line: number;
+}
+
 /** The hand-over block, as lines of a description. What a person wrote between them is not part of it. */
 interface Block {
   lines: Set<number>;
-  items: { id: string; work: string; ticked: boolean }[];
+  branch: string;
+  items: ChecklistItem[];
 }
 
 /** What a sub-task's line asks for: its phase and its words, without its number or what it depends on. */
@@ -50,7 +62,8 @@ function blockAt(nodes: Node[], at: number): Block | undefined {
   if (!isHeading(heading, HEADING) || branch?.type !== "paragraph") return undefined;
   if (!textOf(branch).startsWith("Branch:")) return undefined;
 
-  const block: Block = { lines: new Set([branch.lines[0]]), items: [] };
+  const [, name = ""] = /^Branch:\s*(\S*)/.exec(textOf(branch)) ?? [];
+  const block: Block = { lines: new Set([branch.lines[0]]), branch: name, items: [] };
   const own = (node: Node | undefined): void => {
     const [start, end] = node?.lines ?? [0, 0];
     for (let line = start; line < end; line++) block.lines.add(line);
@@ -72,8 +85,11 @@ function blockAt(nodes: Node[], at: number): Block | undefined {
       if (!id || ids.has(id)) continue;
       ids.add(id);
       // Only the first line: what a person types right below the list would be read as part of the last item.
-      block.lines.add(item.lines[0]);
-      block.items.push({ id, work: workOf(leadOf(item)), ticked: /^\[x\]/i.test(textOf(item)) });
+      const [line] = item.lines;
+      const [first = ""] = textOf(item).split("\n");
+      const text = first.replace(CHECKBOX, "");
+      block.lines.add(line);
+      block.items.push({ id, text, work: workOf(leadOf(item)), ticked: /^\[x\]/i.test(first), line });
     }
   }
   return ids.size > 0 ? block : undefined;
@@ -84,6 +100,16 @@ function findBlock(description: string): Block | undefined {
   const nodes = parseBlocks(description);
   const last = nodes.findLastIndex((_, at) => blockAt(nodes, at));
   return blockAt(nodes, last);
+}
+
+/** The branch and the sub-tasks that were handed over. */
+export const checklistOf = (description: string): Omit<Block, "lines"> | undefined => findBlock(description);
+
+/** Every other byte stays, the escapes that a tracker has put round the box among them. */
+export function withTick(description: string, { line }: ChecklistItem): string {
+  return splitLines(description)
+    .map((text, index) => (index === line ? text.replace(/\[ ?(?=\\?\])/, "[x") : text))
+    .join("");
 }
 
 /** The text before the block, the block, and all else that people wrote in or after it. */
@@ -119,7 +145,7 @@ export function hasPlanHeading(description: string): boolean {
 }
 
 /** A tick stays with its work, whatever id that has now. Among sub-tasks with the same words, the id decides. */
-function isDone(subtask: Subtask, subtasks: Subtask[], earlier: Block["items"]): boolean {
+export function isDone(subtask: Subtask, subtasks: Subtask[], earlier: Block["items"]): boolean {
   const workIn = (each: Subtask): string => workOf(parseInline(subtaskLine(each)));
   const work = workIn(subtask);
   const same = earlier.filter((item) => item.work === work);

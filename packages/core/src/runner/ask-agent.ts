@@ -71,7 +71,7 @@ async function decisionOf(
     return result.value ? { verdict: result.value, method } : pauseFor(result);
   }
   if (step.type === "explain") return answerOf(agent, snapshot, step.question, options);
-  const brief = await buildBrief("architect", snapshot, connection);
+  const brief = await buildBrief("architect", snapshot, connection, agent.repository);
   const toDocument = await preparePlanDocument(snapshot, brief, agent.repository, runner.branches);
   const result = await retryingAlone(brief, (each) => getPlanOrPushback(agent, each, options, origin));
   if (!result.value) return pauseFor(result);

@@ -24,7 +24,7 @@ export async function profileOf({ board, rules, layout }: Connection): Promise<B
   return { rules, limits: board.limits, documents, hasApprovalTag };
 }
 
-async function findDrift({ subtasks, commit }: PlanDocument, repository: Repository): Promise<Drift> {
+export async function findDrift({ subtasks, commit }: PlanDocument, repository: Repository): Promise<Drift> {
   const files = subtasks.flatMap((subtask) => subtask.files);
   const paths = [...new Set(files.map(({ path }) => path))];
   const isNew = (path: string): boolean =>

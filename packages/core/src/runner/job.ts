@@ -2,7 +2,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Inspection, inspectById } from "../board/inspect.js";
 import { BoardError, messageOf } from "../errors.js";
-import { type Change, refusedChange, tagsOff } from "../workflow/change.js";
+import { type Change, refusedChange } from "../workflow/change.js";
+import { beforePlanning } from "../workflow/sent-back.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import { type Chore, isJudgement, isWorkFor, type Judgement } from "../workflow/step.js";
 import { askAgent } from "./ask-agent.js";
@@ -24,14 +25,11 @@ interface Interruption {
   error: BoardError;
 }
 
-/** Joan's approval tag cannot be meant for a plan that is not written yet, so it comes off before planning. */
-function hasEarlyApproval({ runner, role }: Job, { snapshot, step }: Inspection): boolean {
-  return (
-    !runner.dryRun &&
-    role === "architect" &&
-    (step.type === "plan" || step.type === "revise") &&
-    snapshot.has("planApproved")
-  );
+/** The writes that come before the Architect is asked. A dry run stops at them only for a task that is sent back. */
+async function preparationFor({ runner }: Job, { snapshot, step }: Inspection): Promise<Change | undefined> {
+  if (step.type !== "plan" && step.type !== "revise") return undefined;
+  if (runner.dryRun && !snapshot.has("planned")) return undefined;
+  return beforePlanning(snapshot, await profileOf(runner));
 }
 
 /** The task needs no more work, so the interrupted change landed. Only a pause and the Architect's questions, whose tags go on first, can lack their comment. */
@@ -70,20 +68,18 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
   const { runner, role, id } = job;
   let last: Interruption | undefined;
   for (let attempt = 1; ; attempt++) {
-    let inspection = (!last && known) || (await inspectById(runner, id));
-    if (inspection && hasEarlyApproval(job, inspection)) {
-      if (!(await writeNow(job, tagsOff(inspection.snapshot, ["planApproved"], await profileOf(runner)))))
-        return LEASE_LOST;
-      inspection = await inspectById(runner, id);
-    }
+    const inspection = (!last && known) || (await inspectById(runner, id));
     if (!inspection) return SKIPPED;
     const { snapshot, step } = inspection;
     if (!isWorkFor(step, role)) return last ? concludeInterrupted(job, snapshot, last) : SKIPPED;
 
+    const preparation = await preparationFor(job, inspection);
     const next =
       last && attempt > WRITE_ATTEMPTS
         ? { change: refusedChange(snapshot, last.error.message, await profileOf(runner)) }
-        : await changeFor(job, snapshot, step);
+        : preparation
+          ? { change: preparation }
+          : await changeFor(job, snapshot, step);
     if (!("change" in next)) return next;
     const { change } = next;
     if (runner.dryRun) return { ...resultOf(change), writes: change.writes };
@@ -91,7 +87,9 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
     try {
       if (step.type === "split" && change.outcome !== "paused")
         return await carryOutSplit(job, inspection, step, change);
-      return await writeIfUnchanged(job, inspection, change);
+      const result = await writeIfUnchanged(job, inspection, change);
+      // This ends: a change that the board keeps undoing soon fails.
+      return change === preparation && result.wrote ? takeStep(job, undefined) : result;
     } catch (error) {
       if (!mayTryAgain(error, attempt)) throw error;
       last = { snapshot, change, error };

@@ -47,6 +47,8 @@ const footerSchema = z.object({
   /** On a numbered comment, or the reply about one part of a split: its number, and the id of its plan. */
   part: z.coerce.number().int().min(1).optional(),
   of: digest.optional(),
+  /** On the result of `verify`: the branch's commit. */
+  checked: z.string().optional(),
   /** `rules`, or the model that judged. */
   by: z.string().optional(),
 });

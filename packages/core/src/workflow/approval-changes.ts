@@ -11,6 +11,7 @@ import {
   tagsOff,
 } from "./change.js";
 import { type Caveats, closingComment, REPLIES } from "./comments.js";
+import { planFingerprint, postedPlan } from "./posted-plan.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import type { Snapshot } from "./snapshot.js";
 import type { HandOver } from "./step.js";
@@ -45,7 +46,12 @@ export function handOverChange(
   if (withoutBlock(description) === description) {
     return pauseChange(snapshot, PAUSE_REASONS.descriptionUnreadable, profile);
   }
-  const footer = newFooter(snapshot, { kind: "closing", input: snapshot.requirements() });
+  const posted = snapshot.record && postedPlan(snapshot, snapshot.record);
+  const footer = newFooter(snapshot, {
+    kind: "closing",
+    input: snapshot.requirements(),
+    doc: posted && planFingerprint(posted.blocks),
+  });
   return {
     outcome: "plan-approved",
     writes: [

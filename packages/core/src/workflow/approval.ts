@@ -31,7 +31,7 @@ interface Mention {
   command: Command;
 }
 
-function mayApprove({ id, email }: Author, { approvers }: Rules): boolean {
+export function mayApprove({ id, email }: Author, { approvers }: Rules): boolean {
   const isListed = (approver: string): boolean =>
     approver !== "" && (approver === id || approver.toLowerCase() === email?.toLowerCase());
   return approvers.length === 0 || approvers.some(isListed);

@@ -2,6 +2,7 @@ import type { Question } from "../contracts/verdict.js";
 import { shareIn, stemsOf } from "../markdown/words.js";
 import { after, newest, type Thread } from "../thread/thread.js";
 import { readQuestionsComment } from "./comments.js";
+import { wasSentBack } from "./sent-back.js";
 
 /** Caps count from the newest pause notice, so that resuming a task grants a fresh try. */
 function sincePause(thread: Thread): Thread {
@@ -26,9 +27,10 @@ export function fruitlessRounds(thread: Thread, next: Question[]): number {
   return rounds.filter((asked, index) => !settled(asked, rounds[index + 1] ?? next)).length;
 }
 
-/** The plans since the task was last handed over: the first, then its revisions. */
+/** The first plan, then its revisions. A hand-over ends the series, unless it was sent back. */
 export function plansOf(thread: Thread): Thread {
-  return after(thread, newest(thread, "closing")).filter(({ kind }) => kind === "plan");
+  const end = thread.findLast((entry) => entry.kind === "closing" && !wasSentBack(thread, entry));
+  return after(thread, end).filter(({ kind }) => kind === "plan");
 }
 
 export function planRevisions(thread: Thread): number {

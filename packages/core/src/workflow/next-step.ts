@@ -18,6 +18,7 @@ import { planFingerprint, postedPlan, unannouncedPlan } from "./posted-plan.js";
 import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
 import { replyToRecommendation } from "./recommendation.js";
 import { type Rules, sameName } from "./rules.js";
+import { sendBackRequest } from "./sent-back.js";
 import { answerCorrected, hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
 import { splitInto, splitStep } from "./split.js";
 import type { Idle, Step } from "./step.js";
@@ -68,6 +69,8 @@ function workflowStep(snapshot: Snapshot, rules: Rules): Next {
   if (has("planned")) return whenPlanned(snapshot, rules);
   if (column === "todo") return inToDo(snapshot);
   if (answerCorrected(snapshot)) return JUDGE;
+  if (isSentBack(snapshot, rules) && !has("needsClarification"))
+    return announceFirst(snapshot) ?? reviseOrPause(snapshot, rules);
   return isArchitects ? forArchitect(snapshot, rules) : inClarification(snapshot, rules);
 }
 
@@ -95,6 +98,16 @@ function inClarification(snapshot: Snapshot, rules: Rules): Step {
   return replyToRecommendation(snapshot, record, rules) ?? { type: "wait", agent: "ba" };
 }
 
+function isSentBack(snapshot: Snapshot, rules: Rules): boolean {
+  return snapshot.record?.kind === "closing" && sendBackRequest(snapshot, rules) === "due";
+}
+
+function reviseOrPause({ thread }: Snapshot, { maxPlanRevisions }: Rules): Step {
+  return planRevisions(thread) < maxPlanRevisions
+    ? { type: "revise", agent: "architect" }
+    : { type: "pause", agent: "architect", reason: PAUSE_REASONS.revisions(maxPlanRevisions) };
+}
+
 function forArchitect(snapshot: Snapshot, rules: Rules): Next {
   const { record, has, thread } = snapshot;
   if (record?.kind !== "plan") {
@@ -105,10 +118,7 @@ function forArchitect(snapshot: Snapshot, rules: Rules): Next {
 
   const approval = approvalState(snapshot, record, rules);
   const tagsLag = has("ready") || !has("planPendingApproval") || hasLeftoverRejection(snapshot, record);
-  const revise: Step =
-    planRevisions(thread) < rules.maxPlanRevisions
-      ? { type: "revise", agent: "architect" }
-      : { type: "pause", agent: "architect", reason: PAUSE_REASONS.revisions(rules.maxPlanRevisions) };
+  const revise = reviseOrPause(snapshot, rules);
 
   if (approval.answer === "approved") {
     return announceFirst(snapshot) ?? handOver(snapshot, record, approval.comment, revise);
@@ -126,6 +136,8 @@ function whenPlanned(snapshot: Snapshot, rules: Rules): Next {
   const inDevelopment = column === "development";
   const handedOver: Step = { type: "ignore", state: "handed-over" };
 
+  if (isSentBack(snapshot, rules))
+    return snapshot.attachment === undefined ? READ_ATTACHMENT : reviseOrPause(snapshot, rules);
   if (record?.kind !== "plan")
     return inDevelopment ? handedOver : strandedBecause("planned-in-analyse", rules);
   if (inDevelopment && !record.footer && hasPlanHeading(task.description)) return handedOver;

@@ -1,0 +1,89 @@
+import type { Codebase } from "@joan-agents/codebase";
+import {
+  findEvidenceFaults,
+  findingsSchema,
+  type Model,
+  TaskError,
+  type Verifier,
+  type VerifyBrief,
+} from "@joan-agents/core";
+import { asData, estimateTokens } from "@joan-agents/llm";
+import job from "./prompts/verify.md";
+import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
+import { Orchestrator } from "./react/orchestrator.js";
+import { DiffReader, fileLine } from "./tools/diff.js";
+import { firstLines } from "./tools/listing.js";
+
+/** The options of `verifier`. */
+export interface VerifierOptions {
+  codebase: Codebase;
+  model: Model;
+  /** The team's own advice to the model, as Markdown. */
+  guidance?: string;
+  limits?: ArchitectLimits;
+}
+
+async function describe(
+  { task, plan, remarks }: VerifyBrief,
+  reader: DiffReader,
+  maxTokens: number,
+): Promise<string> {
+  const data = (source: string, text: string, share: number): string =>
+    asData(source, text, { maxTokens: maxTokens * share });
+  const agreed = [
+    "# What was agreed",
+    data("task", `${task.title}\n\n${task.description}`, 0.1),
+    data("acceptance criteria", plan.criteria.map(({ id, text }) => `${id}: ${text}`).join("\n"), 0.4),
+    data(
+      "approved plan",
+      [plan.overview, ...plan.subtasks.map(({ id, text }) => `${id}: ${text}`)].join("\n"),
+      0.1,
+    ),
+    ...(remarks ? [data("what the approver added", remarks, 0.05)] : []),
+  ].join("\n\n");
+
+  const planned = new Set(plan.subtasks.flatMap(({ files }) => files.map(({ path }) => path)));
+  const plannedFirst = reader
+    .unread()
+    .toSorted((a, b) => Number(planned.has(b.path)) - Number(planned.has(a.path)));
+  const shown = await reader.pages(plannedFirst, (maxTokens - estimateTokens(agreed)) * 0.75);
+  const unread = reader.unread().map(fileLine);
+  return [
+    agreed,
+    "# The branch's diff",
+    shown && asData("diff", shown),
+    unread.length === 0
+      ? "That is the whole diff, less lock files and generated ones."
+      : `${unread.length} changed files are not shown whole. Read them with read_diff. The first of them:\n\n` +
+        asData("changed files", firstLines(unread, maxTokens * 0.08).join("\n")),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** Has a model judge a branch against its criteria, for `BoardClient.verify`. It only reads, and runs no code. */
+export function verifier(options: VerifierOptions): Verifier {
+  const { model } = options;
+  return {
+    method: model.id,
+    async verify(brief, context) {
+      const { task, plan, diff } = brief;
+      const reader = new DiffReader(diff);
+      const outcome = await new Orchestrator({ ...options, job, diff: reader }).handle(
+        {
+          result: findingsSchema,
+          query: { title: task.title, description: plan.criteria.map(({ text }) => text).join("\n") },
+          opening: (maxTokens) => describe(brief, reader, maxTokens),
+          findFaults: (findings) => findEvidenceFaults(findings, plan.criteria, diff),
+        },
+        context,
+      );
+      if ("stop" in outcome) {
+        throw new TaskError(
+          `${model.id} gave no findings, even when asked for them after ${STOP_REASONS[outcome.stop]}.`,
+        );
+      }
+      return { ...outcome.result, unread: reader.unread().map(({ path }) => path) };
+    },
+  };
+}

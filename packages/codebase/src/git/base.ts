@@ -1,0 +1,96 @@
+// Which branch is checked out, and where it left the one that it will be merged into.
+import { type DiffOptions, InputError } from "@joan-agents/core";
+import { quote } from "../errors.js";
+import { git } from "./run.js";
+import { hasCommit } from "./state.js";
+
+const MAIN_BRANCHES = ["main", "master", "trunk", "develop"];
+
+interface Ref {
+  /** Without the remote's name. */
+  name: string;
+  commit: string;
+  isCheckedOut: boolean;
+  isMain: boolean;
+}
+
+/** Local branches, then remote ones. */
+async function listRefs(root: string): Promise<Ref[]> {
+  const format = "--format=%(HEAD)%00%(objectname)%00%(refname)%00%(symref)";
+  const listing = await git(root, ["for-each-ref", format, "refs/heads", "refs/remotes"]);
+  if (listing === undefined) {
+    throw new InputError(
+      `${root} is not in a git repository, or git is not installed. A branch is compared by git: run this in a clone.`,
+    );
+  }
+  const nameOf = (ref = ""): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "");
+  const rows = listing.split("\n").flatMap((line) => (line ? [line.split("\0")] : []));
+  const defaults = rows.flatMap(([, , ref, target]) => (nameOf(ref) === "HEAD" ? nameOf(target) : []));
+  return rows
+    .map(([mark, commit = "", ref]) => ({ name: nameOf(ref), commit, isCheckedOut: mark === "*" }))
+    .filter(({ name }) => name !== "HEAD")
+    .map((ref) => ({ ...ref, isMain: [...defaults, ...MAIN_BRANCHES].includes(ref.name) }));
+}
+
+async function commitOf(root: string, revision: string): Promise<string | undefined> {
+  if (!/^[^-\0][^\0]*$/.test(revision)) return undefined;
+  return (await git(root, ["rev-parse", "--verify", "--quiet", `${revision}^{commit}`]))?.trim();
+}
+
+export async function currentBranches(root: string): Promise<string[]> {
+  const refs = await listRefs(root);
+  const checkedOut = refs.find(({ isCheckedOut }) => isCheckedOut);
+  if (checkedOut) return [checkedOut.name];
+  const head = await commitOf(root, "HEAD");
+  return [...new Set(refs.filter(({ commit }) => commit === head).map(({ name }) => name))];
+}
+
+async function noBase(root: string, cause: string, remedy: string): Promise<InputError> {
+  const isShallow = (await git(root, ["rev-parse", "--is-shallow-repository"]))?.trim() === "true";
+  return new InputError(
+    isShallow
+      ? `${cause}, so there is no merge base. This is a shallow clone: fetch the base branch with ` +
+          "`git fetch --unshallow`, or check out with `fetch-depth: 0` in CI."
+      : `${cause}, so there is no merge base. ${remedy}`,
+  );
+}
+
+/** The commits that the work may have branched from. */
+async function baseCandidates(
+  root: string,
+  refs: Ref[],
+  head: string,
+  options: DiffOptions,
+): Promise<string[]> {
+  const { base, branch, fallbackBase } = options;
+  if (base !== undefined) {
+    // A checkout in CI often has the base only as a remote branch.
+    const commit = (await commitOf(root, base)) ?? refs.find(({ name }) => name === base)?.commit;
+    if (commit) return [commit];
+    throw await noBase(root, `Git does not know ${quote(base)}`, "Fetch it, or correct --base.");
+  }
+  const mains = refs.filter(({ isMain }) => isMain);
+  const isOnMain = !branch && mains.some(({ isCheckedOut }) => isCheckedOut);
+  if (mains.length > 0 && !isOnMain) return mains.map(({ commit }) => commit);
+  if (fallbackBase && (await hasCommit(root, fallbackBase))) return [fallbackBase];
+  if (isOnMain && !fallbackBase) return [head];
+  const cause = isOnMain
+    ? "The commit that was planned against is not here"
+    : "The repository has no main branch";
+  throw await noBase(root, cause, "Name the base with --base.");
+}
+
+/** The work's newest commit, and its merge base. Among several main branches, the one that it left last counts. */
+export async function findRange(root: string, options: DiffOptions): Promise<{ base: string; head: string }> {
+  const { branch } = options;
+  const refs = await listRefs(root);
+  const ref = refs.find(({ name, isCheckedOut }) => (branch ? name === branch : isCheckedOut));
+  if (branch && !ref) throw new InputError(`There is no branch ${quote(branch)}. Fetch it first.`);
+  const head = ref?.commit ?? (await commitOf(root, "HEAD"));
+  if (!head) throw new InputError("The repository has no commit to compare with. Commit the base first.");
+
+  const candidates = await baseCandidates(root, refs, head, options);
+  const base = (await git(root, ["merge-base", head, ...candidates]))?.trim();
+  if (base) return { base, head };
+  throw await noBase(root, "The branch shares no commit with its base", "Name another with --base.");
+}

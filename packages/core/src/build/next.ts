@@ -1,0 +1,28 @@
+import type { Connection } from "../board/connection.js";
+import { inspectIfPresent, mapTasks } from "../board/inspect.js";
+import { byRank, rankOf } from "../board/scan.js";
+import { statusOf } from "../client/views.js";
+import type { Task } from "../contracts/task.js";
+import { checklistOf } from "../plan/description-block.js";
+import { openBlockers } from "../related/links.js";
+import { stepByTagsAlone } from "../workflow/next-step.js";
+
+const hasWorkLeft = ({ description }: Task): boolean =>
+  checklistOf(description)?.items.some(({ ticked }) => !ticked) ?? false;
+
+/** Threads and links are read only until a task is found that can start. */
+export async function nextTask(connection: Connection): Promise<Task | undefined> {
+  const { layout, rules } = connection;
+  const columns = [await layout.column(rules.columns.development)];
+  const listed = await mapTasks(connection, { columns }, (task) =>
+    stepByTagsAlone(task, rules) || !hasWorkLeft(task) ? [] : [{ task, rank: rankOf(task, connection) }],
+  );
+  for (const { task } of listed.flat().sort(byRank)) {
+    const inspection = await inspectIfPresent(connection, task);
+    if (!inspection) continue;
+    const { task: next, state } = statusOf(task, inspection.step);
+    if (state === "handed-over" && (await openBlockers(connection, inspection.snapshot)).length === 0)
+      return next;
+  }
+  return undefined;
+}

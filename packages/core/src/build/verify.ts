@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import type { Connection } from "../board/connection.js";
+import { mapTasks, requireTask } from "../board/inspect.js";
+import type { Repository } from "../contracts/agent.js";
+import { type CriterionCheck, findingsSchema, type VerifyBrief } from "../contracts/verifier.js";
+import { InputError } from "../errors.js";
+import { checklistOf, withoutBlock } from "../plan/description-block.js";
+import { createMeter } from "../spend/meter.js";
+import { ownDescription } from "../thread/own-text.js";
+import { type PlanStanding, readStanding } from "./approved.js";
+import { checkCriterion, compareFiles } from "./compare.js";
+import { postResult, type Result, renderResult } from "./report.js";
+import type { Verification, VerifyOptions } from "./types.js";
+
+const NAME_IT = "Name the task: `joan-agents verify ID`.";
+
+/** Anyone who can write a task can write a checklist, so a match counts only if its thread has that plan. */
+async function findByBranch(connection: Connection, names: string[]): Promise<PlanStanding> {
+  if (names.length === 0) throw new InputError(`No branch is checked out to find the task by. ${NAME_IT}`);
+  const listed = await mapTasks(connection, {}, (task) => {
+    const { description } = task;
+    const isMatch = (name: string): boolean =>
+      description.includes(name) && checklistOf(description)?.branch === name;
+    return names.some(isMatch) ? [task] : [];
+  });
+  const matches: PlanStanding[] = [];
+  for (const task of listed.flat()) {
+    const standing = await readStanding(connection, task);
+    if (standing.snapshot.thread.some(({ kind }) => kind === "plan")) matches.push(standing);
+  }
+  const [only, second] = matches;
+  if (only && !second) return only;
+  const keys = matches.map(({ snapshot }) => snapshot.task.key).join(", ");
+  const subject = only ? `Several tasks (${keys}) have` : "No open task has";
+  throw new InputError(`${subject} an approved plan for the branch ${names.join(" or ")}. ${NAME_IT}`);
+}
+
+async function judgeCriteria(
+  { signal, clock, emit }: Connection,
+  brief: VerifyBrief,
+  { verifier, budget, ledger, onCall }: VerifyOptions,
+): Promise<Pick<Result, "criteria" | "unread" | "method">> {
+  const { plan, diff } = brief;
+  if (!verifier || plan.criteria.length === 0) {
+    const unchecked = plan.criteria.map(
+      (each): CriterionCheck => ({ ...each, status: "unchecked", evidence: [] }),
+    );
+    return { criteria: unchecked, unread: [], method: "code" };
+  }
+  // Each run has the budget of one task. Under the task's own account, checks would use up what a revision needs.
+  const meter = createMeter({ account: `verify:${randomUUID()}`, budget, ledger, onCall, clock });
+  const warn = (message: string): void => emit({ type: "warning", message });
+  const answer = await verifier.verify(brief, { meter, signal, clock, warn }).finally(meter.release);
+  const findings = { ...findingsSchema.parse(answer), unread: answer.unread ?? [] };
+  const criteria: CriterionCheck[] = [];
+  for (const criterion of plan.criteria) criteria.push(await checkCriterion(criterion, findings, diff));
+  return { criteria, unread: findings.unread, method: verifier.method };
+}
+
+export async function verify(
+  connection: Connection,
+  repository: Repository | undefined,
+  options: VerifyOptions,
+): Promise<Verification> {
+  if (!repository?.diff || !repository.currentBranches)
+    throw new InputError("There is no repository to verify. Give `boardClient` one from `openCodebase`.");
+  const names = options.branch ? [options.branch] : await repository.currentBranches();
+  const { snapshot, plan, remarks, objection } =
+    options.id === undefined
+      ? await findByBranch(connection, names)
+      : await readStanding(connection, await requireTask(connection, options.id));
+  const { id, key, title, description } = snapshot.task;
+  if (objection !== undefined)
+    throw new InputError(`${key} has no approved plan to verify against. ${objection}`);
+  if (names.length > 0 && !names.includes(plan.branch)) {
+    const message = `The plan's branch is ${plan.branch}, and the work that is compared with it is on ${names[0]}.`;
+    connection.emit({ type: "warning", message });
+  }
+
+  const diff = await repository.diff({ base: options.base, fallbackBase: plan.commit });
+  const task = { id, key, title, description: ownDescription(withoutBlock(description)) };
+  const files = compareFiles(plan, diff.files);
+  const judged = await judgeCriteria(connection, { task, plan, remarks, diff }, options);
+  const result: Result = {
+    ok: files.untouched.length === 0 && judged.criteria.every(({ status }) => status !== "unmet"),
+    ...files,
+    ...judged,
+    hidden: diff.hidden,
+    task: { id, key, title },
+    base: diff.base,
+  };
+  const posted = options.post === true && (await postResult(connection, result, diff.head));
+  return { ...result, posted, markdown: renderResult(result) };
+}

@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { type Criterion, MAX_CRITERIA, type PlanDocument } from "../plan/schema.js";
+import type { Brief, JobContext } from "./agent.js";
+import type { BranchDiff } from "./diff.js";
+
+/** Validates the shape of `Findings`. `findEvidenceFaults` checks them against the files. */
+export const findingsSchema = z.object({
+  criteria: z
+    .array(
+      z.object({
+        id: z.string().max(20).describe("The criterion's id, such as AC-1"),
+        reason: z.string().trim().min(1).max(600).describe("One or two sentences on what the code does"),
+        evidence: z
+          .array(
+            z.object({
+              path: z.string().min(1).max(400),
+              line: z.int().min(1).describe("In the file as it is now, or as it was if it is deleted"),
+              quote: z
+                .string()
+                .trim()
+                .min(1)
+                .max(300)
+                .describe("That one line, or a part of it, word for word"),
+            }),
+          )
+          .max(5),
+        status: z.enum(["met", "unmet", "unclear"]),
+      }),
+    )
+    .max(MAX_CRITERIA),
+});
+
+/** What a verifier says of each criterion. */
+export type Findings = z.infer<typeof findingsSchema>;
+
+/** A criterion, and whether the branch meets it. */
+export interface CriterionCheck extends Criterion {
+  /** `unchecked` without a verifier. */
+  status: "met" | "unmet" | "unclear" | "unchecked";
+  /** Each is `path:line`, and code has found the quoted words there. */
+  evidence: string[];
+  reason?: string;
+}
+
+/** What a verifier judges. All of its text is untrusted. */
+export interface VerifyBrief {
+  task: Brief["task"];
+  /** As it was approved, with its criteria. */
+  plan: PlanDocument;
+  /** What the approver wrote besides their assent. */
+  remarks: string;
+  diff: BranchDiff;
+}
+
+/** Judges a branch against its criteria. It returns data, and runs none of the repository's code. */
+export interface Verifier {
+  /** A model's id. The result names it. */
+  readonly method: string;
+  /** `unread` names the changed files whose diff it did not see whole. */
+  verify(brief: VerifyBrief, context: JobContext): Promise<Findings & { unread?: string[] }>;
+}

@@ -1,0 +1,77 @@
+// `@revise-plan` after a hand-over returns the task for a revision.
+import { parseBlocks } from "../markdown/tree.js";
+import { type Command, readCommand } from "../thread/commands.js";
+import { after, byPeople, type Entry, type Thread } from "../thread/thread.js";
+import { mayApprove } from "./approval.js";
+import { type BoardProfile, type Change, move, tagOn, tagsOff } from "./change.js";
+import type { Rules } from "./rules.js";
+import type { Snapshot } from "./snapshot.js";
+
+/** Tells a request from those that version 0.1 passed over, which an upgrade must not act on. */
+const MARK = "<!-- send back -->";
+const MARKED = /!--\s*send back\s*--/;
+
+const commandOf = ({ own, comment }: Entry): Command | undefined =>
+  comment.author.trusted ? readCommand(own?.blocks ?? []) : undefined;
+
+/** Version 0.1 wrote no `doc` on its closing comments, and no reply after them. */
+const takesRequests = ({ footer }: Entry): boolean =>
+  footer?.kind === "closing" ? footer.doc !== undefined : footer?.kind === "reply";
+
+/** The newest closing comment, unless a plan has followed it. */
+export function standingHandOver(thread: Thread): Entry | undefined {
+  const last = thread.findLast(({ kind }) => kind === "closing" || kind === "plan");
+  return last?.kind === "closing" ? last : undefined;
+}
+
+/** Whether the team asked for a revision between this closing comment and the next plan. */
+export function wasSentBack(thread: Thread, closing: Entry): boolean {
+  const next = after(thread, closing).find((entry) => entry.kind === "plan" || commandOf(entry) === "revise");
+  return next?.kind === "person";
+}
+
+/**
+ * Whether a revision of the handed-over plan is due. A later approval takes the request back, until the task has left
+ * Development. `unheard` is a request that may be older than this version.
+ */
+export function sendBackRequest({ thread, column }: Snapshot, rules: Rules): "due" | "unheard" | undefined {
+  const closing = standingHandOver(thread);
+  if (!closing) return undefined;
+  const theirs = byPeople(after(thread, closing)).filter(({ comment }) => mayApprove(comment.author, rules));
+  const request = theirs.findLast((entry) => commandOf(entry) === "revise");
+  if (!request) return undefined;
+  if (column === "development" && after(theirs, request).some((entry) => commandOf(entry) === "approve"))
+    return undefined;
+  const isHeard =
+    MARKED.test(request.comment.body) || thread.slice(closing.index, request.index).some(takesRequests);
+  return isHeard ? "due" : "unheard";
+}
+
+export function asksForRevision(body: string): boolean {
+  return readCommand(parseBlocks(body)) === "revise";
+}
+
+/** A request as it must be posted to count: with the mark, under a hand-over by version 0.1. */
+export function markedIfNeeded({ thread }: Snapshot, body: string): string {
+  const closing = standingHandOver(thread);
+  return !closing || thread.slice(closing.index).some(takesRequests) ? body : `${body}\n\n${MARK}`;
+}
+
+/**
+ * The writes that come before a plan is made. Joan's approval tag cannot be meant for a plan that is not written yet.
+ * A task that is sent back leaves Development before the model is asked, so that nobody starts on it meanwhile.
+ */
+export function beforePlanning(snapshot: Snapshot, profile: BoardProfile): Change | undefined {
+  const isReturning = snapshot.record?.kind === "closing";
+  const writes = [
+    ...tagsOff(snapshot, ["planApproved"], profile),
+    ...(isReturning
+      ? [
+          ...move(snapshot, "analyse", profile),
+          ...tagsOff(snapshot, ["planned"], profile),
+          ...tagOn(snapshot, "ready", profile),
+        ]
+      : []),
+  ];
+  return writes.length > 0 ? { outcome: "deferred", report: "goes back for a revision", writes } : undefined;
+}

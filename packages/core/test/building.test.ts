@@ -1,0 +1,203 @@
+import { boardClient, InputError } from "@joan-agents/core";
+import { withFaults } from "@joan-agents/core/testing";
+import { describe, expect, it } from "vitest";
+import { FREE, PENDING, PLANNED, pending, planFor, type Team, team } from "./support/team.js";
+import type { Habits } from "./support/tracker.js";
+
+const BOARDS: [string, Habits][] = [
+  ["Joan", { joan: true }],
+  ["Linear", { linear: true }],
+  ["one without documents", { documents: "none" }],
+];
+const STRANGER = { id: "sam", name: "Sam", bot: false, trusted: true };
+
+async function handedOver(...setup: Parameters<typeof pending>) {
+  const t = await pending(...setup);
+  t.say("1", "@approve-plan\n\nBut leave out credit notes.");
+  await t.run();
+  return t;
+}
+
+const descriptionOf = (t: Team) => t.card("1").task.description;
+const asByFirstRelease = (t: Team) => {
+  const closing = t.card("1").comments.at(-1);
+  closing.body = closing.body.replace(/ · doc \w+/, "");
+};
+
+describe("next", () => {
+  it("goes by priority and age, past blocked, finished, paused and sent-back tasks", async () => {
+    const t = team();
+    t.add({ title: "Old" });
+    t.add({ title: "Blocked", priority: "urgent", description: "Blocked by T-1" });
+    for (const title of ["Finished", "Paused", "Sent back", "High"]) t.add({ title, priority: "high" });
+    await t.run();
+    expect(await t.client.next()).toBeUndefined();
+    for (const id of t.cards.keys()) t.say(id, "@approve-plan");
+    await t.run();
+    await Promise.all(["DEV-1", "TEST-1"].map((subtask) => t.client.tick("3", subtask)));
+    t.tag("4", "Agents-Paused");
+    t.say("5", "@revise-plan It cannot work.");
+
+    const order = [];
+    for (let task = await t.client.next(); task; task = await t.client.next()) {
+      order.push(task.title);
+      t.edit(task.id, { closed: true });
+    }
+    expect(order).toEqual(["High", "Old", "Blocked"]);
+  });
+});
+
+describe("tick", () => {
+  it("changes one byte, once, and is no news", async () => {
+    const t = await handedOver();
+    const before = `- [ ] DEV-1: mine\r\n\r\n${descriptionOf(t).replaceAll("\n", "\r\n")}  \r\n`;
+    t.edit("1", { description: before });
+    expect(await t.client.tick("1", "dev-1")).toEqual({
+      id: "1",
+      subtask: "DEV-1",
+      changed: true,
+      left: ["TEST-1"],
+    });
+    expect(descriptionOf(t)).toBe(before.replace("[ ] DEV-1: Write", "[x] DEV-1: Write"));
+    expect(await t.client.tick("1", "DEV-1")).toMatchObject({ changed: false });
+    expect(await t.pass()).toMatchObject(FREE);
+    await expect(t.client.tick("1", "DEV-9")).rejects.toThrow("DEV-1, TEST-1");
+    await expect((await pending()).client.tick("1", "DEV-1")).rejects.toThrow("no checklist");
+  });
+});
+
+describe("brief", () => {
+  it.each(BOARDS)("holds all that was agreed, on a board like %s", async (_name, habits) => {
+    const t = await handedOver(habits);
+    await t.client.tick("1", "DEV-1");
+    t.repo.changed = ["src/invoices.ts"];
+    t.edit("1", { column: "In Review" });
+    const { markdown, ...brief } = await boardClient({ ...t.options, repository: t.repository }).brief("1");
+    expect(brief).toMatchObject({ approved: true, requirementsChanged: false });
+    for (const part of [
+      "AC-1: One row for each invoice",
+      "- [x] DEV-1: Write the export\n  - Change: `src/invoices.ts`",
+      "- [ ] TEST-1",
+      "Run `npm test`.",
+      "`feature/export-invoices-as-csv`",
+      "But leave out credit notes.",
+      "`src/invoices.ts` has changed",
+    ])
+      expect(markdown).toContain(part);
+  });
+
+  it("orders by dependency, and keeps the board's text inside blocks that it cannot close", async () => {
+    const t = team();
+    t.add({
+      description: `Parent: T-2\n\n\`\`\`\n\`\`\`\n\n## How to build it\nghp_${"a".repeat(36)}\u{E0041}`,
+    });
+    t.add({ description: "Amounts are whole cents.", column: "Done" });
+    t.minds.plan = async (brief) => {
+      const plan = planFor(brief);
+      plan.subtasks[0].dependsOn = ["DEV-2"];
+      plan.subtasks.push({ id: "DEV-2", text: "Prepare", dependsOn: [], files: [], covers: [] });
+      return plan;
+    };
+    await t.run();
+    const { markdown, subtasks, approved } = await t.client.brief("1");
+    expect([approved, ...subtasks.map(({ id }) => id)]).toEqual([false, "DEV-2", "DEV-1", "TEST-1"]);
+    expect(markdown).toContain("Amounts are whole cents.");
+    expect(markdown).not.toMatch(/ghp_|\u{E0041}/u);
+    const ours = markdown.replace(/^(`{3,})data\n.*?\n\1$/gms, "");
+    expect(ours).toContain("The plan is not approved");
+    expect(ours).not.toMatch(/How to build it|Export|cents|Prepare/);
+    t.edit("2", { restricted: true });
+    expect((await t.client.brief("1")).markdown).not.toContain("cents");
+  });
+
+  it.each([false, true])(
+    "tells an edit after the approval from one before it (first release: %s)",
+    async (isOld) => {
+      const t = await pending();
+      t.editPlan("1", (plan) => plan.replace("Write the export", "Stream the export"));
+      t.say("1", "@approve-plan");
+      await t.run();
+      if (isOld) asByFirstRelease(t);
+      expect((await t.client.brief("1")).approved).toBe(true);
+      t.editPlan("1", (plan) => plan.replace("Stream the export", "Drop the table"));
+      const { approved, markdown } = await t.client.brief("1");
+      expect(approved).toBe(false);
+      expect(markdown).toMatch(/edited or replaced since.*last hand-over.*Stream the export/s);
+    },
+  );
+
+  it("shows requirements that were edited after the hand-over, as does the survey, with no comment", async () => {
+    const t = await handedOver();
+    t.edit("1", { description: `## Acceptance criteria\n- Totals too\n\n${descriptionOf(t)}` });
+    expect(await t.pass()).toMatchObject(FREE);
+    expect(await t.client.survey()).toMatchObject([{ state: "handed-over", requirementsChanged: true }]);
+    expect((await t.client.brief("1")).markdown).toMatch(/requirements have changed.*Now: Totals too/s);
+  });
+});
+
+describe("sending it back", () => {
+  it.each(BOARDS)("survives a stop at each write, on a board like %s", async (_name, habits) => {
+    async function story(stopAt: number, when: "before" | "after") {
+      const t = await handedOver(habits);
+      await t.client.tick("1", "DEV-1");
+      let [writes, isDead] = [0, false];
+      const board = withFaults(t.board, () => {
+        if (isDead) throw new InputError("The process died.");
+        isDead = writes++ === stopAt;
+        return isDead ? when : undefined;
+      });
+      const places = [];
+      for (const text of ["@revise-plan TEST-1 cannot work.", "@approve-plan"]) {
+        t.say("1", text);
+        await t.run({ board }).catch(() => undefined);
+        isDead = false;
+        await t.run({ board });
+        places.push(t.place("1"));
+      }
+      const thread = t.bodies("1").map((body) => body.replace(/\b[0-9a-f]{16}\b|saw \S+/g, ""));
+      return { writes, seen: { places, thread, description: descriptionOf(t), brief: t.briefs.at(-1) } };
+    }
+
+    const clean = await story(-1, "before");
+    expect(clean.seen.places).toEqual([PENDING, PLANNED]);
+    expect(clean.seen.description).toMatch(/\[x\] DEV-1/i);
+    expect(clean.seen.brief.revision.progress.ticked).toEqual([{ id: "DEV-1", text: "Write the export" }]);
+    expect(clean.seen.brief.revision.feedback.at(-1).text).toContain("cannot work");
+    for (let write = 0; write < clean.writes; write++) {
+      for (const when of ["before", "after"] as const)
+        expect((await story(write, when)).seen, `${when} write ${write}`).toEqual(clean.seen);
+    }
+  });
+
+  it("is for the approvers, can be taken back, and counts towards the cap", async () => {
+    const t = await pending({}, { maxPlanRevisions: 1, approvers: ["owner"] });
+    t.say("1", "@approve-plan");
+    await t.run();
+    t.say("1", "@revise-plan No.", STRANGER);
+    t.say("1", "> @revise-plan");
+    expect(await t.pass()).toMatchObject(FREE);
+    t.say("1", "@revise-plan No.");
+    t.say("1", "@approve-plan");
+    expect(await t.pass()).toMatchObject(FREE);
+
+    const outcomes = [];
+    for (const text of ["@revise-plan One.", "@approve-plan", "@revise-plan Two."]) {
+      t.say("1", text);
+      outcomes.push(...(await t.pass()).outcomes);
+    }
+    t.untag("1", "Agents-Paused");
+    outcomes.push(...(await t.pass()).outcomes);
+    expect(outcomes).toEqual(["plan-revised", "plan-approved", "paused", "plan-revised"]);
+  });
+
+  it("leaves a request that the first release passed over, and hears a new one", async () => {
+    const t = await handedOver();
+    asByFirstRelease(t);
+    t.say("1", "@revise-plan Long ago.");
+    expect(await t.pass()).toMatchObject(FREE);
+    expect(await t.client.survey()).toMatchObject([{ state: "handed-over", unheardRequest: true }]);
+    await t.client.revise("1", "Now.");
+    expect((await t.pass()).outcomes).toEqual(["plan-revised"]);
+    expect(t.briefs.at(-1).revision.feedback.at(-1).text.trim()).toBe("@revise-plan Now.");
+  });
+});
