@@ -7,11 +7,9 @@ const time = z
   .refine((text) => !Number.isNaN(Date.parse(text)))
   .transform((text) => new Date(text).toISOString());
 
+const documentRoot = z.object({ type: z.literal("doc"), content: z.array(z.object({})).optional() });
 /** Nothing is stripped or reordered, since a description is written back. */
-const document = z.custom<AdfNode>(
-  (value) =>
-    z.object({ type: z.literal("doc"), content: z.array(z.object({})).optional() }).safeParse(value).success,
-);
+const document = z.custom<AdfNode>((value) => documentRoot.safeParse(value).success);
 
 const named = z.object({ id: z.string(), name: z.string() });
 const issueType = named.extend({

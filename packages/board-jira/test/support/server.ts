@@ -8,6 +8,12 @@ import { departures, hasApiDescription } from "./schemas.js";
 export const EMAIL = "agent@example.com";
 export const CLOUD_ID = "cloud-1";
 
+const patterns = {};
+function patternOf(route) {
+  patterns[route] ??= new RegExp(`^${route.replace(" ", " /rest/api/3").replace(":id", "([^/]+)")}$`);
+  return patterns[route];
+}
+
 /** The token `classic` works on the site, and `scoped` through the gateway. Any other is served as a visitor. */
 function answer(jira, { method, path, query, body, token, viaGateway }) {
   if (jira.failure) return jira.failure;
@@ -25,9 +31,7 @@ function answer(jira, { method, path, query, body, token, viaGateway }) {
   }
   try {
     for (const [route, handle] of Object.entries(jira.routes)) {
-      const match = new RegExp(`^${route.replace(" ", " /rest/api/3").replace(":id", "([^/]+)")}$`).exec(
-        `${method} ${path}`,
-      );
+      const match = patternOf(route).exec(`${method} ${path}`);
       if (!match) continue;
       const result = handle({ id: match[1], query, body });
       return Array.isArray(result) ? result : [200, result];
