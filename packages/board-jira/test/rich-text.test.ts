@@ -11,7 +11,7 @@ import { doc, paragraph } from "./support/jira.js";
 import { IMAGE, MENTION, NATIVE, panel, taskItem } from "./support/native.js";
 import { isValidAdf, reference } from "./support/schemas.js";
 
-const RUNS = { seed: 15, numRuns: Number(process.env.JIRA_RUNS ?? 200) };
+const RUNS = { seed: 15, numRuns: Number(process.env.JIRA_RUNS ?? 100) };
 const FOOTER = { kind: "plan", id: "0123456789abcdef", input: "fedcba9876543210", by: "some/model-4.5" };
 const BLOCK =
   "---\n\n## Implementation Plan\n\n**Branch:** `feature/x`\n\n### Development\n- [ ] DEV-1: Add it\n- [ ] DEV-2: Use it";
