@@ -33,8 +33,7 @@ export function issueRelations(
       const blockers = await blockersOf(id, options);
       if (blockers?.includes(taskId)) return true;
       if (!blockers || (await blockersOf(taskId, options))?.includes(id)) return false;
-      // It takes the blocker for another repository's unless the names match in case too.
-      const [owner, repo] = (await repository.facts(options)).full_name.split("/");
+      const [owner, repo] = repository.name.split("/");
       await client.send("POST", pathOf(id), { ...options, body: { owner, repo, index: Number(taskId) } });
       return true;
     },
