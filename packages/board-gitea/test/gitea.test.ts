@@ -1,7 +1,8 @@
 import { createHmac } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
+import { runAgents } from "@joan-agents/core";
 import { all } from "@joan-agents/core/adapter";
-import { checkBoard } from "@joan-agents/core/testing";
+import { checkBoard, withFaults } from "@joan-agents/core/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { giteaBoard } from "../src/index.js";
 import { skipGitea, startGitea } from "./support/gitea.js";
@@ -40,6 +41,42 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     expect(report.passed).toEqual(
       expect.arrayContaining(["webhooks", "changes", "closing", "relations", "search"]),
     );
+  });
+
+  test("a writer's approval splits a task once, though the run stops after each issue that it creates", async () => {
+    const { board, add, say } = await setUp();
+    const { id: taskId } = await add();
+    const parts = [
+      { title: "Write the rows", description: "As CSV.", dependsOn: [] },
+      { title: "Add the button", description: "In the list.", dependsOn: [1] },
+    ];
+    const recommendation = { kind: "split", reason: "It is two things.", tasks: [], parts };
+    const analyse = async () => ({ verdict: "unclear", score: 0.3, questions: [], recommendation });
+    async function pass() {
+      const stop = new AbortController();
+      const dying = withFaults(board, ({ method }) => {
+        if (stop.signal.aborted) return "before";
+        if (method !== "createTask") return undefined;
+        stop.abort();
+        return "after";
+      });
+      const agents = [{ role: "ba", method: "model", analyse }];
+      await runAgents({ board: dying, agents, taskId, signal: stop.signal });
+      return (await all(board.listTasks({}))).reverse().slice(1);
+    }
+
+    await board.create({ columns: ["Analyse", "Development"], tags: [] });
+    await pass();
+    await say("stranger", taskId, "@approve-split");
+    expect(await pass()).toEqual([]);
+    await say("writer", taskId, "@approve-split");
+    expect([(await pass()).length, (await pass()).length]).toEqual([1, 2]);
+    expect(await pass()).toMatchObject([
+      { title: "Write the rows", column: "To Do", description: expect.stringMatching(/^Part of #1/) },
+      { title: "Add the button", column: "To Do", description: expect.stringContaining("Blocked by #2") },
+    ]);
+    expect((await board.getRelations("3")).blockers).toEqual(["2"]);
+    expect((await board.listComments(taskId)).at(-1).body).toMatch(/#2.*#3/s);
   });
 
   test("trusts the owner and writers, by login and address, and no reader or stranger", async () => {
