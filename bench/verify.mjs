@@ -38,16 +38,17 @@ export function measure() {
     await git("add", "--all");
     await git("commit", "--quiet", "--message=Start");
     await cli("run");
-    await cli("task", "approve", "1");
+    const [{ id }] = JSON.parse((await cli("task", "list", "--json")).stdout);
+    await cli("task", "approve", id);
     await cli("run");
 
     await git(
       "switch",
       "--quiet",
       "--create",
-      JSON.parse((await cli("task", "brief", "1", "--json")).stdout).branch,
+      JSON.parse((await cli("task", "brief", id, "--json")).stdout).branch,
     );
-    const planned = [...(await cli("task", "brief", "1")).stdout.matchAll(/(?:New|Change): `(.+)`/g)];
+    const planned = [...(await cli("task", "brief", id)).stdout.matchAll(/(?:New|Change): `(.+)`/g)];
     const paths = new Set(planned.map(([, path]) => path));
     for (let index = 0; paths.size < CHANGED; index++) paths.add(pathOf(index));
     for (const [index, path] of [...paths].entries()) {

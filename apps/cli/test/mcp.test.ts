@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
@@ -161,19 +162,64 @@ test("it needs no model key on any board, and offers no way to speak as a person
     "submit_plan",
     "submit_answer",
     "finish_steps",
+    "next_task",
+    "get_build_brief",
+    "tick_subtask",
+    "verify_branch",
   ]);
   expect(JSON.stringify(tools.find(({ name }) => name === "submit_plan").inputSchema)).toContain("dependsOn");
   expect(tools.find(({ name }) => name === "submit_verdict").inputSchema.properties.verdict.type).toBe(
     "object",
   );
 
-  expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual(["ba", "architect"]);
+  expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual([
+    "implement",
+    "ba",
+    "architect",
+  ]);
   for (const [name, tool] of [
     ["ba", "submit_verdict"],
     ["architect", "submit_plan"],
+    ["implement", "get_build_brief"],
   ]) {
     expect((await client.getPrompt({ name })).messages[0].content.text).toContain(tool);
   }
+});
+
+test("a client builds a handed-over task, and `verify` agrees with it", async () => {
+  const project = await localProject();
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], {
+      cwd: project.directory,
+      env: project.env,
+    });
+  git("init", "-qb", "main");
+  git("add", "-A");
+  git("commit", "-qm", "Start");
+  const { id } = await project.json(["task", "add", "--title", "Export invoices"]);
+  const { call } = await connect(project);
+  const submit = async (tool, rest) =>
+    call(tool, { id, version: (await call("get_brief", { id })).version, ...rest });
+  await submit("submit_verdict", { verdict });
+  await submit("submit_plan", { plan: plan(subtask("DEV-1", "src/csv.ts", "create")) });
+  await project.json(["task", "approve", id]);
+  await call("finish_steps");
+
+  expect((await call("next_task")).data.task.id).toBe(id);
+  expect(await call("get_build_brief", { id })).toMatchObject({ approved: true });
+  git("switch", "-qc", "feature/export-invoices");
+  const early = await project.run(["verify", "--json"]);
+  expect([early.code, JSON.parse(early.stdout).untouched]).toEqual([1, ["src/csv.ts"]]);
+
+  project.write("src/csv.ts", "export const rows = [];\n");
+  await call("tick_subtask", { id, subtask: "DEV-1" });
+  expect((await call("next_task")).data.task).toBeNull();
+  const evidence = [{ path: "src/csv.ts", line: 1, quote: "rows" }];
+  const criteria = [{ id: "AC-1", status: "met", reason: "One row each.", evidence }];
+  expect(await call("verify_branch", { criteria })).toMatchObject({
+    ok: true,
+    data: { criteria: [{ status: "met", evidence: ["src/csv.ts:1"] }] },
+  });
 });
 
 test("the team's definition of ready comes with the brief, and a disabled agent has no tool", async () => {

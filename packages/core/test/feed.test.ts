@@ -64,6 +64,20 @@ async function quiet() {
 }
 
 describe("a poll of a board with a feed", () => {
+  it("reads no handed-over task until one is sent back", async () => {
+    const t = withFeed(30, {});
+    await settle(t);
+    for (const id of t.cards.keys()) t.say(id, "@approve-plan");
+    await t.wait(MINUTE);
+    await settle(t);
+    expect((await t.poll()).reads).toEqual(["listChanges"]);
+    t.say("other-7", "@revise-plan DEV-1 cannot work.");
+    await t.wait(MINUTE);
+    const { outcomes, threads } = await t.poll();
+    expect(outcomes).toEqual(["plan-revised"]);
+    expect(threads).toBeLessThan(t.cards.size / 2);
+  });
+
   it("makes one request when idle, right after a bulk edit too, and still reports who waits", async () => {
     const t = withFeed();
     await settle(t);

@@ -10,6 +10,7 @@ import { ownDescription } from "../thread/own-text.js";
 import { after, byPeople, newest } from "../thread/thread.js";
 import type { Drift } from "../workflow/comments.js";
 import { currentCriteria } from "../workflow/criteria.js";
+import { withoutPartMark } from "../workflow/parts.js";
 import type { PlanStanding } from "./approved.js";
 
 type Facts = PlanStanding & {
@@ -93,7 +94,7 @@ function howToBuild({ snapshot: { task }, plan, objection }: Facts): Part {
   const command = (words: string): string => codeSpan(`joan-agents ${words}`);
   return bullets([
     `Work on the branch ${codeSpan(plan.branch)}, and take the sub-tasks that are not ticked in their order.`,
-    `Tick each when it is done: ${command(`task tick ${task.id} DEV-1`)}.`,
+    `Tick each when it is done: ${command(`task tick ${task.id} ${plan.subtasks[0]?.id}`)}.`,
     `Run the tests, then compare your work with the plan: ${command(`verify ${task.id}`)}.`,
     `If the plan cannot work, stop and say why. A comment with \`${REVISE}\` on the task sends it back.`,
   ]);
@@ -110,7 +111,7 @@ export function renderBuildBrief(facts: Facts): string {
     `# Brief for task ${codeSpan(key)}`,
     status(facts),
     DATA_NOTICE,
-    section("The task", data(join(title, url, ownDescription(withoutBlock(description))))),
+    section("The task", data(join(title, url, ownDescription(withoutPartMark(withoutBlock(description)))))),
     section("Blocked by", data(bullets(blockers))),
     section("Acceptance criteria", data(bullets(criteria))),
     section("Assumptions", data(bullets(agreed.assumptions))),

@@ -73,5 +73,7 @@ export function beforePlanning(snapshot: Snapshot, profile: BoardProfile): Chang
         ]
       : []),
   ];
-  return writes.length > 0 ? { outcome: "deferred", report: "goes back for a revision", writes } : undefined;
+  return writes.length > 0
+    ? { outcome: "plan-revised", report: "goes back for a revision", writes }
+    : undefined;
 }
