@@ -113,5 +113,7 @@ function describe(brief: PlanBrief, maxTokens: number): string {
     );
   }
   const rest = sections.join("\n\n");
-  return `# The task\n\n${renderBrief(brief, maxTokens - estimateTokens(rest))}\n\n${rest}`;
+  // A Ready comment repeats the criteria, and in their old words once a revision has amended them.
+  const thread = brief.thread.filter(({ kind }) => kind !== "ready");
+  return `# The task\n\n${renderBrief({ ...brief, thread }, maxTokens - estimateTokens(rest))}\n\n${rest}`;
 }

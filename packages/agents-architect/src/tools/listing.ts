@@ -15,6 +15,8 @@ export function firstLines(lines: readonly string[], maxTokens: number): string[
   return lines.slice(0, end === -1 ? undefined : end);
 }
 
+const MOST_IN_FOLDER = 100;
+
 /** Paths, one a line, as deep as `maxTokens` allows. Deeper folders appear as a name and a count. */
 export function fileMap(paths: readonly string[], maxTokens: number, fromDepth = 1): string {
   let lines = collapse(paths, fromDepth);
@@ -22,23 +24,36 @@ export function fileMap(paths: readonly string[], maxTokens: number, fromDepth =
   if (shown.length < lines.length) {
     return [...shown, `[${lines.length - shown.length} more entries left out]`].join("\n");
   }
+  const crowded = crowdedFolders(paths, fromDepth);
   const deepest = paths.reduce((most, path) => Math.max(most, path.split("/").length), 0);
   for (let depth = fromDepth + 1; depth <= deepest; depth++) {
-    const deeper = collapse(paths, depth);
+    const deeper = collapse(paths, depth, crowded);
     if (firstLines(deeper, maxTokens).length < deeper.length) break;
     lines = deeper;
   }
   return lines.join("\n");
 }
 
+const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+/** Folders below the listed one that hold so many files, such as locales or migrations, that their names tell little. */
+function crowdedFolders(paths: readonly string[], fromDepth: number): Set<string> {
+  const counts = new Map<string, number>();
+  for (const folder of paths.map(folderOf)) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  const isCrowded = (folder: string): boolean =>
+    (counts.get(folder) ?? 0) > MOST_IN_FOLDER && folder !== "" && folder.split("/").length >= fromDepth;
+  return new Set([...counts.keys()].filter(isCrowded));
+}
+
 /** Folders come first, so that a long list of files cannot crowd them out. */
-function collapse(paths: readonly string[], depth: number): string[] {
+function collapse(paths: readonly string[], depth: number, crowded?: Set<string>): string[] {
   const files: string[] = [];
   const folders = new Map<string, number>();
   for (const path of paths) {
     const parts = path.split("/", depth + 1);
-    const folder = parts.slice(0, depth).join("/");
-    if (parts.length <= depth) files.push(path);
+    const isShallow = parts.length <= depth;
+    const folder = isShallow ? folderOf(path) : parts.slice(0, depth).join("/");
+    if (isShallow && !crowded?.has(folder)) files.push(path);
     else folders.set(folder, (folders.get(folder) ?? 0) + 1);
   }
   const counted = [...folders].map(
