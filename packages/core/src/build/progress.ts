@@ -6,8 +6,9 @@ import type { PlanDocument } from "../plan/schema.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 
 async function workOn(plan: PlanDocument, repository: Repository): Promise<Progress["branch"]> {
-  const range = { branch: plan.branch, fallbackBase: plan.commit };
   try {
+    const isCheckedOut = (await repository.currentBranches?.())?.includes(plan.branch);
+    const range = { branch: isCheckedOut ? undefined : plan.branch, fallbackBase: plan.commit };
     const diff = await repository.diff?.(range);
     return diff && { range, files: diff.files };
   } catch (error) {

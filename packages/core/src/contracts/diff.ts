@@ -38,6 +38,6 @@ export interface BranchDiff {
 export interface Progress {
   /** The ticked sub-tasks of its checklist. */
   ticked: { id: string; text: string }[];
-  /** What the task's branch has committed. Absent when it is not in this clone. `range` gives its diff. */
+  /** What the task's branch has changed. Absent when it is not in this clone. `range` gives its diff. */
   branch?: { range: DiffOptions; files: ChangedFile[] };
 }
