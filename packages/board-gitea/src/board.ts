@@ -41,6 +41,7 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
   return {
     id: `gitea:${serverRoot(settings.apiUrl).replace(/^https?:\/\//, "")}/${repository.name}`.toLowerCase(),
     limits: { commentLength: LONGEST_TEXT, descriptionLength: LONGEST_TEXT },
+    priorityInTags: true,
 
     describe: async (options) => columns.layout(await labels.list(options)),
     async create(missing, options) {

@@ -49,6 +49,7 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
   return {
     id: `github:${repository.name.toLowerCase()}`,
     limits: { commentLength: 65_536, descriptionLength: 65_536, writeIntervalMs },
+    priorityInTags: true,
 
     describe: async (options) => columns.layout(await labels.list(options)),
     async create(missing, options) {

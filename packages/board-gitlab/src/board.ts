@@ -44,6 +44,7 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
   return {
     id: `gitlab:${client.root.replace(/^\w+:\/\//, "")}/${project.name}`.toLowerCase(),
     limits: { commentLength: LONGEST_TEXT, descriptionLength: LONGEST_TEXT, writeIntervalMs },
+    priorityInTags: true,
 
     async *listTasks(wanted, options) {
       const labels = wanted.tag && !UNFILTERABLE.test(wanted.tag.id) ? wanted.tag.id : undefined;

@@ -126,6 +126,7 @@ export function linearBoard(settings: LinearBoardOptions): Board {
       });
     },
     editTask: (id, { title, description }, options) => update(id, { title, description }, options),
+    setPriority: (id, priority, options) => update(id, { priority: PRIORITIES.indexOf(priority) }, options),
     moveTask: (id, column, options) => update(id, { stateId: column.id }, options),
     addTag: (id, tag, options) => update(id, { addedLabelIds: [tag.id] }, options),
     async removeTag(id, tag, options) {

@@ -102,6 +102,9 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
     async moveTask(id, column) {
       change(id).task.column = column.name;
     },
+    async setPriority(id, priority) {
+      change(id).task.priority = priority;
+    },
     async closeTask(id) {
       change(id).task.closed = true;
     },

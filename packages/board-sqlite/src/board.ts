@@ -96,6 +96,13 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
         database.run("UPDATE tasks SET closed_at = ? WHERE id = ?", touch(database, place), id);
       });
     },
+    async setPriority(id, priority) {
+      file.write((database) => {
+        const place = placeOf(database, id);
+        database.run("UPDATE tasks SET priority = ? WHERE id = ?", priority, id);
+        touch(database, place);
+      }, NO_TEXT);
+    },
     searchTasks: async (search) => file.read((database) => searchTasks(database, search)),
     async importTasks(drafts) {
       return file.write((database) => {

@@ -115,6 +115,15 @@ export class InputError extends Error {
   }
 }
 
+/** The board is no longer as the person saw it, so what they asked for was not done. */
+export class ConflictError extends InputError {
+  readonly isConflict = true;
+
+  static override [Symbol.hasInstance](value: unknown): value is ConflictError {
+    return value instanceof InputError && "isConflict" in value;
+  }
+}
+
 /** The message of anything that was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,4 +1,5 @@
 export type { ConnectionOptions } from "./board/connection.js";
+export type { ChangeFeed } from "./board/feed.js";
 export { findEvidenceFaults } from "./build/compare.js";
 export type { BuildBrief, TickResult, Verification, VerifyOptions } from "./build/types.js";
 export { boardClient } from "./client/client.js";
@@ -6,8 +7,10 @@ export type {
   Assignment,
   BoardClient,
   ClientOptions,
+  CommentOptions,
   CommentView,
   RecommendationView,
+  Seen,
   Submission,
   SubmissionResult,
   TaskEdit,
@@ -96,6 +99,7 @@ export {
 } from "./contracts/verifier.js";
 export {
   BoardError,
+  ConflictError,
   type FailureKind,
   type FailureOptions,
   InputError,
@@ -141,6 +145,7 @@ export { type Journal, openJournal } from "./spend/journal.js";
 export { createMeter, type JobMeter, type MeterOptions } from "./spend/meter.js";
 export { memoryLedger } from "./spend/spend.js";
 export type { Write } from "./workflow/change.js";
+export type { PlanOutline } from "./workflow/earlier-plan.js";
 export type { Outcome } from "./workflow/outcome.js";
 export { type ColumnNames, sameName, type TagNames, type WorkflowOptions } from "./workflow/rules.js";
 export { findVerdictFaults } from "./workflow/verdict-faults.js";

@@ -89,7 +89,7 @@ export const schema = buildSchema(`
   }
   input IssueUpdateInput {
     title: String, description: String, stateId: String, addedLabelIds: [String!], removedLabelIds: [String!]
-    parentId: String
+    parentId: String, priority: Int
   }
   input IssueRelationCreateInput { issueId: String!, relatedIssueId: String!, type: String! }
   input CommentCreateInput { id: String, issueId: String, body: String }

@@ -158,7 +158,7 @@ export function createWorkspace() {
     },
     issueUpdate({
       id,
-      input: { title, description, stateId, parentId, addedLabelIds, removedLabelIds = [] },
+      input: { title, description, stateId, parentId, priority, addedLabelIds, removedLabelIds = [] },
     }) {
       const issue = byId(issues, id, "Issue");
       if (removedLabelIds.some((each) => !issue.labels.some((label) => label.id === each)))
@@ -171,6 +171,7 @@ export function createWorkspace() {
       if (parentId) issue.parent = byId(issues, parentId, "Issue");
       issue.updatedAt = now();
       if (title !== undefined) issue.title = title;
+      if (priority !== undefined) issue.priority = priority;
       if (description !== undefined) issue.description = rewrite(description) || null;
     },
     issueRelationCreate({ input: { type, issueId, relatedIssueId } }) {

@@ -37,6 +37,21 @@ function priorityOf(labels: string[]): Priority {
   return PRIORITY_LABELS.find(([, pattern]) => labels.some((label) => pattern.test(label)))?.[0] ?? "none";
 }
 
+/** The changes to a task's labels that give it a priority. A label that the board already has is preferred. */
+export function priorityLabels(
+  priority: Priority,
+  borne: string[],
+  known: Tag[],
+): { add: string[]; remove: string[] } {
+  const remove = borne.filter((name) => ![priority, "none"].includes(priorityOf([name])));
+  if (priority === "none" || borne.some((name) => priorityOf([name]) === priority))
+    return { add: [], remove };
+  return {
+    add: [known.find(({ name }) => priorityOf([name]) === priority)?.name ?? `priority: ${priority}`],
+    remove,
+  };
+}
+
 const includes = (names: string[], name: string): boolean => names.some((each) => sameName(each, name));
 const namesOf = (named: { name: string }[]): string[] => named.map(({ name }) => name);
 

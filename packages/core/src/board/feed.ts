@@ -65,3 +65,22 @@ export async function readFeed(
   const overlappedAt = overlaps ? readAt : cursor.overlappedAt;
   return { taskIds: changes.taskIds, cursor: advance({ ...latest, overlappedAt }, readAt) };
 }
+
+/** A board's changes, from the moment at which it was opened. */
+export interface ChangeFeed {
+  /** The ids of the tasks that changed since the last call. `undefined` when the board cannot tell. */
+  next(): Promise<string[] | undefined>;
+}
+
+export async function followChanges(connection: Connection): Promise<ChangeFeed | undefined> {
+  const start = await startFeed(connection, false);
+  if (!start) return undefined;
+  let cursor = start;
+  return {
+    async next() {
+      const changes = await readFeed(connection, cursor);
+      cursor = changes?.cursor ?? cursor;
+      return changes?.taskIds;
+    },
+  };
+}

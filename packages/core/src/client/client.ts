@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { type Connection, connect } from "../board/connection.js";
-import { findTask, inspect, inspectById, mapTasks, requireTask, withAttachment } from "../board/inspect.js";
+import { followChanges } from "../board/feed.js";
+import { findTask, inspect, inspectById, mapTasks, requireTask } from "../board/inspect.js";
 import { findByName } from "../board/layout.js";
 import { byRank, rankOf, scanBoard } from "../board/scan.js";
 import { buildBriefOf } from "../build/brief.js";
@@ -11,12 +12,13 @@ import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, InputError } from "../errors.js";
 import { relatedTasks } from "../related/related.js";
-import { APPROVE, APPROVE_SPLIT, REVISE } from "../thread/commands.js";
+import { APPROVE, APPROVE_SPLIT, EXPLAIN, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/rules.js";
+import { comment, isUnderReview, requestPlan, withCommand } from "./comments.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
 import { assignmentOf, questionOf, submit } from "./submissions.js";
-import type { BoardClient, ClientOptions, TaskStatus, TaskView } from "./types.js";
-import { afterHandOver, statusOf, viewOf } from "./views.js";
+import type { BoardClient, ClientOptions, TaskStatus } from "./types.js";
+import { afterHandOver, statusOf, view } from "./views.js";
 
 async function findMissing({ layout, rules }: Connection): Promise<{ columns: string[]; tags: string[] }> {
   layout.forget();
@@ -67,13 +69,6 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
   return ranked.sort(byRank).map(({ status }) => status);
 }
 
-async function view(connection: Connection, task: Task): Promise<TaskView> {
-  const { snapshot, step } = await inspect(connection, task);
-  const hasPlan = snapshot.thread.some(({ kind }) => kind === "plan");
-  const shown = viewOf(hasPlan ? await withAttachment(connection, snapshot) : snapshot, step);
-  return { ...shown, ...afterHandOver({ snapshot, step }, connection.rules) };
-}
-
 /** Opens a board for a person's use: reading where tasks stand, answering, approving and editing. */
 export function boardClient(options: ClientOptions): BoardClient {
   const connection = connect(options);
@@ -97,6 +92,7 @@ export function boardClient(options: ClientOptions): BoardClient {
 
     list: (filter = {}) => list(connection, filter),
     survey: () => survey(connection),
+    followChanges: () => followChanges(connection),
     async show(id) {
       const task = await findTask(connection, id);
       return task && view(connection, task);
@@ -108,14 +104,14 @@ export function boardClient(options: ClientOptions): BoardClient {
 
     add: (task) => addTask(connection, task),
     edit: (id, changes) => editTask(connection, id, changes),
-    comment: (id, text, { author } = {}) => addComment(connection, id, text, author),
+    comment: (id, text, how) => comment(connection, id, text, how),
     async approve(id, { author, revision } = {}) {
-      if (revision !== undefined) {
-        const { plan, state } = await view(connection, await requireTask(connection, id));
-        const isUnderReview = state === "needs-review" || state === "paused" || state === "to-finish";
-        if (!isUnderReview || plan?.revision !== revision) return false;
-      }
-      await addComment(connection, id, APPROVE, author);
+      if (
+        revision !== undefined &&
+        !isUnderReview(await view(connection, await requireTask(connection, id)), revision)
+      )
+        return false;
+      await addComment(connection, id, APPROVE, { author });
       return true;
     },
     async approveSplit(id, { author, revision } = {}) {
@@ -127,13 +123,18 @@ export function boardClient(options: ClientOptions): BoardClient {
         if (recommended !== "split" || state === "to-analyse" || recommendation?.revision !== revision)
           return false;
       }
-      await addComment(connection, id, APPROVE_SPLIT, author);
+      await addComment(connection, id, APPROVE_SPLIT, { author });
       return true;
     },
-    async revise(id, feedback, { author } = {}) {
+    async revise(id, feedback, how) {
       if (!feedback.trim()) throw new InputError("Say what should change in the plan.");
-      await addComment(connection, id, `${REVISE} ${feedback}`, author);
+      await comment(connection, id, withCommand(REVISE, feedback), how);
     },
+    async explain(id, question, how) {
+      if (!question.trim()) throw new InputError("Ask something about the plan.");
+      await comment(connection, id, withCommand(EXPLAIN, question), how);
+    },
+    requestPlan: (id, how) => requestPlan(connection, id, how),
     closeTask: (id) => closeTask(connection, id),
     setPaused: (id, paused) =>
       editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [rules.tags.paused] }),

@@ -1,12 +1,13 @@
 // What a person writes to a board.
 import { randomUUID } from "node:crypto";
+import { priorityLabels } from "../adapter/label-columns.js";
 import type { Connection } from "../board/connection.js";
 import { inspect, requireTask } from "../board/inspect.js";
-import type { Author, Priority, Task } from "../contracts/task.js";
+import type { Priority, Task, TaskDraft } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { sameName } from "../workflow/rules.js";
 import { asksForRevision, markedIfNeeded } from "../workflow/sent-back.js";
-import type { TaskEdit } from "./types.js";
+import type { CommentOptions, TaskEdit } from "./types.js";
 
 function requireFits(what: string, text: string | undefined, limit: number): void {
   if (text === undefined || text.length <= limit) return;
@@ -31,14 +32,23 @@ export async function addTask(
     description = "",
     priority,
     parentId,
-  }: { title: string; description?: string; priority?: Priority; parentId?: string },
+    idempotencyKey,
+  }: Partial<Pick<TaskDraft, "description" | "priority" | "parentId" | "idempotencyKey">> & { title: string },
 ): Promise<Task> {
   const { board, layout, rules } = connection;
   requireFits("description", description, board.limits.descriptionLength);
   const column = await layout.column(rules.columns.todo);
   const tags = rules.onlyTag ? [await layout.ensureTag(rules.onlyTag)] : [];
   return writeOnce(connection, "task", () =>
-    board.createTask({ title, description, column, tags, priority, ...(parentId && { parentId }) }),
+    board.createTask({
+      title,
+      description,
+      column,
+      tags,
+      priority,
+      ...(parentId && { parentId }),
+      ...(idempotencyKey && { idempotencyKey }),
+    }),
   );
 }
 
@@ -46,29 +56,45 @@ export async function addComment(
   connection: Connection,
   id: string,
   body: string,
-  author?: Author,
+  { author, idempotencyKey = randomUUID() }: CommentOptions = {},
 ): Promise<void> {
   const { board } = connection;
   if (!body.trim()) throw new InputError("The comment is empty. Give it some text.");
   requireFits("comment", body, board.limits.commentLength);
   const task = await requireTask(connection, id);
   const marked = asksForRevision(body) && markedIfNeeded((await inspect(connection, task)).snapshot, body);
-  const draft = { body: marked || body, idempotencyKey: randomUUID(), author };
+  const draft = { body: marked || body, idempotencyKey, author };
   await writeOnce(connection, "comment", () => board.addComment(task.id, draft));
+}
+
+/** The changes of tags that set a priority, on a board that keeps it in them. */
+async function tagsForPriority(
+  { board, layout }: Connection,
+  borne: string[],
+  priority: Priority | undefined,
+): Promise<{ add: string[]; remove: string[] }> {
+  if (!priority || board.setPriority) return { add: [], remove: [] };
+  if (board.priorityInTags) return priorityLabels(priority, borne, (await layout.describe()).tags);
+  throw new InputError("This board's adapter cannot change a priority. Change it in the tracker itself.");
 }
 
 /** Everything is checked before the first write. Tags come off before others go on, as Joan requires. */
 export async function editTask(connection: Connection, reference: string, edit: TaskEdit): Promise<void> {
   const { board, layout, access } = connection;
-  const { title, description, addTags = [], removeTags = [] } = edit;
+  const { title, description, priority } = edit;
   requireFits("description", description, board.limits.descriptionLength);
-  if (addTags.some((name) => !name.trim())) throw new InputError("A tag needs a name.");
+  if (edit.addTags?.some((name) => !name.trim())) throw new InputError("A tag needs a name.");
   const { id, tags } = await requireTask(connection, reference);
   layout.forget();
   const column = edit.column === undefined ? undefined : await layout.column(edit.column);
+  const forPriority = await tagsForPriority(connection, tags, priority);
+  const addTags = [...(edit.addTags ?? []), ...forPriority.add];
+  const removeTags = [...(edit.removeTags ?? []), ...forPriority.remove];
 
   const text = { ...(title !== undefined && { title }), ...(description !== undefined && { description }) };
   if (Object.keys(text).length > 0) await access.writeUntilDone(() => board.editTask(id, text));
+  if (priority && board.setPriority)
+    await access.writeUntilDone(async () => board.setPriority?.(id, priority));
   if (column) await access.writeUntilDone(() => board.moveTask(id, column));
   for (const name of tags.filter((borne) => removeTags.some((other) => sameName(borne, other)))) {
     const tag = await layout.findTag(name);

@@ -1,4 +1,5 @@
 import type { ConnectionOptions } from "../board/connection.js";
+import type { ChangeFeed } from "../board/feed.js";
 import type { BuildBrief, TickResult, Verification, VerifyOptions } from "../build/types.js";
 import type { Brief, BriefComment, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
@@ -6,6 +7,7 @@ import type { RelatedTask } from "../contracts/related.js";
 import type { Author, Priority, Task } from "../contracts/task.js";
 import type { Question, Recommendation } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
+import type { PlanOutline } from "../workflow/earlier-plan.js";
 
 /** The options of `boardClient`. */
 export interface ClientOptions extends ConnectionOptions {
@@ -63,6 +65,8 @@ export interface CommentView {
   text: string;
   kind: BriefComment["kind"] | "bot";
   questions?: Question[];
+  /** On the comment that announces a plan: 1 for the first. */
+  planNumber?: number;
 }
 
 /** A recommendation as its comment reads now. `reason` and the parts' descriptions are Markdown. */
@@ -74,6 +78,8 @@ export interface RecommendationView extends Recommendation {
 /** All that a person needs to act on a task. */
 export interface TaskView extends TaskStatus {
   comments: CommentView[];
+  /** The questions that are open. `revision` changes when they are replaced or edited. */
+  asked?: { revision: string; questions: Question[] };
   /** Present while it is the agents' last word, and after a split. */
   recommendation?: RecommendationView;
   plan?: {
@@ -87,6 +93,10 @@ export interface TaskView extends TaskStatus {
     url?: string;
     /** Absent when an edit broke it. */
     document?: PlanDocument;
+    /** The revision before it, as far as the board still holds that. */
+    previous?: PlanOutline & { number: number };
+    /** Why it no longer fits the task, as a sentence. It cannot be approved then. */
+    outdated?: string;
   };
 }
 
@@ -111,11 +121,32 @@ export type Submission = {
 export type SubmissionResult =
   { status: "accepted"; result: TaskResult } | { status: "stale" } | { status: "faulty"; faults: string[] };
 
+/** What was on a person's screen: `plan.revision` and `asked.revision` of a `TaskView`, each absent if it had none. */
+export interface Seen {
+  plan?: string;
+  asked?: string;
+}
+
+/** The options of a person's comment. */
+export interface CommentOptions {
+  /** For boards without accounts. */
+  author?: Author;
+  /**
+   * What the person saw when they began it. A `ConflictError` refuses a comment that would approve, revise or ask about
+   * another revision, or answer other questions.
+   */
+  seen?: Seen;
+  /** The same for every attempt to post this comment. A board that can posts it only once. */
+  idempotencyKey?: string;
+}
+
 /** A person's changes to a task. Columns and tags go by name. */
 export interface TaskEdit {
   title?: string;
   description?: string;
   column?: string;
+  /** Throws an `InputError` on a board that cannot change it. */
+  priority?: Priority;
   /** Created on the board if they are new. */
   addTags?: string[];
   removeTags?: string[];
@@ -137,6 +168,8 @@ export interface BoardClient {
   list(filter?: { column?: string; tag?: string }): Promise<Task[]>;
   /** The open tasks in the workflow's columns, in queue order. Makes no write. */
   survey(): Promise<TaskStatus[]>;
+  /** Follows the board from now on, so that a survey can be kept current. `undefined` when it has no feed. */
+  followChanges(): Promise<ChangeFeed | undefined>;
   /** `undefined` when there is no such task. */
   show(id: string): Promise<TaskView | undefined>;
 
@@ -144,16 +177,24 @@ export interface BoardClient {
   related(id: string): Promise<RelatedTask[]>;
 
   /** Adds a task to the To Do column, with the `onlyTag` if there is one. */
-  add(task: { title: string; description?: string; priority?: Priority }): Promise<Task>;
+  add(task: {
+    title: string;
+    description?: string;
+    priority?: Priority;
+    idempotencyKey?: string;
+  }): Promise<Task>;
   edit(id: string, changes: TaskEdit): Promise<void>;
-  /** `author` is for boards without accounts. */
-  comment(id: string, text: string, options?: { author?: Author }): Promise<void>;
+  comment(id: string, text: string, options?: CommentOptions): Promise<void>;
   /** Comments `@approve-plan`. With `revision`, only if that is still the plan under review: false otherwise. */
   approve(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */
   approveSplit(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Comments `@revise-plan` with the feedback. After the hand-over, that sends the task back. */
-  revise(id: string, feedback: string, options?: { author?: Author }): Promise<void>;
+  revise(id: string, feedback: string, options?: CommentOptions): Promise<void>;
+  /** Comments `@explain-plan` with the question. */
+  explain(id: string, question: string, options?: CommentOptions): Promise<void>;
+  /** Has the Architect plan a task as it stands, or plan it again, wherever in the workflow it is. */
+  requestPlan(id: string, options?: CommentOptions): Promise<void>;
   /** Closes a task, which the agents never do. Throws an `InputError` on a board that has no `closeTask`. */
   closeTask(id: string): Promise<void>;
   /** Puts the pause tag on, or takes it off. */

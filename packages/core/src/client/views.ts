@@ -1,10 +1,12 @@
-import type { Inspection } from "../board/inspect.js";
+import type { Connection } from "../board/connection.js";
+import { type Inspection, inspect, withAttachment } from "../board/inspect.js";
 import type { Task } from "../contracts/task.js";
 import { parsePlan } from "../plan/parse.js";
 import { digest } from "../thread/fingerprint.js";
-import { type Entry, newest } from "../thread/thread.js";
+import { type Entry, newest, type Thread, wasCorrected } from "../thread/thread.js";
 import { plansOf } from "../workflow/caps.js";
 import { readQuestionsComment } from "../workflow/comments.js";
+import { earlierPlan } from "../workflow/earlier-plan.js";
 import { planFingerprint, postedPlan } from "../workflow/posted-plan.js";
 import { readRecommendation } from "../workflow/recommendation-comment.js";
 import type { Rules } from "../workflow/rules.js";
@@ -72,24 +74,57 @@ export function afterHandOver(
   };
 }
 
-function commentView({ comment: { id, author, createdAt, body }, kind, text, blocks }: Entry): CommentView {
+const planNumberOf = (thread: Thread, { index }: Entry): number => plansOf(thread.slice(0, index + 1)).length;
+
+function commentView(entry: Entry, thread: Thread): CommentView {
+  const {
+    comment: { id, author, createdAt, body },
+    kind,
+    text,
+    blocks,
+  } = entry;
   const shownAs = kind === "noise" ? "person" : kind === "part" ? "plan" : kind === "newer" ? "reply" : kind;
   const questions = kind === "questions" && { questions: readQuestionsComment(blocks) };
-  return { id, author, createdAt, body, text, kind: shownAs, ...questions };
+  const plan = kind === "plan" && { planNumber: planNumberOf(thread, entry) };
+  return { id, author, createdAt, body, text, kind: shownAs, ...questions, ...plan };
 }
 
-function planView(snapshot: Snapshot): TaskView["plan"] {
+function whyOutdated(snapshot: Snapshot, plan: Entry, step: Step): string | undefined {
+  if (wasCorrected(snapshot.thread, plan))
+    return "A comment that it rests on was edited after it was written.";
+  if (requirementsChanged(snapshot, plan))
+    return "The title or the description changed after it was written.";
+  if (taskStateOf(step) === "to-plan") return "A new revision was asked for.";
+  return snapshot.record?.kind === "questions"
+    ? "The agents have asked questions since it was written."
+    : undefined;
+}
+
+function planView(snapshot: Snapshot, step: Step): TaskView["plan"] {
   const comment = newest(snapshot.thread, "plan");
   const posted = comment && postedPlan(snapshot, comment);
   if (!comment || !posted) return undefined;
   const { plan } = parsePlan(posted.blocks);
+  const plans = plansOf(snapshot.thread.slice(0, comment.index + 1));
+  const before = plans.at(-2);
+  const previous = before && earlierPlan(snapshot, before);
+  const outdated = whyOutdated(snapshot, comment, step);
   return {
     revision: digest(comment.comment.id, planFingerprint(posted.blocks)),
-    number: plansOf(snapshot.thread.slice(0, comment.index + 1)).length,
+    number: plans.length,
     markdown: posted.markdown,
     ...(snapshot.attachment?.url && { url: snapshot.attachment.url }),
     ...(plan && { document: plan }),
+    ...(previous && { previous: { ...previous, number: plans.length - 1 } }),
+    ...(outdated && { outdated }),
   };
+}
+
+const revisionOf = ({ comment, blocks }: Entry): string => digest(comment.id, planFingerprint(blocks));
+
+function askedView({ record, has }: Snapshot): TaskView["asked"] {
+  if (record?.kind !== "questions" || !has("needsClarification") || has("ready")) return undefined;
+  return { revision: revisionOf(record), questions: readQuestionsComment(record.blocks) };
 }
 
 function recommendationView({ record }: Snapshot): TaskView["recommendation"] {
@@ -97,13 +132,13 @@ function recommendationView({ record }: Snapshot): TaskView["recommendation"] {
   return (
     recommendation && {
       ...recommendation,
-      revision: digest(record.comment.id, planFingerprint(record.blocks)),
+      revision: revisionOf(record),
     }
   );
 }
 
 /** `snapshot` must have its attachment. */
-export function viewOf(snapshot: Snapshot, step: Step): TaskView {
+function viewOf(snapshot: Snapshot, step: Step): TaskView {
   const unparsed = (comment: Snapshot["comments"][number], index: number): Entry => ({
     index,
     comment,
@@ -112,12 +147,22 @@ export function viewOf(snapshot: Snapshot, step: Step): TaskView {
     blocks: [],
   });
   const entries = snapshot.oversized ? snapshot.comments.map(unparsed) : snapshot.thread;
-  const plan = planView(snapshot);
+  const plan = planView(snapshot, step);
   const recommendation = recommendationView(snapshot);
+  const asked = askedView(snapshot);
   return {
     ...statusOf(snapshot.task, step, snapshot),
-    comments: entries.map(commentView),
+    comments: entries.map((entry) => commentView(entry, entries)),
+    ...(asked && { asked }),
     ...(plan && { plan }),
     ...(recommendation && { recommendation }),
   };
+}
+
+/** Reads all that a person needs to act on a task. */
+export async function view(connection: Connection, task: Task): Promise<TaskView> {
+  const { snapshot, step } = await inspect(connection, task);
+  const hasPlan = snapshot.thread.some(({ kind }) => kind === "plan");
+  const shown = viewOf(hasPlan ? await withAttachment(connection, snapshot) : snapshot, step);
+  return { ...shown, ...afterHandOver({ snapshot, step }, connection.rules) };
 }

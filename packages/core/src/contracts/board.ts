@@ -1,4 +1,14 @@
-import type { Column, Comment, CommentDraft, Document, DocumentRef, Tag, Task, TaskDraft } from "./task.js";
+import type {
+  Column,
+  Comment,
+  CommentDraft,
+  Document,
+  DocumentRef,
+  Priority,
+  Tag,
+  Task,
+  TaskDraft,
+} from "./task.js";
 
 /** The last argument of each board method. */
 export interface CallOptions {
@@ -101,6 +111,8 @@ export interface Board {
   readonly hidesAuthorIds?: boolean;
   /** True when the tasks are kept on this machine, so that reading them often costs nothing. */
   readonly local?: boolean;
+  /** True when `Task.priority` is read from tags, as `labelColumns` does. It is then set by changing those. */
+  readonly priorityInTags?: boolean;
 
   /** All columns, in board order, and all tags. The caller matches names. */
   describe(options?: CallOptions): Promise<{ columns: Column[]; tags: Tag[] }>;
@@ -145,6 +157,8 @@ export interface Board {
   searchTasks?(search: TaskSearch, options?: CallOptions): Promise<Task[]>;
   /** Closes a task at a person's request. The agents never call it. Succeeds when the task is closed already. */
   closeTask?(id: string, options?: CallOptions): Promise<void>;
+  /** Changes a task's priority at a person's request. */
+  setPriority?(id: string, priority: Priority, options?: CallOptions): Promise<void>;
   /** For a board that lets the caller choose ids: creates all tasks or none, and skips ids that it already has. */
   importTasks?(drafts: (TaskDraft & { id: string })[], options?: CallOptions): Promise<{ imported: number }>;
   /** Verifies a delivery. Throws `auth` for a wrong signature or a stale delivery, and `invalid` for a bad body. */

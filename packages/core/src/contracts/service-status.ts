@@ -26,4 +26,6 @@ export interface ServiceStatus {
   /** By task id. */
   failures: Map<string, TaskFailure>;
   waitingFor: Wait[];
+  /** When each running job began, by task id. A model that hangs shows only here, until its time-out. */
+  running: Map<string, string>;
 }

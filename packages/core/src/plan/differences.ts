@@ -3,13 +3,15 @@ import { codeSpan, safeLine } from "../markdown/safe.js";
 import { parseInline } from "../markdown/tree.js";
 import { digest, essence } from "../thread/fingerprint.js";
 import { subtaskLine } from "./render.js";
-import type { PlanDocument, Subtask } from "./schema.js";
+import type { Criterion, PlanDocument, Subtask } from "./schema.js";
 
 const CODES = { DES: "s", DEV: "d", TEST: "t" };
 const DIGEST_LENGTH = 3;
 
 const short = (...texts: string[]): string =>
   digest(...texts.map((text) => essence(parseInline(text)))).slice(0, DIGEST_LENGTH);
+
+const criteriaDigest = (criteria: Criterion[]): string => short(...criteria.map(({ text }) => text));
 
 /** `DEV-12` as `d12`. */
 function codeOf({ id }: Subtask): string {
@@ -25,7 +27,7 @@ function idOf(code: string): string | undefined {
 function digestsOf({ branch, criteria, subtasks }: PlanDocument): Map<string, string> {
   return new Map([
     ["b", short(branch)],
-    ["c", short(...criteria.map(({ text }) => text))],
+    ["c", criteriaDigest(criteria)],
     ...subtasks.map((subtask): [string, string] => [
       codeOf(subtask),
       short(subtaskLine(subtask), ...subtask.files.map(({ path }) => codeSpan(path))),
@@ -36,6 +38,11 @@ function digestsOf({ branch, criteria, subtasks }: PlanDocument): Map<string, st
 /** The `items` field of a plan's footer: `b` for the branch, `c` for the criteria, then each sub-task. */
 export function itemDigests(plan: PlanDocument): string {
   return [...digestsOf(plan)].map((entry) => entry.join("")).join("-");
+}
+
+/** Whether these are the criteria of the plan whose footer bears `items`. */
+export function hadCriteria(items: string, criteria: Criterion[]): boolean {
+  return items.split("-").includes(`c${criteriaDigest(criteria)}`);
 }
 
 /** How an edited plan differs from the one whose footer bears `items`, as lines of Markdown. */

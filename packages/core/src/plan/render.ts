@@ -6,6 +6,8 @@ import { PHASES, type PlanDocument, phaseIndex, type Subtask } from "./schema.js
 export const CHANGES_LABEL = "What changed:";
 export const COMMIT_LABEL = "Planned against commit";
 
+const FILE_LABELS = { change: "Change", create: "New" };
+
 export function planFileName(taskId: string): string {
   return `plan-${taskId}.md`;
 }
@@ -29,9 +31,18 @@ export function renderPhases(
   });
 }
 
+/** A sub-task's line, with its files in as few bullets as read back. */
+export function subtaskWithFiles(subtask: Subtask): string {
+  const bullets = Object.entries(FILE_LABELS).flatMap(([action, label]) => {
+    const paths = subtask.files.flatMap((file) => (file.action === action ? codeSpan(file.path) : []));
+    return paths.length > 0 ? `  - ${label}: ${paths.join(", ")}` : [];
+  });
+  return [subtaskLine(subtask), ...bullets].join("\n");
+}
+
 function renderSubtask(subtask: Subtask): string {
   const details = subtask.files.map(
-    ({ path, action }) => `${action === "create" ? "New" : "Change"}: ${codeSpan(posix.normalize(path))}`,
+    ({ path, action }) => `${FILE_LABELS[action]}: ${codeSpan(posix.normalize(path))}`,
   );
   if (subtask.covers.length) details.push(`Covers: ${subtask.covers.join(", ")}`);
   return [`- [ ] ${subtaskLine(subtask)}`, ...details.map((detail) => `  - ${detail}`)].join("\n");

@@ -63,7 +63,9 @@ export function serviceJob(
       wait.until = 0;
       breakers.succeeded(service, clock.now());
     }
-    const result = await advance(runner, id, lease).catch((error: unknown) => afterError(id, error));
+    const result = await setbacks
+      .track(id, () => advance(runner, id, lease))
+      .catch((error: unknown) => afterError(id, error));
     // A shared queue outlives this process, and another worker can take the task from there.
     if (signal?.aborted) return { retryAfterMs: 0 };
     if (result.wrote) for (const wait of waits.values()) wait.count = 0;

@@ -27,6 +27,7 @@ const iso = (time: number): string => new Date(time).toISOString();
 /** The failures of a service's jobs and polls, kept until they are overcome. */
 export class Setbacks {
   readonly #byTask = new LRUCache<string, Setback>({ max: 2000 });
+  readonly #running = new Map<string, string>();
   #poll: { nextAt: number; outage?: Outage } = { nextAt: 0 };
 
   constructor(private readonly runner: Runner) {}
@@ -34,6 +35,12 @@ export class Setbacks {
   /** How many tries at the task in a row have failed. */
   attempts(id: string): number {
     return this.#byTask.get(id)?.attempts ?? 0;
+  }
+
+  /** Counts the task as running for as long as `job` takes. */
+  async track<T>(id: string, job: () => Promise<T>): Promise<T> {
+    this.#running.set(id, iso(this.runner.clock.now()));
+    return job().finally(() => this.#running.delete(id));
   }
 
   jobFailed(id: string, result: JobResult, retryAt?: number): void {
@@ -75,7 +82,7 @@ export class Setbacks {
       failures.set(id, { message, remedy: remedyFor(result), at: iso(at), attempts, nextTryAt });
       if (result.outage && answers === this.#answersOf(result.outage)) noteWait(result.outage, nextTryAt);
     }
-    return { failures, waitingFor: [...waits.values()] };
+    return { failures, waitingFor: [...waits.values()], running: new Map(this.#running) };
   }
 
   #answersOf(outage: Outage | undefined): number | undefined {

@@ -3,7 +3,7 @@ import { BoardError } from "../errors.js";
 
 /** A write that is about to be made. */
 export interface WriteAttempt {
-  /** `setBlock`, `linkTask` and `closeTask` count as `editTask`. */
+  /** `setBlock`, `linkTask`, `closeTask` and `setPriority` count as `editTask`. */
   method:
     | "create"
     | "createTask"
@@ -55,6 +55,7 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
     id: board.id,
     limits: board.limits,
     local: board.local,
+    priorityInTags: board.priorityInTags,
     hidesAuthorIds: board.hidesAuthorIds,
     describe: board.describe.bind(board),
     listTasks: board.listTasks.bind(board),
@@ -75,6 +76,7 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
     setBlock: board.setBlock && faulty("editTask", board.setBlock.bind(board)),
     linkTask: board.linkTask && faulty("editTask", board.linkTask.bind(board)),
     closeTask: board.closeTask && faulty("editTask", board.closeTask.bind(board)),
+    setPriority: board.setPriority && faulty("editTask", board.setPriority.bind(board)),
     moveTask: faulty("moveTask", board.moveTask.bind(board)),
     addTag: faulty("addTag", board.addTag.bind(board)),
     removeTag: faulty("removeTag", board.removeTag.bind(board)),

@@ -4,9 +4,10 @@ import type { Question } from "../contracts/verdict.js";
 import { shortenToFit } from "../markdown/fit.js";
 import { codeSpan, safeBlocks, safeLine, writeInline } from "../markdown/safe.js";
 import { criteriaIn, itemsUnder } from "../markdown/sections.js";
-import { isList, leadOf, type Node } from "../markdown/tree.js";
-import { AMENDED_LABEL, renderAmended } from "../plan/amendments.js";
-import { renderChanges, subtaskLine } from "../plan/render.js";
+import { isList, leadOf, type Node, textOf } from "../markdown/tree.js";
+import { AMENDED_LABEL, readAmended, renderAmended } from "../plan/amendments.js";
+import { parseSubtasks } from "../plan/parse-subtasks.js";
+import { renderChanges, subtaskLine, subtaskWithFiles } from "../plan/render.js";
 import { type PlanDocument, phaseIndex } from "../plan/schema.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { OPENINGS } from "../thread/openings.js";
@@ -15,6 +16,7 @@ import type { Rules } from "./rules.js";
 import type { HandOver } from "./step.js";
 
 const SUGGESTION_LABEL = "Suggested answer:";
+const SUBTASKS_LABEL = "Sub-tasks";
 const SHORTENED = "(Shortened: see the full plan.)";
 const NOTES_LENGTH = 2000;
 const HOW_TO_REVISE = `To ask for changes, comment \`${REVISE}\` followed by your feedback.`;
@@ -81,21 +83,38 @@ export function invalidComment(reason: string): string {
 
 /** Enough of the plan to decide in the thread. It is shortened to `room`, and always ends in the branch. */
 export function planComment(plan: PlanDocument, whereItIs: string, room: number): string {
-  const subtasks = plan.subtasks.toSorted((a, b) => phaseIndex(a.id) - phaseIndex(b.id)).map(subtaskLine);
-  const summary = paragraphs(
-    OPENINGS.plan,
-    renderChanges(plan),
-    plan.amended && `**${AMENDED_LABEL}**\n\n${renderAmended(plan.amended)}`,
-    safeBlocks(plan.overview),
-    section("Sub-tasks", subtasks),
-  );
+  const subtasks = plan.subtasks.toSorted((a, b) => phaseIndex(a.id) - phaseIndex(b.id));
+  const summary = (item: typeof subtaskLine): string =>
+    paragraphs(
+      OPENINGS.plan,
+      renderChanges(plan),
+      plan.amended && `**${AMENDED_LABEL}**\n\n${renderAmended(plan.amended)}`,
+      safeBlocks(plan.overview),
+      section(SUBTASKS_LABEL, subtasks.map(item)),
+    );
   const notes = shortenToFit(safeBlocks(plan.notes), Math.min(NOTES_LENGTH, Math.floor(room / 3)), SHORTENED);
   const ending = paragraphs(
     notes && `**Risks, assumptions and notes**\n\n${notes}`,
     `**Branch:** ${codeSpan(plan.branch)}`,
     `The full plan is ${whereItIs}. ${HOW_TO_REVISE}`,
   );
-  return paragraphs(shortenToFit(summary, room - ending.length - 2, SHORTENED), ending);
+  const left = room - ending.length - 2;
+  const withFiles = summary(subtaskWithFiles);
+  return paragraphs(
+    withFiles.length <= left ? withFiles : shortenToFit(summary(subtaskLine), left, SHORTENED),
+    ending,
+  );
+}
+
+/** What a plan comment keeps of a document that has since been replaced. `undefined` when it was shortened. */
+export function readPlanComment(blocks: Node[]): Pick<PlanDocument, "subtasks" | "amended"> | undefined {
+  const under = (label: string): Node[] => {
+    const at = blocks.findIndex((block) => textOf(block).trim() === label);
+    return at < 0 ? [] : blocks.slice(at + 1, at + 3);
+  };
+  const [list, next] = under(SUBTASKS_LABEL);
+  if (!list || (next && textOf(next).trim() === SHORTENED)) return undefined;
+  return { subtasks: parseSubtasks([list]).subtasks, amended: readAmended(under(AMENDED_LABEL).slice(0, 1)) };
 }
 
 /** The plan comment of a board without documents. The plan is everything below the first paragraph. */
