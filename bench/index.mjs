@@ -16,6 +16,7 @@ const INPUTS = {
 const GROUPS = {
   cli: { about: "--help and task list" },
   pass: { about: "A pass by rules over 500 and 5,000 tasks" },
+  listing: { about: "The server lists 10,000 unchanged tasks again" },
   concurrency: { about: "200 tasks with a slow model" },
   locate: { about: "The speed of locate", needs: ["tree"] },
   "large-tree": { about: "A task in a repository of 5,000 and of 50,000 files" },

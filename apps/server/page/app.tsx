@@ -1,54 +1,58 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import type { BoardSummary, TaskSummary } from "./api.js";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { type BoardSummary, refresh, type TaskSummary } from "./api.js";
 import { BoardPage } from "./board/board-page.js";
 import { Header } from "./components/header.js";
 import { Failure, Loading } from "./components/placeholders.js";
 import { TokenForm } from "./components/token-form.js";
+import { useClearErrorsOn } from "./hooks/use-action.js";
 import { useLive } from "./hooks/use-live.js";
 import { useRoute } from "./hooks/use-route.js";
 import { useShortcut } from "./hooks/use-shortcut.js";
-import { waitingOf } from "./states.js";
+import { byUrgency, groupOf } from "./states.js";
+import { onOtherTab } from "./storage.js";
 import { NewTaskDialog } from "./task/new-task-dialog.js";
 import { TaskPage } from "./task/task-page.js";
+import { TOKEN_KEY } from "./token.js";
 
 export function App(): VNode {
   const taskId = useRoute();
   const board = useLive<BoardSummary>("board");
-  const tasks = useLive<TaskSummary[]>("tasks");
+  const list = useLive<TaskSummary[]>("tasks");
+  const tasks = useMemo(() => list.data?.toSorted(byUrgency), [list.data]);
   const [adding, setAdding] = useState(false);
-  const [search, setSearch] = useState("");
+  const [query, setQuery] = useState("");
   const add = (): void => setAdding(true);
   useShortcut("n", add);
+  useClearErrorsOn(list.error ? "offline" : "online");
+  // After a restart, the new link opens in another tab, and its token lets this one carry on.
+  useEffect(() => onOtherTab(TOKEN_KEY, refresh), []);
 
-  const waiting = waitingOf(tasks.data ?? []);
+  const waiting = tasks?.filter(groupOf).length;
+  const boardTitle = `${waiting ? `(${waiting}) ` : ""}${board.data?.name ?? "Board"} · joan-agents`;
   useEffect(() => {
-    document.title = `${waiting.length > 0 ? `(${waiting.length}) ` : ""}${board.data?.name ?? "Board"} · joan-agents`;
-  }, [waiting.length, board.data?.name]);
+    if (taskId === undefined) document.title = boardTitle;
+  }, [taskId, boardTitle]);
 
-  if (tasks.error?.status === 401) return <TokenForm />;
+  if (list.error?.status === 401) return <TokenForm />;
 
   function content(): VNode {
-    if (!board.data || !tasks.data) {
-      const error = tasks.error ?? board.error;
+    if (!board.data || !tasks) {
+      const error = list.error ?? board.error;
       return error ? (
         <Failure title="The board could not be read" error={error} />
       ) : (
         <Loading what="the board" />
       );
     }
-    if (taskId === undefined) {
-      return (
-        <BoardPage board={board.data} tasks={tasks.data} search={search} onSearch={setSearch} onAdd={add} />
-      );
-    }
-    const next = waiting[waiting.findIndex(({ id }) => id === taskId) + 1];
-    return <TaskPage key={taskId} id={taskId} columns={board.data.columns} next={next} />;
+    if (taskId === undefined)
+      return <BoardPage board={board.data} tasks={tasks} query={query} onSearch={setQuery} onAdd={add} />;
+    return <TaskPage key={taskId} id={taskId} board={board.data} tasks={tasks} />;
   }
 
   return (
     <>
-      <Header board={board.data} live={tasks} onAdd={add} />
+      <Header board={board.data} live={list} onAdd={add} />
       <main>{content()}</main>
       {adding && <NewTaskDialog onClose={() => setAdding(false)} />}
     </>

@@ -1,4 +1,5 @@
-import type { TaskState } from "@joan-agents/core";
+import type { Priority, TaskState } from "@joan-agents/core";
+import type { TaskSummary } from "./api.js";
 
 export type Tone = "question" | "review" | "problem" | "done" | "working" | "quiet";
 
@@ -16,17 +17,45 @@ export const STATES: Record<TaskState, { label: string; tone: Tone }> = {
   outside: { label: "Outside the workflow", tone: "quiet" },
 };
 
-/** What waits for a person, in the order shown. A group without `empty` appears only when it has tasks. */
-export const WAITING: { title: string; states: TaskState[]; tone: Tone; empty?: string }[] = [
-  { title: "Questions to answer", states: ["needs-answer"], tone: "question", empty: "No open questions." },
-  { title: "Plans to review", states: ["needs-review"], tone: "review", empty: "No plans to review." },
-  { title: "Paused", states: ["paused"], tone: "quiet", empty: "Nothing is paused." },
-  { title: "Tasks to mend", states: ["invalid", "stranded"], tone: "problem" },
+/** Stands in for the state while the agents cannot get any further. */
+export const FAILING = { label: "Held up", tone: "problem" } as const;
+
+export const PRIORITIES: Priority[] = ["urgent", "high", "medium", "low", "none"];
+
+/** One kind of work that waits for a person. */
+export interface Group {
+  title: string;
+  tone: Tone;
+  /** A group without this text appears only when it has tasks. */
+  empty?: string;
+  holds(task: TaskSummary): boolean;
+}
+
+const inState =
+  (...states: TaskState[]): Group["holds"] =>
+  ({ state, failure }) =>
+    !failure && states.includes(state);
+
+/** In the order shown. */
+export const WAITING: Group[] = [
+  {
+    title: "Questions to answer",
+    holds: inState("needs-answer"),
+    tone: "question",
+    empty: "No open questions.",
+  },
+  { title: "Plans to review", holds: inState("needs-review"), tone: "review", empty: "No plans to review." },
+  { title: "Paused", holds: inState("paused"), tone: "quiet", empty: "Nothing is paused." },
+  { title: "Tasks to mend", holds: inState("invalid", "stranded"), tone: "problem" },
+  { title: FAILING.label, holds: ({ failure }) => failure !== undefined, tone: FAILING.tone },
 ];
 
-/** The tasks that wait for a person, in the order shown. */
-export function waitingOf<T extends { state: TaskState }>(tasks: T[]): T[] {
-  return WAITING.flatMap(({ states }) => tasks.filter(({ state }) => states.includes(state)));
+export const groupOf = (task: TaskSummary): Group | undefined => WAITING.find(({ holds }) => holds(task));
+
+/** By priority, then oldest first. */
+export function byUrgency(a: TaskSummary, b: TaskSummary): number {
+  const rank = PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority);
+  return rank || Date.parse(a.createdAt) - Date.parse(b.createdAt);
 }
 
 export const titleOf = ({ title }: { title: string }): string => title.trim() || "Untitled task";

@@ -1,24 +1,28 @@
-/** A browser's store, or this page's memory when the store is blocked or full. */
-function store(area: "localStorage" | "sessionStorage"): {
+const PREFIX = "joan-agents:1:";
+
+interface Store {
   get(key: string): string | undefined;
   set(key: string, value: string | undefined): void;
-} {
-  const memory = new Map<string, string | undefined>();
+}
+
+/** A browser's store. What it refuses, being blocked or full, lasts until the page is left. */
+function store(area: "localStorage" | "sessionStorage"): Store {
+  const refused = new Map<string, string | undefined>();
   return {
     get(key) {
       try {
-        return memory.get(key) ?? window[area].getItem(`joan-agents:1:${key}`) ?? undefined;
+        return refused.has(key) ? refused.get(key) : (window[area].getItem(PREFIX + key) ?? undefined);
       } catch {
         return undefined;
       }
     },
     set(key, value) {
-      memory.set(key, value);
       try {
-        if (value === undefined) window[area].removeItem(`joan-agents:1:${key}`);
-        else window[area].setItem(`joan-agents:1:${key}`, value);
+        if (value === undefined) window[area].removeItem(PREFIX + key);
+        else window[area].setItem(PREFIX + key, value);
+        refused.delete(key);
       } catch {
-        // It lasts until the page is left.
+        refused.set(key, value);
       }
     },
   };
@@ -29,3 +33,12 @@ export const browserStore = store("localStorage");
 
 /** Outlasts a reload, but not the tab. */
 export const tabStore = store("sessionStorage");
+
+/** Calls `listener` when another tab changes this key of `browserStore`. Returns the function that stops it. */
+export function onOtherTab(key: string, listener: (now?: string, before?: string) => void): () => void {
+  function follow(event: StorageEvent): void {
+    if (event.key === PREFIX + key) listener(event.newValue ?? undefined, event.oldValue ?? undefined);
+  }
+  addEventListener("storage", follow);
+  return () => removeEventListener("storage", follow);
+}

@@ -11,8 +11,11 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { bearerOnly, ownSiteOnly } from "./access.js";
 import { createMirror } from "./api/mirror.js";
-import { apiRoutes } from "./api/routes.js";
+import { readRoutes } from "./api/reads.js";
+import type { BoardSummary } from "./api/shapes.js";
+import { writeRoutes } from "./api/writes.js";
 import { replyToFailure } from "./failures.js";
+import { watchHoldUps } from "./hold-ups.js";
 import type { LogEntry } from "./log.js";
 import { createMetrics } from "./metrics.js";
 import { pageRoutes, securityHeaders } from "./page.js";
@@ -47,7 +50,7 @@ function noAgents(signal: AbortSignal): Omit<Service, "stop"> {
     done,
     notify: async () => {},
     depth: async () => 0,
-    status: () => ({ failures: new Map(), waitingFor: [] }),
+    status: () => ({ failures: new Map(), waitingFor: [], running: new Map() }),
     async tryNow() {
       throw new HTTPException(409, { message: "This server runs no agents, so it cannot try a task." });
     },
@@ -62,17 +65,21 @@ export function startApp(options: AppOptions): App {
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
   const metrics = createMetrics();
   const { local = false } = board;
-  let backoff = { message: "", until: 0 };
-  const delay = (): string | undefined => (clock.now() < backoff.until ? backoff.message : undefined);
+  const can = {
+    close: Boolean(board.closeTask),
+    setPriority: Boolean(board.setPriority ?? board.priorityInTags),
+  };
+  const holdUps = watchHoldUps(clock);
 
   function onEvent(event: AgentEvent): void {
     metrics.record(event);
     if (event.type === "task" && event.durationMs !== undefined) mirror.changed([event.id]);
-    if (event.type === "backoff") backoff = { message: event.message, until: Date.parse(event.until) };
+    holdUps.record(event);
     options.onEvent?.(event);
   }
 
-  const client = boardClient({ ...options, signal, onEvent });
+  const repository = options.agents.find(({ role }) => role === "architect")?.repository;
+  const client = boardClient({ repository, ...options, signal, onEvent });
   const mirror = createMirror(client, { local, clock });
   const service =
     options.agents.length > 0 ? startService({ ...options, signal, onEvent }) : noAgents(signal);
@@ -97,11 +104,6 @@ export function startApp(options: AppOptions): App {
     });
   }
 
-  function tryNow(id: string): Promise<void> {
-    backoff.until = 0;
-    return service.tryNow(id);
-  }
-
   /** A queue that is down must not take the other metrics with it. */
   async function queueDepth(): Promise<number | undefined> {
     const answered = new AbortController();
@@ -118,6 +120,14 @@ export function startApp(options: AppOptions): App {
       return service.notify(event);
     },
   });
+
+  const about = (): Omit<BoardSummary, "columns"> => ({
+    name,
+    local,
+    can,
+    ...holdUps.describe(service.status()),
+  });
+  const api = { client, mirror, agents: service, about, onWrite };
 
   // Order matters: each guard covers the routes below it.
   const routes = new Hono()
@@ -138,16 +148,8 @@ export function startApp(options: AppOptions): App {
       }),
     )
     .use("/api/*", guards.token)
-    .route(
-      "/api",
-      apiRoutes({
-        client,
-        mirror,
-        agents: { status: service.status, tryNow },
-        about: () => ({ name, local, delay: delay() }),
-        onWrite,
-      }),
-    );
+    .route("/api", readRoutes(api))
+    .route("/api", writeRoutes(api));
 
   const following = followBoard();
   const done = service.done.finally(() => {

@@ -1,4 +1,4 @@
-import { BoardError, InputError, messageOf } from "@joan-agents/core";
+import { BoardError, ConflictError, InputError, messageOf } from "@joan-agents/core";
 import type { ErrorHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { matchedRoutes } from "hono/route";
@@ -7,6 +7,7 @@ import type { Log } from "./log.js";
 
 function replyFor(error: Error): { status: ContentfulStatusCode; message: string } {
   if (error instanceof HTTPException) return { status: error.status, message: error.message };
+  if (error instanceof ConflictError) return { status: 409, message: error.message };
   if (error instanceof InputError) return { status: 400, message: error.message };
   // Never 401 or 403, which would blame the caller's token for the tracker's.
   if (error instanceof BoardError)

@@ -34,6 +34,7 @@ test("the list is an array of the open tasks, in every column of a local board",
   ]);
   expect(await get("/board")).toEqual({
     waitingFor: [],
+    can: { close: true, setPriority: true },
     name: "Shop",
     local: true,
     columns: ["To Do", "Analyse", "Development", "Done"],

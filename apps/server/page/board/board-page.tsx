@@ -1,31 +1,33 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { BoardSummary, TaskSummary } from "../api.js";
 import { PageHeading } from "../components/heading.js";
 import { Placeholder } from "../components/placeholders.js";
+import { taskLink } from "../hooks/use-route.js";
 import { useShortcut } from "../hooks/use-shortcut.js";
 import { Columns } from "./columns.js";
-import { Waiting } from "./waiting.js";
+import { search } from "./search.js";
+import { useKeptPlace } from "./use-kept-place.js";
+import { Row, Waiting } from "./waiting.js";
 
 interface Props {
   board: BoardSummary;
   tasks: TaskSummary[];
-  search: string;
+  query: string;
   onSearch(text: string): void;
   onAdd(): void;
 }
 
-function matching(tasks: TaskSummary[], search: string): TaskSummary[] {
-  const words = search.toLowerCase().split(/\s+/);
-  return tasks.filter(({ key, title, tags }) => {
-    const text = `${key} ${title} ${tags.join(" ")}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
-}
-
-export function BoardPage({ board, tasks, search, onSearch, onAdd }: Props): VNode {
+export function BoardPage({ board, tasks, query, onSearch, onAdd }: Props): VNode {
   const searchBox = useRef<HTMLInputElement>(null);
   useShortcut("/", () => searchBox.current?.focus());
+  useKeptPlace();
+  const { found, exact } = useMemo(() => search(tasks, query), [tasks, query]);
+  const target = exact ?? (query.trim() && found.length === 1 ? found[0] : undefined);
+
+  function openOnEnter({ key, isComposing }: KeyboardEvent): void {
+    if (key === "Enter" && !isComposing && target) location.assign(taskLink(target.id));
+  }
 
   if (tasks.length === 0) {
     return (
@@ -46,7 +48,6 @@ export function BoardPage({ board, tasks, search, onSearch, onAdd }: Props): VNo
     );
   }
 
-  const found = matching(tasks, search);
   const names = board.columns.filter((name) => board.local || tasks.some(({ column }) => column === name));
   return (
     <>
@@ -59,18 +60,25 @@ export function BoardPage({ board, tasks, search, onSearch, onAdd }: Props): VNo
             aria-label="Search tasks"
             aria-keyshortcuts="/"
             placeholder="Search titles, keys and tags"
-            value={search}
+            value={query}
             onInput={(event) => onSearch(event.currentTarget.value)}
+            onKeyDown={openOnEnter}
           />
           <kbd>/</kbd>
         </label>
       </div>
       {found.length === 0 ? (
         <p class="empty panel" role="status">
-          No task matches “{search}”.
+          No task matches “{query}”.
         </p>
       ) : (
         <>
+          {exact && (
+            <section class="panel exact" aria-label="Exact match" data-tone="review">
+              <Row task={exact} />
+              <span class="hint">Enter opens it</span>
+            </section>
+          )}
           <Waiting tasks={found} />
           <Columns names={names} tasks={found} />
         </>

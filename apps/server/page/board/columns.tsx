@@ -14,7 +14,7 @@ function Card({ task }: { task: TaskSummary }): VNode {
       <span class="meta">
         <span class="key">{task.key}</span>
         <PriorityMark priority={task.priority} />
-        {task.state !== "outside" && <StateBadge state={task.state} />}
+        {task.state !== "outside" && <StateBadge task={task} />}
       </span>
     </a>
   );
@@ -35,7 +35,7 @@ export function Columns({ names, tasks }: { names: string[]; tasks: TaskSummary[
                 {name} <span class="count">{cards.length.toLocaleString("en")}</span>
               </h3>
               {cards.length === 0 && <p class="empty">No tasks.</p>}
-              <LongList items={cards} first={20} class="cards">
+              <LongList name={`column ${name}`} items={cards} first={20} class="cards">
                 {(task) => <Card task={task} />}
               </LongList>
             </section>

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import type { TaskSummary } from "../api.js";
-import { Ago } from "../components/ago.js";
 import { PriorityMark } from "../components/labels.js";
 import { LongList } from "../components/long-list.js";
+import { Ago } from "../components/time.js";
 import { taskLink } from "../hooks/use-route.js";
 import { titleOf, WAITING } from "../states.js";
 
-function Row({ task }: { task: TaskSummary }): VNode {
+export function Row({ task }: { task: TaskSummary }): VNode {
   return (
     <a class="row" href={taskLink(task.id)}>
       <span class="task-title" dir="auto">
@@ -24,8 +24,8 @@ function Row({ task }: { task: TaskSummary }): VNode {
 export function Waiting({ tasks }: { tasks: TaskSummary[] }): VNode {
   return (
     <div class="waiting">
-      {WAITING.map(({ title, states, tone, empty }) => {
-        const group = tasks.filter(({ state }) => states.includes(state));
+      {WAITING.map(({ title, holds, tone, empty }) => {
+        const group = tasks.filter(holds);
         if (group.length === 0 && !empty) return null;
         return (
           <section key={title} class="panel group" aria-label={title} data-tone={tone}>
@@ -36,7 +36,7 @@ export function Waiting({ tasks }: { tasks: TaskSummary[] }): VNode {
               </span>
             </h2>
             {group.length === 0 && <p class="empty">{empty}</p>}
-            <LongList items={group} first={4} class="rows">
+            <LongList name={title} items={group} first={4} class="rows">
               {(task) => <Row task={task} />}
             </LongList>
           </section>

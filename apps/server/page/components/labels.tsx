@@ -1,11 +1,13 @@
-import type { Priority, TaskState } from "@joan-agents/core";
+import type { Priority } from "@joan-agents/core";
 import type { VNode } from "preact";
-import { STATES } from "../states.js";
+import type { TaskSummary } from "../api.js";
+import { FAILING, STATES } from "../states.js";
 
-export function StateBadge({ state }: { state: TaskState }): VNode {
+export function StateBadge({ task }: { task: TaskSummary }): VNode {
+  const { label, tone } = task.failure ? FAILING : STATES[task.state];
   return (
-    <span class="badge" data-tone={STATES[state].tone}>
-      {STATES[state].label}
+    <span class="badge" data-tone={tone}>
+      {label}
     </span>
   );
 }

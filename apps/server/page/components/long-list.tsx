@@ -3,7 +3,11 @@ import { useState } from "preact/hooks";
 
 const STEP = 50;
 
+/** How far each list was opened, so that it is the same on the way back. */
+const opened = new Map<string, number>();
+
 interface Props<T> {
+  name: string;
   items: T[];
   /** How many are drawn at first. */
   first: number;
@@ -12,12 +16,19 @@ interface Props<T> {
 }
 
 /** Draws the start of a list and more on request, so that a board of thousands stays quick. */
-export function LongList<T extends { id: string }>({ items, first, class: name, children }: Props<T>): VNode {
-  const [shown, setShown] = useState(first);
+export function LongList<T extends { id: string }>({
+  name,
+  items,
+  first,
+  class: style,
+  children,
+}: Props<T>): VNode {
+  const [shown, setShown] = useState(opened.get(name) ?? first);
+  opened.set(name, shown);
   const hidden = items.length - shown;
   return (
     <>
-      <ul class={name}>
+      <ul class={style}>
         {items.slice(0, shown).map((item) => (
           <li key={item.id}>{children(item)}</li>
         ))}

@@ -21,10 +21,13 @@ export function OutsideLink({ href, children }: { href: string; children: Compon
   );
 }
 
-function element(open: Token, children: ComponentChild[]): ComponentChild {
+function element(open: Token, children: ComponentChild[], parent: Token | undefined): ComponentChild {
   if (open.hidden) return children;
   if (open.tag === "a") return <OutsideLink href={String(open.attrGet("href"))}>{children}</OutsideLink>;
   if (open.tag === "ol") return <ol start={Number(open.attrGet("start") ?? 1)}>{children}</ol>;
+  // Answers 1 and 3 keep their numbers. Only a list that repeats its first number counts by itself.
+  if (open.tag === "li" && open.info && Number(open.info) !== Number(parent?.attrGet("start") ?? 1))
+    return <li value={Number(open.info)}>{children}</li>;
   // The page's own headings come first in the outline.
   if (open.type === "heading_open") return h(`h${Math.min(Number(open.tag[1]) + 2, 6)}`, null, children);
   return h(open.tag, null, children);
@@ -83,7 +86,7 @@ function draw(tokens: Token[]): ComponentChild[] {
       if (++depth <= DEEPEST) open.push({ token, children: [] });
     } else {
       const closed = depth-- <= DEEPEST && open.pop();
-      if (closed) append(element(closed.token, closed.children));
+      if (closed) append(element(closed.token, closed.children, open.at(-1)?.token));
     }
   }
   return top;

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { refresh } from "../api.js";
 
 /** What fills the page when there is nothing else to show. */
@@ -33,10 +34,13 @@ export function Loading({ what }: { what: string }): VNode {
   );
 }
 
+/** A new error scrolls into view, as one that is out of sight would pass for success. */
 export function ErrorNote({ error }: { error: Error | undefined }): VNode | null {
+  const note = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => void note.current?.scrollIntoView({ block: "nearest" }), [error?.message]);
   if (!error) return null;
   return (
-    <p class="note" data-tone="problem" role="alert">
+    <p ref={note} class="note" data-tone="problem" role="alert">
       {error.message}
     </p>
   );

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { refresh } from "../api.js";
-import { currentToken, keepToken } from "../token.js";
+import { offerToken, wasRefused } from "../token.js";
 import { Placeholder } from "./placeholders.js";
 
 export function TokenForm(): VNode {
@@ -9,9 +9,9 @@ export function TokenForm(): VNode {
 
   function submit(event: Event): void {
     event.preventDefault();
-    keepToken(text);
+    offerToken(text);
     setText("");
-    refresh();
+    void refresh();
   }
 
   return (
@@ -19,7 +19,7 @@ export function TokenForm(): VNode {
       <Placeholder title="This board needs its access token">
         <p>
           Open the link that <code>joan-agents serve</code> printed. If the server was started with{" "}
-          <code>JOAN_AGENTS_TOKEN</code>, enter that value.
+          <code>JOAN_AGENTS_TOKEN</code>, enter that value. Whatever you had typed is kept.
         </p>
         <form class="token-form" onSubmit={submit}>
           <input
@@ -35,7 +35,7 @@ export function TokenForm(): VNode {
             Open the board
           </button>
         </form>
-        {currentToken() && (
+        {wasRefused() && (
           <p class="note" data-tone="question" role="alert">
             The last token was refused. A server that restarts makes a new one.
           </p>

@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type ApiError, asApiError } from "../api.js";
 
 export interface Action {
@@ -8,13 +8,30 @@ export interface Action {
   run(work: () => Promise<unknown>): Promise<void>;
 }
 
+const errorClearers = new Set<() => void>();
+
+/** An error is about one moment, so it goes when the person tries anything else, or the situation changes. */
+function clearErrors(): void {
+  for (const clear of errorClearers) clear();
+}
+
+export function useClearErrorsOn(situation: string): void {
+  useLayoutEffect(clearErrors, [situation]);
+}
+
 export function useAction(): Action {
   const running = useRef(false);
   const [status, setStatus] = useState<Omit<Action, "run">>({ busy: false });
+  useEffect(() => {
+    const clear = (): void => setStatus((last) => (last.error ? { busy: false } : last));
+    errorClearers.add(clear);
+    return () => void errorClearers.delete(clear);
+  }, []);
 
   async function run(work: () => Promise<unknown>): Promise<void> {
     if (running.current) return;
     running.current = true;
+    clearErrors();
     setStatus({ busy: true });
     const error = await work().then(() => undefined, asApiError);
     running.current = false;

@@ -1,12 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
-import { type ApiError, asApiError, news, read } from "../api.js";
+import { type ApiError, asApiError, read, readers } from "../api.js";
 
 const CHECK_EVERY_MS = 1000;
+const STALLED_AFTER_MS = 5000;
 
 /** The last good `data` stays beside an `error`. With neither, it is loading. */
 export interface Live<T> {
   data?: T;
   error?: ApiError;
+  /** A read has gone unanswered for some seconds. */
+  stalled?: boolean;
 }
 
 /**
@@ -19,40 +22,35 @@ export function useLive<T>(path: string): Live<T> {
   useEffect(() => {
     let tag: string | undefined;
     let timer: number | undefined;
-    let current = new AbortController();
-
-    function stop(): void {
-      current.abort();
-      clearTimeout(timer);
-    }
+    /** Counts the reads, so that one which a later read has overtaken is dropped. */
+    let latest = 0;
 
     async function check(): Promise<void> {
-      stop();
-      current = new AbortController();
-      const { signal } = current;
-      try {
-        const reply = await read<T>(path, tag, signal);
-        if (signal.aborted) return;
-        tag = reply?.tag ?? tag;
-        setLive((last) => (reply ? { data: reply.data } : last.error ? { data: last.data } : last));
-      } catch (thrown) {
-        if (signal.aborted) return;
-        const error = asApiError(thrown);
-        setLive(({ data }) => ({ data, error }));
-        if (error.status === 401) return;
-      }
-      if (!document.hidden) timer = window.setTimeout(check, CHECK_EVERY_MS);
+      const turn = ++latest;
+      clearTimeout(timer);
+      timer = window.setTimeout(() => setLive((last) => ({ ...last, stalled: true })), STALLED_AFTER_MS);
+      const { reply, error } = await read<T>(path, tag).then(
+        (reply) => ({ reply, error: undefined }),
+        (thrown) => ({ reply: undefined, error: asApiError(thrown) }),
+      );
+      if (turn !== latest) return;
+      clearTimeout(timer);
+      tag = reply?.tag ?? tag;
+      setLive((last) =>
+        reply || error || last.error || last.stalled ? { data: reply?.data ?? last.data, error } : last,
+      );
+      if (!document.hidden && error?.status !== 401) timer = window.setTimeout(check, CHECK_EVERY_MS);
     }
 
-    const mounted = new AbortController();
-    news.addEventListener("refresh", check, { signal: mounted.signal });
-    document.addEventListener("visibilitychange", () => document.hidden || check(), {
-      signal: mounted.signal,
-    });
+    const onVisibility = (): unknown => document.hidden || check();
+    readers.add(check);
+    document.addEventListener("visibilitychange", onVisibility);
     void check();
     return () => {
-      mounted.abort();
-      stop();
+      readers.delete(check);
+      document.removeEventListener("visibilitychange", onVisibility);
+      latest++;
+      clearTimeout(timer);
     };
   }, [path]);
 

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { refresh } from "../api.js";
+import { tabStore } from "../storage.js";
 import { takeTokenFromAddress } from "../token.js";
 
 const TASK = "#/tasks/";
@@ -9,7 +10,9 @@ export const BOARD_LINK = "#/";
 export const taskLink = (id: string): string => TASK + encodeURIComponent(id);
 
 function openTaskId(): string | undefined {
-  if (takeTokenFromAddress()) refresh();
+  // The link with the token replaces the address, so the tab goes back to where it was before signing in.
+  if (takeTokenFromAddress(tabStore.get("route") || BOARD_LINK)) void refresh();
+  tabStore.set("route", location.hash);
   if (!location.hash.startsWith(TASK)) return undefined;
   try {
     return decodeURIComponent(location.hash.slice(TASK.length)) || undefined;

@@ -1,17 +1,11 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
 import type { Subtask } from "@joan-agents/core";
 
-const WITH_TEXT = { width: 188, height: 70, hasText: true };
-const ID_ONLY = { width: 68, height: 32, hasText: false };
-/** A larger plan would not fit on a screen with its text. */
-const MOST_WITH_TEXT = 24;
-
-type NodeShape = typeof WITH_TEXT;
+export const NODE = { width: 188, height: 70 };
 
 export interface Drawing {
   width: number;
   height: number;
-  shape: NodeShape;
   /** By their top left corners. */
   nodes: (Point & { subtask: Subtask })[];
   edges: { from: string; to: string; path: string }[];
@@ -48,7 +42,7 @@ function curve(points: Point[], across: boolean): string {
     .join("");
 }
 
-function arrange(subtasks: Subtask[], shape: NodeShape, across: boolean): Drawing {
+function arrange(subtasks: Subtask[], across: boolean): Drawing {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({
     rankdir: across ? "LR" : "TB",
@@ -58,23 +52,22 @@ function arrange(subtasks: Subtask[], shape: NodeShape, across: boolean): Drawin
     marginx: 4,
     marginy: 4,
   });
-  for (const { id } of subtasks) graph.setNode(id, { width: shape.width, height: shape.height });
+  for (const { id } of subtasks) graph.setNode(id, { ...NODE });
   for (const [from, to] of directEdges(subtasks)) graph.setEdge(from, to, {});
   layout(graph);
 
   /** The middle of a node's entry side (-1) or exit side (1). */
   function side(centre: Partial<Point>, which: 1 | -1): Point {
     const { x = 0, y = 0 } = centre;
-    return across ? { x: x + (which * shape.width) / 2, y } : { x, y: y + (which * shape.height) / 2 };
+    return across ? { x: x + (which * NODE.width) / 2, y } : { x, y: y + (which * NODE.height) / 2 };
   }
 
   return {
     width: graph.graph().width ?? 0,
     height: graph.graph().height ?? 0,
-    shape,
     nodes: subtasks.map((subtask) => {
       const { x = 0, y = 0 } = graph.node(subtask.id);
-      return { subtask, x: x - shape.width / 2, y: y - shape.height / 2 };
+      return { subtask, x: x - NODE.width / 2, y: y - NODE.height / 2 };
     }),
     edges: graph.edges().map(({ v: from, w: to }) => {
       // Between its ends, dagre gives a point in each gap and one in each layer that the edge passes through.
@@ -89,15 +82,10 @@ function arrange(subtasks: Subtask[], shape: NodeShape, across: boolean): Drawin
   };
 }
 
-/** The most readable drawing that fits in `room`. If none does, the narrowest, which then scrolls. */
+/** From left to right if that fits in `room`. Otherwise the narrower drawing, which may have to scroll. */
 export function drawGraph(subtasks: Subtask[], room: number): Drawing {
-  const tooWide: Drawing[] = [];
-  for (const shape of subtasks.length > MOST_WITH_TEXT ? [ID_ONLY] : [WITH_TEXT, ID_ONLY]) {
-    for (const across of [true, false]) {
-      const drawing = arrange(subtasks, shape, across);
-      if (drawing.width <= room) return drawing;
-      tooWide.push(drawing);
-    }
-  }
-  return tooWide.reduce((best, next) => (next.width < best.width ? next : best));
+  const across = arrange(subtasks, true);
+  if (across.width <= room) return across;
+  const down = arrange(subtasks, false);
+  return down.width < across.width ? down : across;
 }

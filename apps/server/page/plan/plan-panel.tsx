@@ -1,31 +1,31 @@
 import type { PlanDocument } from "@joan-agents/core";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { InlineMarkdown, Markdown } from "../components/markdown.js";
+import type { PostedPlan } from "../task/screen.js";
+import { Changes } from "./changes.js";
 import { Criteria } from "./criteria.js";
 import { Graph } from "./graph.js";
 import { highlight } from "./highlight.js";
-import { Subtasks } from "./subtasks.js";
-import type { PostedPlan } from "./use-shown-plan.js";
+import { inDependencyOrder, Subtasks } from "./subtasks.js";
 
 function Drawn({ plan }: { plan: PlanDocument }): VNode {
   const [picked, setPicked] = useState<string>();
   const focus = highlight(plan, picked, setPicked);
+  const subtasks = useMemo(() => inDependencyOrder(plan.subtasks), [plan]);
   return (
     <>
       {plan.changes && (
-        <p class="note" data-tone="review">
-          <span>
-            <strong>What changed:</strong> <InlineMarkdown text={plan.changes} />
-          </span>
+        <p class="hint">
+          The architect's summary: <InlineMarkdown text={plan.changes} />
         </p>
       )}
       <Markdown text={plan.overview} />
-      <Graph subtasks={plan.subtasks} focus={focus} />
+      <Graph subtasks={subtasks} focus={focus} />
       <h3>Acceptance criteria</h3>
       <Criteria plan={plan} focus={focus} />
       <h3>Sub-tasks</h3>
-      <Subtasks subtasks={plan.subtasks} focus={focus} />
+      <Subtasks subtasks={subtasks} focus={focus} />
       <h3>Architecture analysis</h3>
       <Markdown text={plan.analysis} />
       <h3>Execution notes</h3>
@@ -42,17 +42,31 @@ function Drawn({ plan }: { plan: PlanDocument }): VNode {
   );
 }
 
-export function PlanPanel({ plan: { document, markdown, number, revision } }: { plan: PostedPlan }): VNode {
+interface Props {
+  plan: PostedPlan;
+  /** What this person was reading before, which may be several revisions back, or this one before an edit. */
+  replaced: PostedPlan | undefined;
+  superseded: boolean;
+}
+
+export function PlanPanel({ plan, replaced, superseded }: Props): VNode {
+  const { document, markdown, number, revision, previous, outdated } = plan;
+  const earlier = replaced?.document ? { ...replaced.document, number: replaced.number } : previous;
   const [asDocument, setAsDocument] = useState(false);
   return (
     <section class="panel padded plan" aria-label="Plan">
       <div class="plan-top">
         <h2>
-          Plan <span class="count">Revision {number}</span>
+          Plan <span class="count">Revision {number}</span>{" "}
+          {(outdated || superseded) && (
+            <span class="badge" data-tone="question">
+              Outdated
+            </span>
+          )}
         </h2>
         {document && (
           <button type="button" class="button small" onClick={() => setAsDocument(!asDocument)}>
-            {asDocument ? "Show as a graph" : "Show the document"}
+            {asDocument ? "Show the overview" : "Show the document"}
           </button>
         )}
       </div>
@@ -60,6 +74,16 @@ export function PlanPanel({ plan: { document, markdown, number, revision } }: { 
         <p class="note" data-tone="question">
           The sub-tasks of this document cannot be read, so it is shown as it stands.
         </p>
+      )}
+      {document && earlier && (
+        <Changes
+          since={earlier.number === number ? "you opened it" : `revision ${earlier.number}`}
+          earlier={earlier}
+          plan={document}
+        />
+      )}
+      {!earlier && number > 1 && (
+        <p class="hint">The board keeps too little of the revision before to compare them.</p>
       )}
       {document && !asDocument ? <Drawn key={revision} plan={document} /> : <Markdown text={markdown} />}
     </section>

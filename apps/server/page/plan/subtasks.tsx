@@ -4,6 +4,17 @@ import { InlineMarkdown } from "../components/markdown.js";
 import { Chip } from "./chip.js";
 import type { Focus } from "./highlight.js";
 
+/** Each sub-task after those that it depends on, and otherwise as the plan has them. */
+export function inDependencyOrder(subtasks: Subtask[]): Subtask[] {
+  const unplaced = new Map(subtasks.map((subtask) => [subtask.id, subtask]));
+  function place(id: string): Subtask[] {
+    const subtask = unplaced.get(id);
+    unplaced.delete(id);
+    return subtask ? [...subtask.dependsOn.flatMap(place), subtask] : [];
+  }
+  return subtasks.flatMap(({ id }) => place(id));
+}
+
 export function Subtasks({ subtasks, focus }: { subtasks: Subtask[]; focus: Focus }): VNode {
   return (
     <ul class="plan-list" aria-label="Sub-tasks">

@@ -1,57 +1,109 @@
 import type { VNode } from "preact";
-import { send, type TaskDetail, taskPath } from "../api.js";
+import { type BoardSummary, send, type TaskDetail, taskPath } from "../api.js";
+import { ActionButton } from "../components/action-button.js";
+import { Dialog } from "../components/dialog.js";
+import { Difference } from "../components/difference.js";
+import { ErrorNote } from "../components/placeholders.js";
 import { useAction } from "../hooks/use-action.js";
-import { useDraft } from "../hooks/use-draft.js";
-import { Choice, TaskDialog } from "./task-dialog.js";
+import { keyFor, useDraft } from "../hooks/use-draft.js";
+import { clashesOf, type Edits, type Field, fieldsOf, patchFor } from "./edits.js";
+import { ColumnChoice, PriorityChoice, TextFields } from "./fields.js";
 
 interface Props {
   task: TaskDetail;
-  columns: string[];
+  board: BoardSummary;
   onClose(): void;
 }
 
-/** Sends only what was edited, and never replaces someone else's newer text unseen. */
-export function EditTaskDialog({ task, columns, onClose }: Props): VNode {
-  const current = { title: task.title, description: task.description, column: task.column };
-  const [draft, setDraft] = useDraft(`edit:${task.id}`, { ...current, base: current });
+/** Sends only what was edited. Someone else's newer text is replaced only by a click beside the difference. */
+export function EditTaskDialog({ task, board, onClose }: Props): VNode {
+  const draft = useDraft<Edits>(keyFor("edit", task));
   const action = useAction();
+  const edits = draft.value ?? {};
+  const current = fieldsOf(task);
+  const shown = (field: Field): string => edits[field]?.mine ?? current[field];
+  const clashes = action.busy ? [] : clashesOf(edits, task);
 
-  const edited = (["title", "description"] as const).filter((field) => draft[field] !== draft.base[field]);
-  const clashes = edited.filter((field) => current[field] !== draft.base[field]);
-  const refused = action.error?.status === 409;
-
-  async function save(): Promise<void> {
-    const pick = (from: typeof current): object =>
-      Object.fromEntries(edited.map((field) => [field, from[field]]));
-    const column = draft.column === draft.base.column ? undefined : draft.column;
-    await send(
-      taskPath(task.id),
-      { ...pick(draft), column, expected: pick(refused ? current : draft.base) },
-      "PATCH",
-    );
+  function keep(next: Edits): void {
+    const changed = Object.entries(next).filter(([, { base, mine }]) => mine !== base);
+    draft.set(changed.length > 0 ? Object.fromEntries(changed) : undefined);
   }
+  function edit(field: Field, mine: string): void {
+    keep({ ...edits, [field]: { base: edits[field]?.base ?? current[field], mine } });
+  }
+  function keepTheirs(): void {
+    keep(Object.fromEntries(Object.entries(edits).filter(([field]) => !clashes.some((it) => it === field))));
+  }
+  function finish(): void {
+    draft.set(undefined);
+    onClose();
+  }
+  const save = (): Promise<void> =>
+    action.run(() => send(taskPath(task.id), patchFor(edits, task), "PATCH").then(finish));
 
+  const footer = (
+    <>
+      {clashes.map((field) => (
+        <div key={field} class="note stacked clash" data-tone="question" role="alert">
+          <p>
+            <strong>Someone else changed the {field}, so nothing was saved.</strong> Yours would take out{" "}
+            <del>this</del> and put in <ins>this</ins>:
+          </p>
+          <Difference before={current[field]} after={shown(field)} />
+        </div>
+      ))}
+      <ErrorNote error={clashes.length > 0 ? undefined : action.error} />
+      {clashes.length > 0 ? (
+        <div key="clash" class="buttons end">
+          <ActionButton meaning="keep" onClick={keepTheirs}>
+            Keep theirs
+          </ActionButton>
+          <ActionButton meaning={clashes.map((field) => current[field]).join()} onClick={save}>
+            Replace with mine
+          </ActionButton>
+        </div>
+      ) : (
+        <div key="save" class="buttons end">
+          <button type="button" class="button" onClick={finish}>
+            Discard
+          </button>
+          <button type="submit" class="button primary" aria-busy={action.busy}>
+            Save
+          </button>
+        </div>
+      )}
+    </>
+  );
   return (
-    <TaskDialog
+    <Dialog
       heading={`Edit ${task.key}`}
-      submitLabel={refused ? "Replace with mine" : "Save"}
-      {...{ draft, action, onClose }}
-      onDraft={setDraft}
-      onSave={save}
+      footer={footer}
+      onSubmit={() => clashes.length > 0 || save()}
+      onClose={onClose}
     >
-      <Choice
-        label="Column"
-        options={[...new Set([...columns, draft.column])]}
-        value={draft.column}
-        onChange={(column) => setDraft({ ...draft, column })}
+      <TextFields
+        texts={{ title: shown("title"), description: shown("description") }}
+        readOnly={action.busy}
+        onInput={edit}
       />
-      {!action.busy &&
-        clashes.map((field) => (
-          <div key={field} class="note" data-tone="question">
-            The {field} on the board now reads:
-            <pre>{current[field]}</pre>
-          </div>
-        ))}
-    </TaskDialog>
+      <div class="fields">
+        <ColumnChoice
+          columns={board.columns}
+          value={shown("column")}
+          onChange={(name) => edit("column", name)}
+        />
+        {board.can.setPriority && (
+          <PriorityChoice value={shown("priority")} onChange={(name) => edit("priority", name)} />
+        )}
+        <label class="wide">
+          Tags
+          <input
+            placeholder="With commas between them"
+            value={shown("tags")}
+            onInput={(event) => edit("tags", event.currentTarget.value)}
+          />
+        </label>
+      </div>
+    </Dialog>
   );
 }

@@ -1,34 +1,69 @@
 import type { VNode } from "preact";
-import { send } from "../api.js";
+import { newIdempotencyKey, send, taskPath } from "../api.js";
+import { Dialog } from "../components/dialog.js";
+import { ErrorNote } from "../components/placeholders.js";
 import { useAction } from "../hooks/use-action.js";
 import { useDraft } from "../hooks/use-draft.js";
 import { taskLink } from "../hooks/use-route.js";
-import { Choice, TaskDialog } from "./task-dialog.js";
+import { PriorityChoice, TextFields, type Texts } from "./fields.js";
+
+interface NewTask extends Texts {
+  priority: string;
+  /** The first attempt that may have reached the board. Sending it again finds its task, and makes no second. */
+  attempt?: Texts & { priority: string; idempotencyKey: string };
+}
+
+const BLANK: NewTask = { title: "", description: "", priority: "none" };
 
 export function NewTaskDialog({ onClose }: { onClose(): void }): VNode {
-  const [draft, setDraft] = useDraft("new", { title: "", description: "", priority: "None" });
+  const draft = useDraft<NewTask>("new");
+  const task = draft.value ?? BLANK;
   const action = useAction();
 
-  async function add(): Promise<void> {
-    const response = await send("tasks", { ...draft, priority: draft.priority.toLowerCase() });
-    const { id }: { id: string } = await response.json();
-    location.hash = taskLink(id);
+  function finish(): void {
+    draft.set(undefined);
+    onClose();
   }
 
+  async function add(): Promise<void> {
+    const { attempt: earlier, ...fields } = task;
+    const attempt = earlier ?? { ...fields, idempotencyKey: newIdempotencyKey() };
+    draft.set({ ...fields, attempt });
+    const response = await send("tasks", attempt).catch((error) => {
+      // Bad input surely made no task, and would be refused again.
+      if (error.status === 400 || error.status === 413) draft.set(fields);
+      throw error;
+    });
+    const { id }: { id: string } = await response.json();
+    const since = Object.entries(fields).filter(([name, value]) => value !== attempt[name as keyof Texts]);
+    if (since.length > 0) await send(taskPath(id), Object.fromEntries(since), "PATCH");
+    finish();
+    location.assign(taskLink(id));
+  }
+
+  const footer = (
+    <>
+      <ErrorNote error={action.error} />
+      <div class="buttons end">
+        <button type="button" class="button" onClick={finish}>
+          Discard
+        </button>
+        <button type="submit" class="button primary" aria-busy={action.busy}>
+          Add task
+        </button>
+      </div>
+    </>
+  );
   return (
-    <TaskDialog
-      heading="New task"
-      submitLabel="Add task"
-      {...{ draft, action, onClose }}
-      onDraft={setDraft}
-      onSave={add}
-    >
-      <Choice
-        label="Priority"
-        options={["None", "Low", "Medium", "High", "Urgent"]}
-        value={draft.priority}
-        onChange={(priority) => setDraft({ ...draft, priority })}
+    <Dialog heading="New task" footer={footer} onSubmit={() => action.run(add)} onClose={onClose}>
+      <TextFields
+        texts={task}
+        readOnly={action.busy}
+        onInput={(field, value) => draft.set({ ...task, [field]: value })}
       />
-    </TaskDialog>
+      <div class="fields">
+        <PriorityChoice value={task.priority} onChange={(priority) => draft.set({ ...task, priority })} />
+      </div>
+    </Dialog>
   );
 }

@@ -1,32 +1,49 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
-import { send, type TaskDetail, type TaskSummary, taskPath } from "../api.js";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { type BoardSummary, type TaskDetail, type TaskSummary, taskPath } from "../api.js";
 import { PageHeading } from "../components/heading.js";
 import { PriorityMark, StateBadge } from "../components/labels.js";
 import { Markdown, OutsideLink } from "../components/markdown.js";
 import { ErrorNote, Failure, Loading, Placeholder } from "../components/placeholders.js";
-import { useAction } from "../hooks/use-action.js";
+import { useClearErrorsOn } from "../hooks/use-action.js";
 import { useLive } from "../hooks/use-live.js";
 import { BOARD_LINK, taskLink } from "../hooks/use-route.js";
 import { useShortcut } from "../hooks/use-shortcut.js";
 import { PlanPanel } from "../plan/plan-panel.js";
-import { useShownPlan } from "../plan/use-shown-plan.js";
-import { titleOf } from "../states.js";
-import { EditTaskDialog } from "./edit-task-dialog.js";
-import { lastWord, NextStep } from "./next-step.js";
+import { type Group, groupOf, titleOf, WAITING } from "../states.js";
+import { Commands } from "./commands.js";
+import { lastWord } from "./last-word.js";
+import { NextStep } from "./next-step.js";
+import { SplitPanel } from "./recommendation.js";
+import { Related } from "./related.js";
+import { useScreen } from "./screen.js";
 import { Thread } from "./thread.js";
 
 interface Props {
   id: string;
-  columns: string[];
-  /** Another task that waits for a person. */
-  next: TaskSummary | undefined;
+  board: BoardSummary;
+  /** In the order in which the board lists them. */
+  tasks: TaskSummary[];
 }
 
-export function TaskPage({ id, columns, next }: Props): VNode {
+/** The next task that waits for what this one did when it was opened, so that a run of reviews stays one. */
+function NextWaiting({ task, tasks }: { task: TaskDetail; tasks: TaskSummary[] }): VNode | null {
+  const inHand = useRef<Group>(undefined);
+  inHand.current ??= groupOf(task);
+  const group = inHand.current ?? WAITING.find(({ holds }) => tasks.some(holds));
+  const at = tasks.findIndex(({ id }) => id === task.id);
+  const next = group && [...tasks.slice(at + 1), ...tasks.slice(0, Math.max(at, 0))].find(group.holds);
+  return next ? <a href={taskLink(next.id)}>Next waiting: {next.key} →</a> : null;
+}
+
+export function TaskPage({ id, board, tasks }: Props): VNode {
   const { data: task, error } = useLive<TaskDetail>(taskPath(id));
-  useLayoutEffect(() => scrollTo(0, 0), []);
+  useLayoutEffect(() => void scrollTo(0, 0), []);
   useShortcut("Escape", () => location.assign(BOARD_LINK));
+  const title = task ? `${task.key} ${titleOf(task)}` : id;
+  useEffect(() => {
+    document.title = `${title} · ${board.name}`;
+  }, [title, board.name]);
 
   if (!task && error?.status === 404) {
     return (
@@ -45,25 +62,20 @@ export function TaskPage({ id, columns, next }: Props): VNode {
     <>
       <nav class="crumbs" aria-label="Tasks">
         <a href={BOARD_LINK}>← Board</a>
-        {next && <a href={taskLink(next.id)}>Next waiting: {next.key} →</a>}
+        <NextWaiting task={task} tasks={tasks} />
       </nav>
       {/* The header already says when the whole server is out of reach. */}
       <ErrorNote error={error?.status === 0 ? undefined : error} />
-      <TaskBody task={task} columns={columns} />
+      <TaskBody task={task} board={board} />
     </>
   );
 }
 
-function TaskBody({ task, columns }: { task: TaskDetail; columns: string[] }): VNode {
-  const [editing, setEditing] = useState(false);
-  const shown = useShownPlan(task.plan);
-  const pausing = useAction();
-  const edit = (): void => setEditing(true);
-  useShortcut("e", edit);
-
-  const paused = task.state === "paused";
-  const togglePause = (): Promise<void> =>
-    pausing.run(() => send(`${taskPath(task.id)}/${paused ? "resume" : "pause"}`));
+function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): VNode {
+  const screen = useScreen(task);
+  const { plan, proposal, seen } = screen;
+  useClearErrorsOn(`${task.state} ${seen.plan} ${seen.asked}`);
+  const parts = task.splitInto ? [] : (proposal.shown?.parts ?? []);
 
   return (
     <>
@@ -72,7 +84,7 @@ function TaskBody({ task, columns }: { task: TaskDetail; columns: string[] }): V
           <PageHeading>{titleOf(task)}</PageHeading>
           <p class="meta">
             <span class="key">{task.key}</span>
-            <StateBadge state={task.state} />
+            <StateBadge task={task} />
             <span>{task.closed ? "Closed" : `in ${task.column}`}</span>
             <PriorityMark priority={task.priority} />
             {task.tags.map((tag) => (
@@ -83,29 +95,16 @@ function TaskBody({ task, columns }: { task: TaskDetail; columns: string[] }): V
             {task.url && <OutsideLink href={task.url}>Open in the tracker</OutsideLink>}
           </p>
         </div>
-        <div class="buttons">
-          <button type="button" class="button" aria-keyshortcuts="e" onClick={edit}>
-            Edit
-          </button>
-          {task.state !== "outside" && (
-            <button
-              type="button"
-              class={paused ? "button primary" : "button"}
-              aria-busy={pausing.busy}
-              onClick={togglePause}
-            >
-              {paused ? "Resume" : "Pause"}
-            </button>
-          )}
-        </div>
+        <Commands screen={screen} board={board} />
       </div>
-      <ErrorNote error={pausing.error} />
-      <div class={shown.plan ? "task-layout with-plan" : "task-layout"}>
+      <div class={plan.shown ? "task-layout with-plan" : "task-layout"}>
         <div class="task-side">
-          <NextStep task={task} shown={shown} />
+          <NextStep screen={screen} board={board} />
+          <Related task={task} />
         </div>
         <div class="task-main">
-          {shown.plan && <PlanPanel plan={shown.plan} />}
+          {parts.length > 0 && <SplitPanel parts={parts} />}
+          {plan.shown && <PlanPanel plan={plan.shown} replaced={plan.replaced} superseded={plan.newer} />}
           <section class="panel padded" aria-label="Description">
             <h2>Description</h2>
             {task.description.trim() ? (
@@ -117,7 +116,6 @@ function TaskBody({ task, columns }: { task: TaskDetail; columns: string[] }): V
           <Thread comments={task.comments} quoted={lastWord(task)} />
         </div>
       </div>
-      {editing && <EditTaskDialog task={task} columns={columns} onClose={() => setEditing(false)} />}
     </>
   );
 }

@@ -1,21 +1,21 @@
 import type { CommentView } from "@joan-agents/core";
 import type { VNode } from "preact";
-import { Ago } from "../components/ago.js";
 import { Markdown } from "../components/markdown.js";
+import { Ago } from "../components/time.js";
 import type { Tone } from "../states.js";
 
 const AGENTS: Partial<Record<CommentView["kind"], { name: string; did: string; tone: Tone }>> = {
   questions: { name: "Business Analyst", did: "asked", tone: "question" },
   ready: { name: "Business Analyst", did: "marked it ready", tone: "done" },
   invalid: { name: "Business Analyst", did: "marked it invalid", tone: "problem" },
-  plan: { name: "Architect", did: "posted a plan", tone: "review" },
+  plan: { name: "Architect", did: "posted a part of a plan", tone: "review" },
   reply: { name: "Architect", did: "replied", tone: "review" },
   closing: { name: "Architect", did: "handed it over", tone: "done" },
   pause: { name: "Agents", did: "paused it", tone: "quiet" },
 };
 
 function Comment({ comment, folded }: { comment: CommentView; folded: boolean }): VNode {
-  const { kind, author, text, createdAt } = comment;
+  const { kind, author, text, createdAt, planNumber } = comment;
   const agent = AGENTS[kind];
   const name = agent?.name ?? (author.name || "Someone");
   return (
@@ -26,7 +26,7 @@ function Comment({ comment, folded }: { comment: CommentView; folded: boolean })
       <div>
         <p class="meta">
           <strong>{name}</strong>
-          {agent?.did}
+          {planNumber ? `posted revision ${planNumber} of the plan` : agent?.did}
           {kind === "bot" && <span class="tag">bot</span>}
           {!author.trusted && <span class="tag">not a member</span>}
           <Ago time={createdAt} />

@@ -1,4 +1,4 @@
-import type { BoardClient, Clock, TaskView } from "@joan-agents/core";
+import type { BoardClient, ChangeFeed, Clock, TaskView } from "@joan-agents/core";
 import { type TaskSummary, toSummary } from "./shapes.js";
 
 /** How long a reading is reused, in milliseconds: at `least`, and at `most` when nothing says it is outdated. */
@@ -8,17 +8,22 @@ interface Reuse {
   afterFailure: number;
 }
 
+/** With more than `fewTasks` changed, one survey is cheaper than reading each. */
 const LOCAL = {
   survey: { least: 0, most: 60_000, afterFailure: 0 },
   task: { least: 0, most: 10_000, afterFailure: 0 },
+  fewTasks: 500,
 };
 const REMOTE = {
   survey: { least: 60_000, most: 300_000, afterFailure: 15_000 },
   task: { least: 2_000, most: 30_000, afterFailure: 15_000 },
+  fewTasks: 10,
 };
 
-/** With more changed tasks than this, one survey is cheaper than reading each. */
-const FEW_TASKS = 10;
+/** Up to this many tasks, a whole survey is cheap enough to make every time. */
+const SMALL_BOARD = 200;
+/** A feed never shows some changes, such as an edited comment or a deleted task. */
+const TRUST_FEED_MS = 3_600_000;
 const REMEMBERED_TASKS = 100;
 
 /** One read of the board, shared by all who ask while it is good. */
@@ -32,6 +37,10 @@ interface Reading<T> {
 interface Survey {
   columns: string[];
   tasks: Map<string, TaskSummary>;
+  /** The values of `tasks`, kept until one changes. */
+  rows?: TaskSummary[];
+  readAt: number;
+  feed: ChangeFeed | undefined;
 }
 
 /**
@@ -41,6 +50,7 @@ interface Survey {
  */
 export interface Mirror {
   columns(): Promise<string[]>;
+  /** The same array for as long as no row has changed. */
   list(fresh: boolean): Promise<TaskSummary[]>;
   show(id: string, fresh: boolean): Promise<TaskView | undefined>;
   /** Someone else changed these tasks. */
@@ -54,11 +64,13 @@ export function createMirror(
   { local, clock }: { local: boolean; clock: Clock },
 ): Mirror {
   const pace = local ? LOCAL : REMOTE;
+  const { fewTasks } = pace;
   const views = new Map<string, Reading<TaskView | undefined>>();
-  /** Tasks whose rows in the survey are behind. Past `FEW_TASKS`, which ones no longer matters. */
+  /** Tasks whose rows in the survey are behind. Past `fewTasks`, which ones no longer matters. */
   const behind = new Set<string>();
   const written = new Set<string>();
   let survey: Reading<Survey> | undefined;
+  let known: Survey | undefined;
 
   function reuseOrRead<T>(
     last: Reading<T> | undefined,
@@ -79,7 +91,11 @@ export function createMirror(
   async function readSurvey(): Promise<Survey> {
     behind.clear();
     written.clear();
+    known = undefined;
+    const readAt = clock.now();
     const columns = await client.columns();
+    // A feed that fails costs only time, and a board that is down fails the survey too.
+    const feed = await client.followChanges().catch(() => undefined);
     const statuses = await client.survey();
     const tasks = new Map(statuses.map((status) => [status.task.id, toSummary(status)]));
     // A tracker shows its other columns itself, and listing them could take hundreds of requests.
@@ -87,11 +103,21 @@ export function createMirror(
       if (!tasks.has(task.id))
         tasks.set(task.id, toSummary({ task, state: "outside", since: task.createdAt }));
     }
-    return { columns, tasks };
+    known = { columns, tasks, readAt, feed };
+    return known;
+  }
+
+  /** A large board is asked what has changed, and read whole only when that is much, or it cannot tell. */
+  async function renewSurvey(): Promise<Survey> {
+    const last = known;
+    const isWorthKeeping = last && last.tasks.size > SMALL_BOARD && clock.now() - last.readAt < TRUST_FEED_MS;
+    const taskIds = isWorthKeeping ? await last.feed?.next().catch(() => undefined) : undefined;
+    changed(taskIds ?? []);
+    return last && taskIds && behind.size <= fewTasks ? last : readSurvey();
   }
 
   function currentSurvey(fresh: boolean): Promise<Survey> {
-    survey = reuseOrRead(survey, pace.survey, fresh, readSurvey);
+    survey = reuseOrRead(survey, pace.survey, fresh, renewSurvey);
     return survey.value;
   }
 
@@ -104,7 +130,8 @@ export function createMirror(
     return reading;
   }
 
-  async function catchUp(tasks: Survey["tasks"], id: string): Promise<void> {
+  async function catchUp(surveyed: Survey, id: string): Promise<void> {
+    const { tasks } = surveyed;
     const reading = currentView(id, false);
     const view = await reading.value;
     // A task that changed again meanwhile stays behind, for the next look.
@@ -112,31 +139,33 @@ export function createMirror(
     if (view && !view.task.closed && (local || view.state !== "outside"))
       tasks.set(view.task.id, toSummary(view));
     else tasks.delete(id);
+    surveyed.rows = undefined;
     written.delete(id);
-    if (behind.size <= FEW_TASKS) behind.delete(id);
+    if (behind.size <= fewTasks) behind.delete(id);
   }
 
   function changed(taskIds: readonly string[]): void {
     for (const id of taskIds) {
       const view = views.get(id);
       if (view) view.outdated = true;
-      if (behind.size <= FEW_TASKS) behind.add(id);
+      if (behind.size <= fewTasks) behind.add(id);
     }
   }
 
   return {
     columns: async () => (await currentSurvey(false)).columns,
     async list(fresh) {
-      const { tasks } = await currentSurvey(fresh || behind.size > FEW_TASKS);
-      for (const id of [...(behind.size > FEW_TASKS ? written : behind)]) await catchUp(tasks, id);
-      return [...tasks.values()];
+      const surveyed = await currentSurvey(fresh || behind.size > fewTasks);
+      for (const id of [...(behind.size > fewTasks ? written : behind)]) await catchUp(surveyed, id);
+      surveyed.rows ??= [...surveyed.tasks.values()];
+      return surveyed.rows;
     },
     show: (id, fresh) => currentView(id, fresh).value,
     changed,
     wrote(id) {
       changed([id]);
       views.delete(id);
-      if (written.size < FEW_TASKS) written.add(id);
+      if (written.size < fewTasks) written.add(id);
     },
   };
 }

@@ -10,7 +10,12 @@ interface WithFailure {
 export type TaskSummary = Omit<Task, "comments" | "description"> & Omit<TaskStatus, "task"> & WithFailure;
 
 /** `GET /api/tasks/:id`. */
-export type TaskDetail = Omit<Task, "comments"> & Omit<TaskView, "task"> & WithFailure;
+export type TaskDetail = Omit<Task, "comments"> &
+  Omit<TaskView, "task"> &
+  WithFailure & {
+    /** When the agents began the try that is under way. */
+    workingSince?: string;
+  };
 
 /** `GET /api/board`. */
 export interface BoardSummary {
@@ -23,16 +28,34 @@ export interface BoardSummary {
   delay?: string;
   /** The board and the models that the agents cannot use now, each with its cause, remedy and next try. */
   waitingFor: Wait[];
+  /** While jobs are running: since when they have had no answer from a model. */
+  silentSince?: string;
+  /** What this board's adapter can do, of what not all can. */
+  can: { close: boolean; setPriority: boolean };
 }
 
 export function toSummary(status: TaskStatus): TaskSummary {
   const { task, state, since, problem, remedy, recommended, splitInto, hasQuestion } = status;
+  const { requirementsChanged, unheardRequest } = status;
   const { id, key, url, title, column, tags, priority, createdAt, closed } = task;
   const standing = { state, since, problem, remedy, recommended, splitInto, hasQuestion };
-  return { id, key, url, title, column, tags, priority, createdAt, closed, ...standing };
+  return {
+    id,
+    key,
+    url,
+    title,
+    column,
+    tags,
+    priority,
+    createdAt,
+    closed,
+    ...standing,
+    requirementsChanged,
+    unheardRequest,
+  };
 }
 
 export function toDetail(view: TaskView): TaskDetail {
-  const { task, comments, plan, recommendation } = view;
-  return { ...toSummary(view), description: task.description, comments, plan, recommendation };
+  const { task, comments, plan, recommendation, asked } = view;
+  return { ...toSummary(view), description: task.description, comments, plan, recommendation, asked };
 }

@@ -1,0 +1,28 @@
+import { useLayoutEffect } from "preact/hooks";
+
+/** Where the board was left: how far down, how far across its columns, and by which link. */
+let place: { top: number; left: number; region?: string | null; link?: string | null } | undefined;
+
+const columns = (): Element | null => document.querySelector(".columns");
+const regionOf = (link: Element): string | null | undefined => link.closest("section")?.ariaLabel;
+
+/** Coming back from a task, the board is scrolled as it was, and the focus is on the link that was followed. */
+export function useKeptPlace(): void {
+  useLayoutEffect(() => {
+    history.scrollRestoration = "manual";
+    scrollTo(0, place?.top ?? 0);
+    columns()?.scrollTo(place?.left ?? 0, 0);
+    [...document.querySelectorAll<HTMLElement>("main a")]
+      .find((link) => link.getAttribute("href") === place?.link && regionOf(link) === place?.region)
+      ?.focus({ preventScroll: true });
+
+    function remember({ target }: Event): void {
+      const link = target instanceof Element ? target.closest("a") : null;
+      const followed = link && { link: link.getAttribute("href"), region: regionOf(link) };
+      place = { ...place, top: scrollY, left: columns()?.scrollLeft ?? 0, ...followed };
+    }
+    const left = new AbortController();
+    for (const type of ["scroll", "click"]) addEventListener(type, remember, { signal: left.signal });
+    return () => left.abort();
+  }, []);
+}

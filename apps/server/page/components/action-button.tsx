@@ -1,0 +1,36 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+
+/** About as long as it takes to notice a change, and longer than a double click. */
+const REST_MS = 600;
+
+interface Props {
+  /** Names what a click would do, and to what. */
+  meaning: string;
+  busy?: boolean;
+  class?: string;
+  onClick(): void;
+  children: ComponentChildren;
+}
+
+/** A button that rests when it appears or its meaning changes, since a click in that moment was meant for something else. */
+export function ActionButton({ meaning, busy = false, class: style = "", onClick, children }: Props): VNode {
+  const [known, setKnown] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setKnown(meaning), REST_MS);
+    return () => clearTimeout(timer);
+  }, [meaning]);
+
+  const resting = busy || known !== meaning;
+  return (
+    <button
+      type="button"
+      class={`button ${style}`}
+      aria-busy={busy}
+      aria-disabled={resting}
+      onClick={({ detail: clicks }) => resting || clicks > 1 || onClick()}
+    >
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { submitOnModifiedEnter } from "../hooks/use-shortcut.js";
+
+interface Props {
+  heading: string;
+  /** Errors and buttons, which stay in view however low the window is. */
+  footer: ComponentChildren;
+  onSubmit?(): void;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+/** A modal form, which is open for as long as it is drawn. */
+export function Dialog({ heading, footer, onSubmit, onClose, children }: Props): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Closing it, where removing it would do, gives the focus back to what opened it.
+    return () => element?.close();
+  }, []);
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    onSubmit?.();
+  }
+
+  return (
+    <dialog ref={dialog} class="dialog" aria-label={heading} onClose={onClose}>
+      <form onSubmit={submit} onKeyDown={submitOnModifiedEnter}>
+        <h2>{heading}</h2>
+        <div class="dialog-body">{children}</div>
+        <div class="dialog-footer">{footer}</div>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,36 @@
+import { diffWordsWithSpace } from "diff";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+
+const PATIENCE_MS = 200;
+/** How many unchanged characters stay on each side of a change. */
+const CONTEXT = 60;
+
+function shortened(text: string, isFirst: boolean, isLast: boolean): string {
+  if (text.length <= 3 * CONTEXT) return text;
+  return `${isFirst ? "" : text.slice(0, CONTEXT)} … ${isLast ? "" : text.slice(-CONTEXT)}`;
+}
+
+/** The words that go and the words that come. Long stretches that stay are left out. */
+export function Difference({ before, after }: { before: string; after: string }): VNode {
+  return useMemo(() => {
+    const parts = diffWordsWithSpace(before, after, { timeout: PATIENCE_MS }) ?? [];
+    const kept = parts.flatMap(({ added, removed, value }) => (added || removed ? [] : value)).join("");
+    // Texts that share little read better whole than interleaved.
+    if (kept.length < Math.min(before.length, after.length) / 2) {
+      return (
+        <span class="difference" dir="auto">
+          <del>{before}</del> <ins>{after}</ins>
+        </span>
+      );
+    }
+    return (
+      <span class="difference" dir="auto">
+        {parts.map(({ added, removed, value }, at) => {
+          if (added) return <ins key={at}>{value}</ins>;
+          return removed ? <del key={at}>{value}</del> : shortened(value, at === 0, at === parts.length - 1);
+        })}
+      </span>
+    );
+  }, [before, after]);
+}

@@ -1,0 +1,44 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { send } from "../api.js";
+import { ActionButton } from "../components/action-button.js";
+import { ErrorNote } from "../components/placeholders.js";
+import { useAction } from "../hooks/use-action.js";
+
+interface Props {
+  path: string;
+  /** The revision on screen. Absent when there is nothing to approve, which leaves only the last refusal. */
+  revision: string | undefined;
+  label: string;
+  hasUnsentText: boolean;
+}
+
+/** Approves what is on screen. With a text typed and not sent, it asks first. */
+export function Approval({ path, revision, label, hasUnsentText }: Props): VNode {
+  const action = useAction();
+  const [warnedAt, setWarnedAt] = useState<string>();
+  const approve = (): Promise<void> => action.run(() => send(path, { revision }));
+  return (
+    <>
+      {revision && (
+        <ActionButton
+          class="primary wide"
+          meaning={revision}
+          busy={action.busy}
+          onClick={hasUnsentText ? () => setWarnedAt(revision) : approve}
+        >
+          {label}
+        </ActionButton>
+      )}
+      {revision && hasUnsentText && warnedAt === revision && (
+        <p class="note" data-tone="question" role="alert">
+          What you typed has not been sent, and is no part of an approval.
+          <ActionButton class="small" meaning={revision} busy={action.busy} onClick={approve}>
+            Approve without it
+          </ActionButton>
+        </p>
+      )}
+      <ErrorNote error={action.error} />
+    </>
+  );
+}

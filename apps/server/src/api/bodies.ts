@@ -1,0 +1,44 @@
+import type { Context } from "hono";
+import { HTTPException } from "hono/http-exception";
+import * as z from "zod";
+import { readBody } from "../body.js";
+
+// Room for the longest description that a board holds, as JSON.
+const BODY_LIMIT_MIB = 8;
+
+const filled = z.string().refine((text) => text.trim() !== "", "must not be empty");
+const texts = { title: z.string().optional(), description: z.string().optional() };
+const priority = z.enum(["urgent", "high", "medium", "low", "none"]).optional();
+const seen = z.strictObject({ plan: filled.optional(), asked: filled.optional() }).optional();
+const idempotencyKey = z.string().min(8).max(200).optional();
+
+/** What each write takes. */
+export const bodies = {
+  add: z.strictObject({ title: filled, description: z.string().optional(), priority, idempotencyKey }),
+  edit: z.strictObject({
+    ...texts,
+    title: filled.optional(),
+    column: filled.optional(),
+    priority,
+    addTags: z.array(filled).max(100).optional(),
+    removeTags: z.array(filled).max(100).optional(),
+    expected: z.strictObject(texts).optional(),
+  }),
+  comment: z.strictObject({ text: filled, seen, idempotencyKey }),
+  approve: z.strictObject({ revision: filled }),
+  plan: z.strictObject({ seen }),
+};
+
+export async function bodyOf<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
+  const text = (await readBody(c.req.raw, BODY_LIMIT_MIB)).toString();
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw new HTTPException(400, { message: "The body must be JSON." });
+  }
+  const parsed = schema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
+  throw new HTTPException(400, { message: faults.join("; ") });
+}

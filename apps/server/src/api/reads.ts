@@ -1,0 +1,57 @@
+import { createHash } from "node:crypto";
+import type { TaskFailure } from "@joan-agents/core";
+import { type Context, Hono } from "hono";
+import { etag } from "hono/etag";
+import { type ApiOptions, idOf, noSuchTask } from "./options.js";
+import { type BoardSummary, type TaskDetail, type TaskSummary, toDetail } from "./shapes.js";
+
+/** A page that is only checking for news sends the tag of what it has. */
+const wantsFresh = (c: Context): boolean => c.req.header("If-None-Match") === undefined;
+
+/** Every tab asks for the list each second, so it is written out and hashed once for each change. */
+function listWriter(): (
+  rows: TaskSummary[],
+  failures: Map<string, TaskFailure>,
+) => { body: Buffer<ArrayBuffer>; tag: string } {
+  let last = { rows: [] as TaskSummary[], failed: "", body: Buffer.alloc(0), tag: "" };
+  return (rows, failures) => {
+    const failed = JSON.stringify([...failures]);
+    if (last.rows !== rows || last.failed !== failed) {
+      const body = Buffer.from(
+        JSON.stringify(rows.map((row) => ({ ...row, failure: failures.get(row.id) }))),
+      );
+      last = { rows, failed, body, tag: `"${createHash("sha256").update(body).digest("base64url")}"` };
+    }
+    return last;
+  };
+}
+
+/** The board for the page and for scripts. */
+export function readRoutes({ client, mirror, agents, about }: ApiOptions): Hono {
+  const writeList = listWriter();
+  return new Hono()
+    .get("*", etag())
+    .get("/board", async (c) =>
+      c.json({ columns: await mirror.columns(), ...about() } satisfies BoardSummary),
+    )
+    .get("/tasks", async (c) => {
+      const { body, tag } = writeList(await mirror.list(wantsFresh(c)), agents.status().failures);
+      return c.body(body, 200, { "Content-Type": "application/json", ETag: tag });
+    })
+    .get("/tasks/:id", async (c) => {
+      const view = await mirror.show(c.req.param("id"), wantsFresh(c));
+      if (!view) throw noSuchTask(c.req.param("id"));
+      const { failures, running } = agents.status();
+      const { id } = view.task;
+      return c.json({
+        ...toDetail(view),
+        failure: failures.get(id),
+        workingSince: running.get(id),
+      } satisfies TaskDetail);
+    })
+    .get("/tasks/:id/related", async (c) => c.json(await client.related(await idOf(c, mirror))))
+    .get("/tasks/:id/brief", async (c) => {
+      const { approved, markdown } = await client.brief(await idOf(c, mirror));
+      return c.json({ approved, markdown });
+    });
+}

@@ -1,0 +1,91 @@
+import { ConflictError, type Task } from "@joan-agents/core";
+import { type Context, Hono } from "hono";
+import { bodies, bodyOf } from "./bodies.js";
+import { type ApiOptions, idOf } from "./options.js";
+import { onceByKey } from "./repeats.js";
+
+/** A task of the same title that is older than this is another task, and not a lost attempt. */
+const LOST_ATTEMPT_MS = 3_600_000;
+
+/** Each write is an ordinary comment, tag or edit. */
+export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Hono {
+  const once = { task: onceByKey<Task>(), comment: onceByKey<void>() };
+
+  /** A write that failed may still have been applied, so the task is read again either way. */
+  async function write(c: Context, act: (id: string) => Promise<void>): Promise<Response> {
+    const id = await idOf(c, mirror);
+    await act(id).finally(() => onWrite(id));
+    return c.body(null, 204);
+  }
+
+  const say = (how: "comment" | "revise" | "explain") => async (c: Context) => {
+    const { text, ...options } = await bodyOf(c, bodies.comment);
+    return write(c, (id) => {
+      const idempotencyKey = options.idempotencyKey && `${how}:${id}:${options.idempotencyKey}`;
+      return once.comment(idempotencyKey, async (mayBeDone) => {
+        const last = mayBeDone
+          ? (await client.show(id))?.comments.findLast(({ kind }) => kind === "person")
+          : undefined;
+        if (!last?.body.trim().endsWith(text.trim()))
+          await client[how](id, text, { ...options, idempotencyKey });
+      });
+    });
+  };
+
+  const approve = (how: "approve" | "approveSplit", refusal: string) => async (c: Context) => {
+    const { revision } = await bodyOf(c, bodies.approve);
+    return write(c, async (id) => {
+      if (!(await client[how](id, { revision }))) throw new ConflictError(`${refusal} Nothing was approved.`);
+    });
+  };
+
+  async function findJustAdded(title: string): Promise<Task | undefined> {
+    const namesake = (await client.list()).findLast((task) => task.title.trim() === title.trim());
+    return namesake && Date.now() - Date.parse(namesake.createdAt) < LOST_ATTEMPT_MS ? namesake : undefined;
+  }
+
+  async function refuseIfEdited(
+    id: string,
+    expected: { title?: string; description?: string },
+  ): Promise<void> {
+    const task = (await client.show(id))?.task;
+    for (const field of ["title", "description"] as const) {
+      if (task && expected[field] !== undefined && expected[field] !== task[field])
+        throw new ConflictError(`The ${field} changed while you were editing. Nothing was saved.`);
+    }
+  }
+
+  return new Hono()
+    .post("/tasks", async (c) => {
+      const task = await bodyOf(c, bodies.add);
+      const { id, key } = await once.task(
+        task.idempotencyKey,
+        async (mayBeDone) => (mayBeDone && (await findJustAdded(task.title))) || client.add(task),
+      );
+      onWrite(id);
+      return c.json({ id, key }, 201);
+    })
+    .patch("/tasks/:id", async (c) => {
+      const { expected, ...changes } = await bodyOf(c, bodies.edit);
+      return write(c, async (id) => {
+        if (expected) await refuseIfEdited(id, expected);
+        await client.edit(id, changes);
+      });
+    })
+    .post("/tasks/:id/comments", say("comment"))
+    .post("/tasks/:id/revise", say("revise"))
+    .post("/tasks/:id/explain", say("explain"))
+    .post("/tasks/:id/approve", approve("approve", "That revision is no longer the plan under review."))
+    .post("/tasks/:id/approve-split", approve("approveSplit", "That split is no longer the one proposed."))
+    .post("/tasks/:id/plan", async (c) => {
+      const options = await bodyOf(c, bodies.plan);
+      return write(c, (id) => client.requestPlan(id, options));
+    })
+    .post("/tasks/:id/retry", async (c) => {
+      await agents.tryNow(await idOf(c, mirror));
+      return c.body(null, 204);
+    })
+    .post("/tasks/:id/close", (c) => write(c, (id) => client.closeTask(id)))
+    .post("/tasks/:id/pause", (c) => write(c, (id) => client.setPaused(id, true)))
+    .post("/tasks/:id/resume", (c) => write(c, (id) => client.setPaused(id, false)));
+}
