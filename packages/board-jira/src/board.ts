@@ -12,10 +12,10 @@ import { commentMethods } from "./comments.js";
 import { openCreator, summaryOf } from "./create.js";
 import { diagnose } from "./diagnose.js";
 import { openIssues, quoted } from "./issues.js";
-import { markdownOf, toTask } from "./mapping.js";
+import { markdownOf, priorityOf, toTask } from "./mapping.js";
 import { openProject } from "./project.js";
 import { relationMethods } from "./relations.js";
-import { changeReply, type Issue } from "./replies.js";
+import { changeReply, editScreenReply, type Issue } from "./replies.js";
 import { editedDescription, LIMITS } from "./rich-text.js";
 import { ISSUE, openTransitions } from "./transitions.js";
 import { parseWebhook } from "./webhook.js";
@@ -160,6 +160,17 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
     },
     setBlock: async (id, rewrite, options) =>
       edit(id, { fields: await rewritten(id, rewrite, options) }, options),
+    async setPriority(id, priority, options) {
+      const screen = (await issues.send("GET", id, "/editmeta", options)).parse(editScreenReply).fields;
+      const allowed = screen.priority?.allowedValues ?? [];
+      const rank = allowed.find((value) => priorityOf(value) === priority);
+      if (!rank) {
+        const names =
+          allowed.map(({ name }) => name).join(", ") || "nothing, since the field is not on its edit screen";
+        throw new InputError(`Jira has no priority like "${priority}" for this issue. It offers ${names}.`);
+      }
+      await edit(id, { fields: { priority: { id: rank.id } } }, options);
+    },
     moveTask: transitions.move,
     closeTask: transitions.close,
     addTag: (id, tag, options) => edit(id, { update: { labels: [{ add: tag.id }] } }, options),

@@ -5,7 +5,7 @@ import type { Client } from "./client.js";
 import type { Creator } from "./create.js";
 import type { Issues } from "./issues.js";
 import type { Facts } from "./project.js";
-import type { Issue, Transition } from "./replies.js";
+import { editScreenReply, type Issue, type Transition } from "./replies.js";
 import { easiest, type FieldValues, ISSUE, type Transitions, unfilled } from "./transitions.js";
 
 /** What the checks read through. */
@@ -37,7 +37,6 @@ const SET_A_VALUE = "Make it optional, give it a default, or set a value in `boa
 const permissionsReply = z.object({
   permissions: z.record(z.string(), z.object({ havePermission: z.boolean() })),
 });
-const editScreenReply = z.object({ fields: z.record(z.string(), z.unknown()) });
 
 async function checkPermissions(
   { client }: Parts,

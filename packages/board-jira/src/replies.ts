@@ -79,6 +79,7 @@ export const fieldReply = z.object({
   hasDefaultValue: z.boolean().optional(),
   allowedValues: z.array(named.partial().catch({})).optional(),
 });
+export const editScreenReply = z.object({ fields: z.record(z.string(), fieldReply) });
 export const transitionsReply = z.object({
   transitions: z.array(
     named.extend({

@@ -239,6 +239,15 @@ test("a child is of the level below its parent, and stands alone below a sub-tas
   expect((await board.getRelations(ids[0])).children).toEqual([ids[1], ids[3]]);
 });
 
+test("a priority is set to the site's own, and one that it lacks is refused", async () => {
+  const { jira, board } = await setUp();
+  const { id } = await board.createTask({ title: "Soon", description: "", column: TODO, priority: "urgent" });
+  expect(jira.find(id).fields.priority.name).toBe("Highest");
+  await board.setPriority(id, "low");
+  expect((await board.getTask(id)).priority).toBe("low");
+  await expect(board.setPriority(id, "none")).rejects.toThrow(/It offers Highest, High, Medium, Low/);
+});
+
 test("an idle poll of 1,000 waiting tasks takes two requests, in a new process too", async () => {
   const { jira, requests, board, open } = await setUp();
   const directory = await mkdtemp(join(tmpdir(), "jira-"));

@@ -73,7 +73,7 @@ export function fakeJira({ service = false } = {}) {
     /** The fields of the transition to a status, by its id. */
     screens: { 4: { resolution: RESOLUTION } },
     createScreen: { priority: field("Priority", { required: false, allowedValues: PRIORITIES }) },
-    editScreen: ["summary", "description", "labels", "parent"],
+    editScreen: ["summary", "description", "labels", "parent", "priority"],
     deniedPermissions: [],
     freezeIndex() {
       jira.index = structuredClone(jira.issues);
@@ -269,7 +269,9 @@ export function fakeJira({ service = false } = {}) {
       return [204];
     },
     "GET /issue/:id/editmeta": () => ({
-      fields: Object.fromEntries(jira.editScreen.map((name) => [name, field(name)])),
+      fields: Object.fromEntries(
+        jira.editScreen.map((name) => [name, jira.createScreen[name] ?? field(name)]),
+      ),
     }),
     "GET /issue/:id/transitions": ({ id }) => ({ transitions: transitionsOf(find(id)) }),
     "POST /issue/:id/transitions"({ id, body: { transition, fields = {} } }) {
