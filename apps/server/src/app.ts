@@ -50,7 +50,7 @@ function noAgents(signal: AbortSignal): Omit<Service, "stop"> {
     done,
     notify: async () => {},
     depth: async () => 0,
-    status: () => ({ failures: new Map(), waitingFor: [], running: new Map() }),
+    status: () => ({ failures: new Map(), waitingFor: [], running: new Map(), pauseCauses: new Map() }),
     async tryNow() {
       throw new HTTPException(409, { message: "This server runs no agents, so it cannot try a task." });
     },

@@ -213,3 +213,57 @@ test("a model that refuses its key leaves the server up, which tells the failure
   expect(await get("/board")).toEqual(expect.objectContaining({ waitingFor: [] }));
   expect(await get("/board")).not.toHaveProperty("delay");
 });
+
+test("a large board is not read again while its feed shows few changes", async () => {
+  const { board, stored, person } = await preparedBoard({ local: true });
+  for (let n = 1; n <= 201; n++) await person.add({ title: `Task ${n}` });
+  const lists = vi.spyOn(board, "listTasks");
+  const { get } = testApp({ board });
+  await get("/tasks");
+  lists.mockClear();
+
+  await stored.editTask("2", { title: "Renamed" });
+  await stored.closeTask("1");
+  const tasks = await get("/tasks");
+  expect([tasks.length, tasks[0].title, lists.mock.calls.length]).toEqual([200, "Renamed", 0]);
+});
+
+test("a text that was begun on another revision is refused if it would act on the plan", async () => {
+  const { post, id, task, reaches } = await underReview();
+  await post(`/tasks/${id}/revise`, { text: "Stream the rows." });
+  await reaches({ state: "needs-review", plan: { number: 2, previous: { number: 1 } } });
+  const status = async (route, text) =>
+    (await post(`/tasks/${id}/${route}`, { text, seen: { plan: task.plan.revision } })).status;
+
+  expect(await status("comments", "LGTM @approve-plan")).toBe(409);
+  expect(await status("revise", "Drop DEV-1.")).toBe(409);
+  expect(await status("explain", "Why DEV-1?")).toBe(409);
+  expect(await status("comments", "Thanks.")).toBe(204);
+});
+
+test("a comment that is sent again with its key is posted once, on a board that ignores keys", async () => {
+  const { board, stored, person } = await preparedBoard();
+  const { id } = await person.add({ title: "Title" });
+  let count = 0;
+  board.addComment = (task, { body }) => stored.addComment(task, { body, idempotencyKey: `${count++}` });
+  const { post } = testApp({ board });
+  const send = () => post(`/tasks/${id}/comments`, { text: "Hello", idempotencyKey: "one-attempt" });
+  expect((await Promise.all([send(), send()])).map(({ status }) => status)).toEqual([204, 204]);
+  expect((await person.show(id)).comments).toHaveLength(1);
+});
+
+test("a stranded task can be planned, and given a priority", async () => {
+  const { board, person } = await preparedBoard({ watch, local: true });
+  const { id } = await person.add({
+    title: "Export invoices",
+    description: "## Acceptance criteria\n- It exports",
+  });
+  await person.edit(id, { column: "Analyse", addTags: ["Planned"] });
+  const { api, get, post } = testApp({ board, agents: easyAgents().agents });
+  expect(await get(`/tasks/${id}`)).toMatchObject({ state: "stranded" });
+  await api(`/tasks/${id}`, { method: "PATCH", body: { priority: "urgent" } });
+  await post(`/tasks/${id}/plan`);
+  await until(async () =>
+    expect(await get(`/tasks/${id}`)).toMatchObject({ state: "needs-review", priority: "urgent" }),
+  );
+});

@@ -1,7 +1,8 @@
 import type { Priority } from "@joan-agents/core";
 import type { VNode } from "preact";
 import type { TaskSummary } from "../api.js";
-import { FAILING, STATES } from "../states.js";
+import { taskLink } from "../hooks/use-route.js";
+import { FAILING, STATES, type Tone } from "../states.js";
 
 export function StateBadge({ task }: { task: TaskSummary }): VNode {
   const { label, tone } = task.failure ? FAILING : STATES[task.state];
@@ -19,5 +20,27 @@ export function PriorityMark({ priority }: { priority: Priority }): VNode | null
     <span class="priority" data-tone={priority === "urgent" ? "problem" : "question"}>
       {priority === "urgent" ? "Urgent" : "High"}
     </span>
+  );
+}
+
+export function TaskLinks({
+  label,
+  keys,
+  tone,
+}: {
+  label: string;
+  keys: string[];
+  tone?: Tone;
+}): VNode | null {
+  if (keys.length === 0) return null;
+  return (
+    <p class={tone ? "note" : "meta"} data-tone={tone}>
+      {label}
+      {keys.map((key) => (
+        <a key={key} href={taskLink(key)}>
+          {key}
+        </a>
+      ))}
+    </p>
   );
 }

@@ -46,7 +46,7 @@ export function EditTaskDialog({ task, board, onClose }: Props): VNode {
       {clashes.map((field) => (
         <div key={field} class="note stacked clash" data-tone="question" role="alert">
           <p>
-            <strong>Someone else changed the {field}, so nothing was saved.</strong> Yours would take out{" "}
+            <strong>Someone else changed the {field}. Yours is not saved.</strong> It would take out{" "}
             <del>this</del> and put in <ins>this</ins>:
           </p>
           <Difference before={current[field]} after={shown(field)} />

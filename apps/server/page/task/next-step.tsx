@@ -2,6 +2,7 @@ import type { TaskState } from "@joan-agents/core";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { type BoardSummary, type TaskDetail, taskPath } from "../api.js";
+import { TaskLinks } from "../components/labels.js";
 import { Markdown } from "../components/markdown.js";
 import { keyFor, useDraft } from "../hooks/use-draft.js";
 import type { Held } from "../hooks/use-held.js";
@@ -14,7 +15,7 @@ import { CopyBrief } from "./commands.js";
 import type { Reply } from "./intents.js";
 import { lastWord } from "./last-word.js";
 import { Progress } from "./progress.js";
-import { Evidence, RECOMMENDED, TaskLinks, Verdicts } from "./recommendation.js";
+import { Evidence, RECOMMENDED, Verdicts } from "./recommendation.js";
 import { ReplyForm } from "./reply-form.js";
 import type { Screen } from "./screen.js";
 
@@ -63,8 +64,15 @@ function Changed({ what, held }: { what: string; held: Held<unknown> }): VNode |
   );
 }
 
+interface Props {
+  screen: Screen;
+  board: BoardSummary;
+  /** The keys of the open tasks that must be finished first. */
+  blockers: string[];
+}
+
 /** What the task needs from a person, and why. */
-export function NextStep({ screen, board }: { screen: Screen; board: BoardSummary }): VNode {
+export function NextStep({ screen, board, blockers }: Props): VNode {
   const { task, plan, proposal } = screen;
   const reply = useDraft<Reply>(keyFor("reply", task));
   const answers = useDraft<UnsentAnswers>(keyFor("answers", task));
@@ -89,6 +97,11 @@ export function NextStep({ screen, board }: { screen: Screen; board: BoardSummar
         {guide.heading}
       </h2>
       {why && <Markdown text={why} />}
+      {said?.kind === "pause" && task.pauseCause && (
+        <p class="note" data-tone="problem">
+          {task.pauseCause}
+        </p>
+      )}
       {guide.text && !(said && why) && <p class="hint">{guide.text}</p>}
       {recommended && <Evidence proposal={recommended} />}
       <TaskLinks label="The parts:" keys={task.splitInto ?? []} />
@@ -98,6 +111,7 @@ export function NextStep({ screen, board }: { screen: Screen; board: BoardSummar
         </p>
       )}
       {task.hasQuestion && <p class="hint">A question about the plan waits for the architect.</p>}
+      <TaskLinks label="Blocked by" tone="problem" keys={blockers} />
       <Progress task={task} />
       <Changed what="plan" held={plan} />
       <Changed what="recommendation" held={proposal} />

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { type BoardSummary, send, taskPath } from "../api.js";
 import { ActionButton } from "../components/action-button.js";
+import { TaskLinks } from "../components/labels.js";
 import { InlineMarkdown, Markdown } from "../components/markdown.js";
 import { ErrorNote } from "../components/placeholders.js";
 import { useAction } from "../hooks/use-action.js";
-import { taskLink } from "../hooks/use-route.js";
 import { CloseButton } from "./commands.js";
 import type { Proposal, Screen } from "./screen.js";
 
@@ -14,20 +14,6 @@ export const RECOMMENDED: Record<Proposal["kind"], { heading: string; refusal: s
   "no-work": { heading: "There seems to be nothing to build", refusal: "No, there is work to do" },
   split: { heading: "This looks too big for one task", refusal: "No, keep it as one task" },
 };
-
-export function TaskLinks({ label, keys }: { label: string; keys: string[] }): VNode | null {
-  if (keys.length === 0) return null;
-  return (
-    <p class="meta">
-      {label}
-      {keys.map((key) => (
-        <a key={key} href={taskLink(key)}>
-          {key}
-        </a>
-      ))}
-    </p>
-  );
-}
 
 export function Evidence({ proposal }: { proposal: Proposal }): VNode {
   return (

@@ -13,16 +13,27 @@ const RELATIONS: Record<Relation, string> = {
   similar: "Worded like",
 };
 
+interface Neighbours {
+  tasks: RelatedTask[];
+  error?: ApiError;
+}
+
+export const isOpenBlocker = ({ relation, closed }: RelatedTask): boolean =>
+  relation === "blocker" && !closed;
+
 /** Read when the task is opened or its text changes, and not every second: it takes several requests to a tracker. */
-export function Related({ task }: { task: TaskDetail }): VNode | null {
-  const [{ tasks = [], error }, setResult] = useState<{ tasks?: RelatedTask[]; error?: ApiError }>({});
+export function useRelated(task: TaskDetail): Neighbours {
+  const [result, setResult] = useState<Neighbours>({ tasks: [] });
   useEffect(() => {
     read<RelatedTask[]>(`${taskPath(task.id)}/related`).then(
-      (reply) => setResult({ tasks: reply?.data }),
-      (thrown) => setResult({ error: asApiError(thrown) }),
+      (reply) => setResult({ tasks: reply?.data ?? [] }),
+      (thrown) => setResult({ tasks: [], error: asApiError(thrown) }),
     );
-  }, [task.id, task.description, task.state]);
+  }, [task.id, task.description]);
+  return result;
+}
 
+export function Related({ tasks, error }: Neighbours): VNode | null {
   if (tasks.length === 0 && !error) return null;
   return (
     <section class="panel padded" aria-label="Related tasks">
@@ -31,10 +42,7 @@ export function Related({ task }: { task: TaskDetail }): VNode | null {
       <ul class="related">
         {tasks.map((other) => (
           <li key={other.id} class="meta">
-            <span
-              class="badge"
-              data-tone={other.relation === "blocker" && !other.closed ? "problem" : "quiet"}
-            >
+            <span class="badge" data-tone={isOpenBlocker(other) ? "problem" : "quiet"}>
               {RELATIONS[other.relation]}
             </span>
             <a href={taskLink(other.id)} dir="auto">

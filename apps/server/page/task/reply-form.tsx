@@ -66,6 +66,11 @@ export function ReplyForm({ screen, draft }: { screen: Screen; draft: Draft<Repl
           </button>
         </p>
       )}
+      {intent === "revise" && task.state === "handed-over" && (
+        <p class="note" data-tone="question" role="status">
+          The plan was approved after you began this. Asking for changes now sends the task back.
+        </p>
+      )}
       <ErrorNote error={action.error} />
       <div class="buttons">
         <button type="submit" class="button" aria-busy={action.busy}>
@@ -74,7 +79,7 @@ export function ReplyForm({ screen, draft }: { screen: Screen; draft: Draft<Repl
         {offered
           .filter((other) => other !== intent)
           .map((other) => (
-            <ActionButton key={other} meaning={other} class="plain" onClick={() => post(other)}>
+            <ActionButton key={other} meaning={other} class="plain small" onClick={() => post(other)}>
               {other === "comment" ? "Only comment" : INTENTS[other].button}
             </ActionButton>
           ))}

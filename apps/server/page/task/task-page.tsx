@@ -15,7 +15,7 @@ import { Commands } from "./commands.js";
 import { lastWord } from "./last-word.js";
 import { NextStep } from "./next-step.js";
 import { SplitPanel } from "./recommendation.js";
-import { Related } from "./related.js";
+import { isOpenBlocker, Related, useRelated } from "./related.js";
 import { useScreen } from "./screen.js";
 import { Thread } from "./thread.js";
 
@@ -75,6 +75,7 @@ function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): V
   const screen = useScreen(task);
   const { plan, proposal, seen } = screen;
   useClearErrorsOn(`${task.state} ${seen.plan} ${seen.asked}`);
+  const related = useRelated(task);
   const parts = task.splitInto ? [] : (proposal.shown?.parts ?? []);
 
   return (
@@ -99,8 +100,11 @@ function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): V
       </div>
       <div class={plan.shown ? "task-layout with-plan" : "task-layout"}>
         <div class="task-side">
-          <NextStep screen={screen} board={board} />
-          <Related task={task} />
+          <NextStep
+            screen={screen}
+            board={board}
+            blockers={related.tasks.filter(isOpenBlocker).map(({ key }) => key)}
+          />
         </div>
         <div class="task-main">
           {parts.length > 0 && <SplitPanel parts={parts} />}
@@ -113,6 +117,7 @@ function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): V
               <p class="hint">No description.</p>
             )}
           </section>
+          <Related {...related} />
           <Thread comments={task.comments} quoted={lastWord(task)} />
         </div>
       </div>

@@ -41,12 +41,13 @@ export function readRoutes({ client, mirror, agents, about }: ApiOptions): Hono 
     .get("/tasks/:id", async (c) => {
       const view = await mirror.show(c.req.param("id"), wantsFresh(c));
       if (!view) throw noSuchTask(c.req.param("id"));
-      const { failures, running } = agents.status();
+      const { failures, running, pauseCauses } = agents.status();
       const { id } = view.task;
       return c.json({
         ...toDetail(view),
         failure: failures.get(id),
         workingSince: running.get(id),
+        pauseCause: pauseCauses.get(id),
       } satisfies TaskDetail);
     })
     .get("/tasks/:id/related", async (c) => c.json(await client.related(await idOf(c, mirror))))

@@ -15,6 +15,8 @@ export type TaskDetail = Omit<Task, "comments"> &
   WithFailure & {
     /** When the agents began the try that is under way. */
     workingSince?: string;
+    /** What the model's provider said, when that paused the task. It is kept until the server stops. */
+    pauseCause?: string;
   };
 
 /** `GET /api/board`. */

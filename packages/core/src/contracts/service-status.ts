@@ -28,4 +28,6 @@ export interface ServiceStatus {
   waitingFor: Wait[];
   /** When each running job began, by task id. A model that hangs shows only here, until its time-out. */
   running: Map<string, string>;
+  /** By task id: what the provider said, when that paused the task. The comment on the board leaves it out. */
+  pauseCauses: Map<string, string>;
 }

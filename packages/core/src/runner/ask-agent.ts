@@ -96,6 +96,7 @@ export async function askAgent(
   if (outage) return deferredBy(outage);
   if (!agent || runner.judgementsLeft <= 0) return OVER_LIMIT;
   runner.judgementsLeft--;
+  runner.pauseCauses.delete(id);
 
   const decision = await withLinkedSignal([runner.signal, lease?.signal], (signal) =>
     decisionOf(runner, agent, snapshot, step, signal),

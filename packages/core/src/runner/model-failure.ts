@@ -3,6 +3,7 @@
 import type { Agent } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import { ModelError } from "../errors.js";
+import { maskSecrets } from "../secrets.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
 import type { Decision } from "./compose.js";
 import { isFatal, modelOutage } from "./failures.js";
@@ -80,6 +81,7 @@ export async function afterModelFailure(
   if (modelWorks && count >= limit) {
     // The provider's words can name a private server, so they stay off the board.
     warnOnce(runner, error.message);
+    runner.pauseCauses.set(task.id, maskSecrets(error.message));
     return { pause: reason };
   }
   if (modelWorks) strikes.set(task.id, input, count);

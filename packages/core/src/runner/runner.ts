@@ -50,6 +50,8 @@ export interface Runner extends Connection {
   unposted: LRUCache<string, { input: string; decision: Decision }>;
   /** By task, to notice a board that undoes our changes. */
   repairs: LRUCache<string, { count: number; at: number }>;
+  /** By task: the provider's own words, when they are why it was paused. They are never posted. */
+  pauseCauses: LRUCache<string, string>;
   /** Each warning is given once. */
   warned: LRUCache<string, true>;
 }
@@ -107,6 +109,7 @@ export function createRunner(connection: Connection, options: RunnerSettings): R
     lastPoll: usesFeed ? openCache(connection, options.cache, `poll-${name}`, lastPollSchema) : undefined,
     unposted: new LRUCache({ max: 200 }),
     repairs: new LRUCache({ max: 2000 }),
+    pauseCauses: new LRUCache({ max: 200 }),
     warned: new LRUCache({ max: 200 }),
   };
 }

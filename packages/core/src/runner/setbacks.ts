@@ -82,7 +82,12 @@ export class Setbacks {
       failures.set(id, { message, remedy: remedyFor(result), at: iso(at), attempts, nextTryAt });
       if (result.outage && answers === this.#answersOf(result.outage)) noteWait(result.outage, nextTryAt);
     }
-    return { failures, waitingFor: [...waits.values()], running: new Map(this.#running) };
+    return {
+      failures,
+      waitingFor: [...waits.values()],
+      running: new Map(this.#running),
+      pauseCauses: new Map(this.runner.pauseCauses.entries()),
+    };
   }
 
   #answersOf(outage: Outage | undefined): number | undefined {
