@@ -15,7 +15,8 @@ const BACKLOG = [
 async function modelConfig() {
   const server = createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
-    const verdict = { verdict: "ready", score: 0.8, criteria: ["It is listed"], assumptions: [] };
+    const criteria = ["The file has one row per invoice"];
+    const verdict = { verdict: "ready", score: 0.8, criteria, assumptions: [] };
     const content = body.includes("search faster") ? "Hmm." : JSON.stringify({ reply: verdict });
     const choices = [{ finish_reason: "stop", message: { role: "assistant", content } }];
     response.setHeader("content-type", "application/json");
@@ -35,7 +36,7 @@ describe("check", () => {
       "backlog.csv",
     ]);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/A-3.*A-2.*“faster”.*Suggested: .*A-1.*1 ready, 1 unclear, 1 invalid/s);
+    expect(stdout).toMatch(/A-3.*A-2.*“faster”.*How long.*A-1.*1 ready, 1 unclear, 1 invalid/s);
     expect(stderr).toContain("1 closed task");
   });
 

@@ -288,7 +288,7 @@ describe("a failure of the task", () => {
     "a model that searches for ever, across three restarts, is stopped by %s",
     async (_, output_tokens, why) => {
       const server = await strictServer((request, index) => {
-        if (!isArchitect(request) || !request.body.messages[0].content.includes("Export endless")) {
+        if (!isArchitect(request) || !request.body.messages[0].content.includes('title">\nExport endless')) {
           return claudeTeam(request);
         }
         const search = round(step(`s${index}`, "grep", { pattern: `x${index}` }));

@@ -15,6 +15,8 @@ async function listener() {
   });
   server.on("connect", (request, socket) => {
     note(request);
+    // The test may end, and kill the client, before it has read this.
+    socket.on("error", () => undefined);
     socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -6,7 +6,7 @@ import type { JiraProject } from "./project.js";
 import { issueRef } from "./replies.js";
 
 /** What to read of an issue. */
-export interface View<Shape> {
+interface View<Shape> {
   shape: z.ZodType<Shape>;
   fields: string[];
   properties?: string[];

@@ -2,7 +2,8 @@ import { promises as fs } from "node:fs";
 import { basename, dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { CodebaseError, failure, quote } from "./errors.js";
-import { type AdmittedPath, type Fence, isVacant } from "./fence/fence.js";
+import type { AdmittedPath } from "./fence/admitted-path.js";
+import { type Fence, isVacant } from "./fence/fence.js";
 import { readTextFile, type TextFile } from "./text-file.js";
 import type { EditRequest, PreparedEdit } from "./types.js";
 

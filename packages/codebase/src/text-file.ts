@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import iconv from "iconv-lite";
 import { CodebaseError, failure, quote } from "./errors.js";
-import type { AdmittedPath } from "./fence/fence.js";
+import type { AdmittedPath } from "./fence/admitted-path.js";
 
 /** Larger files are listed, but not searched or ranked by their text. */
 export const MAX_SEARCHED_BYTES = 1024 * 1024;

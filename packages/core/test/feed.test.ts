@@ -195,6 +195,6 @@ it("a feed that drops and delays changes only delays the agents", { timeout: 3_6
     const texts = t.bodies("1").map((body) => body.replace(/ · id \w+/, ""));
     expect(texts.filter((text, at) => text.includes("joan-agents ·") && text === texts[at - 1])).toEqual([]);
   });
-  await fc.assert(property, { seed: 20260103, numRuns: runs(40, 2000) });
+  await fc.assert(property, { seed: 20260103, numRuns: runs(80, 2000) });
   expect(byFeed).toBeGreaterThan(10);
 });

@@ -4,7 +4,7 @@ import { clip, estimateTokens } from "@joan-agents/llm";
 import { structuredPatch } from "diff";
 import * as z from "zod";
 import { commitLine, firstLines } from "./listing.js";
-import { defineTool, type Toolbox } from "./tool.js";
+import { defineTool, optionalText, type Toolbox } from "./tool.js";
 
 const MAX_COMMITS = 20;
 /** Diffing is quadratic in the lines that differ. */
@@ -45,10 +45,10 @@ export function historyTools(history: History): Toolbox {
     git_log: defineTool({
       description: "the newest commits that changed a file or folder. Use it to learn why code is as it is.",
       args: z.object({
-        path: z.string().nullish().describe("A file or folder, or null for the whole repository"),
+        path: optionalText("A file or folder, or empty for the whole repository"),
       }),
       async run({ path }, { maxTokens, signal }) {
-        const commits = await history.log({ path: path ?? "", limit, signal });
+        const commits = await history.log({ path, limit, signal });
         return listCommits(commits, maxTokens).join("\n") || "No commit has changed that.";
       },
     }),
@@ -58,10 +58,10 @@ export function historyTools(history: History): Toolbox {
         "file. Use it to see whether the work was done, or tried and reverted.",
       args: z.object({
         text: z.string().min(1).describe("A word, a phrase or a name, not a regular expression"),
-        path: z.string().nullish().describe("A file or folder, or null for everywhere"),
+        path: optionalText("A file or folder, or empty for everywhere"),
       }),
       async run({ text, path }, { maxTokens, signal }) {
-        const scope = { path: path ?? "", limit, signal };
+        const scope = { path, limit, signal };
         const list = (commits: Commit[]): string => listCommits(commits, maxTokens / 2).join("\n") || "None.";
         const inMessages = list(await history.log({ ...scope, message: text }));
         const inChanges = await history.log({ ...scope, change: text }).then(list, (error: unknown) => {
@@ -75,7 +75,7 @@ export function historyTools(history: History): Toolbox {
       description: "one commit's whole message and its diff.",
       args: z.object({
         commit: z.string().trim().describe("The commit's id"),
-        path: z.string().nullish().describe("One of its files, or null for all"),
+        path: optionalText("One of its files, or empty for all"),
       }),
       async run({ commit, path }, { maxTokens, signal }) {
         const { id, date, message, files, moreFiles } = await history.commit(commit);

@@ -3,7 +3,7 @@ import { type Codebase, CodebaseError } from "@joan-agents/codebase";
 import { maskSecrets } from "@joan-agents/core";
 import * as z from "zod";
 import { fileMap, firstLines, rankingText } from "./listing.js";
-import { defineTool, type Toolbox } from "./tool.js";
+import { defineTool, optionalText, type Toolbox } from "./tool.js";
 
 const MAX_MATCHES = 100;
 const line = z.int().min(1).nullish();
@@ -27,7 +27,7 @@ function keyHider(codebase: Codebase): (path: string, line: number, text: string
 
 const listFiles = defineTool({
   description: "what a folder holds.",
-  args: z.object({ path: z.string().nullish().describe("A folder, or null for the root") }),
+  args: z.object({ path: optionalText("A folder, or empty for the root") }),
   async run({ path }, { codebase, maxTokens }) {
     const all = await codebase.listFiles();
     const folder = posix.normalize(`${path || "."}/`);
@@ -57,8 +57,8 @@ const grep = defineTool({
     "case. Use it to find a definition and its callers.",
   args: z.object({
     pattern: z.string().min(1).describe("A regular expression, in ripgrep's syntax"),
-    path: z.string().nullish().describe("A file or folder to search, or null for everywhere"),
-    glob: z.string().nullish().describe("Only files that match, such as *.ts"),
+    path: optionalText("A file or folder to search, or empty for everywhere"),
+    glob: optionalText("Only files that match, such as *.ts, or empty for all"),
     context: z.int().min(0).max(20).nullish().describe("Lines before and after each match, or null for 2"),
   }),
   async run({ pattern, path, glob, context: around }, { codebase, maxTokens, signal }) {

@@ -1,6 +1,6 @@
 import type { Codebase } from "@joan-agents/codebase";
 import { InputError } from "@joan-agents/core";
-import type * as z from "zod";
+import * as z from "zod";
 
 /** What a tool may use while it runs. */
 export interface ToolContext {
@@ -14,7 +14,10 @@ export interface ToolContext {
 export interface Tool<Args = unknown> {
   /** Tells the model what the tool gives, and when to use it. */
   description: string;
-  /** A zod object. Models send `null` for an argument that they leave out, so prefer `nullish` to `optional`. */
+  /**
+   * A zod object. Models send `null` for an argument that they leave out, so prefer `nullish` to `optional`. Claude's
+   * limit on nullable members leaves four for your tools together.
+   */
   args: z.ZodType<Args>;
   /** Whether it changes files, so that earlier calls are worth repeating. */
   writes?: boolean;
@@ -28,6 +31,11 @@ export type Toolbox = Readonly<Record<string, Tool>>;
 /** Infers the type of `run`'s arguments from `args`. */
 export function defineTool<Args>(tool: Tool<Args>): Tool<Args> {
   return tool;
+}
+
+/** Text that may be left empty. It is not offered as nullable, since Claude refuses a schema with over 16 such members. */
+export function optionalText(description: string): z.ZodType<string> {
+  return z.preprocess((text) => text ?? "", z.string().describe(description));
 }
 
 /** Adds a user's tools. None may replace a built-in one, on which the prompts rely. */

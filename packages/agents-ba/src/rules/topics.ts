@@ -17,7 +17,7 @@ const LABELS = {
 const RETIRED = /^(?:Scope|Edge case|Audience): /;
 
 /** What a question is about. `other` is a question that a model or another agent asked. */
-export type Topic = keyof typeof LABELS | "retired" | "other";
+type Topic = keyof typeof LABELS | "retired" | "other";
 
 /** Something that a task leaves unsaid, with the question that asks for it. */
 export interface Gap extends Question {

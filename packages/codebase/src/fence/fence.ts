@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import type { Ignore } from "ignore";
 import { CodebaseError, quote } from "../errors.js";
 import { pacer } from "../pacing.js";
+import type { AdmittedPath } from "./admitted-path.js";
 import { IgnoreRules, matcherOf } from "./ignore-rules.js";
 import { holdsSecrets, isInternal } from "./secrets.js";
 
@@ -11,17 +12,6 @@ export interface Entry {
   path: string;
   /** A symbolic link to another file inside the fence, which is searched under its own name. */
   isLink: boolean;
-}
-
-/** A path that has passed the fence. */
-export interface AdmittedPath {
-  /** As asked for, in the usual form. Empty for the root. */
-  path: string;
-  /** Where it leads, relative to the root. */
-  target: string;
-  absolute: string;
-  /** Absent when nothing is there. */
-  stats: Stats | undefined;
 }
 
 const UNUSABLE_NAME = process.platform === "win32" ? /[\p{Cc}:]|[. ]$/u : /[\p{Cc}\\]/u;

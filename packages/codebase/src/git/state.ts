@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { promises as fs } from "node:fs";
-import type { AdmittedPath, Fence } from "../fence/fence.js";
+import type { AdmittedPath } from "../fence/admitted-path.js";
+import type { Fence } from "../fence/fence.js";
 import { COMMIT_ID, git } from "./run.js";
 
 export async function head(root: string): Promise<string | undefined> {

@@ -3,10 +3,8 @@ import type { PlanBrief, Repository } from "../contracts/agent.js";
 import { type Pushback, pushbackSchema, type Verdict, verdictSchema } from "../contracts/verdict.js";
 import { findPlanFaults } from "../plan/faults.js";
 import { type Plan, planSchema } from "../plan/schema.js";
+import type { Checked } from "./checked.js";
 import { checkRecommendation, type Grounds } from "./recommendation.js";
-
-/** An agent's result is outside data, whoever wrote the agent, so it is either valid or has faults. */
-export type Checked<T> = { value: T; faults?: undefined } | { value?: undefined; faults: string[] };
 
 function checkShape<T>(schema: z.ZodType<T>, candidate: unknown): Checked<T> {
   const { data, error } = schema.safeParse(candidate);

@@ -3,7 +3,8 @@ import type { Pushback, Verdict } from "../contracts/verdict.js";
 import { isTaskFailure } from "../errors.js";
 import type { Plan } from "../plan/schema.js";
 import { createMeter, type MeterOptions } from "../spend/meter.js";
-import { type Checked, checkAnswer, checkPlan, checkPushback, checkVerdict } from "./checks.js";
+import type { Checked } from "./checked.js";
+import { checkAnswer, checkPlan, checkPushback, checkVerdict } from "./checks.js";
 import { checkRecommendation, type Grounds, type Origin } from "./recommendation.js";
 
 /** What one judgement may spend and use. */

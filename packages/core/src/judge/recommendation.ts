@@ -9,7 +9,7 @@ import { readReferences } from "../related/references.js";
 import { commentRoom } from "../workflow/change.js";
 import { findPartFaults } from "../workflow/parts.js";
 import { defaultQuestion, recommendationComment } from "../workflow/recommendation-comment.js";
-import type { Checked } from "./checks.js";
+import type { Checked } from "./checked.js";
 
 /** The board that a task is on. */
 export interface Origin {
