@@ -13,7 +13,10 @@ export function watchHoldUps(clock: Clock): HoldUps {
   return {
     record(event) {
       if (event.type === "backoff") backoff = { message: event.message, until: Date.parse(event.until) };
-      if (event.type === "model-call" && !event.failed) answeredAt = event.at;
+      if (event.type === "model-call" && !event.failed) {
+        answeredAt = event.at;
+        backoff.until = 0;
+      }
     },
     describe({ waitingFor, running }) {
       const announced = clock.now() < backoff.until ? backoff.message : undefined;

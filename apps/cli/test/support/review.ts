@@ -1,0 +1,109 @@
+import { architect } from "@joan-agents/agents-architect";
+import { businessAnalyst } from "@joan-agents/agents-ba";
+import { memoryBoard } from "@joan-agents/board-memory";
+import { boardClient, systemClock } from "@joan-agents/core";
+import { anthropic } from "@joan-agents/llm/anthropic";
+import { startServer } from "@joan-agents/server";
+import { expect, onTestFinished } from "vitest";
+import { finish, repository } from "../../../../packages/agents-architect/test/support/loop.js";
+import { setUp as setUpGitHub } from "../../../../packages/board-github/test/support/board.js";
+import { setUp as setUpLinear } from "../../../../packages/board-linear/test/support/board.js";
+import { Raw, strictServer } from "../../../../packages/llm/test/support/strict-server.js";
+import { open } from "./browser.js";
+import { until } from "./serve.js";
+
+export const READY = {
+  verdict: "ready",
+  score: 0.9,
+  criteria: ["One row for each invoice", "A header row"],
+  assumptions: [],
+};
+
+export const asks = (...questions: object[]) => ({
+  verdict: "unclear",
+  score: 0.4,
+  questions,
+  recommendation: null,
+});
+
+export const subtask = (id: string, text: string, path: string, dependsOn: string[] = []) => ({
+  id,
+  text,
+  dependsOn,
+  files: [{ path, action: path === "src/invoice.ts" ? "change" : "create" }],
+  covers: ["AC-1", "AC-2"],
+});
+
+export const PLAN = {
+  overview: "Add a CSV writer.",
+  analysis: "Invoices are in `src/invoice.ts`.",
+  subtasks: [
+    subtask("DEV-1", "Write all invoices as rows of a file", "src/invoice.ts"),
+    subtask("DEV-2", "Add a download button", "src/button.ts", ["DEV-1"]),
+    subtask("TEST-1", "Test the export", "test/csv.test.ts", ["DEV-2"]),
+  ],
+  notes: "Run the tests.",
+  changes: null,
+};
+
+const BOARDS = {
+  github: setUpGitHub,
+  linear: setUpLinear,
+  memory: async () => ({ board: { ...memoryBoard(), local: true } }),
+};
+
+/** The server rests for some seconds between reads of a tracker, and after a refused key. `skip` passes over that. */
+function hurriedClock() {
+  let ahead = 0;
+  return { clock: { ...systemClock, now: () => Date.now() + ahead }, skip: () => (ahead += 5000) };
+}
+
+/**
+ * The server with both agents on a model stand-in, whose replies are `model.verdict` and `model.plan`. Either can be a
+ * promise, or a whole HTTP reply. The board is a tracker's stand-in, or one in memory that counts as local.
+ */
+export async function review(on: keyof typeof BOARDS, replies = {}) {
+  const { board, github } = await BOARDS[on]();
+  const client = boardClient({ board });
+  await client.setUp();
+
+  const model = { verdict: READY, plan: PLAN, ...replies };
+  const { url } = await strictServer(async ({ body }) => {
+    const isArchitect = JSON.stringify(body).includes("read_file");
+    const said = await (isArchitect ? model.plan : model.verdict);
+    return said instanceof Raw ? said : isArchitect ? finish(said) : { reply: said };
+  });
+  const options = {
+    ...(await repository()),
+    model: anthropic({ apiKey: "dummy", baseUrl: url, model: "sonnet" }),
+  };
+  const agents = [businessAnalyst(options), architect({ codebase: options.codebase, model: options.model })];
+  const { clock, skip } = hurriedClock();
+  const onEvent = ({ type }) => !board.local && type === "task" && skip();
+  const server = await startServer({ board, agents, clock, onEvent, port: 0, name: "Shop" });
+  onTestFinished(() => server.stop());
+
+  async function api(path: string, body?: object, method = body ? "POST" : "GET") {
+    const init = { method, headers: { Authorization: `Bearer ${server.token}` }, body: JSON.stringify(body) };
+    const response = await fetch(`${server.url}/api${path}`, init);
+    expect(response.ok, `${method} ${path}`).toBe(true);
+    return response.status === 204 ? undefined : response.json();
+  }
+  const reaches = (id: string, shape: object) =>
+    until(async () => expect(await api(`/tasks/${id}`)).toMatchObject(shape));
+  async function add(state: string, title = "Export invoices") {
+    const { id } = await api("/tasks", { title, description: "As CSV." });
+    await reaches(id, { state });
+    return id;
+  }
+  async function openTask(id: string, viewport?) {
+    const tab = await open(`${server.url}/#/tasks/${id}`, viewport);
+    await tab.page.goto(server.link);
+    await tab.region("Next step").waitFor();
+    return tab;
+  }
+  /** What people have posted on a task. */
+  const said = async (id: string) =>
+    (await client.show(id)).comments.flatMap(({ kind, body }) => (kind === "person" ? body : []));
+  return { skip, server, client, github, model, api, reaches, add, openTask, said };
+}
