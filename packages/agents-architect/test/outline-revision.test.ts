@@ -81,6 +81,26 @@ test("removes a sub-task on request, unless the plan needs it", async () => {
   expect((await revise(third, brief, ["@revise-plan"])).subtasks).toHaveLength(2);
 });
 
+test.each([
+  ["DEV-2 cannot work, drop it", "DEV-2"],
+  ["DEV-2 is out of scope. Please remove it.", "DEV-2"],
+  ["DEV-2: skip it", "DEV-2"],
+  ["We have no mailer, so drop DEV-2", "DEV-2"],
+  ["Drop DEV-2, DEV-1 covers it", "DEV-2"],
+  ["TEST-1 and TEST-2 can go", "TEST-1 TEST-2"],
+  ["DEV-1 is fine, TEST-2 is not, drop it", "TEST-2"],
+  ["DEV-2 adds a cache, remove it", ""],
+  ["DEV-2 is slow, but don't drop it", ""],
+  ["If it is hard, drop DEV-2", ""],
+  ["Remove DEV-2's logging", ""],
+])("%j removes %j", async (feedback, removed) => {
+  const { first, revise } = await planned();
+  const { subtasks, changes } = await revise(first, brief, [`@revise-plan ${feedback}`]);
+  const gone = first.subtasks.filter(({ id }) => !subtasks.some((each) => each.id === id));
+  expect(gone.map(({ id }) => id).join(" ")).toBe(removed);
+  expect(changes?.includes("still asks for AC-2")).toBe(removed === "DEV-2");
+});
+
 test("changed requirements replace their own sub-tasks, and keep a reviewer's edits", async () => {
   const { first, revise } = await planned();
   const edited = structuredClone(first);

@@ -15,6 +15,8 @@ describe("criteria are taken as people write them", () => {
     `**Acceptance criteria**\n\n${FIRST}\n\n${SECOND}`,
     `**Acceptance criteria**\n\n**The file**\n${FIRST}\n\n**Its rows**\n${SECOND}`,
     `### Checks\n- [x] I have searched the issues\n\n### Work\n- [ ] ${FIRST}\n- [ ] ${SECOND}`,
+    `Blocked by T-2: the totals must be right first.\n\nAcceptance criteria:\n- ${FIRST}\n- ${SECOND}`,
+    `Acceptance criteria:\n- ${FIRST}\n- ${SECOND}\n- Depends on #12`,
   ])("%j", async (description) => {
     expect((await byRules("[Feature]: Export", description)).criteria).toEqual([FIRST, SECOND]);
   });

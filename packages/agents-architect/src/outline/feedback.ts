@@ -1,14 +1,12 @@
 import type { BriefComment, Subtask } from "@joan-agents/core";
 import { correctFiles, pathsIn } from "./file-feedback.js";
+import { idsIn, idsToRemove } from "./removal.js";
 import { append, idsOf, inPhase, isAboutTests, MAX_TEXT_LENGTH } from "./subtasks.js";
 import type { PlannedFile, Survey } from "./survey.js";
 import { listOf, oneLine, sentence } from "./text.js";
 
 const COMMAND = /@(?:revise|approve)-plan\b[:,]?/gi;
 const BULLET = /^[ \t]{0,8}(?:[-*+]|\d{1,2}[.)])[ \t]+/m;
-const SUBTASK_ID = /\b(?:DES|DEV|TEST)-\d{1,4}\b/gi;
-const REMOVAL =
-  /^(?:please )?(?:drop|remove|delete|skip) (?:(?:DES|DEV|TEST)-\d{1,4}[, ]{0,2}(?:and )?){1,20}(?:$|[.;:(-]|as |because |since |it |we |please)/i;
 
 /** A request for more work. One for more of the plan, such as detail or an estimate, is none. */
 const MORE_WORK =
@@ -72,18 +70,12 @@ export async function applyPoint(
   const holder = subtasks.find(({ text }) => text.includes(quoted));
   if (holder) return { change: `${holder.id} already holds ${quoted}.` };
 
-  const ids = new Set(point.match(SUBTASK_ID)?.map((id) => id.toUpperCase()));
+  const ids = idsIn(point);
   const named = subtasks.filter(({ id }) => ids.has(id));
   const names = listOf(named.map(({ id }) => id));
-  if (named.length > 0 && REMOVAL.test(point)) {
-    if (!canSpare(subtasks, named))
-      return {
-        change: `Kept ${names}: a plan needs a DEV sub-task, and one for each criterion.`,
-        isNote: true,
-      };
-    for (const subtask of named) remove(subtasks, subtask);
-    return { change: `Removed ${names}, as asked.` };
-  }
+  const unwanted = idsToRemove(point);
+  const leaving = named.filter(({ id }) => unwanted.has(id));
+  if (leaving.length > 0) return { isNote: leaving.length < named.length, ...removeAll(subtasks, leaving) };
 
   const paths = await pathsIn(point, survey);
   const note = `From the review: ${quoted}`;
@@ -120,6 +112,21 @@ async function addWork(
   const added = append(subtasks, "DEV", { text, dependsOn: devs.slice(0, 1), files }, retired);
   inPhase(subtasks, "TEST").at(-1)?.dependsOn.push(added.id);
   return added;
+}
+
+/** Rules never withdraw a criterion, so the reviewer is told of each that is left with no DEV sub-task. */
+function removeAll(subtasks: Subtask[], leaving: readonly Subtask[]): Effect {
+  const names = listOf(idsOf(leaving));
+  if (!canSpare(subtasks, leaving))
+    return {
+      change: `Kept ${names}: a plan needs a DEV sub-task, and one for each criterion.`,
+      isNote: true,
+    };
+  for (const subtask of leaving) remove(subtasks, subtask);
+  const built = new Set(inPhase(subtasks, "DEV").flatMap(({ covers }) => covers));
+  const unbuilt = inPhase(leaving, "DEV").flatMap(({ covers }) => covers.filter((id) => !built.has(id)));
+  const caveat = ` The task still asks for ${listOf([...new Set(unbuilt)])}: edit it to withdraw that.`;
+  return { change: `Removed ${names}, as asked.${unbuilt.length > 0 ? caveat : ""}` };
 }
 
 function canSpare(subtasks: readonly Subtask[], named: readonly Subtask[]): boolean {

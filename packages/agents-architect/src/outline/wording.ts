@@ -10,13 +10,14 @@ const OBLIGATION = /\s(?:should|must|shall)(?:n.t)?\s/;
 const ORDINARY_OPENING =
   /^(?:The|An?|Each|Every|All|No|Nothing|Only|If|When|After|On|There|It|[A-Z][a-z]+(?:ed|ing|[^aiosu]s))\s/;
 
-const quoted = (goal: string): string => `“${goal.replace(/[.。]$/, "")}”.`;
+/** A goal that opens with a quotation gets no second pair of marks. */
+const quoted = (goal: string): string => (goal.startsWith("“") ? goal : `“${goal.replace(/[.。]$/, "")}”.`);
 
 /** A goal as it reads after "that". `undefined` unless it is one plain statement. */
 function clauseOf(goal: string): string | undefined {
   const verb = goal.search(VERB);
-  const isPlain = !isOrder(goal) && !OBLIGATION.test(goal) && !/[.?!:] |^(?:I|We|As) /.test(goal);
-  if (verb < 0 || !isPlain || /\b(?:that|which|who|where)\b/.test(goal.slice(0, verb))) return undefined;
+  const isPlain = !isOrder(goal) && !OBLIGATION.test(goal) && !/[.?!] |: (?![a-z])|^(?:I|We|As) /.test(goal);
+  if (verb < 0 || !isPlain || /\b(?:that|which|who|where)\b|: /.test(goal.slice(0, verb))) return undefined;
   return ORDINARY_OPENING.test(goal) ? goal.charAt(0).toLowerCase() + goal.slice(1) : goal;
 }
 

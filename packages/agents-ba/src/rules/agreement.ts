@@ -19,6 +19,7 @@ const isContext = ({ topic }: Gap): boolean =>
   topic === "symptom" || topic === "steps" || topic === "retired";
 
 const wordsKey = (text: string): string => wordsOf(text).join(" ") || text;
+const withoutStop = (text: string): string => text.replace(/[.!]$/, "");
 const withoutLabel = ({ topic, text }: Gap): string =>
   topic === "other" ? text : text.replace(/^[\w ]{1,20}: /, "");
 
@@ -54,12 +55,17 @@ function standsAlone(text: string, { topic, passage = "" }: Gap): boolean {
   );
 }
 
+/** An answer that is a sentence of its own, with a measure. */
+const MEASURED_SENTENCE = /^(?:It|The|An?|Each|Every) .*\b(?:is|are|takes?|loads?|runs?|must|should)\b.*\d/;
+
 /** The statements of an answer, with what they answer where they need it. */
 function restate({ gap, statements }: Answer): string[] {
   const [first = "", ...rest] = statements;
   if (standsAlone(first, gap)) return statements.map(asCriterion);
   if (gap.topic === "placeholder") return [filledIn(gap, first.replace(/\.$/, "")), ...rest.map(asCriterion)];
   const answer = markdown(shorten(statements.map((text) => text.replace(/\.$/, "")).join("; "), 500));
+  if (gap.topic === "vague" && gap.passage && MEASURED_SENTENCE.test(answer))
+    return [`${withoutStop(asCriterion(gap.passage))}: ${answer.charAt(0).toLowerCase()}${answer.slice(1)}.`];
   const lead = leadOf(gap);
   return [`${lead} ${/[?.]$/.test(lead) ? asSentence(answer) : `${answer}.`}`];
 }
@@ -129,7 +135,10 @@ export function agreementOf(
           : criterion.replace(markdown(gap.passage ?? ""), () => filled),
       ];
     }
-    return gap?.topic === "vague" && criteria?.[0]?.startsWith(quote(criterion)) ? criteria : [criterion];
+    const openings = [quote(criterion), `${withoutStop(asSentence(criterion))}: `];
+    return gap?.topic === "vague" && criteria && openings.some((each) => criteria[0]?.startsWith(each))
+      ? criteria
+      : [criterion];
   };
   const wasAsked = rounds.flat().some(({ topic }) => topic === "outcome" || topic === "template");
   const isAnswer =

@@ -99,3 +99,7 @@ export const UNDECIDED = anyOf(
   "(?:not sure|unsure|unclear|undecided) (?:yet )?(?:if|whether|how|what|which)|(?:need|have|yet) to (?:decide|agree)",
   "(?:have|has)(?:n.t| not) (?:yet )?(?:been )?decided|open question|to be discussed",
 );
+
+/** A sentence that places the task beside another, as "Blocked by T-2: the totals must be right first" does. */
+export const TASK_LINK =
+  /^(?:(?:this|it) (?:task )?(?:is )?)?(?:blocked (?:by|on)|blocks|depends on|(?:part|child|sub-?task) of|related to|parent|epic|blockers?):? (?:#|[a-z]\w{0,20}-)\d{1,9}(?:$|[.,;:]| [(–—-]| (?:and|because|since|which)\b)/i;

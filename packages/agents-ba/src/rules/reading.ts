@@ -14,7 +14,7 @@ export interface Reading {
   /** The words that name what is asked for: the title, or the wish of a user story. */
   request: string;
   passages: Passage[];
-  /** The author's own sentences and list items, without a form's words or the list of versions. */
+  /** The author's own sentences and list items, without a form's words, links to tasks or the list of versions. */
   prose: Passage[];
   english: boolean;
   kind: "bug" | "feature" | "chore";
@@ -37,7 +37,7 @@ const TITLE_TAG =
 export function isProse({ form, text, section }: Passage): boolean {
   if (form === "code" || form === "label" || section === "aside" || text === IMAGE) return false;
   const isStock = cues.BLANK.test(text) || cues.TEMPLATE.test(text);
-  return !isStock && !(text.length < 80 && isGibberish(text));
+  return !isStock && !cues.TASK_LINK.test(text) && !(text.length < 80 && isGibberish(text));
 }
 
 const hasTrace = (passages: Passage[]): boolean =>
@@ -94,7 +94,7 @@ export function readTask(task: { title: string; description: string }): Reading 
     hasCode,
     hasPicture: passages.some(({ text }) => text.includes(IMAGE)),
     technical: hasCode || identifiers.size > 1,
-    listed: listedIn(task.description, passages),
+    listed: listedIn(task.description, passages).filter((text) => !cues.TASK_LINK.test(text)),
     results: resultsIn(prose, title, kind !== "feature"),
   };
 }
