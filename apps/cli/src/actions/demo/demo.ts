@@ -4,7 +4,9 @@ import { style } from "../../output/style.js";
 import { indent, table } from "../../output/text.js";
 import { createAgents } from "../../wiring/agents.js";
 import { withBoard } from "../../wiring/board.js";
+import { openProjectCodebase } from "../../wiring/codebase.js";
 import { loadProject } from "../../wiring/project.js";
+import { initRepository } from "./git.js";
 import { inSampleProject } from "./project.js";
 import { addBacklog, tellStory } from "./story.js";
 
@@ -19,12 +21,12 @@ The real agents, on a sample backlog and repository in a temporary folder. With 
 const NEXT_STEPS = [
   ["joan-agents demo --serve", "Play your own part in the review page"],
   ["joan-agents check backlog.csv", "See which of your own tasks are unclear"],
-  ["joan-agents init", "Start a board in your repository, or add --board linear, github or joan"],
+  ["joan-agents init", "Start a board in your repository, or add --board to use your tracker"],
   ["export ANTHROPIC_API_KEY=...", "Let a model ask sharper questions and write real plans"],
 ];
 
-function describeEnd({ env }: Context, tasks: Task[]): string {
-  const board = table(tasks.map(({ title, column, tags }) => [title, column, tags.join(", ")]));
+function describeEnd(env: Context["env"], tasks: Task[]): string {
+  const board = table(tasks.map(({ key, title, column, tags }) => [key, title, column, tags.join(", ")]));
   const fromClone =
     env.npm_lifecycle_event === "start" ? ["", "In this clone, write `npm start --` for `joan-agents`."] : [];
   return [
@@ -37,17 +39,23 @@ function describeEnd({ env }: Context, tasks: Task[]): string {
   ].join("\n");
 }
 
-async function play(context: Context): Promise<void> {
+async function play(context: Context, env: Context["env"]): Promise<void> {
   const { out, signal } = context;
+  const checkout = await initRepository(context.cwd, env);
   const project = await loadProject(context);
   await withBoard(context, project, async (board) => {
-    const client = boardClient({ board, signal });
+    const client = boardClient({ board, signal, repository: await openProjectCodebase(project) });
     const agents = await createAgents(context, project);
     out.print(INTRODUCTION);
-    await tellStory({ client, runPass: () => runAgents({ board, agents, signal }), print: out.print });
+    await tellStory({
+      client,
+      checkout,
+      runPass: () => runAgents({ board, agents, signal }),
+      print: out.print,
+    });
     const tasks = await client.list();
     const listed = tasks.map(({ id, title, column, tags }) => ({ id, title, column, tags }));
-    out.result({ tasks: listed }, () => describeEnd(context, tasks));
+    out.result({ tasks: listed }, () => describeEnd(env, tasks));
   });
 }
 
@@ -59,6 +67,6 @@ async function serveBacklog(context: Context, port = 0): Promise<void> {
 
 export function demo(context: Context, flags: DemoFlags): Promise<void> {
   return inSampleProject(context, (sample) =>
-    flags.serve ? serveBacklog(sample, flags.port) : play(sample),
+    flags.serve ? serveBacklog(sample, flags.port) : play(sample, context.env),
   );
 }

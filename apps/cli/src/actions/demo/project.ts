@@ -7,6 +7,13 @@ import { SAMPLE_REPOSITORY } from "./sample-repository.js";
 
 const CONFIG = { projectName: "Ledgerly (demo)", board: { type: "sqlite" }, llm: { provider: "none" } };
 
+export async function writeFiles(folder: string, files: Record<string, string>): Promise<void> {
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), text);
+  }
+}
+
 /**
  * Runs `use` in a temporary project, which is removed afterwards. Its context has none of the user's config, keys or
  * queue, so the demo can neither spend money nor touch a real board.
@@ -17,13 +24,7 @@ export async function inSampleProject(
 ): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), "joan-agents-demo-"));
   try {
-    for (const [path, text] of Object.entries({
-      ...SAMPLE_REPOSITORY,
-      [CONFIG_FILE]: JSON.stringify(CONFIG),
-    })) {
-      await mkdir(dirname(join(folder, path)), { recursive: true });
-      await writeFile(join(folder, path), text);
-    }
+    await writeFiles(folder, { ...SAMPLE_REPOSITORY, [CONFIG_FILE]: JSON.stringify(CONFIG) });
     await use(
       Object.create(context, {
         cwd: { value: folder },

@@ -1,25 +1,28 @@
-/** The task that the demo follows to the end. */
-export const FEATURE = {
-  title: "Export invoices as CSV",
-  description:
-    "As an accountant, I want to export invoices, so that I can close the month. The columns are TBD.",
-};
+const describeExport = (columns: string): string => `Blocked by T-2: the totals must be right first.
 
-export const OTHER_TASKS = [
-  {
-    title: "Discounts are a few cents short",
-    description: `Steps to reproduce: call \`applyDiscount(1999, 10)\`.
+Acceptance criteria:
+- \`GET /invoices.csv\` returns one row for each invoice, with the columns ${columns}.
+- The invoice export is fast.`;
+
+/** The task that the demo follows to its hand-over. */
+export const FEATURE = { title: "Export invoices as CSV", description: describeExport("TBD") };
+
+/** The task that blocks it, which the demo builds. */
+export const BLOCKER = {
+  title: "Discounts are a few cents short",
+  description: `Steps to reproduce: call \`applyDiscount(1999, 10)\`.
 
 Actual result: it returns 1809.
 
-Expected result: it returns 1799, which is 10% off, rounded to the nearest cent.`,
-  },
+Expected result: \`applyDiscount(1999, 10)\` returns 1799, rounded to the nearest cent.`,
+};
+
+export const OTHER_TASKS = [
   { title: "Make the customer list faster and more user-friendly" },
   { title: "asdfgh jkl qwrtz" },
 ];
 
-export const ANSWER = `1. \`GET /invoices.csv\` returns a header row, then one row for each invoice in \`listInvoices\`.
-2. The columns are number, customer, date and total.
-3. The export must include paid and unpaid invoices.`;
-
-export const FEEDBACK = "Also test the export of an empty invoice list.";
+export const COLUMNS = "number, customer, date and total";
+export const FILLED_IN = describeExport(COLUMNS);
+export const ANSWER = "2. It takes under 2 seconds for 10,000 invoices.";
+export const APPROVAL = "Looks good, @approve-plan. Please quote customer names that hold a comma.";

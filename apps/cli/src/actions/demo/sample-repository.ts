@@ -1,3 +1,24 @@
+const totals = (discounted: string): string => `const VAT_RATE = 0.2;
+
+export function applyDiscount(cents, percent) {
+  return ${discounted};
+}
+
+export function invoiceTotal(lines) {
+  const net = lines.reduce((sum, line) => sum + applyDiscount(line.cents, line.discount ?? 0), 0);
+  return Math.round(net * (1 + VAT_RATE));
+}
+`;
+
+const TOTALS_TEST = `import assert from "node:assert/strict";
+import { test } from "node:test";
+import { applyDiscount } from "../src/totals.js";
+
+test("takes a discount off", () => {
+  assert.equal(applyDiscount(1000, 10), 900);
+});
+`;
+
 /** A small billing service for the Architect to read, by path. */
 export const SAMPLE_REPOSITORY: Record<string, string> = {
   "package.json": `{
@@ -25,17 +46,7 @@ export function listInvoices() {
   return invoices.map((invoice) => ({ ...invoice, total: invoiceTotal(invoice.lines) }));
 }
 `,
-  "src/totals.js": `const VAT_RATE = 0.2;
-
-export function applyDiscount(cents, percent) {
-  return cents - Math.floor(cents / 100) * percent;
-}
-
-export function invoiceTotal(lines) {
-  const net = lines.reduce((sum, line) => sum + applyDiscount(line.cents, line.discount ?? 0), 0);
-  return Math.round(net * (1 + VAT_RATE));
-}
-`,
+  "src/totals.js": totals("cents - Math.floor(cents / 100) * percent"),
   "src/routes.js": `import { listCustomers } from "./customers.js";
 import { listInvoices } from "./invoices.js";
 
@@ -63,12 +74,17 @@ test("lists an invoice with its total", () => {
   assert.equal(listInvoices()[0].total, 1200);
 });
 `,
-  "test/totals.test.js": `import assert from "node:assert/strict";
-import { test } from "node:test";
-import { applyDiscount } from "../src/totals.js";
+  "test/totals.test.js": TOTALS_TEST,
+};
 
-test("takes a discount off", () => {
-  assert.equal(applyDiscount(1000, 10), 900);
+/** The developer's part: the fix for the discounts, and then its test. */
+export const FIX = {
+  "src/totals.js": totals("Math.round(cents * (1 - percent / 100))"),
+};
+export const REGRESSION_TEST = {
+  "test/totals.test.js": `${TOTALS_TEST}
+test("rounds a discount to the nearest cent", () => {
+  assert.equal(applyDiscount(1999, 10), 1799);
 });
 `,
 };

@@ -1,71 +1,92 @@
-import type { BoardClient, Summary, TaskView } from "@joan-agents/core";
+import type { BoardClient, Summary, Task, TaskView } from "@joan-agents/core";
 import { style } from "../../output/style.js";
 import { indent } from "../../output/text.js";
-import { ANSWER, FEATURE, FEEDBACK, OTHER_TASKS } from "./sample-backlog.js";
+import { card, excerpt } from "./cards.js";
+import type { Checkout } from "./git.js";
+import { ANSWER, APPROVAL, BLOCKER, COLUMNS, FEATURE, FILLED_IN, OTHER_TASKS } from "./sample-backlog.js";
+import { FIX, REGRESSION_TEST } from "./sample-repository.js";
 
-/** The real agents and board, and where to tell of them. */
+/** The real agents, board and repository, and where to tell of them. */
 export interface Stage {
   client: BoardClient;
+  /** Absent without git. */
+  checkout: Checkout | undefined;
   runPass(): Promise<Summary>;
   print(text: string): void;
 }
 
 const YOU = { author: { id: "you", name: "you", bot: false, trusted: true } };
 
-/** Puts the sample backlog on the board, and returns the id of the task to follow. */
-export async function addBacklog(client: BoardClient): Promise<string> {
+const heading = (text: string): string => `\n${style.bold(text)}`;
+
+export async function addBacklog(client: BoardClient): Promise<{ feature: Task; blocker: Task }> {
   await client.setUp();
-  const { id } = await client.add(FEATURE);
+  const feature = await client.add(FEATURE);
+  const blocker = await client.add(BLOCKER);
   for (const task of OTHER_TASKS) await client.add(task);
-  return id;
+  return { feature, blocker };
 }
 
-function card(title: string, text: string): string {
-  const edge = style.dim("│");
-  const lines = text.split("\n").map((line) => `${edge} ${line}`.trimEnd());
-  return `\n${indent([`${style.dim("┌")} ${style.cyan(title)}`, ...lines].join("\n"))}`;
-}
-
-/** Plays a person's part while the agents take one task from To Do to Development. */
-export async function tellStory({ client, runPass, print }: Stage): Promise<void> {
-  const id = await addBacklog(client);
-  let chapter = 0;
+/** Plays the team's part while the agents take a task from To Do to Development. */
+async function plan({ client, runPass, print }: Stage): Promise<void> {
+  const { feature, blocker } = await addBacklog(client);
+  const { id, key } = feature;
   let commentsShown = 0;
 
-  async function view(): Promise<TaskView> {
-    const task = await client.show(id);
-    if (!task) throw new Error("The demo's task has gone from its board.");
-    return task;
-  }
-
-  async function showNewComments(): Promise<void> {
-    const { comments } = await view();
+  async function runAndShowComments(): Promise<void> {
+    await runPass();
+    const comments: TaskView["comments"] = (await client.show(id))?.comments ?? [];
     for (const { kind, text } of comments.slice(commentsShown)) {
-      const speaker =
-        kind === "person" ? "You" : kind === "plan" || kind === "closing" ? "Architect" : "Business Analyst";
-      print(card(speaker, text));
+      const agent = kind === "plan" || kind === "closing" ? "Architect" : "Business Analyst";
+      print(card(kind === "person" ? "You" : agent, text));
     }
     commentsShown = comments.length;
   }
 
-  async function scene(heading: string, act?: () => Promise<unknown>): Promise<void> {
-    print(`\n${style.bold(`${++chapter}. ${heading}`)}`);
-    await act?.();
-    await showNewComments();
-    const { tasks } = await runPass();
-    const reports = tasks
-      .filter(({ outcome }) => !outcome.startsWith("awaiting"))
-      .map(({ message }) => message);
-    print(`\n${indent(reports.map(style.green).join("\n"))}`);
-    await showNewComments();
-  }
+  print(heading("1. The agents read a backlog of four tasks, and ask about this one"));
+  print(card(`${key} ${FEATURE.title}`, FEATURE.description));
+  await runAndShowComments();
 
-  await scene("The agents read a backlog of four tasks. We follow this one", async () =>
-    print(card(FEATURE.title, FEATURE.description)),
-  );
-  await scene("You answer, and the task is planned", () => client.comment(id, ANSWER, YOU));
-  await scene("You ask for a change", () => client.revise(id, FEEDBACK, YOU));
-  print(card("The plan, attached to the task", (await view()).plan?.markdown ?? ""));
-  await scene("You approve, and the task goes to Development", () => client.approve(id, YOU));
-  print(card("The task's description now", (await view()).task.description));
+  print(heading("2. You answer, and the task is planned"));
+  await client.edit(id, { description: FILLED_IN });
+  print(card("You, in the description", `TBD → ${COLUMNS}`));
+  await client.comment(id, ANSWER, YOU);
+  await runAndShowComments();
+
+  print(heading(`3. You approve this plan, and that of ${blocker.key}, which was clear from the start`));
+  await client.comment(id, APPROVAL, YOU);
+  await client.approve(blocker.id, YOU);
+  await runAndShowComments();
+}
+
+/** Plays a developer's part: takes the next task, builds it on its branch, and has the branch checked. */
+async function build({ client, checkout, print }: Stage): Promise<void> {
+  const task = await client.next();
+  const brief = task && (await client.brief(task.id));
+  if (!task || !brief?.branch) throw new Error("The demo's board has no task to build.");
+
+  print(heading("4. You, or a coding agent, ask what to build. The blocker comes first"));
+  print(card("joan-agents task next", `${task.key} ${task.title}`));
+  const sections = ["Acceptance criteria", "Sub-tasks"];
+  print(card(`joan-agents task brief ${task.key}`, excerpt(brief.markdown, sections)));
+
+  if (!checkout) {
+    print(heading("5. With git installed, the demo ends by checking a branch against its plan"));
+    print(indent("Git could not be run here, so `joan-agents verify` is left out."));
+    return;
+  }
+  print(heading(`5. You commit the fix on ${brief.branch}, and forget its test`));
+  await checkout.startBranch(brief.branch);
+  await checkout.commit("Round discounts to the nearest cent", FIX);
+  print(card("joan-agents verify", (await client.verify()).markdown));
+
+  print(heading("6. You add the test"));
+  await checkout.commit("Test the rounding of discounts", REGRESSION_TEST);
+  print(card("joan-agents verify", (await client.verify()).markdown.split("\n", 1).join()));
+}
+
+/** Only the people are scripted. All that the agents and commands say is what they return in this run. */
+export async function tellStory(stage: Stage): Promise<void> {
+  await plan(stage);
+  await build(stage);
 }
