@@ -491,4 +491,30 @@ describe("reviewing is quick", () => {
     await heading("Split into parts");
     expect((await client.list()).map(({ title }) => title).slice(2)).toEqual(["CSV", "PDF"]);
   });
+
+  test("a duplicate links to its evidence, and can be turned down", async () => {
+    const { add, openTask, model, said } = await review("memory", {
+      verdict: asks({ text: "Which invoices?" }),
+    });
+    const older = await add("needs-answer");
+    const recommendation = {
+      kind: "duplicate",
+      reason: "Both export invoices.",
+      tasks: [`#${older}`],
+      parts: [],
+    };
+    model.verdict = { ...asks(), recommendation };
+    const id = await add("needs-answer", "Export the invoices");
+    const { page, button, heading, region } = await openTask(id);
+    await region("Next step")
+      .getByRole("link", { name: `#${older}` })
+      .click();
+    await heading("Export invoices");
+    await page.goBack();
+
+    model.verdict = asks({ text: "How does it differ?" });
+    await button("No, it differs").click();
+    await heading("Answer the questions");
+    expect(await said(id)).toEqual(["No, it differs."]);
+  });
 });

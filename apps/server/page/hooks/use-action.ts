@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type ApiError, asApiError } from "../api.js";
 
-export interface Action {
+interface Action {
   busy: boolean;
   error?: ApiError;
   /** Does nothing while an earlier run is in progress, so that a double click posts once. */

@@ -55,7 +55,7 @@ const pathsOf = (...subtasks: Subtask[]): string[] => [
   ...new Set(subtasks.flatMap(({ files }) => files.map(({ path }) => path))),
 ];
 
-export interface Comparison {
+interface Comparison {
   subtasks: Change[];
   /** Absent when the earlier revision's criteria are not known. */
   criteria?: Change[];
