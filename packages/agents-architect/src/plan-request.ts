@@ -113,7 +113,9 @@ function describe(brief: PlanBrief, maxTokens: number): string {
     );
   }
   const rest = sections.join("\n\n");
-  // A Ready comment repeats the criteria, and in their old words once a revision has amended them.
-  const thread = brief.thread.filter(({ kind }) => kind !== "ready");
+  // These comments repeat the criteria and the earlier plan, in words that revisions may have outdated.
+  const thread = brief.thread.filter(
+    ({ kind }) => kind !== "ready" && !(kind === "plan" && revision?.markdown),
+  );
   return `# The task\n\n${renderBrief({ ...brief, thread }, maxTokens - estimateTokens(rest))}\n\n${rest}`;
 }

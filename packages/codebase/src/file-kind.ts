@@ -15,6 +15,7 @@ const DOCS =
 /** Tells source code from tests, documentation, generated files and the rest. */
 export function fileKind(path: string): FileKind {
   if (GENERATED.test(path)) return "generated";
+  if (path.startsWith(".github/workflows/")) return "other";
   if (TEST.test(path) || TEST_FOLDER.test(path)) return "test";
   if (DOCS.test(path)) return "docs";
   return SOURCE.test(path) ? "source" : "other";

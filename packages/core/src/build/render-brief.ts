@@ -114,7 +114,11 @@ export function renderBuildBrief(facts: Facts): string {
     section("The task", data(join(title, url, ownDescription(withoutPartMark(withoutBlock(description)))))),
     section("Blocked by", data(bullets(blockers))),
     section("Acceptance criteria", data(bullets(criteria))),
-    section("Assumptions", data(bullets(agreed.assumptions))),
+    section(
+      "Assumptions",
+      data(bullets(agreed.assumptions)),
+      "Where the plan differs from these, the plan holds.",
+    ),
     section(
       "Constraints from the parent task",
       data(parent && join(`${parent.key}: ${parent.title}`, parent.description, bullets(parent.criteria))),

@@ -15,7 +15,7 @@ export interface RelatedTask {
   tags: string[];
   /** Without the hand-over block. It is shortened to its share of the context, and then ends in `[…]`. */
   description: string;
-  /** The acceptance criteria that were agreed for it. Empty until it has been judged Ready. */
+  /** The acceptance criteria that were agreed for it. Empty until it has been judged Ready. A last `[…]` stands for more. */
   criteria: string[];
 }
 

@@ -2,15 +2,11 @@ import type { Connection } from "../board/connection.js";
 import type { RelatedTask, Relation } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
-import { withoutBlock } from "../plan/description-block.js";
-import { maskSecrets } from "../secrets.js";
-import { ownDescription } from "../thread/own-text.js";
-import { currentCriteria } from "../workflow/criteria.js";
-import { withoutPartMark } from "../workflow/parts.js";
 import { sameName } from "../workflow/rules.js";
-import { positionOf, type Snapshot, takeSnapshot } from "../workflow/snapshot.js";
+import type { Snapshot } from "../workflow/snapshot.js";
 import { readLinked, readLinks } from "./links.js";
 import { normalKey, type OpenTasks, openTasks, prefixOf, remember } from "./open-tasks.js";
+import { summaryOf } from "./summary.js";
 
 /** In the order in which the context is filled: how many tasks of each relation, and how many characters of each. */
 const SHARES: Record<Relation, { tasks: number; length: number }> = {
@@ -50,35 +46,6 @@ async function similarTo(connection: Connection, open: OpenTasks, task: Task): P
     .flatMap(({ id, score }) => (score >= LEAST_LIKENESS ? id : []));
 }
 
-/** Only the start is parsed, so that one huge task cannot slow every brief that it is like. */
-const ownText = ({ description }: Task): string =>
-  ownDescription(withoutPartMark(withoutBlock(description.slice(0, 2 * TOTAL_LENGTH))));
-
-/** The thread is read only for a task that may have been judged Ready. */
-async function agreedCriteria({ board, access, rules }: Connection, task: Task): Promise<string[]> {
-  const { has } = positionOf(task, rules);
-  if (!has("ready") && !has("planPendingApproval") && !has("planned")) return [];
-  const comments = task.comments ?? (await access.read((options) => board.listComments(task.id, options)));
-  const snapshot = takeSnapshot(task, comments, rules);
-  return snapshot.oversized ? [] : currentCriteria(snapshot).criteria.map(({ text }) => text);
-}
-
-/** Whole criteria take up to half of `length`, and the description the rest. */
-function shorten(
-  description: string,
-  agreed: string[],
-  length: number,
-): Pick<RelatedTask, "description" | "criteria"> {
-  const criteria = agreed.filter((_, at) => agreed.slice(0, at + 1).join("").length <= length / 2);
-  const room = length - criteria.join("").length;
-  // Masked first, since a secret that is cut in two is no longer recognised.
-  const text = maskSecrets(description);
-  return {
-    criteria,
-    description: text.length > room ? `${text.slice(0, room).replace(/\p{Cs}$/u, "")} […]` : text,
-  };
-}
-
 /** The tasks round this one, within a fixed size. Each is read afresh, and a restricted one is left out. */
 export async function relatedTasks(connection: Connection, snapshot: Snapshot): Promise<RelatedTask[]> {
   const { task } = snapshot;
@@ -115,8 +82,7 @@ export async function relatedTasks(connection: Connection, snapshot: Snapshot): 
         continue;
       const { id, key, url, title, closed, column, tags } = other;
       seen.add(normalKey(id)).add(normalKey(key));
-      const agreed = await agreedCriteria(connection, other);
-      const text = shorten(ownText(other), agreed, Math.min(share.length, room));
+      const text = await summaryOf(connection, other, Math.min(share.length, room));
       room = Math.max(0, room - text.description.length - text.criteria.join("").length);
       const older = Date.parse(other.createdAt) < Date.parse(task.createdAt);
       related.push({ relation, id, key, ...(url && { url }), title, closed, older, column, tags, ...text });
