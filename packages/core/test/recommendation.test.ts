@@ -210,7 +210,7 @@ it("shows a plan's risks, false paths and uncommitted files in its comment", asy
     ...planFor(brief),
     analysis:
       "Follow src/csv/writer.ts and `auth.ts:12`, with `res.json` and `./invoices.js`. There is no `src/export.ts`. " +
-      "See https://example.com/a/b.ts, `test/export.test.ts`, `app/main.ts`, Node.js and/or `/api/all.ts`.",
+      "See https://example.com/a/b.ts, `test/export.test.ts`, `app/main.ts`, `.d.ts`, Node.js and/or `/api/all.ts`.",
     notes: "- Risk: large exports time out.",
   });
   await t.run();

@@ -40,6 +40,19 @@ function capable(t: Team, links = new Set<string>()): Board {
 }
 
 describe("a split", () => {
+  it("does not take a stranger's copy of a part's mark for that part", async () => {
+    const t = await proposed();
+    const board: Board = { ...capable(t), isPublic: async () => true };
+    t.say("1", "@approve-split");
+    const stop = new AbortController();
+    const createTask: Board["createTask"] = (draft) => t.board.createTask(draft).finally(() => stop.abort());
+    await t.ba({ board: { ...board, createTask }, signal: stop.signal });
+    const description = t.card("2").task.description.replace(/part 2$/, "part 1");
+    t.add({ title: "Mine", description, reporterId: "stranger", column: "Done" });
+    await t.ba({ board, taskId: "1" });
+    expect((await t.client.show("1"))?.splitInto).toEqual(["T-4", "T-2", "T-5"]);
+  });
+
   it.each<Habits>([{}, { linear: true }])(
     "creates its parts once approved, and the parent rests: %j",
     async (habits) => {

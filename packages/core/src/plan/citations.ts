@@ -6,8 +6,8 @@ const PATH =
   /(?<![\w@:/\\.*{}<>$~%-])(?:\.{1,2}\/){0,9}((?:[\w.-]{1,100}\/){0,20}[\w.-]{0,100}\w\.[A-Za-z]{1,8})(?![\w/(*-]|\.\w)/g;
 const COMMIT =
   /(?<![\w#/.=-])(?:(?<=\bcommits? `?)[0-9a-f]{7,40}|(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40})(?![\w-])/gi;
-/** Without a folder, `res.json` and `console.log` look like files too. */
-const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|cs|php|cpp|swift|vue|md|ya?ml|toml)$/;
+/** Without a folder, `res.json`, `console.log` and the ending `.d.ts` look like files too. */
+const SOURCE_FILE = /^\w.*\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|cs|php|cpp|swift|vue|md|ya?ml|toml)$/;
 const HOST = /^[\w-]+(?:\.[\w-]+)+\//;
 const SAID_ABSENT_BEFORE =
   /\b(?:no|new|former|(?:remov|delet|generat)e[sd]?|creates?|writes?|such as|e\.g\.,?)(?: (?:an?|the|file|to))* `?$/i;

@@ -35,9 +35,14 @@ async function findCreated(connection: Connection, snapshot: Snapshot, word: str
     if (child) tasks.push(child);
   }
 
+  // Where strangers can add tasks, one of them could copy a part's mark.
+  const ours = snapshot.thread.flatMap(({ footer, comment }) => (footer ? comment.author.id : []));
+  const isOurs = ({ reporterId }: Task): boolean =>
+    !board.isPublic || !reporterId || ours.includes(reporterId);
+
   const created: Created = new Map();
   // The oldest wins, since people copy tasks.
-  for (const task of tasks.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt))) {
+  for (const task of tasks.filter(isOurs).sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt))) {
     const position = readPosition(task.description, word);
     if (position) created.set(position, task);
   }
