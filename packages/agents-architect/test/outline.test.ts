@@ -207,3 +207,9 @@ test.each([
   const { plan } = await outliner({ ...subject(source), ...files });
   expect((await plan(briefFor("Speed up the ledger"))).notes).toContain(expected);
 });
+
+test("a table of data is listed only for a task that names it", async () => {
+  const { plan } = await outliner({ ...SHOP, "backlog.csv": "title\nAdd coupons\n" });
+  expect((await plan(briefFor("Add coupons"))).analysis).not.toContain("backlog.csv");
+  expect((await plan(briefFor("Add coupons to backlog.csv"))).analysis).toContain("backlog.csv");
+});

@@ -28,6 +28,8 @@ export interface Survey {
 const MAX_RELEVANT = 5;
 /** A file that scores less than this share of the best is not worth a reader's time. */
 const RELEVANT_SHARE = 0.75;
+/** Rows of data share words with any task, and a backlog export that lies in the repository shares them all. */
+const TABLE = /\.(?:csv|tsv|jsonl|ndjson)$/i;
 const NEW_FILE =
   /\b(?:new|create|add)\b[^.\n]{0,40}?[ `]((?:[\w.-]{1,60}\/){1,8}[\w-][\w.-]{0,60}\.[a-z]{1,5})\b/gi;
 
@@ -59,7 +61,8 @@ export async function survey({ task, thread, criteria }: PlanBrief, codebase: Co
 
   const search = async (title: string, text = ""): Promise<RankedFile[]> =>
     (await codebase.rank({ title, description: text }, { top: 15 })).filter(
-      ({ path }) => path.length <= 400 && !["test", "generated"].includes(fileKind(path)),
+      ({ path, named }) =>
+        path.length <= 400 && !["test", "generated"].includes(fileKind(path)) && (named || !TABLE.test(path)),
     );
   const ranked = await search(task.title, body);
   const relevant = ranked

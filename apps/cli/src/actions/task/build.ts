@@ -14,7 +14,8 @@ export async function next(context: Context): Promise<void> {
       task
         ? `${style.bold(oneLine(`${task.key} ${task.title}`))}\n` +
           `Its brief: joan-agents task brief ${handleOf(task, config)}`
-        : "Nothing to build: no handed-over task has sub-tasks left and no open blocker.",
+        : "Nothing to build: no handed-over task has sub-tasks left and no open blocker.\n" +
+          "`joan-agents status` shows what waits, and `joan-agents run` hands over approved plans.",
     );
   });
 }
