@@ -2,7 +2,7 @@ import {
   type AgentEvent,
   boardClient,
   messageOf,
-  type Service,
+  type RunningService,
   type ServiceOptions,
   startService,
   systemClock,
@@ -44,7 +44,7 @@ export interface App {
 }
 
 /** Stands in for the service when something else does the judging. */
-function noAgents(signal: AbortSignal): Omit<Service, "stop"> {
+function noAgents(signal: AbortSignal): Omit<RunningService, "stop"> {
   const done = systemClock.sleep(Number.POSITIVE_INFINITY, signal);
   return {
     done,

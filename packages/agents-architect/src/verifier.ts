@@ -61,7 +61,7 @@ async function describe(
     .join("\n\n");
 }
 
-/** Has a model judge a branch against its criteria, for `BoardClient.verify`. It only reads, and runs no code. */
+/** Has a model judge a branch against its criteria, for `WorkflowClient.verify`. It only reads, and runs no code. */
 export function verifier(options: VerifierOptions): Verifier {
   const { model } = options;
   return {

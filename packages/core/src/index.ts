@@ -17,6 +17,7 @@ export type {
   TaskState,
   TaskStatus,
   TaskView,
+  WorkflowClient,
 } from "./client/types.js";
 export { type Clock, systemClock } from "./clock.js";
 export type {
@@ -130,6 +131,7 @@ export { inProcessDispatcher } from "./runner/in-process-dispatcher.js";
 export type {
   FinishOptions,
   RunnerOptions,
+  RunningService,
   RunOptions,
   Service,
   ServiceOptions,

@@ -1,4 +1,4 @@
-import { type Board, type BoardClient, boardClient, type ConnectionOptions } from "@joan-agents/core";
+import { type Board, boardClient, type ConnectionOptions, type WorkflowClient } from "@joan-agents/core";
 import { workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
 import { withBoard } from "./board.js";
@@ -16,7 +16,7 @@ export function clientOptions({ out }: Context, project: Project, board: Board):
 /** Opens the configured board as a person uses it. It takes no lock. */
 export async function withClient<T>(
   context: Context,
-  use: (client: BoardClient, project: Project, board: Board) => Promise<T>,
+  use: (client: WorkflowClient, project: Project, board: Board) => Promise<T>,
 ): Promise<T> {
   const project = await loadProject(context);
   return withBoard(context, project, (board) =>

@@ -57,18 +57,14 @@ export async function chooseLocator(context: Context, project: Project): Promise
     method: model.id,
     spend: () => total.spentBy(run),
     async locate(each, codebase) {
-      const { value: plan, failure } = await judgeTask(
-        architect({ codebase, model, guidance }),
-        each,
-        {
-          account: `${run}:${++count}`,
-          budget: project.config.budget,
-          ledger,
-          signal: context.signal,
-          warn: context.out.warn,
-          onCall: (call) => void total.record({ ...call, account: run }),
-        },
-      );
+      const { value: plan, failure } = await judgeTask(architect({ codebase, model, guidance }), each, {
+        account: `${run}:${++count}`,
+        budget: project.config.budget,
+        ledger,
+        signal: context.signal,
+        warn: context.out.warn,
+        onCall: (call) => void total.record({ ...call, account: run }),
+      });
       if (!plan) return { ranked: [], failure };
       const files = plan.subtasks
         .filter(({ id }) => id.startsWith("DEV-"))

@@ -1,4 +1,4 @@
-import type { BoardClient, ChangeFeed, Clock, TaskView } from "@joan-agents/core";
+import type { ChangeFeed, Clock, TaskView, WorkflowClient } from "@joan-agents/core";
 import { type TaskSummary, toSummary } from "./shapes.js";
 
 /** How long a reading is reused, in milliseconds: at `least`, and at `most` when nothing says it is outdated. */
@@ -60,7 +60,7 @@ export interface Mirror {
 }
 
 export function createMirror(
-  client: BoardClient,
+  client: WorkflowClient,
   { local, clock }: { local: boolean; clock: Clock },
 ): Mirror {
   const pace = local ? LOCAL : REMOTE;

@@ -1,4 +1,4 @@
-import type { BoardClient, Service } from "@joan-agents/core";
+import type { RunningService, WorkflowClient } from "@joan-agents/core";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { Mirror } from "./mirror.js";
@@ -6,9 +6,9 @@ import type { BoardSummary } from "./shapes.js";
 
 /** What the API's routes work with. */
 export interface ApiOptions {
-  client: BoardClient;
+  client: WorkflowClient;
   mirror: Mirror;
-  agents: Pick<Service, "status" | "tryNow">;
+  agents: Pick<RunningService, "status" | "tryNow">;
   about(): Omit<BoardSummary, "columns">;
   /** Called after each write, with the task's id. */
   onWrite(id: string): void;

@@ -1,4 +1,4 @@
-import { type BoardClient, findingsSchema } from "@joan-agents/core";
+import { findingsSchema, type WorkflowClient } from "@joan-agents/core";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
 import implement from "./prompts/implement.md";
@@ -12,7 +12,7 @@ const writes = { readOnlyHint: false, destructiveHint: false, idempotentHint: tr
 /** For a client that builds approved plans. These act as no agent, so they take no agent's lock. */
 export function addBuildingTools(
   server: McpServer,
-  client: BoardClient,
+  client: WorkflowClient,
   inTurn: <T>(write: () => Promise<T>) => Promise<T>,
 ): void {
   server.registerTool(

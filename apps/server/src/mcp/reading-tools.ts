@@ -1,5 +1,5 @@
 import type { Commit } from "@joan-agents/codebase";
-import { type AgentRole, type BoardClient, maskSecrets, type TaskState } from "@joan-agents/core";
+import { type AgentRole, maskSecrets, type TaskState, type WorkflowClient } from "@joan-agents/core";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
 import type { McpOptions } from "./options.js";
@@ -32,7 +32,7 @@ const annotations = { readOnlyHint: true };
 
 export function addReadingTools(
   server: McpServer,
-  client: BoardClient,
+  client: WorkflowClient,
   { codebase, roles, guidance }: McpOptions & { roles: readonly AgentRole[] },
 ): void {
   server.registerTool(

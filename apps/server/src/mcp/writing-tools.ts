@@ -1,10 +1,10 @@
 import {
   type AgentRole,
-  type BoardClient,
   finishSteps,
   planSchema,
   type Submission,
   verdictSchema,
+  type WorkflowClient,
 } from "@joan-agents/core";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
@@ -21,7 +21,7 @@ const annotations = { readOnlyHint: false, destructiveHint: false, idempotentHin
 
 export function addWritingTools(
   server: McpServer,
-  client: BoardClient,
+  client: WorkflowClient,
   options: McpOptions & Required<Pick<McpOptions, "roles" | "withLock">>,
 ): void {
   const { codebase: repository, roles, withLock } = options;

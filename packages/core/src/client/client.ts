@@ -17,7 +17,7 @@ import { sameName } from "../workflow/rules.js";
 import { comment, isUnderReview, requestPlan, withCommand } from "./comments.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
 import { assignmentOf, questionOf, submit } from "./submissions.js";
-import type { BoardClient, ClientOptions, TaskStatus } from "./types.js";
+import type { ClientOptions, TaskStatus, WorkflowClient } from "./types.js";
 import { afterHandOver, statusOf, view } from "./views.js";
 
 async function findMissing({ layout, rules }: Connection): Promise<{ columns: string[]; tags: string[] }> {
@@ -70,7 +70,7 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
 }
 
 /** Opens a board for a person's use: reading where tasks stand, answering, approving and editing. */
-export function boardClient(options: ClientOptions): BoardClient {
+export function boardClient(options: ClientOptions): WorkflowClient {
   const connection = connect(options);
   const { board, access, layout, rules } = connection;
   const { repository } = options;

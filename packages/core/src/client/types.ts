@@ -168,13 +168,8 @@ export interface BoardClient {
   list(filter?: { column?: string; tag?: string }): Promise<Task[]>;
   /** The open tasks in the workflow's columns, in queue order. Makes no write. */
   survey(): Promise<TaskStatus[]>;
-  /** Follows the board from now on, so that a survey can be kept current. `undefined` when it has no feed. */
-  followChanges(): Promise<ChangeFeed | undefined>;
   /** `undefined` when there is no such task. */
   show(id: string): Promise<TaskView | undefined>;
-
-  /** The other tasks that a model is shown beside this one. */
-  related(id: string): Promise<RelatedTask[]>;
 
   /** Adds a task to the To Do column, with the `onlyTag` if there is one. */
   add(task: {
@@ -187,18 +182,32 @@ export interface BoardClient {
   comment(id: string, text: string, options?: CommentOptions): Promise<void>;
   /** Comments `@approve-plan`. With `revision`, only if that is still the plan under review: false otherwise. */
   approve(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
-  /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */
-  approveSplit(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Comments `@revise-plan` with the feedback. After the hand-over, that sends the task back. */
   revise(id: string, feedback: string, options?: CommentOptions): Promise<void>;
+  /** Puts the pause tag on, or takes it off. */
+  setPaused(id: string, paused: boolean): Promise<void>;
+
+  /** The judgement that the task is waiting for, if any. */
+  assignment(id: string): Promise<Assignment | undefined>;
+  submit(id: string, submission: Submission): Promise<SubmissionResult>;
+}
+
+/** What `boardClient` returns. Its methods are not on `BoardClient`, which programs may implement themselves. */
+export interface WorkflowClient extends BoardClient {
+  /** Follows the board from now on, so that a survey can be kept current. `undefined` when it has no feed. */
+  followChanges(): Promise<ChangeFeed | undefined>;
+  /** The other tasks that a model is shown beside this one. */
+  related(id: string): Promise<RelatedTask[]>;
+  /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */
+  approveSplit(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Comments `@explain-plan` with the question. */
   explain(id: string, question: string, options?: CommentOptions): Promise<void>;
   /** Has the Architect plan a task as it stands, or plan it again, wherever in the workflow it is. */
   requestPlan(id: string, options?: CommentOptions): Promise<void>;
   /** Closes a task, which the agents never do. Throws an `InputError` on a board that has no `closeTask`. */
   closeTask(id: string): Promise<void>;
-  /** Puts the pause tag on, or takes it off. */
-  setPaused(id: string, paused: boolean): Promise<void>;
+  /** The oldest `@explain-plan` that waits for an answer, if any. */
+  question(id: string): Promise<{ version: string; brief: ExplainBrief } | undefined>;
 
   /** The handed-over task to build now: the most urgent, then the oldest, with sub-tasks left and no open blocker. */
   next(): Promise<Task | undefined>;
@@ -208,10 +217,4 @@ export interface BoardClient {
   tick(id: string, subtask: string): Promise<TickResult>;
   /** Compares the working tree with the approved plan. Throws an `InputError` without git, a merge base or that plan. */
   verify(options?: VerifyOptions): Promise<Verification>;
-
-  /** The judgement that the task is waiting for, if any. */
-  assignment(id: string): Promise<Assignment | undefined>;
-  /** The oldest `@explain-plan` that waits for an answer, if any. */
-  question(id: string): Promise<{ version: string; brief: ExplainBrief } | undefined>;
-  submit(id: string, submission: Submission): Promise<SubmissionResult>;
 }

@@ -59,12 +59,16 @@ export interface Service {
   notify(event: { taskIds: string[]; textEdited?: boolean }): Promise<void>;
   /** How many jobs are waiting or running. */
   depth(): Promise<number>;
-  /** Each task's last failure, and the services that the agents wait for, as this process's jobs and polls saw them. */
-  status(): ServiceStatus;
-  /** Queues a task at once, and asks a model that was down again without waiting out the back-off. */
-  tryNow(taskId: string): Promise<void>;
   /** Resolves when the service has stopped and drained. Rejects when the board's credentials or the config ended it. */
   readonly done: Promise<void>;
   /** Stops as the signal would, and resolves when begun writes have finished. */
   stop(): Promise<void>;
+}
+
+/** What `startService` returns. Its methods are not on `Service`, which programs may implement themselves. */
+export interface RunningService extends Service {
+  /** Each task's last failure, and the services that the agents wait for, as this process's jobs and polls saw them. */
+  status(): ServiceStatus;
+  /** Queues a task at once, and asks a model that was down again without waiting out the back-off. */
+  tryNow(taskId: string): Promise<void>;
 }

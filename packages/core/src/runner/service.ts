@@ -7,7 +7,7 @@ import { BoardError, messageOf } from "../errors.js";
 import { createDebouncer } from "./debounce.js";
 import { boardOutage, isFatal } from "./failures.js";
 import { inProcessDispatcher } from "./in-process-dispatcher.js";
-import type { Service, ServiceOptions } from "./options.js";
+import type { RunningService, ServiceOptions } from "./options.js";
 import { buildQueue } from "./poll.js";
 import { type NextPoll, pollLoop } from "./poll-loop.js";
 import { describeQueue } from "./report.js";
@@ -18,7 +18,7 @@ import { Setbacks } from "./setbacks.js";
 const WATCH_RETRY_MS = 5000;
 
 /** Starts the agents as a service: a pass now, a job for each task that changes, and a slow poll for what was missed. */
-export function startService(options: ServiceOptions): Service {
+export function startService(options: ServiceOptions): RunningService {
   const { duty = "both", intervalMs = DEFAULT_INTERVAL_MS, settleMs = DEFAULT_SETTLE_MS } = options;
   const controller = new AbortController();
   const { signal } = controller;

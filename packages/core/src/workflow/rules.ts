@@ -62,6 +62,7 @@ export const DEFAULT_RULES: Rules = {
   maxPlanRevisions: 5,
 };
 
+/** Fills in the defaults of the workflow's options. */
 export function resolveRules({ columns, tags, ...rest }: WorkflowOptions = {}): Rules {
   return {
     ...withDefaults(DEFAULT_RULES, rest),

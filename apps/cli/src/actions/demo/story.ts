@@ -1,4 +1,4 @@
-import type { BoardClient, Summary, Task, TaskView } from "@joan-agents/core";
+import type { Summary, Task, TaskView, WorkflowClient } from "@joan-agents/core";
 import { style } from "../../output/style.js";
 import { indent } from "../../output/text.js";
 import { card, excerpt } from "./cards.js";
@@ -8,7 +8,7 @@ import { FIX, REGRESSION_TEST } from "./sample-repository.js";
 
 /** The real agents, board and repository, and where to tell of them. */
 export interface Stage {
-  client: BoardClient;
+  client: WorkflowClient;
   /** Absent without git. */
   checkout: Checkout | undefined;
   runPass(): Promise<Summary>;
@@ -19,7 +19,7 @@ const YOU = { author: { id: "you", name: "you", bot: false, trusted: true } };
 
 const heading = (text: string): string => `\n${style.bold(text)}`;
 
-export async function addBacklog(client: BoardClient): Promise<{ feature: Task; blocker: Task }> {
+export async function addBacklog(client: WorkflowClient): Promise<{ feature: Task; blocker: Task }> {
   await client.setUp();
   const feature = await client.add(FEATURE);
   const blocker = await client.add(BLOCKER);

@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import {
   type Author,
   type Board,
-  type BoardClient,
   InputError,
   messageOf,
   type Priority,
+  type WorkflowClient,
 } from "@joan-agents/core";
 import { decodeText } from "@joan-agents/core/config";
 import type { Context } from "../../context.js";
@@ -91,7 +91,7 @@ async function review(
   context: Context,
   id: string,
   done: string,
-  post: (client: BoardClient, project: Project, board: Board) => Promise<unknown>,
+  post: (client: WorkflowClient, project: Project, board: Board) => Promise<unknown>,
 ): Promise<void> {
   const { out } = context;
   const { task, plan, state } = await withClient(context, async (client, project, board) => {

@@ -1,11 +1,11 @@
-import { type BoardClient, type CommentView, InputError, type TaskView } from "@joan-agents/core";
+import { type CommentView, InputError, type TaskView, type WorkflowClient } from "@joan-agents/core";
 import type { Context } from "../../context.js";
 import { STATE_NAMES } from "../../output/names.js";
 import { style } from "../../output/style.js";
 import { indent, oneLine } from "../../output/text.js";
 import { withClient } from "../../wiring/client.js";
 
-export async function requireTask(client: BoardClient, id: string): Promise<TaskView> {
+export async function requireTask(client: WorkflowClient, id: string): Promise<TaskView> {
   const view = await client.show(id);
   if (!view) throw new InputError(`There is no task ${id}. \`joan-agents task list\` shows the ids.`);
   return view;
