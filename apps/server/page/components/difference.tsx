@@ -1,10 +1,13 @@
-import { diffWordsWithSpace } from "diff";
+import { diffArrays } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 
 const PATIENCE_MS = 200;
 /** How many unchanged characters stay on each side of a change. */
 const CONTEXT = 60;
+
+/** A word keeps the space after it. Spaces that matched on their own would cut a rewritten phrase into single words. */
+const wordsOf = (text: string): string[] => text.match(/\S+\s*|\s+/g) ?? [];
 
 function shortened(text: string, isFirst: boolean, isLast: boolean): string {
   if (text.length <= 3 * CONTEXT) return text;
@@ -14,7 +17,8 @@ function shortened(text: string, isFirst: boolean, isLast: boolean): string {
 /** The words that go and the words that come. Long stretches that stay are left out. */
 export function Difference({ before, after }: { before: string; after: string }): VNode {
   return useMemo(() => {
-    const parts = diffWordsWithSpace(before, after, { timeout: PATIENCE_MS }) ?? [];
+    const changes = diffArrays(wordsOf(before), wordsOf(after), { timeout: PATIENCE_MS }) ?? [];
+    const parts = changes.map((change) => ({ ...change, value: change.value.join("") }));
     const kept = parts.flatMap(({ added, removed, value }) => (added || removed ? [] : value)).join("");
     // Texts that share little read better whole than interleaved.
     if (kept.length < Math.min(before.length, after.length) / 2) {

@@ -96,7 +96,11 @@ export function NextStep({ screen, board, blockers }: Props): VNode {
       <h2 ref={heading} tabIndex={-1} aria-live="polite">
         {guide.heading}
       </h2>
-      {why && <Markdown text={why} />}
+      {why && (
+        <div class={task.state === "needs-review" ? "above-approval" : undefined}>
+          <Markdown text={why} />
+        </div>
+      )}
       {said?.kind === "pause" && task.pauseCause && (
         <p class="note" data-tone="problem">
           {task.pauseCause}
