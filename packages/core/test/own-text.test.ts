@@ -25,6 +25,14 @@ const ORIGINALS = [
   "Am 02.03.2026 um 09:12 schrieb Sam:",
   "Le 2 mars 2026 à 09:12, Sam a écrit :",
   "2026年3月2日(月) 9:12 Sam <sam@example.com>:",
+  "2026年3月2日(月) 9:12 Sam <[sam@example.com](mailto:sam@example.com)>:",
+  "Sam <sam@example.com>, 2 Mar 2026 Pzt, 09:12 tarihinde şunu yazdı:",
+  "Sam Example schrieb am Mo., 2. März 2026, 09:12:",
+  "---- On Mon, 02 Mar 2026 09:12:00 +0000 Sam <sam@example.com> wrote ----",
+  ">>> Sam <sam@example.com> 3/2/2026 9:12 AM >>>",
+  "-------- Wiadomość oryginalna --------",
+  "From: Sam Example\nSent: Monday, March 2, 2026 9:12 AM",
+  "Kimden: Sam <sam@example.com>\nGönderildi: 2 Mart 2026 09:12\nKime: Pat\nKonu: Export",
 ];
 
 describe("a reply by mail", () => {
@@ -55,6 +63,12 @@ describe("a reply by mail", () => {
 
   it.each([
     "The mail must look like this:\n\nFrom: shop@example.com\nTo: the customer\nSubject: Your parcel",
+    "Example:\n\nFrom: shop@example.com\nDate: 2 March 2026\nSubject: Parcel\n\nIt must have a logo.",
+    "Filter by these.\n\nFrom: 1 Jan\nTo: 31 Dec\nDate: 2026 or later",
+    "The customer (jo@example.com) writes:\n\nThe export must have a header.",
+    "Yes.\n\n--- Columns ---\n\nWeight",
+    "Yes.\n\nSpeed\n--\nIt must take under a second.",
+    "Yes.\n\nOnly the intended recipient can open the link.\n\nDisclaimer: shown on every page",
     "1. yes\n\n--\n\n2. Number and weight",
     "Yes.\n\nThanks!\n\nAlso add the postcode to each row.",
     "The footer is to say:\n\nThis e-mail is confidential.",
@@ -69,6 +83,7 @@ describe("a reply by mail", () => {
     ["On 2 March 2026, Sam wrote:\n> Which columns?\n\nWeight\n\n> Reply", "> Which columns?\n\nWeight"],
     ["Weight\n\nCheers,\nPat\n\nPS: and the town", "Weight\n\nPS: and the town"],
     ["I am out of the office until Monday. Use number and weight.", "Use number and weight."],
+    ["Quote with \\` and ~~tabs~~ end with \\`", "Quote with \\` and end with \\`"],
     ["1. ~~XML~~ CSV\n2. ~~no~~\n3. yes", "1. CSV\n3. yes"],
   ])("keeps the answer in %j", async (text, own) => {
     expect(await shown(text)).toBe(own);
@@ -92,6 +107,12 @@ describe("a description", () => {
 
   it("lists no criterion that is hidden or struck out", () => {
     expect(listedCriteria(description)).toEqual(["A comma parts the columns"]);
+  });
+
+  it("lists criteria that are grouped under lesser headings, and none that is out of scope", () => {
+    const grouped = "## Acceptance criteria\n### Export\n- CSV\n### Import\n- XML\n## Team\n- Pat";
+    expect(listedCriteria(grouped)).toEqual(["CSV", "XML"]);
+    expect(listedCriteria("## Acceptance criteria\n- CSV\n\n**Out of scope**\n- PDF")).toEqual(["CSV"]);
   });
 
   it("reaches the analyst without them, and with the mail that it forwards", async () => {

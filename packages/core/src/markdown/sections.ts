@@ -9,17 +9,32 @@ function itemLines(nodes: Node[]): string[] {
     .filter(Boolean);
 }
 
-/** The items listed under a heading, or under a paragraph whose last line serves as one. */
+const isBelow = (node: Node | undefined, heading: Node | undefined): boolean =>
+  node?.type === "heading" && heading?.type === "heading" && node.markup.length > heading.markup.length;
+
+/** Labels that end a list of criteria, at whatever level they stand. */
+const ASIDE =
+  /^\W*(?:out[ -]of[ -]scope|not in scope|non[ -]?goals?|(?:\w+ )?(?:notes?|context)|background|links|references|open questions)\W*$/i;
+
+/**
+ * The items listed under a heading, or under a paragraph whose last line serves as one. A heading that goes straight
+ * on to lesser headings has their items.
+ */
 export function itemsUnder(blocks: Node[], isLabel: (line: string) => boolean): string[] {
   const lists: Node[] = [];
-  let under: "heading" | "paragraph" | undefined;
-  for (const block of blocks) {
+  let label: Node | undefined;
+  let isGrouped = false;
+  for (const [at, block] of blocks.entries()) {
     if (isList(block)) {
-      if (under) lists.push(block);
+      if (label) lists.push(block);
     } else if (block.type === "heading" || block.type === "paragraph") {
       const lastLine = textOf(block).trim().split("\n").at(-1) ?? "";
-      if (isLabel(lastLine)) under = block.type;
-      else if (block.type === "heading" || under === "paragraph") under = undefined;
+      const isInside =
+        block.type === "heading" ? isGrouped && isBelow(block, label) : label?.type === "heading";
+      if (isLabel(lastLine)) {
+        label = block;
+        isGrouped = /criteri|kriteri/i.test(lastLine) && isBelow(blocks[at + 1], block);
+      } else if (!isInside || ASIDE.test(lastLine)) label = undefined;
     }
   }
   return itemLines(lists);

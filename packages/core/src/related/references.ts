@@ -10,7 +10,7 @@ export interface References {
 
 // Not `owner/repo#12`, which is a task of another board.
 const KEY = /(?<![\w/#&.-])(?:#\d{1,9}|[A-Za-z][A-Za-z\d_]{0,20}-\d{1,9}(?:\.\d{1,4}){0,3})(?![\w-])/g;
-const SEPARATOR = /\s*[,;&]\s*(?:and\s+)?|\s+and\s+/;
+const SEPARATOR = /\s*[,;&]\s*(?:and\s+)?|\s+(?:and|or)\s+|(?<=\d) (?=#\d|[A-Z]+-\d)/;
 const KEY_AT_START = new RegExp(`^${KEY.source}`);
 
 const NEGATION = /(?:\bnot|n['’]t|\bno longer|\bnever|\bwas|\bwere)\s(?:(?:a|be|really)\s)?$/i;
@@ -43,7 +43,7 @@ function keysAfter(rest: string, startsLine: boolean): string[] {
   }
   const keys: string[] = [];
   for (const item of [...items, ...below]) {
-    const [key] = KEY_AT_START.exec(item.replace(/^(?:task|issue|ticket|epic|story) /i, "")) ?? [];
+    const [key] = KEY_AT_START.exec(item.replace(/^(?:the )?(?:task|issue|ticket|epic|story) /i, "")) ?? [];
     if (!key) break;
     keys.push(key);
   }

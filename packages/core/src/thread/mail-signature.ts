@@ -1,5 +1,5 @@
 // Finds what a mail client or server adds below a person's words. Where a line may be either, it is kept.
-import { plainLine } from "./mail-quote.js";
+import { isAnnounced, plainLine } from "./mail-quote.js";
 
 const DEVICE =
   /^_?(?:(?:sent (?:from|via|with|using)|get|envoyé (?:de|depuis)|enviado (?:desde|do|de)|inviato da|verzonden (?:vanaf|vanuit|met)|verstuurd vanaf|gesendet (?:von|mit)|von (?=.*gesendet)|отправлено с) ?(?:\S+ ){0,3}(?:i(?:phone|pad)|android|samsung|galaxy|pixel|huawei|blackberry|(?:smart)?phone|mobile|outlook|gmail|(?:yahoo|proton) ?mail|mail for)\b(?: ?[(<[].*| (?:for|pour|für|para) .*| gesendet|(?: \S+){0,2} (?:smartphone|device|e?mail)|[,.-].{0,40}(?:typos|brevity))?|\w+から送信|发自我的\s?\w+)[._]{0,2}$/iu;
@@ -12,7 +12,7 @@ const LIST_ITEM = /^(?:[-+>]\s|\d{1,2}[.):])/;
 const MOST_SIGNATURE_LINES = 15;
 
 const NOTICE =
-  /^\W*(?:confidentiality (?:notice|note|statement)|(?:legal )?disclaimer|legal notice) ?(?:[:–—-]|$)|\bthis (?:e-?mail|message|communication|transmission)\b.{0,80}\b(?:is|are|may be|contains?)\b.{0,30}\b(?:confidential|privileged|intended (?:solely|only))|\bintended recipient|\b(?:received|reached)\b.{0,40}\b(?:in error|by mistake)\b.{0,120}\b(?:delete|notify|destroy|sender)|consider the environment before printing|\bregistered (?:in england|office:)|diese (?:e-?mail|nachricht).{0,60}vertraulich|nicht der richtige adressat|\b(?:ce (?:message|courriel)|cet e-?mail).{0,80}confidenti|\best[ea] (?:mensaje|correo|mensagem).{0,80}confidencia/i;
+  /^\W*(?:confidentiality (?:notice|note|statement)|(?:legal )?disclaimer|legal notice) ?(?:[:–—-].{0,200}(?:e-?mail|message|communication|information|confidenti)|:?$)|\bthis (?:e-?mail|message|communication|transmission)\b.{0,80}\b(?:is|are|may be|contains?)\b.{0,30}\b(?:confidential|privileged|intended (?:solely|only))|\b(?:not|other than) (?:the |an )?intended recipient|\b(?:received|reached)\b.{0,40}\b(?:in error|by mistake)\b.{0,120}\b(?:delete|notify|destroy|sender)|consider the environment before printing|\bregistered (?:in england|office:)|diese (?:e-?mail|nachricht).{0,60}vertraulich|nicht der richtige adressat|\b(?:ce (?:message|courriel)|cet e-?mail).{0,80}confidenti|\best[ea] (?:mensaje|correo|mensagem).{0,80}confidencia/i;
 
 /** Names, titles and addresses have next to no words in lower case. */
 function readsAsLabel(line: string): boolean {
@@ -23,12 +23,6 @@ function readsAsLabel(line: string): boolean {
 /** The line at which each paragraph starts. */
 function paragraphStarts(lines: string[]): number[] {
   return lines.flatMap((line, at) => (line && !lines[at - 1] ? at : []));
-}
-
-/** Whether what starts here is the text that the line above announces, as in "The footer is to say:". */
-function isAnnounced(lines: string[], at: number): boolean {
-  const above = lines.slice(Math.max(0, at - 3), at).findLast(Boolean) ?? "";
-  return /[:：]$|^#/.test(above);
 }
 
 /** Where the legal notices at the end start. */
@@ -42,11 +36,14 @@ function noticeStart(lines: string[]): number {
   return end;
 }
 
-function isDelimiter(lines: string[], at: number): boolean {
+function isDelimiter(lines: string[], at: number, source = ""): boolean {
   if (NOTIFICATION.test(lines[at] ?? "")) return true;
-  // People also part their answers with two hyphens.
-  const next = lines.slice(at + 1, at + 4).find(Boolean) ?? "";
-  return lines[at] === "--" && !LIST_ITEM.test(next) && lines.length - at <= 2 * MOST_SIGNATURE_LINES;
+  if (lines[at] !== "--" || lines.length - at > 2 * MOST_SIGNATURE_LINES) return false;
+  // People also part their answers with two hyphens, or underline a heading. A mail client puts a space after them.
+  const below = lines.slice(at + 1).filter(Boolean);
+  const [next = ""] = below;
+  const isUnderline = Boolean(lines[at - 1]) && !source.includes("-- ") && !readsAsLabel(next);
+  return !isUnderline && !LIST_ITEM.test(next) && !below.some((line) => /^#+ /.test(line));
 }
 
 /** Whether the rest is a sign-off with a name, or a name with ways to reach it. */
@@ -70,7 +67,7 @@ export function withoutSignature(source: string[]): string[] {
   const all = written.map(plainLine);
   const afterCode = all.findLastIndex((line) => /^(?:```|~~~)/.test(line)) + 1;
   const firstWords = Math.max(afterCode, all.findIndex(Boolean) + 1);
-  const delimiter = all.findIndex((_, at) => at >= firstWords && isDelimiter(all, at));
+  const delimiter = all.findIndex((_, at) => at >= firstWords && isDelimiter(all, at, written[at]));
   const body = delimiter < 0 ? all : all.slice(0, delimiter);
   const end = Math.max(afterCode, noticeStart(body));
   const postscript = body.findIndex((line, at) => at < end && /^p\.? ?s\b/i.test(line));
