@@ -16,6 +16,8 @@ describe("a mention of @approve-plan", () => {
     "> Approve with @approve-plan mention.\n\n@approve-plan",
     "One remark for later\n\n@approve-plan",
     "No objections. @approve-plan",
+    "@approve-plan\nBut leave out returned parcels",
+    "Two remarks:\n- keep the header\n- no tabs\n\n@approve-plan",
     "@approve-plan\nSent from my iPhone",
     "~~@revise-plan add a test~~\n\n@approve-plan",
     "@approve-plan\n\nOn Mon, 2 Mar 2026 at 09:12, Sam <sam@example.com> wrote:\n@revise-plan add a test",
@@ -45,6 +47,14 @@ describe("a mention of @approve-plan", () => {
     "No, do not build this yet.\n\n@approve-plan",
     "Sam wrote:\n\nFine by me.\n\n@approve-plan",
     "/revise-plan add a test\n\n@approve-plan",
+    "Sam napsal:\n\nDobře.\n\n@approve-plan",
+    "Let me think.\n\n@sam commented on this issue.\n\n@approve-plan",
+    "Let me think.\n\n-- Письмо --\n\n@approve-plan",
+    ">>>\nFine.\n\n@approve-plan\n>>>",
+    "Nein, bitte noch nicht.\n\n@approve-plan",
+    "Please don't build this until Monday.\n\n@approve-plan",
+    "@approve-plan\n\nOnly if legal agrees.",
+    "@approve-plan\nIf CI passes",
     "/approve-plan",
     "/approve",
     "@approve plan",
@@ -350,4 +360,15 @@ describe("an edit to the plan", () => {
     expect(t.last("1")).toContain(words);
     expect(t.card("1").task.description).toBe("Finance needs it.");
   });
+});
+
+it("a near miss of @revise-plan after the hand-over gets one reply", async () => {
+  const t = await pending();
+  t.say("1", "@approve-plan");
+  await t.run();
+  t.say("1", "/revise-plan DEV-1 cannot work");
+  expect(await t.pass()).toMatchObject({ writes: ["comment"], calls: 0 });
+  expect(t.last("1")).toContain("To send it back");
+  expect(await t.pass()).toMatchObject(FREE);
+  expect(t.place("1")).toEqual(PLANNED);
 });

@@ -129,6 +129,38 @@ describe("a comment that is edited after the plan", () => {
     },
   );
 
+  it("keeps the criteria from answers when the description comes to list its own", async () => {
+    const t = await answered();
+    t.minds.analyse = async () => ({ ...READY, criteria: ["A header row", "Number and weight"] });
+    t.edit("1", { description: "Acceptance criteria:\n- A header row" });
+    expect((await t.pass()).outcomes).toEqual(["clarified", "plan-revised"]);
+    expect((await criteriaOf(t))?.map(({ text }) => text)).toEqual(["A header row", "Number and weight"]);
+    expect(await t.pass()).toMatchObject(FREE);
+  });
+
+  it("keeps them too when the task is sent back with such a description", async () => {
+    const t = await answered();
+    t.say("1", "@approve-plan");
+    await t.run();
+    t.minds.analyse = async () => ({ ...READY, criteria: ["A header row", "Number and weight"] });
+    t.edit("1", { description: `Acceptance criteria:\n- A header row\n\n${t.card("1").task.description}` });
+    expect(await t.pass()).toMatchObject(FREE);
+    t.say("1", "@revise-plan see the description");
+    await t.run();
+    await t.run();
+    expect((await criteriaOf(t))?.map(({ text }) => text)).toEqual(["A header row", "Number and weight"]);
+    expect(lastBrief(t).revision?.feedback.at(-1)?.text).toBe("@revise-plan see the description");
+    expect(t.place("1")).toEqual(PENDING);
+  });
+
+  it("counts towards the cap on revisions", async () => {
+    const t = await answered();
+    for (let edit = 1; edit <= 6; edit++) {
+      t.editComment("1", 1, () => `Number, weight and ${edit} more`);
+      expect((await t.pass()).outcomes.at(-1)).toBe(edit < 6 ? "plan-revised" : "paused");
+    }
+  });
+
   it("is feedback again, if it was feedback", async () => {
     const t = await pending();
     t.say("1", "@revise-plan use tabs");

@@ -40,6 +40,14 @@ function capable(t: Team, links = new Set<string>()): Board {
 }
 
 describe("a split", () => {
+  it("gives each part what else the approver wrote", async () => {
+    const t = await proposed();
+    t.say("1", "@approve-split\n\nBut leave out returned parcels");
+    await t.ba();
+    for (const id of ["2", "3", "4"])
+      expect(t.card(id).task.description).toContain("also wrote:\n\n> But leave out returned parcels\n\n");
+  });
+
   it("does not take a stranger's copy of a part's mark for that part", async () => {
     const t = await proposed();
     const board: Board = { ...capable(t), isPublic: async () => true };

@@ -3,7 +3,14 @@ import type { Author } from "../contracts/task.js";
 import { writeBlocks } from "../markdown/safe.js";
 import { parseBlocks } from "../markdown/tree.js";
 import { maskSecrets } from "../secrets.js";
-import { asksToExplain, besidesAssent, type Command, isNearMiss, readCommand } from "../thread/commands.js";
+import {
+  asksToExplain,
+  besidesAssent,
+  type Command,
+  isNearMiss,
+  readCommand,
+  type Subject,
+} from "../thread/commands.js";
 import { digest } from "../thread/fingerprint.js";
 import { after, byPeople, type Entry, editedSince, unseenBy } from "../thread/thread.js";
 import { type PostedPlan, planFingerprint } from "./posted-plan.js";
@@ -52,12 +59,15 @@ const unclearKey = ({ comment }: Entry): string => digest("unclear", comment.id)
 export const replyWith = ({ thread }: Snapshot, key: string): Entry | undefined =>
   thread.find(({ footer }) => footer?.input === key);
 
+const subjectOf = ({ footer }: Entry): Subject => (footer?.rec === "split" ? "split" : "plan");
+
 function commandOf(snapshot: Snapshot, plan: Entry, entry: Entry): Command | undefined {
   const blocks = entry.own?.blocks ?? [];
-  const isSplit = plan.footer?.rec === "split";
-  const command = readCommand(blocks, isSplit ? "split" : "plan");
+  const subject = subjectOf(plan);
+  const command = readCommand(blocks, subject);
   // Version 0.1 wrote no `items`, and passed over near misses. An upgrade must not answer those now.
-  if (!command) return (isSplit || plan.footer?.items) && isNearMiss(blocks) ? "unclear" : undefined;
+  if (!command)
+    return (subject === "split" || plan.footer?.items) && isNearMiss(blocks) ? "unclear" : undefined;
   // Once its author has been told that a comment did not count, only their edit can make it count.
   const reply = replyWith(snapshot, unclearKey(entry));
   return reply && !editedSince(snapshot.thread, reply).includes(entry) ? "unclear" : command;
@@ -163,6 +173,6 @@ export function remarksOf(snapshot: Snapshot, plan: Entry, approval: Entry): str
   const blocks = unseenByTrusted(snapshot, plan)
     .filter(({ comment: { author } }) => author.id === id && author.name === name)
     .filter(({ own }) => !asksToExplain(own?.blocks ?? []) || readCommand(own?.blocks ?? []))
-    .flatMap(({ own }) => besidesAssent(parseBlocks(maskSecrets(own?.text ?? ""))));
+    .flatMap(({ own }) => besidesAssent(parseBlocks(maskSecrets(own?.text ?? "")), subjectOf(plan)));
   return writeBlocks(blocks);
 }

@@ -12,14 +12,14 @@ import {
   latestApproval,
   remarksOf,
 } from "./approval.js";
-import { planRevisions } from "./caps.js";
+import { planRevisions, plansOf } from "./caps.js";
 import { explainStep } from "./explain.js";
 import { planFingerprint, postedPlan, unannouncedPlan } from "./posted-plan.js";
 import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
 import { replyToRecommendation } from "./recommendation.js";
 import { type Rules, sameName } from "./rules.js";
-import { sendBackRequest } from "./sent-back.js";
-import { answerCorrected, hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
+import { nearMissReply, sendBackRequest } from "./sent-back.js";
+import { answersNeedJudging, hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
 import { splitInto, splitStep } from "./split.js";
 import type { Idle, Step } from "./step.js";
 
@@ -68,7 +68,7 @@ function workflowStep(snapshot: Snapshot, rules: Rules): Next {
   if (thread.some(({ kind }) => kind === "newer")) return strandedBecause("newer-format", rules);
   if (has("planned")) return whenPlanned(snapshot, rules);
   if (column === "todo") return inToDo(snapshot);
-  if (answerCorrected(snapshot)) return JUDGE;
+  if (answersNeedJudging(snapshot)) return JUDGE;
   if (isSentBack(snapshot, rules) && !has("needsClarification"))
     return announceFirst(snapshot) ?? reviseOrPause(snapshot, rules);
   return isArchitects ? forArchitect(snapshot, rules) : inClarification(snapshot, rules);
@@ -113,7 +113,10 @@ function forArchitect(snapshot: Snapshot, rules: Rules): Next {
   if (record?.kind !== "plan") {
     // Pending, and not by our doing: someone else's plan may be attached, and ours would replace it.
     const isOthers = !has("ready") && !thread.some(({ footer }) => footer);
-    return announceFirst(snapshot) ?? (isOthers ? strandedBecause("pending-without-plan", rules) : PLAN);
+    // A plan that follows a new verdict is a revision too, and under the same cap.
+    const capped = plansOf(thread).length > 0 ? reviseOrPause(snapshot, rules) : undefined;
+    const plan = capped?.type === "pause" ? capped : PLAN;
+    return announceFirst(snapshot) ?? (isOthers ? strandedBecause("pending-without-plan", rules) : plan);
   }
 
   const approval = approvalState(snapshot, record, rules);
@@ -139,7 +142,9 @@ function whenPlanned(snapshot: Snapshot, rules: Rules): Next {
   if (isSentBack(snapshot, rules))
     return snapshot.attachment === undefined ? READ_ATTACHMENT : reviseOrPause(snapshot, rules);
   if (record?.kind !== "plan")
-    return inDevelopment ? handedOver : strandedBecause("planned-in-analyse", rules);
+    return inDevelopment
+      ? (nearMissReply(snapshot, rules) ?? handedOver)
+      : strandedBecause("planned-in-analyse", rules);
   if (inDevelopment && !record.footer && hasPlanHeading(task.description)) return handedOver;
   if (requirementsChanged(snapshot, record)) return strandedBecause("changed-since-plan", rules);
 

@@ -1,11 +1,13 @@
 // `@revise-plan` after a hand-over returns the task for a revision.
 import { parseBlocks } from "../markdown/tree.js";
-import { type Command, readCommand } from "../thread/commands.js";
+import { type Command, nearlyAsksForRevision, REVISE, readCommand } from "../thread/commands.js";
+import { digest } from "../thread/fingerprint.js";
 import { after, byPeople, type Entry, type Thread } from "../thread/thread.js";
-import { mayApprove } from "./approval.js";
+import { mayApprove, replyWith } from "./approval.js";
 import { type BoardProfile, type Change, move, tagOn, tagsOff } from "./change.js";
 import type { Rules } from "./rules.js";
 import type { Snapshot } from "./snapshot.js";
+import type { Note } from "./step.js";
 
 /** Tells a request from those that version 0.1 passed over, which an upgrade must not act on. */
 const MARK = "<!-- send back -->";
@@ -45,6 +47,22 @@ export function sendBackRequest({ thread, column }: Snapshot, rules: Rules): "du
   const isHeard =
     MARKED.test(request.comment.body) || thread.slice(closing.index, request.index).some(takesRequests);
   return isHeard ? "due" : "unheard";
+}
+
+/** The one reply that a hand-over gives to near misses such as `/revise-plan`. */
+export function nearMissReply(snapshot: Snapshot, rules: Rules): Note | undefined {
+  const closing = standingHandOver(snapshot.thread);
+  if (!closing || !takesRequests(closing)) return undefined;
+  const key = digest("near-miss", closing.comment.id);
+  const isNearMiss = (entry: Entry): boolean =>
+    entry.comment.author.trusted &&
+    mayApprove(entry.comment.author, rules) &&
+    !commandOf(entry) &&
+    nearlyAsksForRevision(entry.own?.blocks ?? []);
+  if (replyWith(snapshot, key) || !byPeople(after(snapshot.thread, closing)).some(isNearMiss))
+    return undefined;
+  const text = `That did not read as a command, so the plan stands. To send it back, comment \`${REVISE}\` followed by the reason.`;
+  return { type: "note", agent: "architect", key, text };
 }
 
 export function asksForRevision(body: string): boolean {

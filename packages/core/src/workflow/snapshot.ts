@@ -1,4 +1,5 @@
 import type { Comment, Document, Task } from "../contracts/task.js";
+import { listedCriteria } from "../markdown/sections.js";
 import { parseBlocks } from "../markdown/tree.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { digest, essence, isNoise, withoutSpace } from "../thread/fingerprint.js";
@@ -96,12 +97,18 @@ export function requirementsChanged(snapshot: Snapshot, plan: Entry): boolean {
   return plan.footer.input !== snapshot.requirements() || wasCorrected(snapshot.thread, plan);
 }
 
-/** Whether the newest verdict is a Ready one whose criteria come from an answer that has since been edited. */
-export function answerCorrected({ thread }: Snapshot): boolean {
+/**
+ * Whether the newest verdict is a Ready one that took criteria from answers, and must be made again: an answer was
+ * edited, or a description that lists criteria was. Only the analyst can tell which answers hold beside that list.
+ */
+export function answersNeedJudging({ thread, task, requirements }: Snapshot): boolean {
   const verdict = thread.findLast(
     ({ kind }) => kind === "ready" || kind === "questions" || kind === "invalid",
   );
-  return verdict !== undefined && wasCorrected(thread, verdict);
+  if (!verdict?.footer?.read) return false;
+  if (wasCorrected(thread, verdict)) return true;
+  const isOutdated = verdict.footer.req !== requirements() && thread.some(({ kind }) => kind === "questions");
+  return isOutdated && listedCriteria(withoutBlock(task.description)).length > 0;
 }
 
 /** Trackers sign links to uploads anew on each read. All other bytes count, since a hand-over writes them back. */

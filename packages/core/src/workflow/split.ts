@@ -1,5 +1,7 @@
 // An approved split is announced, its parts are created, and a last comment lists them. The first comment commits to
 // it, so that nothing said later can leave half of the parts beside a new proposal.
+
+import type { Part } from "../contracts/verdict.js";
 import { safeLine } from "../markdown/safe.js";
 import { listItems, textOf } from "../markdown/tree.js";
 import { APPROVE_SPLIT } from "../thread/commands.js";
@@ -7,7 +9,14 @@ import { digest } from "../thread/fingerprint.js";
 import type { Footer } from "../thread/footer.js";
 import { declines } from "../thread/stance.js";
 import { after, byPeople, type Entry } from "../thread/thread.js";
-import { decidingMention, editAfterApproval, type Objection, replyWith } from "./approval.js";
+import {
+  decidingMention,
+  editAfterApproval,
+  latestApproval,
+  type Objection,
+  remarksOf,
+  replyWith,
+} from "./approval.js";
 import { type BoardProfile, type Change, comment, newFooter, tagsOff, type Write } from "./change.js";
 import { paragraphs, REPLIES } from "./comments.js";
 import { findPartFaults } from "./parts.js";
@@ -65,14 +74,24 @@ function approvalOf(snapshot: Snapshot, proposal: Entry, rules: Rules): Entry | 
   return since.some((entry) => declines(entry, "split")) ? undefined : mention.entry;
 }
 
+/** Each part is judged without the parent's thread, so it must carry what the approver wrote before the split began. */
+function withRemarks(parts: Part[], snapshot: Snapshot, proposal: Entry, rules: Rules): Part[] {
+  const approval = latestApproval(snapshot, proposal, rules);
+  const remarks = approval && remarksOf(snapshot, proposal, approval);
+  if (!remarks) return parts;
+  const note = `The approver of the split also wrote:\n\n${remarks.replace(/^/gm, "> ")}`;
+  return parts.map((part) => ({ ...part, description: paragraphs(part.description, note) }));
+}
+
 /** The step of a split that is approved, under way or done. */
 export function splitStep(snapshot: Snapshot, proposal: Entry, rules: Rules): Step | undefined {
   if (proposal.footer?.rec !== "split") return undefined;
   if (splitInto(snapshot)) return { type: "ignore", state: "outside" };
-  const parts = readRecommendation(proposal)?.parts ?? [];
+  const started = progress(snapshot, "started").at(-1);
+  const isCommitted = started?.footer?.input === planFingerprint(proposal.blocks);
+  const until = { ...snapshot, thread: snapshot.thread.slice(0, isCommitted ? started.index : undefined) };
+  const parts = withRemarks(readRecommendation(proposal)?.parts ?? [], until, proposal, rules);
   const split: Split = { type: "split", agent: "ba", proposal, parts };
-  const isCommitted =
-    progress(snapshot, "started").at(-1)?.footer?.input === planFingerprint(proposal.blocks);
   if (isCommitted && !snapshot.task.restricted) return split;
 
   const approval = approvalOf(snapshot, proposal, rules);

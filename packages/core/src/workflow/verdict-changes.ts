@@ -20,7 +20,7 @@ import { invalidComment, questionsComment, readQuestionsComment, readyComment } 
 import { planFingerprint } from "./posted-plan.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import { describeRecommendation, recommendationComment } from "./recommendation-comment.js";
-import { answerCorrected, hasNews, type Snapshot } from "./snapshot.js";
+import { answersNeedJudging, hasNews, type Snapshot } from "./snapshot.js";
 
 const TAG_OF_VERDICT = { ready: "ready", questions: "needsClarification", invalid: "invalid" } as const;
 
@@ -119,7 +119,7 @@ export function verdictChange(
       ...basis,
       by: method,
     });
-    const first = answerCorrected(snapshot) ? withdrawPlan(snapshot, kind, profile) : [];
+    const first = answersNeedJudging(snapshot) ? withdrawPlan(snapshot, kind, profile) : [];
     const rest = follow(snapshot, kind, profile).filter(
       (write) => !first.some((done) => isDeepStrictEqual(done, write)),
     );
