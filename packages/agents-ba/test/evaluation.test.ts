@@ -2,7 +2,7 @@ import { businessAnalyst, requirementsMetrics, reviewTasks } from "@joan-agents/
 import { ModelError } from "@joan-agents/core";
 import { scripted } from "@joan-agents/llm";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 
 describe("requirementsMetrics", () => {
   test("counts a tie as half, and an invalid verdict as held back", () => {
@@ -50,6 +50,22 @@ describe("reviewTasks", () => {
       "ready",
       expect.stringContaining("1 MiB"),
     ]);
+  });
+
+  test.each([
+    new ModelError("forbidden", "Failed.", { reason: "blocked" }),
+    new ModelError("unavailable", "Failed."),
+  ])("tasks that fail in a row are told from an outage: $kind", async (error) => {
+    const analyse = async ({ task }) => (/Task [abc]/.test(task.title) ? Promise.reject(error) : READY);
+    const result = await reviewTasks(tasks, { analyst: { ...businessAnalyst(), analyse } });
+    expect(outcomes(result)).toEqual(["Failed.", "Failed.", "Failed.", "ready"]);
+  });
+
+  test("an outage ends the run after a few requests", async () => {
+    const analyse = vi.fn().mockRejectedValue(new ModelError("unavailable", "Down."));
+    const result = await reviewTasks([...tasks, ...tasks], { analyst: { ...businessAnalyst(), analyse } });
+    expect(outcomes(result)).toEqual(Array(8).fill("Down."));
+    expect(analyse).toHaveBeenCalledTimes(4);
   });
 
   test("a bad key rejects after one request", async () => {

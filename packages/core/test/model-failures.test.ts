@@ -35,12 +35,17 @@ describe("a task that the model fails on", () => {
     expect(await t.ba()).toMatchObject(FREE);
   });
 
-  it("goes behind the others in the next run, and is paused in the end, when it looks like an outage", async () => {
+  it("holds up no others, and is paused in the end, when it looks like an outage", async () => {
     const t = board([...bad(5), "Good"], CRASH);
-    expect((await t.ba()).summary).toMatchObject({ outage: {}, ba: { failed: 5, deferred: 1 } });
-    expect((await t.ba({ limit: 1 })).summary.tasks[0]).toMatchObject({ title: "Good", outcome: "ready" });
+    expect((await t.ba()).summary.ba).toMatchObject({ failed: 5, ready: 1 });
     for (let run = 0; run < 4; run++) await t.ba();
     expect(t.place("5")).toContain("Agents-Paused");
+  });
+
+  it("goes behind the others in the next run", async () => {
+    const t = board(["Bad", "Good"], CRASH);
+    await t.ba({ limit: 1 });
+    expect((await t.ba({ limit: 1 })).summary.tasks[0]).toMatchObject({ title: "Good", outcome: "ready" });
   });
 
   it.each([

@@ -299,8 +299,8 @@ describe("a failure of a service", () => {
     for (let n = 0; n < 20; n++) t.add({ column: "Analyse", tags: ["Ready"] });
     t.minds.plan = () => Promise.reject(new ModelError("unavailable", "Overloaded."));
     const { summary, calls } = await t.architect({ concurrency: 1 });
-    expect(calls).toBe(5);
-    expect(summary.architect).toMatchObject({ failed: 5, deferred: 15, paused: 0, plansApproved: 1 });
+    expect(calls).toBe(4);
+    expect(summary.architect).toMatchObject({ failed: 3, deferred: 17, paused: 0, plansApproved: 1 });
   });
 
   it("makes no request before a rate limit resets, shows the wait, and counts no idle poll", async () => {

@@ -122,7 +122,9 @@ describe("the service", () => {
 
     t.minds.analyse = analyse;
     await service.tryNow("2");
-    await until(() => expect(service.status()).toEqual({ failures: new Map(), waitingFor: [] }));
+    await until(() =>
+      expect(service.status()).toEqual(expect.objectContaining({ failures: new Map(), waitingFor: [] })),
+    );
     expect(t.place("2")).toEqual(PENDING);
   });
 

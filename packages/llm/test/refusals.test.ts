@@ -66,7 +66,7 @@ test.each([
     other,
     refusal(429, "Request too large on tokens per min (TPM): Limit 30000"),
     { kind: "too-long" },
-    /Limit 30000.*llm\.contextTokens/,
+    /^(?!http).*Limit 30000.*llm\.contextTokens/,
   ],
   ["OpenRouter, 402 in a 200", other, refusal(200, "Top up", { code: 402 }), BILLING, /402: Top up/],
   [

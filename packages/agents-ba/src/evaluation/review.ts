@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import {
   type Analyst,
   type JobContext,
+  type JudgeResult,
   judgeTask,
   type MeterOptions,
   ModelError,
@@ -40,9 +41,16 @@ export interface ReviewOptions extends Omit<JobContext, "meter">, Pick<MeterOpti
 }
 
 const OUTAGES = ["rate-limited", "unavailable"];
-/** One task's text can cause a time-out or a gateway's refusal. This many in a row are the service's fault. */
+/** After this many, a harmless task tells whether the tasks or the service are at fault. */
 const FAILURES_IN_A_ROW = 3;
+const HARMLESS = { id: "probe", title: "Show the version number on the About page", description: "" };
 const STOPPED = "The run was stopped.";
+
+/** One task's text can cause a time-out, a server's error or a gateway's refusal. */
+function mayBeTheTask(error: unknown): error is ModelError {
+  if (!(error instanceof ModelError) || error.retryAfterMs !== undefined) return false;
+  return error.reason ? error.reason !== "billing" : error.kind === "unavailable";
+}
 
 /**
  * Judges tasks without a board. One task's failure does not stop the others.
@@ -61,19 +69,32 @@ export async function reviewTasks<T extends LooseTask>(
   let stoppedBy: string | undefined;
   let fault: { error: unknown } | undefined;
 
+  const ask = (task: LooseTask): Promise<JudgeResult<Verdict>> =>
+    judgeTask(analyst, task, { account: `review:${randomUUID()}`, budget, ledger, signal, warn, onCall });
+
+  /** Rejects only when the service or the set-up is at fault. */
+  async function judge(task: T): Promise<Review<T>> {
+    try {
+      const { value, failure } = await ask(task);
+      failuresInARow = 0;
+      return value ? { task, verdict: value } : { task, error: failure };
+    } catch (error) {
+      if (!mayBeTheTask(error)) throw error;
+      if (++failuresInARow === FAILURES_IN_A_ROW) {
+        await ask(HARMLESS);
+        failuresInARow = 0;
+      }
+      return { task, error: error.message };
+    }
+  }
+
   async function review(task: T): Promise<Review<T>> {
     // Rules never wait for I/O, so without this a signal would not be heard.
     await setImmediate();
     if (signal?.aborted) stoppedBy ??= STOPPED;
     try {
-      if (stoppedBy) return { task, error: stoppedBy };
-      const options = { account: `review:${randomUUID()}`, budget, ledger, signal, warn, onCall };
-      const { value, failure } = await judgeTask(analyst, task, options);
-      failuresInARow = 0;
-      return value ? { task, verdict: value } : { task, error: failure };
+      return stoppedBy ? { task, error: stoppedBy } : await judge(task);
     } catch (error) {
-      const mayBeTheTask = error instanceof ModelError && error.reason && error.reason !== "billing";
-      if (mayBeTheTask && ++failuresInARow < FAILURES_IN_A_ROW) return { task, error: error.message };
       const isOutage = error instanceof ModelError && OUTAGES.includes(error.kind);
       if (!signal?.aborted && !isOutage) fault ??= { error };
       stoppedBy ??= signal?.aborted ? STOPPED : messageOf(error);

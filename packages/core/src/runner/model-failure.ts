@@ -71,8 +71,7 @@ export async function afterModelFailure(
 
   let modelWorks = symptom === "rejected" && followsAnswer;
   const isRepeat = count > 1 && symptom !== "cut-prompt";
-  // Server errors in a row open the circuit breaker, which needs no probe.
-  const isOneOfMany = failedSinceAnswer.size >= TASKS_BEFORE_PROBE && symptom !== "server-error";
+  const isOneOfMany = failedSinceAnswer.size >= TASKS_BEFORE_PROBE;
   if (!modelWorks && (isRepeat || isOneOfMany)) {
     const failure = await probeModel(runner, agent);
     if (failure) return modelIsDown(runner, agent, namingTasks(failure, failedSinceAnswer));

@@ -69,7 +69,9 @@ export function rejected(service: Service, { status, message, codes, retryAfterM
     remedy = "",
     details: Partial<Pick<ModelError, "reason" | "retryAfterMs">> = {},
   ): ModelError => {
-    const text = `${service.name} ${what} (HTTP ${status}: ${quote(service, message)}). ${remedy}`;
+    // These two are posted on the task, where the address of a private server does not belong.
+    const who = kind === "too-long" || kind === "refused" ? model : service.name;
+    const text = `${who} ${what} (HTTP ${status}: ${quote(service, message)}). ${remedy}`;
     return new ModelError(kind, text.trim(), details);
   };
   const billing = { reason: "billing", retryAfterMs: retryAfterMs ?? BILLING_WAIT_MS } as const;

@@ -4,12 +4,15 @@ import { abortable } from "./abortable.js";
 /** Long enough for a run to end without sending the key again, and short enough for a server to try it again later. */
 const REFUSED_KEY_MS = 5000;
 
+/** One task's text can make a server fail or a gateway object, so those failures are never another's. */
+const isShared = ({ kind, reason }: ModelError): boolean =>
+  ["auth", "forbidden", "not-found", "rate-limited"].includes(kind) && reason !== "blocked";
+
 /** What all the jobs that use one model have learnt about it. */
 export class Gate {
   /** The provider asked for no request before `until`, in epoch milliseconds. */
   hold: { until: number; cause: ModelError } | undefined;
   #isOpen = false;
-  #outages = 0;
   #refusedKey: { until: number; cause: ModelError } | undefined;
   /** The call that is going alone. It resolves to its error if it fails. */
   #first: Promise<unknown> | undefined;
@@ -21,7 +24,7 @@ export class Gate {
   async pass<T>(call: () => Promise<T>, clock: Clock, signal?: AbortSignal): Promise<T> {
     while (this.#first) {
       const failure = await abortable(this.#first, signal);
-      if (failure instanceof ModelError && this.#isShared(failure)) throw failure;
+      if (failure instanceof ModelError && isShared(failure)) throw failure;
     }
     if (this.#refusedKey && clock.now() < this.#refusedKey.until) throw this.#refusedKey.cause;
     const result = this.#learnFrom(call(), clock);
@@ -39,12 +42,6 @@ export class Gate {
     if (until > (this.hold?.until ?? 0)) this.hold = { until, cause };
   }
 
-  #isShared({ kind, reason }: ModelError): boolean {
-    // One task's text can make a server fail, so it takes two in a row to show that the service is down.
-    if (kind === "unavailable") return !reason && this.#outages > 1;
-    return ["auth", "forbidden", "not-found", "rate-limited"].includes(kind) && reason !== "blocked";
-  }
-
   async #learnFrom<T>(call: Promise<T>, clock: Clock): Promise<T> {
     try {
       const value = await call;
@@ -53,9 +50,8 @@ export class Gate {
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       if (error.kind === "auth") this.#refusedKey = { until: clock.now() + REFUSED_KEY_MS, cause: error };
-      if (error.kind === "unavailable" && !error.reason) this.#outages++;
-      // The others have waited out one time-out, and must not queue up behind another.
-      if (error.reason === "time-out") this.#isOpen = true;
+      // The others have waited out one time-out or round of retries, and must not queue up behind another.
+      if (error.kind === "unavailable") this.#isOpen = true;
       throw error;
     }
   }
