@@ -81,6 +81,7 @@ describe("questions", () => {
     ["A banner for when a payment fails", "", ["Acceptance criteria"]],
     ["Improve reporting", "The finance team spends hours on the monthly report.", ["Acceptance criteria"]],
     ["Export is slow", "Exporting 10,000 rows takes 2 minutes.", ["Acceptance criteria"]],
+    ["Search", "Make it better, see #2 and ask @writer. TBD", ["Acceptance criteria"]],
     ["Pin messages to the top of a channel", "", ["Acceptance criteria"]],
     [
       "Dark mode",
@@ -134,6 +135,12 @@ describe("questions", () => {
   ])("among good criteria, %j is quoted and nothing else is asked", async (line, quoted) => {
     const { questions } = await byRules("Orders", `Acceptance criteria:\n- The page lists orders\n${line}`);
     expect(questions).toEqual([expect.objectContaining({ text: expect.stringContaining(quoted) })]);
+  });
+
+  test("a short order that gives the value is a result", async () => {
+    expect((await byRules("Autoscaling", "Set maxReplicas to 12")).criteria).toEqual([
+      "Set maxReplicas to 12.",
+    ]);
   });
 
   test("words in code and in quoted strings are not the author's", async () => {

@@ -28,7 +28,7 @@ function isBehaviour({ form, text }: Passage, title: string): boolean {
   const isPersonal = /^(?!when|if)(?:\S+ ){0,2}(?:I|we|our|my)\b(?! can\b| see\b| open\b)/i.test(own);
   const { length } = wordsOf(text);
   if (cues.ORDER.test(text) || /^we (?:want|need|would like)\b/i.test(text))
-    return text.split(" ").length > 6;
+    return text.split(" ").length > 6 || / to [\d"“]/.test(text);
   // Under "Export is slow", a plain statement most likely says how slow.
   const isStatement = cues.BEHAVIOUR.test(text) || (cues.STATEMENT.test(text) && !isVague(title));
   return !isPersonal && (form === "sentence" ? length > 3 && isStatement : length > 2);

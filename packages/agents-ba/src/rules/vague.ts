@@ -58,6 +58,8 @@ export function unmeasuredWordIn(sentence: string): (Vagueness & { word: string 
 
 /** Whether a sentence rests on a word that cannot be tested. A long one has more to go on than its praise. */
 export function isVague(sentence: string): boolean {
-  const isThin = !/[\d"“`]/.test(sentence) && sentence.split(" ").length <= 12;
+  // Another task's number makes nothing exact.
+  const isThin =
+    !/[\d"“`]/.test(sentence.replace(/(?:#|\b[A-Z]{1,10}-)\d+/g, "")) && sentence.split(" ").length <= 12;
   return unmeasuredWordIn(sentence) !== undefined || (isThin && PRAISE.test(sentence));
 }
