@@ -2,11 +2,17 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
 import { decodeText } from "../config/decode.js";
-import { InputError } from "../errors.js";
+import { InputError, messageOf } from "../errors.js";
 import { listNames, type Reading, type Row, readHeader } from "./columns.js";
 import { fileTooLarge, MAX_FILE_BYTES } from "./limits.js";
 
 const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
+const readText = (folder: string, file: string): Promise<string> =>
+  readFile(join(folder, file))
+    .then(decodeText)
+    .catch((cause: unknown) => {
+      throw new InputError(`${file}: ${messageOf(cause)}`, { cause });
+    });
 const isMarkdownFile = (name: string): boolean => /\.(md|markdown)$/i.test(name);
 
 async function splitFrontMatter(
@@ -62,7 +68,7 @@ export async function readFolderRows(folder: string, reading: Reading): Promise<
     if (size > MAX_FILE_BYTES) throw fileTooLarge();
     documents.push({
       file,
-      ...(await splitFrontMatter(file, decodeText(await readFile(join(folder, file))))),
+      ...(await splitFrontMatter(file, await readText(folder, file))),
     });
   }
 

@@ -27,7 +27,11 @@ export async function readConfigText(path: string): Promise<string> {
     throw new InputError(`Cannot read the config ${path}: ${messageOf(cause)}`, { cause });
   });
   if (bytes.length > MAX_BYTES) throw new InputError(`${path} is larger than 1 MiB, the limit for a config.`);
-  return decodeText(bytes);
+  try {
+    return decodeText(bytes);
+  } catch (cause) {
+    throw new InputError(`${path}: ${messageOf(cause)}`, { cause });
+  }
 }
 
 /** Reads and checks a config file. Errors and warnings name it. */
