@@ -557,6 +557,9 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       iconv-lite:
         specifier: ^0.7.3
         version: 0.7.3
@@ -587,10 +590,6 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      fflate:
-        specifier: ^0.8.4
-        version: 0.8.4
 
   packages/llm:
     dependencies:

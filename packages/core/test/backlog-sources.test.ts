@@ -76,6 +76,11 @@ describe("each tool's ids, links, and words for done and urgent", () => {
       ["LIB-2 Renew done ^LIB-1 <LIB-3"],
     ],
     [
+      "Jira",
+      "Summary,Issue key,Status,Resolution,Resolved\nLoans,LIB-1,Live,As Designed,2/Jan/26\nRenew,LIB-2,Open,,",
+      ["LIB-1 Loans done", "LIB-2 Renew"],
+    ],
+    [
       "Linear",
       "ID,Team,Title,Status,Estimate,Priority,Completed,Parent issue,Blocked by\nL-1,Lib,Loans,Live,,Urgent,2026-01-02,,\nL-2,Lib,Renew,Todo,,No priority,,L-1,L-1",
       ["L-1 Loans urgent done", "L-2 Renew ^L-1 <L-1"],
@@ -344,8 +349,39 @@ describe("a workbook", () => {
     expect(backlog.warnings).toEqual([expect.stringContaining('"People"')]);
   });
 
+  it.each([
+    ["100 MiB", () => new Uint8Array(101 * 2 ** 20)],
+    [
+      "XFD1048576",
+      () => strToU8('<c r="B1"><v>1</v></c><c r="XFD9999" s="1"/><c r="XFD1048576"><v>1</v></c>'),
+    ],
+  ])("is refused when it would fill the memory: %s", async (cause, sheet) => {
+    const root = folder({ "a.xlsx": zipSync({ "xl/worksheets/sheet1.xml": sheet() }, { level: 1 }) });
+    await expect(readBacklog(join(root, "a.xlsx"))).rejects.toThrow(cause);
+  });
+
   it("is told from another zip archive", async () => {
     const root = folder({ "a.zip": zipSync({ "a.txt": strToU8("a") }) });
     await expect(readBacklog(join(root, "a.zip"))).rejects.toThrow("not a readable .xlsx");
   });
+});
+
+it("reads a tick as done, and says that a label gave the priority", () => {
+  const backlog = parse("Title,Status,Labels\nLoans,✅,urgent\nRenew,❌,");
+  expect(backlog.tasks).toMatchObject([{ closed: true, priority: "urgent" }, { closed: false }]);
+  expect(backlog.columns).toMatchObject({ used: { priority: ["Labels"] }, unused: [] });
+});
+
+it("takes the headings of a document with no checklist or table as its tasks", () => {
+  const { tasks } = parse(
+    "# Backlog\n\n## Loans\nLend a book.\n\n## Renewal fails\nIt crashes.\n- open\n- click",
+  );
+  expect(tasks).toMatchObject([
+    { title: "Loans", description: "Lend a book." },
+    { title: "Renewal fails", description: "It crashes.\n- open\n- click" },
+  ]);
+  expect(parse("# Backlog\n\n## Now\nThis month:\n- Loans\n\n## Later\n- Fines").tasks).toMatchObject([
+    { title: "Loans" },
+    { title: "Fines" },
+  ]);
 });

@@ -11,9 +11,10 @@ const byWord = (words: Source["priorities"] = {}): Map<string, Priority> =>
 const DONE_WORDS = new Set(namesIn(DONE));
 const LEVELS = byWord(PRIORITIES);
 
-/** Whether a status means that the work is finished or given up. A list such as "Done (March)" counts. */
+/** Whether a status means that the work is finished or given up. A list such as "Done (March)" counts, and so does a tick. */
 export function isDone(status: string, source: Source): boolean {
   const word = foldName(status);
+  if (word === "") return isYes(status);
   if (namesIn(source.notDone).includes(word)) return false;
   return DONE_WORDS.has(word) || namesIn(source.done).includes(word) || /^\W*done\b/i.test(status);
 }

@@ -21,6 +21,7 @@ interface Section extends Block {
   title: string;
   bodyStart: number;
   isStory?: boolean;
+  startsWithProse?: boolean;
 }
 
 interface Table extends Block {
@@ -31,8 +32,8 @@ const CRITERIA_LABEL = /^\W*acceptance criteria\b/i;
 
 type Tokens = ReturnType<ReturnType<typeof parser>["parse"]>;
 
-/** The sections that are stories. */
-export function findStories(tokens: Tokens, lineCount: number): Section[] {
+/** The document's sections, at every rank. */
+export function findSections(tokens: Tokens, lineCount: number): Section[] {
   const [sections, open]: [Section[], Section[]] = [[], []];
   for (const [at, { type, tag, map, level }] of tokens.entries()) {
     if (level > 0 || (type !== "heading_open" && type !== "paragraph_open")) continue;
@@ -46,13 +47,30 @@ export function findStories(tokens: Tokens, lineCount: number): Section[] {
     const outer = open.at(-1);
     if (outer && title.split("\n").some((line) => CRITERIA_LABEL.test(line))) outer.isStory = true;
     if (type !== "heading_open") continue;
-    const section = { start, bodyStart, end: lineCount, rank, title };
+    const startsWithProse = tokens[at + 3]?.type === "paragraph_open";
+    const section = { start, bodyStart, end: lineCount, rank, title, startsWithProse };
     sections.push(section);
     open.push(section);
   }
+  return sections;
+}
+
+/** The sections that are stories. */
+export function findStories(sections: Section[]): Section[] {
   // A document that holds stories is not one itself, even with criteria of its own.
   const stories = sections.filter(({ isStory }) => isStory);
   return stories.filter(({ end }, at) => (stories[at + 1]?.start ?? end) >= end);
+}
+
+/** The sections under the title, if there are several and some have no list, which shows that they are not groups of tasks. */
+export function findHeadedTasks(sections: Section[], items: Item[]): Section[] {
+  const [title, ...rest] = sections;
+  const below = title && rest.every(({ rank }) => rank > title.rank) ? rest : sections;
+  const peers = below.filter(({ rank }) => rank === below[0]?.rank);
+  const listed = new Set(items.map(({ heading }) => heading));
+  const isTasks =
+    peers.every(({ startsWithProse }) => startsWithProse) && peers.some((each) => !listed.has(each.title));
+  return peers.length > 1 && isTasks ? peers : [];
 }
 
 /** All list items and tables, at any depth. */

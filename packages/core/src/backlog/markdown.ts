@@ -1,10 +1,10 @@
-// The tasks of a Markdown document: its stories, checklists and tables, or failing those its lists.
+// The tasks of a Markdown document: its stories, checklists and tables, or failing those its sections or lists.
 
 import { InputError } from "../errors.js";
 import { parser } from "../markdown/parser.js";
 import { isDone } from "./choices.js";
 import { PLAIN, type Reading, type Row, readHeader } from "./columns.js";
-import { findBlocks, findStories, type Item } from "./markdown-blocks.js";
+import { findBlocks, findHeadedTasks, findSections, findStories, type Item } from "./markdown-blocks.js";
 import { isFiller, noHeader } from "./table.js";
 
 const MAX_MARKDOWN_BYTES = 16 * 1024 * 1024;
@@ -76,11 +76,13 @@ export function readMarkdownRows(bytes: Buffer, { map, warn }: Reading): Row[] {
   const tokens = parser(true).parse(text, {});
   const { items, tables } = findBlocks(tokens);
 
-  const stories = findStories(tokens, lines.length).map((story): Row => {
+  const sections = findSections(tokens, lines.length);
+  const readSection = (story: (typeof sections)[number]): Row => {
     owners.fill(story, story.start, story.end);
     const body = lines.slice(story.bodyStart, story.end).join("\n").trim();
     return { line: story.start + 1, header: ITEM_HEADER, values: [story.title, body, ""] };
-  });
+  };
+  const stories = findStories(sections).map(readSection);
   const boxes = items.filter(({ box, start }) => box !== undefined && !owners[start]);
   let rows = [...stories, ...readItems(boxes, lines, owners)];
   for (const table of tables) {
@@ -92,6 +94,7 @@ export function readMarkdownRows(bytes: Buffer, { map, warn }: Reading): Row[] {
       if (!isFiller(header, cells)) rows.push({ line, header, values: cells });
   }
   if (rows.length === 0 && tables[0]) throw noHeader([tables[0].rows[0]?.cells ?? []], map);
+  if (rows.length === 0) rows = findHeadedTasks(sections, items).map(readSection);
   if (rows.length === 0)
     rows = readItems(
       items.filter(({ level }) => level === 1),

@@ -100,6 +100,7 @@ export const SOURCES: Source[] = [
     ],
     markup: "wiki",
     done: "cannot-reproduce declined rejected",
+    doneDates: "resolved resolutiondate",
     hasStubs: true,
   },
   {

@@ -70,10 +70,14 @@ function readPriority(cells: RowReader, usage: Usage): Priority {
   const priority = words.map((word) => priorityOf(word, header.source)).find(Boolean);
   if (priority) return priority;
   for (const word of words) if (!isNoPriority(word)) usage.unknownPriorities.add(word);
-  const labels = header.columns.labels
-    .flatMap((at) => wordsIn(values[at]))
-    .flatMap((text) => text.split(/[,;]/));
-  return labels.map((label) => priorityOf(label.trim())).find(Boolean) ?? "none";
+  for (const at of header.columns.labels) {
+    const labels = wordsIn(values[at]).flatMap((text) => text.split(/[,;]/));
+    const labelled = labels.map((label) => priorityOf(label.trim())).find(Boolean);
+    if (!labelled) continue;
+    cells.note("priority", at);
+    return labelled;
+  }
+  return "none";
 }
 
 function readClosed(cells: RowReader): boolean {
