@@ -372,3 +372,15 @@ it("a near miss of @revise-plan after the hand-over gets one reply", async () =>
   expect(await t.pass()).toMatchObject(FREE);
   expect(t.place("1")).toEqual(PLANNED);
 });
+
+it("an approver who says to wait before the hand-over takes the approval back", async () => {
+  const t = await pending();
+  t.say("1", "@approve-plan");
+  t.say("1", "Wait, do not build this yet.");
+  expect(await t.pass()).toMatchObject({ writes: ["comment"], calls: 0 });
+  expect(await t.pass()).toMatchObject(FREE);
+  t.say("1", "@approve-plan");
+  t.say("1", "No, the demo is on Friday.", person("other"));
+  await t.run();
+  expect(t.place("1")).toEqual(PLANNED);
+});

@@ -201,3 +201,14 @@ describe("sending it back", () => {
     expect(t.briefs.at(-1).revision.feedback.at(-1).text.trim()).toBe("@revise-plan Now.");
   });
 });
+
+it("a note below the checklist's heading does not hide the checklist", async () => {
+  const t = await pending();
+  t.say("1", "@approve-plan");
+  await t.run();
+  const description = t.card("1").task.description.replace("**Branch", "Ask Pat first.\n\n**Branch");
+  t.edit("1", { description });
+  expect(await t.client.next()).toMatchObject({ id: "1" });
+  await t.client.tick("1", "DEV-1");
+  expect(t.card("1").task.description).toBe(description.replace("[ ] DEV-1", "[x] DEV-1"));
+});

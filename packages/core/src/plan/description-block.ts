@@ -95,15 +95,26 @@ function blockAt(nodes: Node[], at: number): Block | undefined {
   return ids.size > 0 ? block : undefined;
 }
 
-function findBlock(description: string): Block | undefined {
+function findBlock(description: string, select = (nodes: Node[]): Node[] => nodes): Block | undefined {
   if (!description.includes(HEADING)) return undefined;
-  const nodes = parseBlocks(description);
+  const nodes = select(parseBlocks(description));
   const last = nodes.findLastIndex((_, at) => blockAt(nodes, at));
   return blockAt(nodes, last);
 }
 
-/** The branch and the sub-tasks that were handed over. */
-export const checklistOf = (description: string): Omit<Block, "lines"> | undefined => findBlock(description);
+/** Leaves out what a person wrote between the heading and the branch. */
+function withoutLeadingNotes(nodes: Node[]): Node[] {
+  let isLeading = false;
+  return nodes.filter((node) => {
+    if (node.type === "heading") isLeading = isHeading(node, HEADING);
+    else if (textOf(node).startsWith("Branch:")) isLeading = false;
+    return node.type === "heading" || !isLeading;
+  });
+}
+
+/** The branch and the sub-tasks that were handed over. It is more lenient than `withoutBlock`, on which stored fingerprints depend. */
+export const checklistOf = (description: string): Omit<Block, "lines"> | undefined =>
+  findBlock(description, withoutLeadingNotes);
 
 /** Every other byte stays, the escapes that a tracker has put round the box among them. */
 export function withTick(description: string, { line }: ChecklistItem): string {

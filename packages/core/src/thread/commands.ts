@@ -142,6 +142,9 @@ export function readCommand(blocks: Node[], subject: Subject = "plan"): Command 
   return isPlainAssent(sentence, subject) && !isInDoubt ? "approve" : "unclear";
 }
 
+/** Whether a comment that gives no command would take back an approval, as "Wait, do not build this yet" does. */
+export const castsDoubt = (blocks: Node[]): boolean => DOUBT.test(spokenText(blocks));
+
 /** Whether a comment that gives no command seems to have tried to, as `/approve-plan` does. */
 export function isNearMiss(blocks: Node[]): boolean {
   return attemptedVerbs(spokenText(blocks)).length > 0;

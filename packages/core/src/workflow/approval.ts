@@ -7,6 +7,7 @@ import {
   asksToExplain,
   besidesAssent,
   type Command,
+  castsDoubt,
   isNearMiss,
   readCommand,
   type Subject,
@@ -73,13 +74,23 @@ function commandOf(snapshot: Snapshot, plan: Entry, entry: Entry): Command | und
   return reply && !editedSince(snapshot.thread, reply).includes(entry) ? "unclear" : command;
 }
 
+const isSameAuthor = ({ comment: { author: a } }: Entry, { comment: { author: b } }: Entry): boolean =>
+  a.id === b.id && a.name === b.name;
+
 /** Feedback counts from the last comment that the plan saw, and an approval only once it was asked for. */
 function mentions(snapshot: Snapshot, plan: Entry): Mention[] {
   const request = lastRequest(snapshot, plan);
-  const all = unseenByTrusted(snapshot, plan).flatMap((entry) => {
-    const command = commandOf(snapshot, plan, entry);
-    return command ? { entry, command } : [];
-  });
+  const all: Mention[] = [];
+  for (const entry of unseenByTrusted(snapshot, plan)) {
+    const last = all.at(-1);
+    const takesBack =
+      last?.command === "approve" &&
+      last.entry.index > request.index &&
+      isSameAuthor(last.entry, entry) &&
+      castsDoubt(entry.own?.blocks ?? []);
+    const command = commandOf(snapshot, plan, entry) ?? (takesBack ? "unclear" : undefined);
+    if (command) all.push({ entry, command });
+  }
   // An approval that an edit voided had already overruled the feedback before it.
   const feedbackCountsFrom = request === plan ? -1 : request.index;
   return all.filter(
@@ -169,9 +180,8 @@ export function editAfterApproval(
 
 /** All that the approver has written since the plan, besides their assent, as safe Markdown. */
 export function remarksOf(snapshot: Snapshot, plan: Entry, approval: Entry): string {
-  const { id, name } = approval.comment.author;
   const blocks = unseenByTrusted(snapshot, plan)
-    .filter(({ comment: { author } }) => author.id === id && author.name === name)
+    .filter((entry) => isSameAuthor(entry, approval))
     .filter(({ own }) => !asksToExplain(own?.blocks ?? []) || readCommand(own?.blocks ?? []))
     .flatMap(({ own }) => besidesAssent(parseBlocks(maskSecrets(own?.text ?? "")), subjectOf(plan)));
   return writeBlocks(blocks);
