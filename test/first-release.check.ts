@@ -102,7 +102,10 @@ test.each([
   ["routes.txt", (lines: string[]) => lines],
 ])("api/%s keeps all that was released", (file, factsIn) => {
   const current = factsIn(linesOf("api", file));
-  expect(factsIn(linesOf(RELEASE, "api", file)).filter((fact) => !current.includes(fact))).toEqual([]);
+  // A key that now takes any string still takes each one that was listed.
+  const holds = (fact: string) =>
+    current.includes(fact) || current.includes(fact.replace(/: "\w+"$/, ": string"));
+  expect(factsIn(linesOf(RELEASE, "api", file)).filter((fact) => !holds(fact))).toEqual([]);
 });
 
 describe("--json", () => {

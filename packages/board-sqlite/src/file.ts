@@ -46,7 +46,7 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};
 `;
 
-// Each of these is added by the first write that needs it. Version 0.1.0 ignores them, so the format stays the same.
+// Each of these is added by the first write that needs it. The first release ignores them, so the format stays the same.
 
 /** Makes room for the idempotency keys of tasks. */
 export function addTaskKeys(database: Database): void {

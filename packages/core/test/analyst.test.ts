@@ -17,7 +17,9 @@ describe("a task in To Do", () => {
     });
     expect(t.last("1")).toMatch(/^Requirements validated\. Task ready for planning\.\n/);
     expect(t.last("1")).toContain("- AC-1: Has a header\n- AC-2: Is UTF-8\n\n**Assumptions**\n\n- Commas");
-    expect(t.last("1")).toMatch(/\n\njoan-agents · v1 · ready · id \w+ · input \w+ · req \w+ · by test$/);
+    expect(t.last("1")).toMatch(
+      /\n\njoan-agents · v1 · ready · id \w+ · input \w+ · req \w+ · read \S+ · by test$/,
+    );
   });
 
   it("is asked questions when it is incomplete", async () => {

@@ -54,6 +54,20 @@ describe("text with much structure", () => {
     },
   );
 
+  it.each([
+    ["this release", / · nothing/, "paused"],
+    ["the first release", / · read \S+/, "stranded"],
+  ])("pauses or only lists a task that %s questioned", async (_, field, state) => {
+    const t = team();
+    t.add({ description: "Columns TBD." });
+    await t.run();
+    t.editComment("1", 0, (body) => body.replace(field, ""));
+    t.edit("1", { description: "- a\n".repeat(30_000) });
+    await t.run();
+    expect((await t.client.show("1"))?.state).toBe(state);
+    expect(t.bodies("1")).toHaveLength(state === "paused" ? 2 : 1);
+  });
+
   it("is not what a long log is", async () => {
     const t = team();
     t.add({

@@ -1,8 +1,9 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 /** Runs `act` on a bare key, unless someone is typing or a dialog is open. */
 export function useShortcut(key: string, act: () => void): void {
-  useEffect(() => {
+  // Not `useEffect`, which would miss a key that is pressed as soon as the page shows.
+  useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       if (event.key !== key || event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.target instanceof Element && event.target.closest("input, textarea, select, dialog")) return;

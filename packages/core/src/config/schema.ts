@@ -41,9 +41,10 @@ const settings = section({
     "A loop ends after this many polls in a row find no work.",
   ).default(DEFAULT_MAX_IDLE_POLLS),
   concurrency: key(count, "How many tasks are handled at a time.").default(DEFAULT_CONCURRENCY),
-  maxClarificationRounds: key(count, "Rounds of questions before a task is paused.").default(
-    DEFAULT_RULES.maxClarificationRounds,
-  ),
+  maxClarificationRounds: key(
+    count,
+    "Rounds of questions that settle nothing before a task is paused.",
+  ).default(DEFAULT_RULES.maxClarificationRounds),
   maxPlanRevisions: key(z.int().min(0), "Revisions of a plan before its task is paused.").default(
     DEFAULT_RULES.maxPlanRevisions,
   ),

@@ -26,7 +26,7 @@ const footerSchema = z.object({
     .optional(),
   /** On a plan comment that only sums its plan up: the fingerprint of that summary. */
   summary: digest.optional(),
-  /** On a Ready verdict and a plan: how many comments by people it read, and their fingerprint. */
+  /** On a verdict and a plan: how many comments by people it read, and their fingerprint. The first release lacks it. */
   read: z
     .string()
     .regex(/^\d{1,9}\/[0-9a-f]{8}$/)
@@ -83,6 +83,11 @@ function parseFooter(line: string): SplitBody["footer"] {
   if (Number(version.slice(1)) > VERSION) return "newer";
   const pairs = fields.map((field) => field.split(/\s+/, 2));
   return footerSchema.safeParse({ ...Object.fromEntries(pairs), kind }).data;
+}
+
+/** The footer in a text's last line, for a text that is too much to parse. It may stand in a quote or in code. */
+export function unparsedFooter(text: string): SplitBody["footer"] {
+  return parseFooter(text.trimEnd().slice(text.trimEnd().lastIndexOf("\n") + 1));
 }
 
 /** A footer counts only as the last line of the last paragraph: not in a quote, a list or code. */

@@ -100,9 +100,8 @@ const readMark = (people: Thread): string =>
   `${people.length}/${digest(...people.map(({ blocks }) => essence(blocks))).slice(0, 8)}`;
 
 /** The `read` field of a verdict or plan that has read all of this thread. */
-export function lastRead(thread: Thread): string | undefined {
-  const people = byPeople(thread);
-  return people.length > 0 ? readMark(people) : undefined;
+export function lastRead(thread: Thread): string {
+  return readMark(byPeople(thread));
 }
 
 /** The comments from before `entry` whose last edit came after it, by the board's clock. */

@@ -3,6 +3,7 @@ import type { Task } from "../contracts/task.js";
 import { hasPlanHeading } from "../plan/description-block.js";
 import { planDifferences } from "../plan/differences.js";
 import { parsePlan } from "../plan/parse.js";
+import { unparsedFooter } from "../thread/footer.js";
 import type { Entry } from "../thread/thread.js";
 import {
   approvalState,
@@ -14,6 +15,7 @@ import {
 } from "./approval.js";
 import { planRevisions, plansOf } from "./caps.js";
 import { explainStep } from "./explain.js";
+import { exceedsBytes } from "./limits.js";
 import { planFingerprint, postedPlan, unannouncedPlan } from "./posted-plan.js";
 import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
 import { replyToRecommendation } from "./recommendation.js";
@@ -192,11 +194,23 @@ function handOver(snapshot: Snapshot, record: Entry, approval: Entry | undefined
   };
 }
 
-function whenOversized({ column, has }: Snapshot, rules: Rules): Step {
+/** Whether only the first release has judged it, and would still read it. An upgrade alone must not pause it. */
+function predatesLimit({ task, comments }: Snapshot): boolean {
+  const footers = comments.flatMap(({ author, body }) => (author.trusted && unparsedFooter(body)) || []);
+  return (
+    footers.length > 0 &&
+    footers.every((footer) => footer !== "newer" && !footer.read) &&
+    !exceedsBytes([task.title, task.description, ...comments.map(({ body }) => body)])
+  );
+}
+
+function whenOversized(snapshot: Snapshot, rules: Rules): Step {
+  const { column, has } = snapshot;
   const isArchitects = has("ready") || has("planPendingApproval");
   if (column === "development") return { type: "ignore", state: "handed-over" };
   if (has("planned")) return strandedBecause("planned-in-analyse", rules);
   if (column === "analyse" && !isArchitects && !has("needsClarification"))
     return strandedBecause("untagged", rules);
+  if (predatesLimit(snapshot)) return strandedBecause("oversized", rules);
   return { type: "pause", agent: isArchitects ? "architect" : "ba", reason: PAUSE_REASONS.oversized };
 }

@@ -70,6 +70,10 @@ function strandings({ columns, tags }: Rules) {
       `It is tagged ${tags.planned}, but its plan cannot be read or has changed since it was approved.`,
       orAsItIs,
     ],
+    oversized: [
+      `Its text with its comments is over the limit of ${TEXT_LIMITS}.`,
+      "Move logs and other long text into attachments.",
+    ],
     "newer-format": ["A newer release of joan-agents has worked on it.", "Upgrade joan-agents."],
   } satisfies Record<string, [problem: string, remedy: string]>;
 }

@@ -105,7 +105,7 @@ export function answersNeedJudging({ thread, task, requirements }: Snapshot): bo
   const verdict = thread.findLast(
     ({ kind }) => kind === "ready" || kind === "questions" || kind === "invalid",
   );
-  if (!verdict?.footer?.read) return false;
+  if (verdict?.kind !== "ready" || !verdict.footer?.read) return false;
   if (wasCorrected(thread, verdict)) return true;
   const isOutdated = verdict.footer.req !== requirements() && thread.some(({ kind }) => kind === "questions");
   return isOutdated && listedCriteria(withoutBlock(task.description)).length > 0;

@@ -111,7 +111,10 @@ export function verdictChange(
 ): Change {
   const isFirstLook = snapshot.column === "todo";
   const post = (kind: VerdictKind, text: string, fields?: Partial<Footer>): Write[] => {
-    const basis = kind === "ready" && { req: snapshot.requirements(), read: lastRead(snapshot.thread) };
+    const basis = {
+      read: lastRead(snapshot.thread),
+      ...(kind === "ready" && { req: snapshot.requirements() }),
+    };
     const footer = newFooter(snapshot, {
       ...fields,
       kind,
