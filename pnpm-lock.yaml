@@ -535,9 +535,6 @@ importers:
       '@vscode/ripgrep':
         specifier: 'catalog:'
         version: 1.18.0
-      iconv-lite:
-        specifier: ^0.7.3
-        version: 0.7.3
       ignore:
         specifier: ^7.0.18
         version: 7.0.18

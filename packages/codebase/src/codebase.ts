@@ -3,7 +3,6 @@ import { prepareEdit } from "./edit.js";
 import { inputError } from "./errors.js";
 import { Fence, isVacant, statsOf } from "./fence/fence.js";
 import { currentBranches } from "./git/base.js";
-import { branchDiff } from "./git/diff.js";
 import { openHistory } from "./git/history.js";
 import { branches, changedSince, hasCommit, head, uncommitted } from "./git/state.js";
 import { grep } from "./grep.js";
@@ -63,7 +62,8 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
     head: () => head(root),
     branches: () => branches(root),
     currentBranches: () => currentBranches(root),
-    diff: (how) => branchDiff(fence, how),
+    // Loaded on demand, since it needs core, which takes longer to load than a ranking takes.
+    diff: async (how) => (await import("./git/diff.js")).branchDiff(fence, how),
     hasCommit: (id) => hasCommit(root, id),
     uncommitted: (paths) => uncommitted(fence, paths),
     changedSince: (commit, paths) => changedSince(fence, commit, paths),

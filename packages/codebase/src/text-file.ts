@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import iconv from "iconv-lite";
 import { CodebaseError, failure, quote } from "./errors.js";
 import type { AdmittedPath } from "./fence/admitted-path.js";
 
@@ -20,15 +19,15 @@ export interface TextFile {
 }
 
 /** The encoding that a byte-order mark names. Nothing is guessed, since an edit must write the same bytes back. */
-function markedEncoding(bytes: Buffer): "utf8" | "utf16le" | "utf16be" | undefined {
+function markedEncoding(bytes: Buffer): "utf8" | "utf-16le" | "utf-16be" | undefined {
   const start = bytes.toString("hex", 0, 3);
-  if (start.startsWith("fffe")) return "utf16le";
-  if (start.startsWith("feff")) return "utf16be";
+  if (start.startsWith("fffe")) return "utf-16le";
+  if (start.startsWith("feff")) return "utf-16be";
   return start === "efbbbf" ? "utf8" : undefined;
 }
 
 export function isBinary(bytes: Buffer): boolean {
-  return !markedEncoding(bytes)?.startsWith("utf16") && bytes.subarray(0, SNIFFED_BYTES).includes(0);
+  return !markedEncoding(bytes)?.startsWith("utf-16") && bytes.subarray(0, SNIFFED_BYTES).includes(0);
 }
 
 /** A file's text as UTF-8, for the index. `undefined` when it is binary, unreadable or gone. */
@@ -43,12 +42,14 @@ export function readSource(root: string, path: string): Buffer | undefined {
 
 export function decode(bytes: Buffer): TextFile {
   const marked = markedEncoding(bytes);
-  const encoding = marked ?? "utf8";
-  return {
-    bytes,
-    text: iconv.decode(bytes, encoding),
-    encode: (text) => iconv.encode(text, encoding, { addBOM: marked !== undefined }),
-  };
+  function encode(text: string): Buffer {
+    const encoded = Buffer.from(
+      marked ? `\uFEFF${text}` : text,
+      marked?.startsWith("utf-16") ? "utf16le" : "utf8",
+    );
+    return marked === "utf-16be" ? encoded.swap16() : encoded;
+  }
+  return { bytes, text: new TextDecoder(marked).decode(bytes), encode };
 }
 
 export async function readTextFile({ path, absolute, stats }: AdmittedPath): Promise<TextFile> {

@@ -1,6 +1,6 @@
 // Which branch is checked out, and where it left the one that it will be merged into.
-import { type DiffOptions, InputError } from "@joan-agents/core";
-import { quote } from "../errors.js";
+import type { DiffOptions } from "@joan-agents/core";
+import { inputError, quote } from "../errors.js";
 import { git } from "./run.js";
 import { hasCommit } from "./state.js";
 
@@ -19,7 +19,7 @@ async function listRefs(root: string): Promise<Ref[]> {
   const format = "--format=%(HEAD)%00%(objectname)%00%(refname)%00%(symref)";
   const listing = await git(root, ["for-each-ref", format, "refs/heads", "refs/remotes"]);
   if (listing === undefined) {
-    throw new InputError(
+    throw await inputError(
       `${root} is not in a git repository, or git is not installed. A branch is compared by git: run this in a clone.`,
     );
   }
@@ -45,9 +45,9 @@ export async function currentBranches(root: string): Promise<string[]> {
   return [...new Set(refs.filter(({ commit }) => commit === head).map(({ name }) => name))];
 }
 
-async function noBase(root: string, cause: string, remedy: string): Promise<InputError> {
+async function noBase(root: string, cause: string, remedy: string): Promise<Error> {
   const isShallow = (await git(root, ["rev-parse", "--is-shallow-repository"]))?.trim() === "true";
-  return new InputError(
+  return inputError(
     isShallow
       ? `${cause}, so there is no merge base. This is a shallow clone: fetch the base branch with ` +
           "`git fetch --unshallow`, or check out with `fetch-depth: 0` in CI."
@@ -85,9 +85,9 @@ export async function findRange(root: string, options: DiffOptions): Promise<{ b
   const { branch } = options;
   const refs = await listRefs(root);
   const ref = refs.find(({ name, isCheckedOut }) => (branch ? name === branch : isCheckedOut));
-  if (branch && !ref) throw new InputError(`There is no branch ${quote(branch)}. Fetch it first.`);
+  if (branch && !ref) throw await inputError(`There is no branch ${quote(branch)}. Fetch it first.`);
   const head = ref?.commit ?? (await commitOf(root, "HEAD"));
-  if (!head) throw new InputError("The repository has no commit to compare with. Commit the base first.");
+  if (!head) throw await inputError("The repository has no commit to compare with. Commit the base first.");
 
   const candidates = await baseCandidates(root, refs, head, options);
   const base = (await git(root, ["merge-base", head, ...candidates]))?.trim();
