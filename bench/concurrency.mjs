@@ -5,6 +5,8 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
+import { memoryBoard } from "../packages/board-memory/dist/index.js";
+import { boardClient, runAgents } from "../packages/core/dist/index.js";
 import { CLI, localProject, node, withFolder } from "./support/processes.mjs";
 import { against, medians } from "./support/rows.mjs";
 import { sampleTasks, writeSampleCode } from "./support/tasks.mjs";
@@ -50,6 +52,18 @@ function slowModel() {
   };
 }
 
+/** The runner alone: a board in memory, and an analyst that only waits. */
+async function inProcess(tasks) {
+  const { think, check } = slowModel();
+  const board = memoryBoard();
+  const client = boardClient({ board });
+  for (const { title, description } of tasks) await client.add({ title, description });
+  const agents = [{ role: "ba", method: "slow", analyse: think }];
+  const start = performance.now();
+  check(await runAgents({ board, agents, concurrency: CONCURRENCY }));
+  return performance.now() - start;
+}
+
 async function overHttp(root) {
   const { think, check, seen } = slowModel();
   const server = createServer(async (request, response) => {
@@ -90,10 +104,18 @@ export function measure() {
       cpSync(project, copy, { recursive: true });
       return copy;
     }
-    const time = await medians(3, () => overHttp(fresh()));
+    const time = await medians(3, async () => ({
+      ...(await overHttp(fresh())),
+      runner: await inProcess(tasks),
+    }));
     const terms = `${TASKS} tasks, ${LATENCY_MS} ms a call, ${CONCURRENCY} at a time`;
     return [
-      against(`A pass of ${terms}, against the ideal`, TARGET, [time.requests, IDEAL_MS, "ms"]),
+      against(`A pass of ${terms}, against the ideal`, TARGET, [time.runner, IDEAL_MS, "ms"]),
+      against("The same through the CLI, with the local board and HTTP", TARGET, [
+        time.requests,
+        IDEAL_MS,
+        "ms",
+      ]),
       against("The same with the process's start and exit", undefined, [time.process, IDEAL_MS, "ms"]),
     ];
   });

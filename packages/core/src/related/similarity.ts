@@ -11,7 +11,7 @@ export interface Comparable {
 export interface SimilarityIndex {
   /** Replaces a task that has the same id. */
   add(task: Comparable): void;
-  /** The other tasks that share a word with this one, the likest first. A score of 1 or more means the same words. */
+  /** The other tasks that share a word with this one, as it was last added, the likest first. A score of 1 or more means the same words. */
   rank(task: Comparable, limit: number): { id: string; score: number }[];
   /** The words of a task's title, those that few tasks use first. */
   keywords(task: Comparable): string[];
@@ -97,7 +97,7 @@ export function similarityIndex(): SimilarityIndex {
     },
 
     rank(task, limit) {
-      const query = vectorOf(task);
+      const query = vectors.get(task.id) ?? vectorOf(task);
       const rarities = Float32Array.from(taskCounts, (taskCount) => rarity(taskCount));
       const weighted = ({ terms, weights }: Vector, at: number): number =>
         (weights[at] ?? 0) * (rarities[terms[at] ?? 0] ?? 0);
