@@ -74,6 +74,12 @@ describe("a recommendation", () => {
     expect(t.last("1")).toContain(fault);
   });
 
+  it("is not settled by a no that agrees", async () => {
+    const t = await recommended();
+    t.say("1", "No, you're right, it is the same.");
+    expect((await t.client.assignment("1"))?.brief).not.toHaveProperty("settled");
+  });
+
   it.each(["no, it differs", "1: No.", "Not a duplicate", "That one is about PDF, so this is different."])(
     "is settled for good by %j",
     async (answer) => {

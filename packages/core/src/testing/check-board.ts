@@ -71,6 +71,9 @@ function checkArguments(board: Board, checks: Check[], skip: Record<string, stri
  * Checks an adapter against the `Board` contract, then runs the whole workflow on it, interrupted at every write.
  * Throws one error that lists each failure with its remedy, so it works in any test framework.
  * It creates about 150 tasks and leaves them there: give it a fake tracker or a scratch project.
+ *
+ * It cannot tell who may write documents. `documents.get` is only for boards where none but trusted people can, since
+ * what it returns is handed over as approved.
  */
 export async function checkBoard(board: Board, options: CheckBoardOptions = {}): Promise<BoardReport> {
   const checks = allChecks(board);

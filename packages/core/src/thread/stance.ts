@@ -7,6 +7,8 @@ type Kind = Recommendation["kind"];
 
 const NO =
   /^\W*(?:no|nope|nah|nein|non|não|nee|nej|nie|нет|いいえ|不是)(?:\s*[,.!:;、。，–—-]|\s*$| (?:it|this|that|they)\b)/iu;
+/** "No, you're right" agrees. */
+const CONCESSION = /\byou(?:'re| are) right\b|\b(?:it|this|that)(?:'s| is) (?:the same|a dup)/i;
 const REFUSAL = new RegExp(
   [
     "(?<!\\b(?:no|not|nothing|n't) (?:\\w+ )?)\\b(?:differs?|different|disagree|unrelated)\\b",
@@ -37,7 +39,8 @@ export function asksForSplit(entry: Entry): boolean {
 export function declines(entry: Entry, kind: Kind): boolean {
   if (kind === "split" && asksForSplit(entry)) return false;
   const statements = sentencesOf(entry).filter((sentence) => !/[?？]\s*$/.test(sentence));
-  return statements.some((sentence) => NO.test(sentence) || REFUSAL.test(sentence));
+  const concedes = statements.some((sentence) => CONCESSION.test(sentence));
+  return statements.some((sentence) => (NO.test(sentence) && !concedes) || REFUSAL.test(sentence));
 }
 
 /** Whether a comment says yes and nothing else, not even a command. */

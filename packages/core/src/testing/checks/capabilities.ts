@@ -41,7 +41,8 @@ export const capabilityChecks: Check[] = [
             ? found === content
             : wording(asDocument("documents.get", found).content) === wording(content),
           `documents.get of ${name} gave ${show(found)}, and should give ${show(content)}.`,
-          "Keep one document for each task and name. put replaces it, and get returns undefined when there is none.",
+          "Keep one document for each task and name. put replaces it, and get returns undefined when there is none. " +
+            "Offer get only where none but trusted people can write documents.",
         );
       }
       const { updatedAt } = asDocument("documents.get", await documents.get(id, "plan.md"));
