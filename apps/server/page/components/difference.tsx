@@ -7,7 +7,7 @@ const PATIENCE_MS = 200;
 const CONTEXT = 60;
 
 /** A word keeps the space after it. Spaces that matched on their own would cut a rewritten phrase into single words. */
-const wordsOf = (text: string): string[] => text.match(/\S+\s*|\s+/g) ?? [];
+const wordsOf = (text: string): string[] => `${text} `.match(/\S+\s*|\s+/g) ?? [];
 
 function shortened(text: string, isFirst: boolean, isLast: boolean): string {
   if (text.length <= 3 * CONTEXT) return text;
