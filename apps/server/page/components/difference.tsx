@@ -18,7 +18,10 @@ function shortened(text: string, isFirst: boolean, isLast: boolean): string {
 export function Difference({ before, after }: { before: string; after: string }): VNode {
   return useMemo(() => {
     const changes = diffArrays(wordsOf(before), wordsOf(after), { timeout: PATIENCE_MS }) ?? [];
-    const parts = changes.map((change) => ({ ...change, value: change.value.join("") }));
+    const parts = changes.map((change, at) => {
+      const value = change.value.join("");
+      return { ...change, value: at === changes.length - 1 ? value.trimEnd() : value };
+    });
     const kept = parts.flatMap(({ added, removed, value }) => (added || removed ? [] : value)).join("");
     // Texts that share little read better whole than interleaved.
     if (kept.length < Math.min(before.length, after.length) / 2) {
