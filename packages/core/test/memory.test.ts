@@ -9,7 +9,7 @@ const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const PROBE = here("../node_modules/.cache/test/memory-probe.mjs");
 const COUNT = runs(1000, 10_000);
 const SOAK_TIMEOUT = 3_600_000;
-/** Room for compiled code, and in a short run for caches that are still filling. */
+/** Room for caches that, in a short run, are still filling. */
 const ALLOWANCE = 512 * 1024;
 
 beforeAll(async () => {
@@ -27,6 +27,9 @@ beforeAll(async () => {
 async function probe(mode: "polls" | "events") {
   const { stdout, stderr } = await promisify(execFile)(process.execPath, [
     "--expose-gc",
+    // Compiled code comes and goes by some 300 KB from run to run.
+    "--no-opt",
+    "--no-flush-bytecode",
     PROBE,
     mode,
     `${COUNT}`,
