@@ -34,7 +34,6 @@ describe("reading a config", () => {
     ["UTF-16", utf16(`\ufeff${plain}`)],
     ["UTF-16, big-endian", utf16(`\ufeff${plain}`).swap16()],
     ["UTF-16 with no mark", utf16(plain)],
-    ["Windows-1252", Buffer.from(plain.replace("“", "\x93").replace("”", "\x94"), "latin1")],
     ["comments", `// ours\n${plain.replace("3", "3 /* polls */")}`],
     ["trailing commas", plain.replace("3", "3,").replace(/\n}$/, ",}")],
     ["a number in quotes", plain.replace("3", '"3"')],
@@ -45,6 +44,14 @@ describe("reading a config", () => {
     ["null for an absent key", plain.replace("{", '{"llm": null,')],
   ])("gives the same result with %s", async (_, content) => {
     expect(await readConfig(configFile(content).path)).toEqual(parseConfig(plain));
+  });
+
+  it("reads Windows-1252, and warns, since damaged UTF-8 looks the same", async () => {
+    const { path } = configFile(Buffer.from(plain.replace("“", "\x93").replace("”", "\x94"), "latin1"));
+    expect(await readConfig(path)).toEqual({
+      config: parseConfig(plain).config,
+      warnings: [expect.stringContaining("read as Windows-1252")],
+    });
   });
 
   it("takes a file of Joan's prompt-based agents as it is, with no warning", () => {

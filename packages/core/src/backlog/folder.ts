@@ -7,9 +7,9 @@ import { listNames, type Reading, type Row, readHeader } from "./columns.js";
 import { fileTooLarge, MAX_FILE_BYTES } from "./limits.js";
 
 const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
-const readText = (folder: string, file: string): Promise<string> =>
+const readText = (folder: string, file: string, { warn }: Reading): Promise<string> =>
   readFile(join(folder, file))
-    .then(decodeText)
+    .then((bytes) => decodeText(bytes, (message) => warn(`${file}: ${message}`)))
     .catch((cause: unknown) => {
       throw new InputError(`${file}: ${messageOf(cause)}`, { cause });
     });
@@ -68,7 +68,7 @@ export async function readFolderRows(folder: string, reading: Reading): Promise<
     if (size > MAX_FILE_BYTES) throw fileTooLarge();
     documents.push({
       file,
-      ...(await splitFrontMatter(file, await readText(folder, file))),
+      ...(await splitFrontMatter(file, await readText(folder, file, reading))),
     });
   }
 

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { toUtf8 } from "../config/decode.js";
+import { decodeText } from "../config/decode.js";
 import { InputError, messageOf } from "../errors.js";
 import { assemble, type Backlog } from "./assemble.js";
 import type { ColumnMap, Reading, Row } from "./columns.js";
@@ -55,11 +55,7 @@ function decode(content: Uint8Array | string, { warn }: Reading): Buffer {
   if (bytes.length > MAX_FILE_BYTES) throw fileTooLarge();
   const other = OTHER_FORMATS.find(([signature]) => signature.test(signatureOf(bytes)));
   if (other) throw new InputError(`The file is ${other[1]}.`);
-  const { utf8: decoded, encoding } = isText ? { utf8: bytes, encoding: "utf-8" } : toUtf8(bytes);
-  if (encoding === "windows-1252") {
-    warn("The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.");
-  }
-  const utf8 = unwrap(decoded);
+  const utf8 = unwrap(isText ? bytes : Buffer.from(decodeText(bytes, warn)));
   if (utf8.every((byte) => byte <= 0x20)) throw new InputError("The file is empty.");
   return utf8;
 }

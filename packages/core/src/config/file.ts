@@ -21,25 +21,22 @@ export async function findConfig(directory: string): Promise<string | undefined>
 }
 
 /** The text of a config file, in whichever encoding it was saved. */
-export async function readConfigText(path: string): Promise<string> {
+export async function readConfigText(path: string, warn?: (message: string) => void): Promise<string> {
   // `end` is inclusive, so this reads one byte past the limit and no more.
   const bytes = await buffer(createReadStream(path, { end: MAX_BYTES })).catch((cause: unknown) => {
     throw new InputError(`Cannot read the config ${path}: ${messageOf(cause)}`, { cause });
   });
   if (bytes.length > MAX_BYTES) throw new InputError(`${path} is larger than 1 MiB, the limit for a config.`);
-  try {
-    return decodeText(bytes);
-  } catch (cause) {
-    throw new InputError(`${path}: ${messageOf(cause)}`, { cause });
-  }
+  return decodeText(bytes, warn);
 }
 
 /** Reads and checks a config file. Errors and warnings name it. */
 export async function readConfig(path: string): Promise<ParsedConfig> {
-  const text = await readConfigText(path);
+  const ofEncoding: string[] = [];
+  const text = await readConfigText(path, (message) => ofEncoding.push(message));
   try {
     const { config, warnings } = parseConfig(text);
-    return { config, warnings: warnings.map((warning) => `${path}: ${warning}`) };
+    return { config, warnings: [...ofEncoding, ...warnings].map((warning) => `${path}: ${warning}`) };
   } catch (cause) {
     if (!(cause instanceof InputError)) throw cause;
     throw new InputError(`${path}: ${cause.message.replaceAll("\n", "\n  ")}`, { cause });
