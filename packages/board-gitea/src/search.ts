@@ -9,12 +9,15 @@ const MOST_WORDS = 6;
 export async function searchIssues(
   client: Client,
   repository: Repository,
-  { words, limit }: TaskSearch,
+  { words, limit, onlyClosed }: TaskSearch,
   options?: CallOptions,
 ): Promise<Issue[]> {
   const found = new Map<number, { issue: Issue; words: number }>();
   for (const q of words.slice(0, MOST_WORDS)) {
-    const request = { ...options, query: { q, state: "all", type: "issues", limit: PAGE_SIZE } };
+    const request = {
+      ...options,
+      query: { q, state: onlyClosed ? "closed" : "all", type: "issues", limit: PAGE_SIZE },
+    };
     for (const issue of await client.json("GET", `${repository.path}/issues`, issuesReply, request)) {
       found.set(issue.number, { issue, words: (found.get(issue.number)?.words ?? 0) + 1 });
     }

@@ -12,7 +12,7 @@ const LONGEST_WORD = 36;
 export async function searchIssues(
   client: Client,
   repository: Repository,
-  { words, limit }: TaskSearch,
+  { words, limit, onlyClosed }: TaskSearch,
   options?: CallOptions,
 ): Promise<Issue[]> {
   const terms = words.filter((word) => word.length <= LONGEST_WORD && /^[\p{L}\p{N}\p{M}]+$/u.test(word));
@@ -22,7 +22,7 @@ export async function searchIssues(
     .map((word) => `"${word}"`)
     .join(" OR ");
   const query = {
-    q: `repo:${repository.name} is:issue in:title,body (${anyWord})`,
+    q: `repo:${repository.name} is:issue${onlyClosed ? " is:closed" : ""} in:title,body (${anyWord})`,
     advanced_search: true,
     per_page: Math.min(limit, 100),
   };

@@ -12,12 +12,12 @@ const MOST_WORDS = 3;
 export async function searchIssues(
   client: Client,
   project: Project,
-  { words, limit }: TaskSearch,
+  { words, limit, onlyClosed }: TaskSearch,
   options?: CallOptions,
 ): Promise<Issue[]> {
   const found = new Map<number, { issue: Issue; hits: number }>();
   for (const search of words.slice(0, MOST_WORDS)) {
-    const query = { search, state: "all", per_page: Math.min(limit, 100) };
+    const query = { search, state: onlyClosed ? "closed" : "all", per_page: Math.min(limit, 100) };
     const issues = await client.json("GET", `${project.path}/issues`, z.array(issueReply), {
       ...options,
       query,

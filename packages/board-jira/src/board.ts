@@ -125,12 +125,13 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
       const news = changed.filter(({ fields }) => since && Date.parse(fields.updated) >= Date.parse(since));
       return { taskIds: news.map(({ id }) => id), asOf };
     },
-    async searchTasks({ words, limit }, options) {
+    async searchTasks({ words, limit, onlyClosed }, options) {
       // In lower case, since AND, OR and NOT are operators even within quotes.
       const terms = words.flatMap((word) => word.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []);
       if (terms.length === 0) return [];
       const anyTerm = `(${terms.map((term) => `text ~ ${quoted(term)}`).join(" OR ")})`;
-      const found = await all(issues.search({ where: [anyTerm], limit }, ISSUE, options));
+      const where = onlyClosed ? [anyTerm, "statusCategory = Done"] : [anyTerm];
+      const found = await all(issues.search({ where, limit }, ISSUE, options));
       return Promise.all(found.map((issue) => taskOf(issue, options)));
     },
     async getTask(id, options) {

@@ -142,9 +142,10 @@ export function linearBoard(settings: LinearBoardOptions): Board {
     addComment: threads.addComment,
     listChanges: changeFeed(client, scope),
     ...issueRelations(client, scope),
-    async searchTasks({ words, limit }, options) {
+    async searchTasks({ words, limit, onlyClosed }, options) {
       if (words.length === 0) return [];
-      const found = await client.send(searchIssues, { term: words.join(" "), filter: scope.filter }, options);
+      const filter = { ...scope.filter, ...(onlyClosed && { state: { type: { in: CLOSED_STATE_TYPES } } }) };
+      const found = await client.send(searchIssues, { term: words.join(" "), filter }, options);
       const issues = found.searchIssues.nodes.filter((issue) => !issue.trashed && scope.holds(issue));
       return Promise.all(issues.slice(0, limit).map((issue) => taskOf(issue, options)));
     },

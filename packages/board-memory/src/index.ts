@@ -108,12 +108,14 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
     async closeTask(id) {
       change(id).task.closed = true;
     },
-    async searchTasks({ words, limit }) {
+    async searchTasks({ words, limit, onlyClosed }) {
       const matches = [...cards.values()].map(({ task }) => {
         const text = `${task.title} ${task.description}`.toLowerCase();
         return { task, count: words.filter((word) => text.includes(word.toLowerCase())).length };
       });
-      const best = matches.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
+      const best = matches
+        .filter(({ task, count }) => count > 0 && (task.closed || !onlyClosed))
+        .sort((a, b) => b.count - a.count);
       return best.slice(0, limit).map(({ task }) => structuredClone(task));
     },
     async addTag(id, tag) {

@@ -5,7 +5,7 @@ import { type TaskRow, toTask } from "./rows.js";
 // The index is temporary, so that a search writes nothing to the file. Each search first catches up with the board.
 const INDEX = `
   CREATE VIRTUAL TABLE IF NOT EXISTS temp.words
-    USING fts5(title, description, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
+    USING fts5(title, description, state, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
   CREATE TABLE IF NOT EXISTS temp.indexed AS SELECT 0 AS until;
 `;
 const BATCH = 1000;
@@ -32,12 +32,13 @@ function catchUp(database: Database): void {
     );
     const last = rows.at(-1);
     if (!last) return;
-    for (const { position, title, description } of rows) {
+    for (const { position, title, description, closed_at } of rows) {
       database.run(
-        "INSERT OR REPLACE INTO words (rowid, title, description) VALUES (?, ?, ?)",
+        "INSERT OR REPLACE INTO words (rowid, title, description, state) VALUES (?, ?, ?, ?)",
         position,
         searchable(title),
         searchable(description),
+        closed_at ? "closed" : "",
       );
     }
     database.run("UPDATE indexed SET until = ?", last.changed_at);
@@ -45,16 +46,17 @@ function catchUp(database: Database): void {
 }
 
 /** Open and closed tasks that hold any of the words, ranked by BM25. */
-export function searchTasks(database: Database, { words, limit }: TaskSearch): Task[] {
+export function searchTasks(database: Database, { words, limit, onlyClosed }: TaskSearch): Task[] {
   if (words.length === 0) return [];
   catchUp(database);
+  const anyWord = `{title description}: (${words.map((word) => `"${searchable(word)}"`).join(" OR ")})`;
   return database
     .all<TaskRow>(
       `SELECT tasks.* FROM tasks JOIN (
-         SELECT rowid AS found, bm25(words, ${TITLE_WEIGHT}, 1) AS score FROM words WHERE words MATCH ?
+         SELECT rowid AS found, bm25(words, ${TITLE_WEIGHT}, 1, 0) AS score FROM words WHERE words MATCH ?
          ORDER BY score LIMIT ?
        ) ON position = found ORDER BY score`,
-      words.map((word) => `"${searchable(word)}"`).join(" OR "),
+      onlyClosed ? `state: closed AND ${anyWord}` : anyWord,
       limit,
     )
     .map(toTask);

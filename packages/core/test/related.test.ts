@@ -66,7 +66,8 @@ describe("a brief", () => {
     t.add({ title: "Crash when exporting invoices", description: "", closed: true });
     t.add({ title: "Invoice export crashes", description: "" });
     t.board.getRelations = async () => ({ parent: "1", children: ["gone"], blockers: [] });
-    t.board.searchTasks = async () => [t.card("2").task];
+    // On a busy board, open tasks alone would fill the limit.
+    t.board.searchTasks = async ({ onlyClosed }) => [t.card(onlyClosed ? "2" : "3").task];
     expect((await t.client.assignment("3"))?.brief.related).toMatchObject([
       { relation: "parent", key: "T-1" },
       { relation: "similar", key: "T-2", closed: true },

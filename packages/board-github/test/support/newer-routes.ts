@@ -22,8 +22,11 @@ export function newerRoutes(read: (path: string) => Promise<unknown>) {
   return async (method: string, { pathname, searchParams }: URL, body) => {
     if (pathname === "/search/issues") {
       const words = [...searchParams.get("q").matchAll(/"(.+?)"/g)].map(([, word]) => word);
-      const items = (await everyIssue()).filter((each) =>
-        words.some((word) => `${each.title} ${each.body}`.includes(word)),
+      const onlyClosed = searchParams.get("q").includes(" is:closed ");
+      const items = (await everyIssue()).filter(
+        (each) =>
+          (each.state === "closed" || !onlyClosed) &&
+          words.some((word) => `${each.title} ${each.body}`.includes(word)),
       );
       return ok({ items: items.slice(0, Number(searchParams.get("per_page"))) });
     }

@@ -159,6 +159,7 @@ export function fakeJira({ service = false } = {}) {
 
   const CLAUSES = [
     [/^project = "(\w+)"$/, ({ key }, wanted) => key.startsWith(`${wanted}-`)],
+    [/^statusCategory = Done$/, ({ fields }) => fields.status.statusCategory.key === "done"],
     [/^statusCategory != Done$/, ({ fields }) => fields.status.statusCategory.key !== "done"],
     [/^status (?:in|=) \(?([\d, ]+)\)?$/, ({ fields }, ids) => ids.split(", ").includes(fields.status.id)],
     [/^labels = (".*")$/, ({ fields }, label) => fields.labels.includes(JSON.parse(label))],

@@ -69,6 +69,8 @@ export interface TaskSearch {
   /** Letters and digits only, the most telling first. A match need not hold them all. */
   words: string[];
   limit: number;
+  /** Leaves out open tasks, which on a busy board would fill the limit. */
+  onlyClosed?: boolean;
 }
 
 /** What a board's feed of changes answers. It only prompts fresh reads, so it holds no task data. */

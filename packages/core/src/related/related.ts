@@ -22,12 +22,17 @@ const TOTAL_LENGTH = 16_000;
 const LEAST_LIKENESS = 0.15;
 const SEARCH = { words: 5, limit: 20 };
 
-/** A search has its own rate limit and index, so it must not hold up the board: without it, closed tasks are left out. */
-async function search({ board, signal, emit }: Connection, open: OpenTasks, task: Task): Promise<Task[]> {
+/** A search has its own rate limit and index, so its failure must not hold up the board. */
+async function searchClosed(
+  { board, signal, emit }: Connection,
+  open: OpenTasks,
+  task: Task,
+): Promise<Task[]> {
   const words = open.similar.keywords(task);
   if (!board.searchTasks || open.searchFailed || words.length === 0) return [];
   try {
-    return await board.searchTasks({ words: words.slice(0, SEARCH.words), limit: SEARCH.limit }, { signal });
+    const query = { words: words.slice(0, SEARCH.words), limit: SEARCH.limit, onlyClosed: true };
+    return await board.searchTasks(query, { signal });
   } catch (error) {
     if (!(error instanceof BoardError)) throw error;
     const message = `For a few minutes, similar tasks will not include closed ones. ${error.message}`;
@@ -38,7 +43,7 @@ async function search({ board, signal, emit }: Connection, open: OpenTasks, task
 }
 
 async function similarTo(connection: Connection, open: OpenTasks, task: Task): Promise<string[]> {
-  for (const found of await search(connection, open, task)) {
+  for (const found of await searchClosed(connection, open, task)) {
     if (!open.ids.has(normalKey(found.key))) remember(open, found);
   }
   return open.similar

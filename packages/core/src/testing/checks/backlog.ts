@@ -119,8 +119,10 @@ export const backlogChecks: Check[] = [
       const open = await add({ title: `About ${word}` });
       const closed = await add({ description: `It mentions ${word} once` });
       await (board.closeTask ?? bench.options.closeTask)?.(closed.id);
-      const search = async (words: string[], limit: number): Promise<Task[]> =>
-        ((await board.searchTasks?.({ words, limit })) ?? []).map((task) => asTask("searchTasks", task));
+      const search = async (words: string[], limit: number, onlyClosed?: boolean): Promise<Task[]> =>
+        ((await board.searchTasks?.({ words, limit, onlyClosed })) ?? []).map((task) =>
+          asTask("searchTasks", task),
+        );
 
       const found = await eventually(
         bench,
@@ -134,6 +136,17 @@ export const backlogChecks: Check[] = [
       );
       const { length } = await search([word], 1);
       demand(length === 1, `searchTasks gave ${length} tasks for a limit of 1.`, "Keep to `limit`.");
+      if (!board.closeTask && !bench.options.closeTask) return;
+      const onlyClosed = await eventually(
+        bench,
+        async () => show((await search([word], 2, true)).map(({ id }) => id)),
+        (ids) => ids === show([closed.id]),
+      );
+      demand(
+        onlyClosed === show([closed.id]),
+        `searchTasks gave ${onlyClosed} with onlyClosed, when ${open.id} is open and ${closed.id} is closed.`,
+        "With `onlyClosed`, leave out open tasks before applying the limit.",
+      );
     },
   },
 ];
