@@ -1,7 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "@joan-agents/core";
-import { CONFIG_FILE, type Config, findConfig, parseConfig, readConfig } from "@joan-agents/core/config";
+// Not from core's main entry, which `locate` would then have to load.
+import {
+  CONFIG_FILE,
+  type Config,
+  findConfig,
+  InputError,
+  parseConfig,
+  readConfig,
+} from "@joan-agents/core/config";
 import type { Context } from "../context.js";
 
 /** A config and its place on disk. */

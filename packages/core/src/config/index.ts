@@ -1,3 +1,4 @@
+export { InputError } from "../errors.js";
 export { decodeText } from "./decode.js";
 export { editConfig } from "./edit.js";
 export { CONFIG_FILE, findConfig, readConfig, readConfigText } from "./file.js";
