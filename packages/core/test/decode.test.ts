@@ -12,6 +12,7 @@ it.each<[string, string, BufferEncoding]>([
   ["UTF-8 with colour codes", "\x1b[31mCafé\x1b[0m", "utf8"],
   ["UTF-16 with no byte-order mark", `title\n${"€5 ".repeat(40)}`, "utf16le"],
   ["a log with a zero byte", `title,description\nCafé “x”,${"A line of the log. ".repeat(5)}\0\n`, "utf8"],
+  ["a log that quotes a damaged letter", "It prints caf\uFFFD", "utf8"],
   ["an empty file", "", "utf8"],
 ])("reads %s", (_, text, encoding) => {
   expect(decode(Buffer.from(text, encoding))).toEqual({ text, warnings: [] });

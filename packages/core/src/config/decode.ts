@@ -20,7 +20,7 @@ export function decodeText(bytes: Buffer, warn?: (message: string) => void): str
   const text = iconv.decode(bytes, encoding?.replace(/-sig$/i, "") ?? "utf-8").replace(/^\uFEFF+/, "");
   if (encoding === "Windows-1252") {
     warn?.("The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.");
-  } else if (text.includes("\uFFFD")) {
+  } else if (text.includes("\uFFFD") && !bytes.includes("\uFFFD")) {
     warn?.("The file has damaged letters, which are shown as \uFFFD. Mend them, and save it as UTF-8.");
   }
   return text;
