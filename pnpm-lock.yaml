@@ -458,9 +458,6 @@ importers:
       '@joan-agents/core':
         specifier: workspace:^
         version: link:../core
-      lru-cache:
-        specifier: ^11.6.6
-        version: 11.6.6
       zod:
         specifier: 'catalog:'
         version: 4.6.7

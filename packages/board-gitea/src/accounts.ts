@@ -1,4 +1,5 @@
 import type { CallOptions } from "@joan-agents/core";
+import { lookUpCache } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import { type User, userReply } from "./replies.js";
@@ -15,27 +16,15 @@ export interface Accounts {
   trusted(options?: CallOptions): Promise<User[]>;
 }
 
-/** Keeps the promise, so that threads read side by side share one request. One that fails is dropped. */
-function remembered<Value>(
-  read: (options?: CallOptions) => Promise<Value>,
-): (options?: CallOptions) => Promise<Value> {
-  let kept: { value: Promise<Value>; until: number } | undefined;
-  return (options) => {
-    if (!kept || kept.until <= Date.now()) {
-      kept = { value: read(options), until: Date.now() + REMEMBER_MS };
-      kept.value.catch(() => {
-        kept = undefined;
-      });
-    }
-    return kept.value;
-  };
-}
-
 export function createAccounts(client: Client, repository: Repository): Accounts {
-  const self = remembered((options) => client.get("/user", userReply, options));
-  const trusted = remembered(async (options) => [
-    await self(options),
-    ...(await client.get(`${repository.path}/assignees`, z.array(userReply), options)),
-  ]);
-  return { self, trusted };
+  const [own, assignees] = [lookUpCache<User>(REMEMBER_MS), lookUpCache<User[]>(REMEMBER_MS)];
+  const path = `${repository.path}/assignees`;
+  const self: Accounts["self"] = (options) => own("/user", () => client.get("/user", userReply, options));
+  return {
+    self,
+    trusted: async (options) => [
+      await self(options),
+      ...(await assignees(path, () => client.get(path, z.array(userReply), options))),
+    ],
+  };
 }

@@ -1,8 +1,8 @@
 import { type Board, BoardError, type ColumnNames, sameName } from "@joan-agents/core";
-import { labelColumns } from "@joan-agents/core/adapter";
+import { labelColumns, searchByWord } from "@joan-agents/core/adapter";
 import { createAccounts } from "./accounts.js";
 import { changeFeed } from "./changes.js";
-import { createClient, type GiteaConnection, serverRoot } from "./client.js";
+import { createClient, type GiteaConnection, PAGE_SIZE, serverRoot } from "./client.js";
 import { issueComments } from "./comments.js";
 import { diagnose } from "./diagnose.js";
 import { createLabels } from "./labels.js";
@@ -10,7 +10,6 @@ import { checkTitle, toTask } from "./mapping.js";
 import { issueRelations } from "./relations.js";
 import { issueReply, issuesReply } from "./replies.js";
 import { openRepository } from "./repository.js";
-import { searchIssues } from "./search.js";
 import { webhookParser } from "./webhook.js";
 
 /** The options of `giteaBoard`. */
@@ -25,6 +24,8 @@ export interface GiteaBoardOptions extends GiteaConnection {
 
 /** Gitea sets no limit. At three bytes a character, this passes a proxy that allows 1 MiB, as nginx does. */
 const LONGEST_TEXT = 250_000;
+/** Each costs a request. */
+const SEARCHED_WORDS = 6;
 
 /**
  * One repository's issues as a board: three labels are the columns, and a plan goes into the thread. It has no
@@ -104,8 +105,12 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
 
     listChanges: changeFeed(client, repository),
     ...issueRelations(client, repository),
-    searchTasks: async (search, options) =>
-      (await searchIssues(client, repository, search, options)).map((issue) => toTask(issue, columns)),
+    searchTasks: (search, options) =>
+      searchByWord(search, SEARCHED_WORDS, async (q) => {
+        const query = { q, state: search.onlyClosed ? "closed" : "all", type: "issues", limit: PAGE_SIZE };
+        const issues = await client.json("GET", issuesPath, issuesReply, { ...options, query });
+        return issues.map((issue) => toTask(issue, columns));
+      }),
     async closeTask(id, options) {
       if ((await repository.existing(id, options)).state === "closed") return;
       await client.json("PATCH", repository.issuePath(id), issueReply, {

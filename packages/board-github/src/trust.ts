@@ -1,6 +1,5 @@
-import { type CallOptions, systemClock } from "@joan-agents/core";
-import { failedWith } from "@joan-agents/core/adapter";
-import { LRUCache } from "lru-cache";
+import type { CallOptions } from "@joan-agents/core";
+import { failedWith, lookUpCache } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import { accountReply, type IssueComment, permissionReply } from "./replies.js";
@@ -34,37 +33,15 @@ async function loginOf(client: Client, options?: CallOptions): Promise<string> {
 
 export function createTrust(client: Client, repository: Repository, trustedBots: readonly string[]): Trust {
   const bots = new Set(trustedBots.map((login) => login.toLowerCase()));
-  // Look-ups are kept as promises, so that threads read side by side share them. One that fails is dropped.
-  let ownLogin: Promise<string> | undefined;
-  const answers = new LRUCache<string, Promise<boolean>>({
-    max: 10_000,
-    ttl: REMEMBER_MS,
-    ttlResolution: 0,
-    perf: systemClock,
-  });
-
-  async function self(options?: CallOptions): Promise<string> {
-    ownLogin ??= loginOf(client, options).catch((error: unknown) => {
-      ownLogin = undefined;
-      throw error;
-    });
-    return (await ownLogin).toLowerCase();
-  }
+  const [own, writers] = [lookUpCache<string>(), lookUpCache<boolean>(REMEMBER_MS)];
+  const self: Trust["self"] = async (options) =>
+    (await own("login", () => loginOf(client, options))).toLowerCase();
 
   // A comment's `author_association` is no permission: it hides private members, and flatters read-only ones.
-  async function lookUp(login: string, options?: CallOptions): Promise<boolean> {
+  async function canWrite(login: string, options?: CallOptions): Promise<boolean> {
     const path = `${repository.path}/collaborators/${encodeURIComponent(login)}/permission`;
     const reply = await repository.unlessMissing(client.get(path, permissionReply, options), options);
     return reply !== undefined && CAN_WRITE.includes(reply.permission);
-  }
-
-  function canWrite(login: string, options?: CallOptions): Promise<boolean> {
-    const remembered = answers.get(login);
-    if (remembered) return remembered;
-    const answer = lookUp(login, options);
-    answers.set(login, answer);
-    answer.catch(() => answers.delete(login));
-    return answer;
   }
 
   return {
@@ -73,7 +50,7 @@ export function createTrust(client: Client, repository: Repository, trustedBots:
       if (!user) return false;
       const login = user.login.toLowerCase();
       if (login === (await self(options))) return true;
-      return user.type === "Bot" ? bots.has(login) : canWrite(user.login, options);
+      return user.type === "Bot" ? bots.has(login) : writers(login, () => canWrite(user.login, options));
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Board, ColumnNames } from "@joan-agents/core";
-import { labelColumns } from "@joan-agents/core/adapter";
+import { labelColumns, searchByWord } from "@joan-agents/core/adapter";
 import { changeFeed } from "./changes.js";
 import { createClient, type GitLabConnection, HOSTED } from "./client.js";
 import { diagnose } from "./diagnose.js";
@@ -11,7 +11,6 @@ import { openProject } from "./project.js";
 import { escapeQuickActions } from "./quick-actions.js";
 import { canHoldTasks, issueRelations } from "./relations.js";
 import { issueReply } from "./replies.js";
-import { searchIssues } from "./search.js";
 import { parseWebhook } from "./webhook.js";
 
 /** The options of `gitlabBoard`. */
@@ -30,6 +29,8 @@ export interface GitLabBoardOptions extends GitLabConnection {
 
 /** GitLab holds a million characters, and escaping quick actions adds at most a third. */
 const LONGEST_TEXT = 750_000;
+/** Each costs a request. */
+const SEARCHED_WORDS = 3;
 /** As a filter, these do not name one label. */
 const UNFILTERABLE = /^(?:none|any)$|,/i;
 
@@ -87,8 +88,21 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
     async closeTask(id, options) {
       await project.update(id, { state_event: "close" }, options);
     },
-    searchTasks: async (search, options) =>
-      (await searchIssues(client, project, search, options)).map((issue) => toTask(issue, columns)),
+    searchTasks: (wanted, options) =>
+      searchByWord(wanted, SEARCHED_WORDS, async (search) => {
+        const query = {
+          search,
+          state: wanted.onlyClosed ? "closed" : "all",
+          per_page: Math.min(wanted.limit, 100),
+        };
+        const issues = await client.json("GET", `${project.path}/issues`, issueReply.array(), {
+          ...options,
+          query,
+        });
+        return issues.flatMap((issue) =>
+          ISSUE_TYPES.includes(issue.issue_type) ? toTask(issue, columns) : [],
+        );
+      }),
 
     ...issueLabels(client, project, columns),
     ...issueNotes(client, project, people),

@@ -1,5 +1,5 @@
 import type { Board, CallOptions, Comment } from "@joan-agents/core";
-import { LRUCache } from "lru-cache";
+import { lookUpCache } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import type { People } from "./people.js";
@@ -22,22 +22,19 @@ export function issueNotes(
   project: Project,
   people: People,
 ): Pick<Board, "listComments" | "addComment"> {
-  const edits = new LRUCache<string, Pick<Comment, "editedAt">>({ max: 10_000 });
+  const edits = lookUpCache<Pick<Comment, "editedAt">>();
 
   /** A reaction or a resolved thread also stamps a note. Taken for an edit, it would cost a new plan. */
   async function lastEdit(note: Note, options?: CallOptions): Promise<Pick<Comment, "editedAt">> {
     if (note.updated_at === note.created_at) return {};
-    const key = `${note.id} ${note.updated_at}`;
-    const known = edits.get(key);
-    if (known) return known;
-    const variables = { id: `gid://gitlab/Note/${note.id}` };
-    const told = (await client.graphql({ query: LAST_EDIT, variables }, lastEditReply, options))?.note;
-    // GraphQL gives whole seconds, so within the same second the finer stamp orders the edit.
-    const isEarlier = Date.parse(note.updated_at) - Date.parse(told?.lastEditedAt ?? "") >= 1000;
-    const editedAt = (isEarlier && told?.lastEditedAt) || note.updated_at;
-    const edit = told && !told.lastEditedBy ? {} : { editedAt };
-    edits.set(key, edit);
-    return edit;
+    return edits(`${note.id} ${note.updated_at}`, async () => {
+      const variables = { id: `gid://gitlab/Note/${note.id}` };
+      const told = (await client.graphql({ query: LAST_EDIT, variables }, lastEditReply, options))?.note;
+      // GraphQL gives whole seconds, so within the same second the finer stamp orders the edit.
+      const isEarlier = Date.parse(note.updated_at) - Date.parse(told?.lastEditedAt ?? "") >= 1000;
+      const editedAt = (isEarlier && told?.lastEditedAt) || note.updated_at;
+      return told && !told.lastEditedBy ? {} : { editedAt };
+    });
   }
 
   async function toComment(note: Note, options?: CallOptions): Promise<Comment> {

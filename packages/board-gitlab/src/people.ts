@@ -1,5 +1,5 @@
-import { type Author, type CallOptions, systemClock } from "@joan-agents/core";
-import { LRUCache } from "lru-cache";
+import type { Author, CallOptions } from "@joan-agents/core";
+import { lookUpCache } from "@joan-agents/core/adapter";
 import { type Client, ifMissing } from "./client.js";
 import type { Project } from "./project.js";
 import { type Account, accountReply, memberReply } from "./replies.js";
@@ -20,36 +20,18 @@ export interface People {
   author(account: Account, options?: CallOptions): Promise<Author>;
 }
 
-/** Keeps look-ups as promises, so that threads read side by side share them. One that fails is dropped. */
-function remembered<Key extends number | string, Value>(
-  lookUp: (key: Key, options?: CallOptions) => Promise<Value>,
-  ttl?: number,
-): (key: Key, options?: CallOptions) => Promise<Value> {
-  const answers = new LRUCache<Key, Promise<Value>>({
-    max: 10_000,
-    ttl,
-    ttlResolution: 0,
-    perf: systemClock,
-  });
-  return (key, options) => {
-    const known = answers.get(key);
-    if (known) return known;
-    const answer = lookUp(key, options);
-    answers.set(key, answer);
-    answer.catch(() => answers.delete(key));
-    return answer;
-  };
-}
-
 export function createPeople(client: Client, project: Project, trustedBots: readonly string[]): People {
   const bots = new Set(trustedBots.map((name) => name.toLowerCase()));
-  const account = remembered((path: string, options) => client.json("GET", path, accountReply, options));
+  const [accounts, roles] = [lookUpCache<Account>(), lookUpCache<number>(REMEMBER_MS)];
+  const account = (path: string, options?: CallOptions): Promise<Account> =>
+    accounts(path, () => client.json("GET", path, accountReply, options));
   const self: People["self"] = (options) => account("/user", options);
-  const role = remembered(async (userId: number, options) => {
-    const path = `${project.path}/members/all/${userId}`;
-    const member = await client.json("GET", path, memberReply, options).catch(ifMissing);
-    return member && member.membership_state !== "awaiting" ? member.access_level : ROLES.none;
-  }, REMEMBER_MS);
+  const role: People["role"] = (userId, options) =>
+    roles(userId, async () => {
+      const path = `${project.path}/members/all/${userId}`;
+      const member = await client.json("GET", path, memberReply, options).catch(ifMissing);
+      return member && member.membership_state !== "awaiting" ? member.access_level : ROLES.none;
+    });
 
   async function standing(
     { id, username }: Account,
