@@ -20,17 +20,17 @@ export function changeFeed(client: Client, project: Project): NonNullable<Board[
   const issuesPath = `${project.path}/issues`;
 
   async function commented(since: string, options?: CallOptions): Promise<Change[]> {
-    // Events cannot be filtered by the time of day, and each holds a whole note, so the pages are small.
+    // One page, since comments on merge requests can fill any number. It is small, since each event holds a whole note.
     const query = { action: "commented", sort: "desc", per_page: 20 };
-    const events = client.list(`${project.path}/events`, commentEvent, { ...options, query });
-    const changes: Change[] = [];
-    for await (const { created_at, note } of events) {
-      if (Date.parse(created_at) < Date.parse(since)) break;
-      if (note?.noteable_type === "Issue" && note.noteable_iid) {
-        changes.push({ iid: note.noteable_iid, updated_at: created_at });
-      }
-    }
-    return changes;
+    const events = await client.json("GET", `${project.path}/events`, z.array(commentEvent), {
+      ...options,
+      query,
+    });
+    return events.flatMap(({ created_at, note }) =>
+      note?.noteable_type === "Issue" && note.noteable_iid && Date.parse(created_at) >= Date.parse(since)
+        ? { iid: note.noteable_iid, updated_at: created_at }
+        : [],
+    );
   }
 
   return async (since, options) => {
@@ -42,7 +42,7 @@ export function changeFeed(client: Client, project: Project): NonNullable<Board[
     const query = { ...NEWEST_FIRST, updated_after: since };
     const changes = [
       ...(await all(client.list(issuesPath, changedIssue, { ...options, query }))),
-      // Without events, the runner's overlap finds such a note some minutes later.
+      // A note that is missing here is found some minutes later, by the runner's overlap.
       ...((await commented(since, options).catch(ifMissing)) ?? []),
     ].sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at));
     return { taskIds: [...new Set(changes.map(({ iid }) => String(iid)))], asOf: changes[0]?.updated_at };

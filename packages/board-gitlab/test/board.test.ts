@@ -134,7 +134,7 @@ test("the feed has a note that did not stamp its issue", async () => {
   expect(await board.listChanges(since)).toEqual({ taskIds: [id], asOf: created_at });
 });
 
-test("an idle poll in a new process takes two requests", async () => {
+test("an idle poll in a new process takes two requests, however busy the merge requests are", async () => {
   const { gitlab, open } = await setUp();
   const directory = mkdtempSync(join(tmpdir(), "gitlab-"));
   onTestFinished(() => rmSync(directory, { recursive: true }));
@@ -143,6 +143,9 @@ test("an idle poll in a new process takes two requests", async () => {
   const poll = () => runAgents({ board: open(), agents: fixedAgents, cache: { directory } });
   await poll();
   await poll();
+  const review = { noteable_type: "MergeRequest", noteable_iid: 7 };
+  for (let count = 0; count < 50; count++)
+    gitlab.state.events.unshift({ created_at: gitlab.now(), note: review });
   gitlab.requests.length = 0;
   await poll();
   expect(gitlab.requests).toHaveLength(2);

@@ -1,4 +1,4 @@
-// Reads a board's feed of changes. The cursor is a time by the board's clock, so a skewed local clock loses nothing.
+// Reads a board's feed of changes. The cursor is a time by the board's clock, so a skewed local clock shifts only the overlap.
 import * as z from "zod";
 import type { Connection } from "./connection.js";
 
