@@ -26,7 +26,7 @@ export interface JiraBoardOptions extends JiraConnection {
   project: string;
   /** The name or id of the type of new issues. By default Task, else Story, else the first. */
   issueType?: string;
-  /** Values for fields that a transition or a new issue requires, by the field's id, as Jira's API takes them. */
+  /** Values for empty fields on a transition's or a new issue's screen, by the field's id, as Jira's API takes them. */
   fields?: Readonly<Record<string, unknown>>;
   /** The workflow's columns, whose transitions `diagnose` checks. By default To Do, Analyse and Development. */
   columns?: Partial<ColumnNames>;

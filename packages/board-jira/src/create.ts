@@ -8,7 +8,7 @@ import type { JiraProject } from "./project.js";
 import { levelOf, RELATIONS } from "./relations.js";
 import { type Field, fieldReply, type IssueType, issueRef, issueTypesReply } from "./replies.js";
 import { newDocument } from "./rich-text.js";
-import { type FieldValues, valuesFor } from "./transitions.js";
+import { blameUnfilled, type FieldValues, valuesFor } from "./transitions.js";
 
 /** Creates issues. Jira takes no idempotency key, so the key is stored as a property of the issue and looked for. */
 export interface Creator {
@@ -115,10 +115,12 @@ export function openCreator(
         ...(childType && { parent: { id: parent.id } }),
       };
       const properties = idempotencyKey ? [{ key: PROPERTY, value: { key: idempotencyKey } }] : undefined;
-      const { id } = await client.json("POST", "/issue", issueRef, {
-        ...options,
-        body: { fields, properties },
-      });
+      const { id } = await client
+        .json("POST", "/issue", issueRef, {
+          ...options,
+          body: { fields, properties },
+        })
+        .catch(blameUnfilled(`A new ${type.name}`, screen, values));
       issues.wrote(id);
       return id;
     },

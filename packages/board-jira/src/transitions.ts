@@ -1,16 +1,18 @@
 import { BoardError, type CallOptions, type Column } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
+import * as z from "zod";
 import type { Issues } from "./issues.js";
 import {
   type Field,
   ISSUE_FIELDS,
   type Issue,
+  issueRef,
   issueReply,
   type Transition,
   transitionsReply,
 } from "./replies.js";
 
-/** Values for fields that a screen requires, by the field's id, as Jira's API takes them. */
+/** Values for fields that a screen asks for, by the field's id, as Jira's API takes them. */
 export type FieldValues = Readonly<Record<string, unknown>>;
 
 /** A status cannot be set. It is reached by one of the transitions that the issue's workflow offers. */
@@ -23,12 +25,15 @@ export interface Transitions {
 
 export const ISSUE = { shape: issueReply, fields: ISSUE_FIELDS };
 
+const anyFieldsReply = issueRef.extend({ fields: z.record(z.string(), z.unknown()).default({}) });
+const isEmpty = (value: unknown): boolean => [value ?? []].flat().length === 0;
+
 /** Fields that the agents fill in, or that Jira does. */
 const ALWAYS_SET = ["summary", "description", "issuetype", "project", "parent", "reporter"];
 
-/** The `values` that a screen has a field for. Jira refuses any other. */
+/** The `values` that a screen has a field for. Jira refuses any other, and a validator can demand an optional one. */
 export function valuesFor(screen: Record<string, Field>, values: FieldValues): FieldValues {
-  return Object.fromEntries(Object.entries(values).filter(([id]) => screen[id]?.required));
+  return Object.fromEntries(Object.entries(values).filter(([id]) => id in screen));
 }
 
 /** The required fields of a screen that nothing fills in, each as `Name (id)`. */
@@ -39,6 +44,19 @@ export function unfilled(screen: Record<string, Field>, values: FieldValues): st
         field.required && !field.hasDefaultValue && !(id in values) && !ALWAYS_SET.includes(id),
     )
     .map(([id, { name }]) => `${name} (${id})`);
+}
+
+/** For `catch`: a refusal of `what` that names the screen's unfilled fields, if it has any. */
+export function blameUnfilled(what: string, screen: Record<string, Field>, values: FieldValues) {
+  return (error: unknown): never => {
+    const missing = unfilled(screen, values);
+    if (!failedWith(error, "invalid") || missing.length === 0) throw error;
+    throw new BoardError(
+      "invalid",
+      `${what} requires ${missing.join(", ")}, for which \`board.fields\` can give a value. ${error.message}`,
+      { cause: error },
+    );
+  };
 }
 
 /** Of several transitions that would do, the first that asks for least. */
@@ -66,6 +84,14 @@ export function openTransitions(issues: Issues, values: FieldValues): Transition
       .transitions;
   };
 
+  /** Jira would replace what a person has filled in. */
+  async function forEmptyFields(id: string, given: FieldValues, options?: CallOptions): Promise<FieldValues> {
+    const fields = Object.keys(given);
+    if (fields.length === 0) return given;
+    const issue = await issues.get(id, { shape: anyFieldsReply, fields }, options);
+    return Object.fromEntries(Object.entries(given).filter(([field]) => isEmpty(issue.fields[field])));
+  }
+
   /** It is tried even with unfilled fields, since the issue may have values for them. */
   async function make(
     id: string,
@@ -73,17 +99,11 @@ export function openTransitions(issues: Issues, values: FieldValues): Transition
     given: FieldValues,
     options?: CallOptions,
   ): Promise<void> {
-    const fields = valuesFor(transition.fields, given);
+    const fields = await forEmptyFields(id, valuesFor(transition.fields, given), options);
     const body = { transition: { id: transition.id }, ...(Object.keys(fields).length > 0 && { fields }) };
-    await issues.send("POST", id, "/transitions", { ...options, body }).catch((error: unknown) => {
-      const missing = unfilled(transition.fields, given);
-      if (!failedWith(error, "invalid") || missing.length === 0) throw error;
-      throw new BoardError(
-        "invalid",
-        `Jira's transition to ${transition.to.name} requires ${missing.join(", ")}. Fill that in on the issue, or set a value in \`board.fields\`.`,
-        { cause: error },
-      );
-    });
+    await issues
+      .send("POST", id, "/transitions", { ...options, body })
+      .catch(blameUnfilled(`Jira's transition to ${transition.to.name}`, transition.fields, given));
   }
 
   return {

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { boardClient, diagnose, InputError, runAgents } from "@joan-agents/core";
 import { all } from "@joan-agents/core/adapter";
-import { checkBoard, manualClock } from "@joan-agents/core/testing";
+import { checkBoard, manualClock, withFaults } from "@joan-agents/core/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fixedAgents } from "../../core/src/testing/agents.js";
 import definition from "../src/index.js";
@@ -145,6 +145,14 @@ describe("the hand-over", () => {
     await run(board);
     expect(issue.fields).toMatchObject({ status: { name: "Development" }, customfield_7: "Billing" });
   });
+
+  test("`fields` replaces no value that a person gave, and fills an empty one that only a validator asks for", async () => {
+    const { jira, board } = await setUp({ fields: { team: "Billing", parts: [{ id: "1" }], other: "x" } });
+    jira.screens[2] = { team: field("Team"), parts: field("Components", { required: false }) };
+    const issue = jira.add({ team: "Payments", parts: [] });
+    await board.moveTask(issue.id, { id: "2", name: "Analyse" });
+    expect(issue.fields).toMatchObject({ status: { id: "2" }, team: "Payments", parts: [{ id: "1" }] });
+  });
 });
 
 describe("who is heard", () => {
@@ -204,6 +212,35 @@ describe("a lagging search", () => {
     expect(ours(issue)).toHaveLength(1);
   });
 
+  test("doubles no part of a split, though the run stops after each issue that it creates", async () => {
+    const { jira, open } = await setUp();
+    const parent = jira.add();
+    const parts = [
+      { title: "Write the rows", description: "As CSV.", dependsOn: [] },
+      { title: "Add the button", description: "In the list.", dependsOn: [1] },
+    ];
+    const recommendation = { kind: "split", reason: "It is two things.", tasks: [], parts };
+    const analyse = async () => ({ verdict: "unclear", score: 0.3, questions: [], recommendation });
+    const agents = [{ role: "ba", method: "model", analyse }];
+    await run(open(), { agents });
+    jira.comment(parent.id, "@approve-split");
+    jira.freezeIndex();
+    for (const issues of [2, 3, 3]) {
+      const stop = new AbortController();
+      const dying = withFaults(open(), ({ method }) => {
+        if (stop.signal.aborted) return "before";
+        if (method !== "createTask") return undefined;
+        stop.abort();
+        return "after";
+      });
+      await run(dying, { agents, taskId: parent.id, signal: stop.signal });
+      expect(jira.issues).toHaveLength(issues);
+    }
+    const [, rows, button] = jira.issues;
+    expect(await open().getRelations(button.id)).toMatchObject({ parent: parent.id, blockers: [rows.id] });
+    expect(JSON.stringify(parent.comments.at(-1))).toMatch(/SHOP-2: Write the rows.*SHOP-3: Add the button/);
+  });
+
   test("hides no new issue from a list of the whole board, or from a repeated create", async () => {
     const { jira, open } = await setUp();
     const parent = jira.add();
@@ -237,6 +274,14 @@ test("a child is of the level below its parent, and stands alone below a sub-tas
   expect(await board.linkTask(ids[3], { kind: "parent", taskId: ids[2] })).toBe(false);
   expect(await board.linkTask(ids[3], { kind: "parent", taskId: ids[0] })).toBe(true);
   expect((await board.getRelations(ids[0])).children).toEqual([ids[1], ids[3]]);
+});
+
+test("a field that a new issue requires is named, with the remedy", async () => {
+  const { jira, board } = await setUp();
+  jira.createScreen.customfield_7 = field("Team");
+  await expect(board.createTask({ title: "Export", description: "", column: TODO })).rejects.toThrow(
+    /requires Team \(customfield_7\).*`board.fields`/,
+  );
 });
 
 test("a priority is set to the site's own, and one that it lacks is refused", async () => {
