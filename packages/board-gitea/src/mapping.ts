@@ -19,8 +19,9 @@ export function toTask(issue: Issue, columns: LabelColumns): Task {
   };
 }
 
-/** Throws for a title that Gitea would cut without a word. It counts most characters outside ASCII as two. */
+/** Throws for a title that Gitea would ignore or cut without a word. It counts most characters outside ASCII as two. */
 export function checkTitle(title: string): void {
+  if (!title.trim()) throw new BoardError("invalid", "A Gitea issue needs a title.");
   const width = title.replace(/\P{ASCII}/gu, "..").length;
   if (Buffer.byteLength(title) <= LONGEST_TITLE || width <= LONGEST_TITLE - ELLIPSIS_WIDTH) return;
   throw new BoardError(

@@ -136,6 +136,7 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
       expect((await add(letter.repeat(most))).title).toBe(letter.repeat(most));
       await expect(add(letter.repeat(most + 1))).rejects.toThrow("would cut this title");
     }
+    await expect(board.editTask("1", { title: " " })).rejects.toThrow("needs a title");
     const draft = { title: "Export", description: "", column: (await board.describe()).columns[0] };
     await expect(open(repo, { token: gitea.tokens.stranger }).createTask(draft)).rejects.toThrow(
       "write access",
