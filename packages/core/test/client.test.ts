@@ -36,6 +36,13 @@ describe("the board client", () => {
     expect(await t.client.list({ tag: "Needs-Clarification" })).toEqual([]);
   });
 
+  it("finds a tag that the board does not describe, and says that it cannot remove it", async () => {
+    const t = await asked();
+    t.card("1").task.tags.push("org-wide");
+    expect(await t.client.list({ tag: "org-wide" })).toHaveLength(1);
+    await expect(t.client.edit("1", { removeTags: ["org-wide"] })).rejects.toThrow(/in the tracker itself/);
+  });
+
   it("closes a task, or says that the board cannot", async () => {
     const { board } = await asked();
     const closed: string[] = [];

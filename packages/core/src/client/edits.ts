@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { priorityLabels } from "../adapter/label-columns.js";
 import type { Connection } from "../board/connection.js";
 import { inspect, requireTask } from "../board/inspect.js";
-import type { Priority, Task, TaskDraft } from "../contracts/task.js";
+import type { Priority, Tag, Task, TaskDraft } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { sameName } from "../workflow/rules.js";
 import { asksForRevision, markedIfNeeded } from "../workflow/sent-back.js";
@@ -78,6 +78,12 @@ async function tagsForPriority(
   throw new InputError("This board's adapter cannot change a priority. Change it in the tracker itself.");
 }
 
+async function removableTag({ layout }: Connection, name: string): Promise<Tag> {
+  const tag = await layout.findTag(name);
+  if (tag) return tag;
+  throw new InputError(`The tag "${name}" is not one of this board's own. Remove it in the tracker itself.`);
+}
+
 /** Everything is checked before the first write. Tags come off before others go on, as Joan requires. */
 export async function editTask(connection: Connection, reference: string, edit: TaskEdit): Promise<void> {
   const { board, layout, access } = connection;
@@ -89,17 +95,16 @@ export async function editTask(connection: Connection, reference: string, edit: 
   const column = edit.column === undefined ? undefined : await layout.column(edit.column);
   const forPriority = await tagsForPriority(connection, tags, priority);
   const addTags = [...(edit.addTags ?? []), ...forPriority.add];
-  const removeTags = [...(edit.removeTags ?? []), ...forPriority.remove];
+  const unwanted = [...(edit.removeTags ?? []), ...forPriority.remove];
+  const borne = tags.filter((name) => unwanted.some((other) => sameName(name, other)));
+  const removeTags = await Promise.all(borne.map((name) => removableTag(connection, name)));
 
   const text = { ...(title !== undefined && { title }), ...(description !== undefined && { description }) };
   if (Object.keys(text).length > 0) await access.writeUntilDone(() => board.editTask(id, text));
   if (priority && board.setPriority)
     await access.writeUntilDone(async () => board.setPriority?.(id, priority));
   if (column) await access.writeUntilDone(() => board.moveTask(id, column));
-  for (const name of tags.filter((borne) => removeTags.some((other) => sameName(borne, other)))) {
-    const tag = await layout.findTag(name);
-    if (tag) await access.writeUntilDone(() => board.removeTag(id, tag));
-  }
+  for (const tag of removeTags) await access.writeUntilDone(() => board.removeTag(id, tag));
   for (const name of addTags) {
     const tag = await layout.ensureTag(name);
     await access.writeUntilDone(() => board.addTag(id, tag));
