@@ -325,7 +325,7 @@ describe("it says what is going on", () => {
       type: "error",
       error: { type: "authentication_error", message: "invalid x-api-key" },
     });
-    const { add, openTask, model, skip } = await review("memory", { verdict: refusal });
+    const { add, openTask, model } = await review("memory", { verdict: refusal });
     const { page, button, heading, region } = await openTask(await add("to-analyse"));
     const banner = page.getByText("The analyst is held up.");
     await button("Try now").waitFor();
@@ -336,7 +336,6 @@ describe("it says what is going on", () => {
 
     let answer: (verdict: object) => void;
     model.verdict = new Promise((resolve) => (answer = resolve));
-    skip();
     await button("Try now").click();
     await page.clock.setSystemTime(Date.now() + 180_000);
     await page.getByText("This try has run for 3 min with no result").waitFor();

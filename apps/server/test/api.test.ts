@@ -1,4 +1,4 @@
-import { BoardError, ModelError } from "@joan-agents/core";
+import { BoardError, ModelError, systemClock } from "@joan-agents/core";
 import { manualClock } from "@joan-agents/core/testing";
 import { describe, expect, test, vi } from "vitest";
 import { easyAgents, preparedBoard, testApp, until } from "./support.js";
@@ -196,7 +196,9 @@ test("a model that refuses its key leaves the server up, which tells the failure
   const { agents, analyst } = easyAgents();
   analyst.analyse.mockRejectedValueOnce(new ModelError("auth", "The key was refused."));
   const { id } = await person.add({ title: "Export invoices" });
-  const { get, post } = testApp({ board, agents });
+  // Its waits never end, so only the request can start another try.
+  const clock = { ...systemClock, sleep: (_, signal) => systemClock.sleep(Number.POSITIVE_INFINITY, signal) };
+  const { get, post } = testApp({ board, agents, clock });
 
   const failure = {
     message: "The key was refused.",
@@ -207,9 +209,13 @@ test("a model that refuses its key leaves the server up, which tells the failure
   expect(await get(`/tasks/${id}`)).toMatchObject({ failure });
   expect(await get("/board")).toMatchObject({ waitingFor: [{ service: "ba", ...failure }] });
 
+  const other = await (await post("/tasks", { title: "Print receipts" })).json();
+  await until(async () => expect(await get(`/tasks/${other.id}`)).toMatchObject({ failure }));
+
   expect((await post(`/tasks/${id}/retry`)).status).toBe(204);
-  await until(async () => expect(await get(`/tasks/${id}`)).toMatchObject({ state: "needs-review" }));
-  expect(await get(`/tasks/${id}`)).not.toHaveProperty("failure");
+  const planned = expect.objectContaining({ state: "needs-review" });
+  await until(async () => expect(await get("/tasks")).toEqual([planned, planned]));
+  await until(async () => expect(JSON.stringify(await get("/tasks"))).not.toContain("failure"));
   expect(await get("/board")).toEqual(expect.objectContaining({ waitingFor: [] }));
   expect(await get("/board")).not.toHaveProperty("delay");
 });

@@ -198,11 +198,10 @@ describe("failures", () => {
 describe("sixteen jobs at once", () => {
   const together = (model: Model) => Promise.allSettled(Array.from({ length: 16 }, () => say(model)));
 
-  test("a refused key is tried again later", async () => {
+  test("a refused key is sent again by the next call, such as a person's retry", async () => {
     const context = job();
     const model = scripted([new ModelError("auth", "Bad key."), good]);
     await expect(say(model, context)).rejects.toMatchObject({ kind: "auth" });
-    await context.clock.sleep(60_000);
     expect(await say(model, context)).toEqual(good);
   });
 
@@ -216,8 +215,8 @@ describe("sixteen jobs at once", () => {
 
   test("a bad key costs one request", async () => {
     const model = scripted(() => new ModelError("auth", "Bad key."));
-    const results = [...(await together(model)), ...(await together(model))];
-    expect(results.map(({ reason }) => reason.kind)).toEqual(Array(32).fill("auth"));
+    const results = await together(model);
+    expect(results.map(({ reason }) => reason.kind)).toEqual(Array(16).fill("auth"));
     expect(model.calls).toHaveLength(1);
   });
 

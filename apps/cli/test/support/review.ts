@@ -52,7 +52,7 @@ const BOARDS = {
   memory: async () => ({ board: { ...memoryBoard(), local: true } }),
 };
 
-/** The server rests for some seconds between reads of a tracker, and after a refused key. `skip` passes over that. */
+/** The server rests for some seconds between reads of a tracker. `skip` passes over that. */
 function hurriedClock() {
   let ahead = 0;
   return { clock: { ...systemClock, now: () => Date.now() + ahead }, skip: () => (ahead += 5000) };
@@ -105,5 +105,5 @@ export async function review(on: keyof typeof BOARDS, replies = {}) {
   /** What people have posted on a task. */
   const said = async (id: string) =>
     (await client.show(id)).comments.flatMap(({ kind, body }) => (kind === "person" ? body : []));
-  return { skip, server, client, github, model, api, reaches, add, openTask, said };
+  return { server, client, github, model, api, reaches, add, openTask, said };
 }

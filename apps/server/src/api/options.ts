@@ -8,7 +8,7 @@ import type { BoardSummary } from "./shapes.js";
 export interface ApiOptions {
   client: WorkflowClient;
   mirror: Mirror;
-  agents: Pick<RunningService, "status" | "tryNow">;
+  agents: Pick<RunningService, "status" | "tryNow" | "notify">;
   about(): Omit<BoardSummary, "columns">;
   /** Called after each write, with the task's id. */
   onWrite(id: string): void;

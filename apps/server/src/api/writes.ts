@@ -55,6 +55,15 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
     }
   }
 
+  /** Tasks that the same failure holds up are tried too, or they would go on showing it after it is mended. */
+  async function retry(id: string): Promise<void> {
+    const { failures } = agents.status();
+    const cause = failures.get(id)?.message;
+    const others = [...failures].filter(([other, { message }]) => other !== id && message === cause);
+    await agents.tryNow(id);
+    await agents.notify({ taskIds: others.map(([other]) => other) });
+  }
+
   return new Hono()
     .post("/tasks", async (c) => {
       const task = await bodyOf(c, bodies.add);
@@ -82,7 +91,7 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
       return write(c, (id) => client.requestPlan(id, options));
     })
     .post("/tasks/:id/retry", async (c) => {
-      await agents.tryNow(await idOf(c, mirror));
+      await retry(await idOf(c, mirror));
       return c.body(null, 204);
     })
     .post("/tasks/:id/close", (c) => write(c, (id) => client.closeTask(id)))

@@ -26,29 +26,25 @@ export function send(
   const { meter, signal, clock = systemClock } = context;
   const gate = gateOf(model);
 
-  return gate.pass(
-    async () => {
-      for (let retries = 0; ; retries++) {
-        await waitOutHold(gate, clock, signal);
-        signal?.throwIfAborted();
-        // Outside the `try`: a spent budget is not a failure to retry.
-        await meter.authorize(model, estimate);
-        try {
-          return await attempt(model, { ...request, signal }, { meter, estimate });
-        } catch (error) {
-          if (!isTransient(error)) throw error;
-          if (error.retryAfterMs) gate.holdUntil(clock.now() + error.retryAfterMs, error);
-          const waitMs = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** retries * (1 + Math.random());
-          if (waitMs > LONGEST_WAIT_MS) throw longWait(error, waitMs, clock);
-          if (retries === RETRIES) throw error;
-          context.warn?.(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
-          if (!error.retryAfterMs) await clock.sleep(waitMs, signal);
-        }
+  return gate.pass(async () => {
+    for (let retries = 0; ; retries++) {
+      await waitOutHold(gate, clock, signal);
+      signal?.throwIfAborted();
+      // Outside the `try`: a spent budget is not a failure to retry.
+      await meter.authorize(model, estimate);
+      try {
+        return await attempt(model, { ...request, signal }, { meter, estimate });
+      } catch (error) {
+        if (!isTransient(error)) throw error;
+        if (error.retryAfterMs) gate.holdUntil(clock.now() + error.retryAfterMs, error);
+        const waitMs = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** retries * (1 + Math.random());
+        if (waitMs > LONGEST_WAIT_MS) throw longWait(error, waitMs, clock);
+        if (retries === RETRIES) throw error;
+        context.warn?.(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
+        if (!error.retryAfterMs) await clock.sleep(waitMs, signal);
       }
-    },
-    clock,
-    signal,
-  );
+    }
+  }, signal);
 }
 
 /** A request that timed out or whose reply was too large has been paid for, and would most likely end the same way. */
