@@ -220,6 +220,18 @@ describe("names the fault and the fix for an adapter that", () => {
       ],
     ],
     ["closes nothing", "closing", /Close that one task/, [() => ({ closeTask: async () => {} })]],
+    ["sets no priority", "priorities", /the same way/, [() => ({ setPriority: async () => {} })]],
+    [
+      "clears the description with a priority",
+      "priorities",
+      /only that one task's priority/,
+      [
+        (board) => ({
+          setPriority: (id, priority) =>
+            board.setPriority(id, priority).then(() => board.editTask(id, { description: "" })),
+        }),
+      ],
+    ],
     [
       "searches for all the words",
       "search",

@@ -36,7 +36,7 @@ async function demandRelations(bench: Bench, id: string, wanted: Relations): Pro
   );
 }
 
-/** The optional members with which the agents know a task's neighbours, and split it. */
+/** The optional members with which people order a backlog, and the agents know a task's neighbours and split it. */
 export const backlogChecks: Check[] = [
   {
     name: "closing",
@@ -57,6 +57,31 @@ export const backlogChecks: Check[] = [
         "After closeTask, the task is not `closed`, or listTasks does not yield exactly the open tasks.",
         "Close that one task, and keep it readable by getTask.",
       );
+    },
+  },
+  {
+    name: "priorities",
+    async run({ board, add, read, tags }) {
+      if (!board.setPriority) skip("the board has no setPriority");
+      const [{ id }, other] = [await add({ tags }), await add()];
+      const before = await read(id);
+      const rest = ({ title, description, column, tags }: Task): string =>
+        show({ title, description, column, tags: tags.toSorted() });
+      // Not every tracker has "urgent" or "none".
+      for (const priority of ["high", "low", "low"] as const) {
+        await board.setPriority(id, priority);
+        const after = await read(id);
+        demand(
+          after.priority === priority,
+          `After setPriority to ${priority}, the task's priority is ${after.priority}.`,
+          "Map priorities the same way when writing and reading.",
+        );
+        demand(
+          rest(after) === rest(before) && (await read(other.id)).priority === other.priority,
+          "setPriority changed the task's text, column or tags, or another task's priority.",
+          "Change only that one task's priority. If it is kept in tags, declare `priorityInTags` instead.",
+        );
+      }
     },
   },
   {
