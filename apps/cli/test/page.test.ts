@@ -153,6 +153,7 @@ test("a board of 1,000 tasks asks for its token, can be searched, and says when 
   await page.goBack();
   await page.getByRole("searchbox").fill("stóry 987");
   await until(async () => expect(await cards.allTextContents()).toEqual([expect.stringContaining("S-987")]));
+  expect(await region("Questions to answer").count()).toBe(0);
 
   await page.goto(`${server.url}/#/tasks/missing`);
   await heading("There is no such task");

@@ -79,7 +79,7 @@ export function BoardPage({ board, tasks, query, onSearch, onAdd }: Props): VNod
               <span class="hint">Enter opens it</span>
             </section>
           )}
-          <Waiting tasks={found} />
+          <Waiting tasks={found} isSearch={query.trim() !== ""} />
           <Columns names={names} tasks={found} />
         </>
       )}

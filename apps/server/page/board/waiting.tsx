@@ -21,12 +21,13 @@ export function Row({ task }: { task: TaskSummary }): VNode {
   );
 }
 
-export function Waiting({ tasks }: { tasks: TaskSummary[] }): VNode {
+/** In a search, an empty group would push the matches down, and deny that anything waits. */
+export function Waiting({ tasks, isSearch }: { tasks: TaskSummary[]; isSearch: boolean }): VNode {
   return (
     <div class="waiting">
       {WAITING.map(({ title, holds, tone, empty }) => {
         const group = tasks.filter(holds);
-        if (group.length === 0 && !empty) return null;
+        if (group.length === 0 && (isSearch || !empty)) return null;
         return (
           <section key={title} class="panel group" aria-label={title} data-tone={tone}>
             <h2>
