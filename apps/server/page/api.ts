@@ -1,3 +1,4 @@
+import { browserStore } from "./storage.js";
 import { currentToken, settleToken } from "./token.js";
 
 export type { BoardSummary, TaskDetail, TaskSummary } from "../src/api/shapes.js";
@@ -62,6 +63,19 @@ export async function read<T>(path: string, tag?: string): Promise<{ data: T; ta
   const response = await request(path, {}, tag === undefined ? {} : { "If-None-Match": tag });
   if (response.status === 304) return undefined;
   return { data: await response.json(), tag: response.headers.get("ETag") ?? '"none"' };
+}
+
+/** The time of the first attempt is kept until one succeeds, as a server that restarts forgets the keys it has seen. */
+export async function sendOnce<T extends { idempotencyKey: string }>(
+  path: string,
+  body: T,
+): Promise<Response> {
+  const key = `sent:${body.idempotencyKey}`;
+  const firstSentAt = browserStore.get(key);
+  browserStore.set(key, firstSentAt ?? new Date().toISOString());
+  const response = await send(path, { ...body, firstSentAt });
+  browserStore.set(key, undefined);
+  return response;
 }
 
 /** Ends once the screen shows the result, so that nothing can be done twice to what it showed before. */

@@ -258,6 +258,23 @@ test("a comment that is sent again with its key is posted once, on a board that 
   expect((await person.show(id)).comments).toHaveLength(1);
 });
 
+test("after a restart, a repeat finds what its first attempt wrote, and nothing older", async () => {
+  const { board, stored, person } = await preparedBoard();
+  board.createTask = (draft) => stored.createTask({ ...draft, idempotencyKey: undefined });
+  board.addComment = (id, { body }) => stored.addComment(id, { body, idempotencyKey: crypto.randomUUID() });
+  async function sendToNewServer(firstSentAt?: number) {
+    const { post } = testApp({ board });
+    const repeat = { idempotencyKey: "one-attempt", firstSentAt: firstSentAt && new Date(firstSentAt) };
+    await post("/tasks", { title: "Title", ...repeat });
+    await post("/tasks/1/comments", { text: "1: yes", ...repeat });
+    return [(await person.list()).length, (await person.show("1")).comments.length];
+  }
+  const began = Date.now();
+  expect(await sendToNewServer()).toEqual([1, 1]);
+  expect(await sendToNewServer(began)).toEqual([1, 1]);
+  expect(await sendToNewServer(began + 600_000)).toEqual([2, 2]);
+});
+
 test("a stranded task can be planned, and given a priority", async () => {
   const { board, person } = await preparedBoard({ watch, local: true });
   const { id } = await person.add({

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { newIdempotencyKey, send, taskPath } from "../api.js";
+import { newIdempotencyKey, sendOnce, taskPath } from "../api.js";
 import { InlineMarkdown } from "../components/markdown.js";
 import { ErrorNote } from "../components/placeholders.js";
 import { useAction } from "../hooks/use-action.js";
@@ -81,13 +81,10 @@ export function AnswerForm({ screen, draft }: { screen: Screen; draft: Draft<Uns
   function submit(event: Event): void {
     event.preventDefault();
     const text = commentOf(rows);
-    if (!text) return void form.current?.querySelector("textarea")?.focus();
+    if (!text || !draft.value) return void form.current?.querySelector("textarea")?.focus();
+    const { idempotencyKey } = draft.value;
     void action.run(async () => {
-      await send(`${taskPath(task.id)}/comments`, {
-        text,
-        seen,
-        idempotencyKey: draft.value?.idempotencyKey,
-      });
+      await sendOnce(`${taskPath(task.id)}/comments`, { text, seen, idempotencyKey });
       proposal.release();
       draft.set(undefined);
     });

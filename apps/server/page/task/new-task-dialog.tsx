@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { newIdempotencyKey, send, taskPath } from "../api.js";
+import { newIdempotencyKey, send, sendOnce, taskPath } from "../api.js";
 import { Dialog } from "../components/dialog.js";
 import { ErrorNote } from "../components/placeholders.js";
 import { useAction } from "../hooks/use-action.js";
@@ -29,7 +29,7 @@ export function NewTaskDialog({ onClose }: { onClose(): void }): VNode {
     const { attempt: earlier, ...fields } = task;
     const attempt = earlier ?? { ...fields, idempotencyKey: newIdempotencyKey() };
     draft.set({ ...fields, attempt });
-    const response = await send("tasks", attempt).catch((error) => {
+    const response = await sendOnce("tasks", attempt).catch((error) => {
       // Bad input surely made no task, and would be refused again.
       if (error.status === 400 || error.status === 413) draft.set(fields);
       throw error;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { newIdempotencyKey, send, taskPath } from "../api.js";
+import { newIdempotencyKey, sendOnce, taskPath } from "../api.js";
 import { ActionButton } from "../components/action-button.js";
 import { ErrorNote } from "../components/placeholders.js";
 import { useAction } from "../hooks/use-action.js";
@@ -29,7 +29,7 @@ export function ReplyForm({ screen, draft }: { screen: Screen; draft: Draft<Repl
     const { intent: _begunAs, ...body } = reply;
     void action.run(async () => {
       const { route } = INTENTS[as];
-      await send(`${taskPath(task.id)}/${route}`, body);
+      await sendOnce(`${taskPath(task.id)}/${route}`, body);
       if (route === "revise") plan.release();
       // Whatever was typed while it was being sent stays.
       const now = draft.latest();

@@ -10,11 +10,14 @@ const filled = z.string().refine((text) => text.trim() !== "", "must not be empt
 const texts = { title: z.string().optional(), description: z.string().optional() };
 const priority = z.enum(["urgent", "high", "medium", "low", "none"]).optional();
 const seen = z.strictObject({ plan: filled.optional(), asked: filled.optional() }).optional();
-const idempotencyKey = z.string().min(8).max(200).optional();
+const repeatable = {
+  idempotencyKey: z.string().min(8).max(200).optional(),
+  firstSentAt: z.iso.datetime({ offset: true }).optional(),
+};
 
 /** What each write takes. */
 export const bodies = {
-  add: z.strictObject({ title: filled, description: z.string().optional(), priority, idempotencyKey }),
+  add: z.strictObject({ title: filled, description: z.string().optional(), priority, ...repeatable }),
   edit: z.strictObject({
     ...texts,
     title: filled.optional(),
@@ -24,7 +27,7 @@ export const bodies = {
     removeTags: z.array(filled).max(100).optional(),
     expected: z.strictObject(texts).optional(),
   }),
-  comment: z.strictObject({ text: filled, seen, idempotencyKey }),
+  comment: z.strictObject({ text: filled, seen, ...repeatable }),
   approve: z.strictObject({ revision: filled }),
   plan: z.strictObject({ seen }),
 };

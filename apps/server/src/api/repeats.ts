@@ -1,20 +1,32 @@
-import { BoardError } from "@joan-agents/core";
-
 const REMEMBERED_WRITES = 1000;
+/** The tracker's clock can be behind this machine's or the browser's. */
+const CLOCK_SKEW_MS = 60_000;
 
-/** `mayBeDone` says that an earlier attempt failed in a way that leaves open whether the tracker applied it. */
-type Attempt<T> = (mayBeDone: boolean) => Promise<T>;
+/** How a request names its write. `firstSentAt` marks a repeat, which a restarted server could not tell otherwise. */
+interface Repeatable {
+  idempotencyKey?: string;
+  firstSentAt?: string;
+}
+
+/**
+ * `isRecent` is given when an earlier attempt may have been applied. It tells whether something on the board is new
+ * enough to be that attempt's.
+ */
+type Attempt<T> = (isRecent?: (made: { createdAt: string }) => boolean) => Promise<T>;
 
 /** Makes each write once for its key, which only some trackers can do themselves. A repeat gets the first one's result. */
-export function onceByKey<T>(): (key: string | undefined, attempt: Attempt<T>) => Promise<T> {
-  const results = new Map<string, Promise<T>>();
-  const isUnsure = (error: unknown): boolean => error instanceof BoardError && error.kind === "unavailable";
-  return (key, attempt) => {
-    if (key === undefined) return attempt(false);
-    const result = results.get(key)?.catch((error: unknown) => attempt(isUnsure(error))) ?? attempt(false);
-    results.set(key, result);
-    const [oldest = ""] = results.keys();
-    if (results.size > REMEMBERED_WRITES) results.delete(oldest);
+export function onceByKey<T>(): (request: Repeatable, attempt: Attempt<T>) => Promise<T> {
+  const writes = new Map<string, { sentAt: number; result: Promise<T> }>();
+  return ({ idempotencyKey: key, firstSentAt }, attempt) => {
+    if (key === undefined) return attempt();
+    const last = writes.get(key);
+    const sentAt = last?.sentAt ?? (firstSentAt ? Date.parse(firstSentAt) : Date.now());
+    const again = (): Promise<T> =>
+      attempt(({ createdAt }) => Date.parse(createdAt) > sentAt - CLOCK_SKEW_MS);
+    const result = last?.result.catch(again) ?? (firstSentAt ? again() : attempt());
+    writes.set(key, { sentAt, result });
+    const [oldest = ""] = writes.keys();
+    if (writes.size > REMEMBERED_WRITES) writes.delete(oldest);
     return result;
   };
 }

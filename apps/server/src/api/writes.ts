@@ -4,9 +4,6 @@ import { bodies, bodyOf } from "./bodies.js";
 import { type ApiOptions, idOf } from "./options.js";
 import { onceByKey } from "./repeats.js";
 
-/** A task of the same title that is older than this is another task, and not a lost attempt. */
-const LOST_ATTEMPT_MS = 3_600_000;
-
 /** Each write is an ordinary comment, tag or edit. */
 export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Hono {
   const once = { task: onceByKey<Task>(), comment: onceByKey<void>() };
@@ -19,13 +16,12 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
   }
 
   const say = (how: "comment" | "revise" | "explain") => async (c: Context) => {
-    const { text, ...options } = await bodyOf(c, bodies.comment);
+    const { text, firstSentAt, ...options } = await bodyOf(c, bodies.comment);
     return write(c, (id) => {
       const idempotencyKey = options.idempotencyKey && `${how}:${id}:${options.idempotencyKey}`;
-      return once.comment(idempotencyKey, async (mayBeDone) => {
-        const last = mayBeDone
-          ? (await client.show(id))?.comments.findLast(({ kind }) => kind === "person")
-          : undefined;
+      return once.comment({ idempotencyKey, firstSentAt }, async (isRecent) => {
+        const recent = isRecent && (await client.show(id))?.comments.filter(isRecent);
+        const last = recent?.findLast(({ kind }) => kind === "person");
         if (!last?.body.trim().endsWith(text.trim()))
           await client[how](id, text, { ...options, idempotencyKey });
       });
@@ -38,11 +34,6 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
       if (!(await client[how](id, { revision }))) throw new ConflictError(`${refusal} Nothing was approved.`);
     });
   };
-
-  async function findJustAdded(title: string): Promise<Task | undefined> {
-    const namesake = (await client.list()).findLast((task) => task.title.trim() === title.trim());
-    return namesake && Date.now() - Date.parse(namesake.createdAt) < LOST_ATTEMPT_MS ? namesake : undefined;
-  }
 
   async function refuseIfEdited(
     id: string,
@@ -66,11 +57,11 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
 
   return new Hono()
     .post("/tasks", async (c) => {
-      const task = await bodyOf(c, bodies.add);
-      const { id, key } = await once.task(
-        task.idempotencyKey,
-        async (mayBeDone) => (mayBeDone && (await findJustAdded(task.title))) || client.add(task),
-      );
+      const { firstSentAt, ...task } = await bodyOf(c, bodies.add);
+      const { id, key } = await once.task({ ...task, firstSentAt }, async (isRecent) => {
+        const added = isRecent && (await client.list()).filter(isRecent);
+        return added?.findLast(({ title }) => title.trim() === task.title.trim()) ?? client.add(task);
+      });
       onWrite(id);
       return c.json({ id, key }, 201);
     })
