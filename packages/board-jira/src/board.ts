@@ -6,7 +6,7 @@ import {
   sameName,
   type Task,
 } from "@joan-agents/core";
-import { all, resolveRules } from "@joan-agents/core/adapter";
+import { all, resolveWorkflow } from "@joan-agents/core/adapter";
 import { createClient, type JiraConnection } from "./client.js";
 import { commentMethods } from "./comments.js";
 import { openCreator, summaryOf } from "./create.js";
@@ -47,14 +47,14 @@ const labelOf = (name: string): string => name.trim().replace(/\s+/g, "-");
 /** One Jira Cloud project as a board: statuses are the columns, labels the tags, and a plan goes into the thread. */
 export function jiraBoard(settings: JiraBoardOptions): Board {
   const { fields: values = {}, webhookSecret, writeIntervalMs = 300 } = settings;
-  const rules = resolveRules({ columns: settings.columns });
+  const workflow = resolveWorkflow({ columns: settings.columns });
   const client = createClient(settings);
   const project = openProject(client, settings.project);
   const issues = openIssues(client, project);
   const transitions = openTransitions(issues, values);
   const creator = openCreator(client, project, issues, settings);
   // A label exists only while it is used, and the site's list of them can be huge. These are ours, and those seen.
-  const labels = new Set((settings.tags ?? Object.values(rules.tags)).map(labelOf));
+  const labels = new Set((settings.tags ?? Object.values(workflow.tags)).map(labelOf));
 
   async function taskOf(issue: Issue, options?: CallOptions): Promise<Task> {
     for (const label of issue.fields.labels ?? []) labels.add(label);
@@ -182,7 +182,7 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
     parseWebhook: (request) => parseWebhook(request, webhookSecret, project),
     isPublic: async (options) => (await project.facts(options)).isService,
     async diagnose(options) {
-      const parts = { client, issues, transitions, creator, values, columns: rules.columns };
+      const parts = { client, issues, transitions, creator, values, columns: workflow.columns };
       return diagnose(parts, await project.facts(options), options);
     },
   };

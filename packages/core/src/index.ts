@@ -148,6 +148,6 @@ export { createMeter, type JobMeter, type MeterOptions } from "./spend/meter.js"
 export { memoryLedger } from "./spend/spend.js";
 export type { Write } from "./workflow/change.js";
 export type { PlanOutline } from "./workflow/earlier-plan.js";
+export { type ColumnNames, sameName, type TagNames, type WorkflowOptions } from "./workflow/options.js";
 export type { Outcome } from "./workflow/outcome.js";
-export { type ColumnNames, sameName, type TagNames, type WorkflowOptions } from "./workflow/rules.js";
 export { findVerdictFaults } from "./workflow/verdict-faults.js";

@@ -1,4 +1,4 @@
-export { resolveRules } from "../workflow/rules.js";
+export { resolveWorkflow } from "../workflow/options.js";
 export { type LookUpCache, lookUpCache } from "./cache.js";
 export { checkedToken, checkedUrl } from "./checks.js";
 export { excerpt, failedWith, kindOfStatus, type Refusal } from "./failures.js";

@@ -1,9 +1,9 @@
 import type { TaskQuery } from "../contracts/board.js";
 import type { Column, Priority, Tag, Task, TaskDraft } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
-import { type ColumnNames, DEFAULT_RULES, sameName } from "../workflow/rules.js";
+import { type ColumnNames, DEFAULT_WORKFLOW, sameName } from "../workflow/options.js";
 
-/** The rules of a board whose columns are three labels. None of them sends a request. */
+/** How a board reads and changes columns that are three labels. No member sends a request. */
 export interface LabelColumns {
   /** For `describe`: splits the tracker's labels into columns, in board order, and tags. */
   layout(labels: Tag[]): { columns: Column[]; tags: Tag[] };
@@ -55,10 +55,10 @@ export function priorityLabels(
 const includes = (names: string[], name: string): boolean => names.some((each) => sameName(each, name));
 const namesOf = (named: { name: string }[]): string[] => named.map(({ name }) => name);
 
-/** The rules for the workflow's columns, by default To Do, Analyse and Development. */
+/** Keeps the workflow's columns as labels, by default To Do, Analyse and Development. */
 export function labelColumns(names: Partial<ColumnNames> = {}): LabelColumns {
   const [todo, analyse, development] = (["todo", "analyse", "development"] as const).map(
-    (role) => names[role] ?? DEFAULT_RULES.columns[role],
+    (role) => names[role] ?? DEFAULT_WORKFLOW.columns[role],
   ) as [string, string, string];
   const columns = [todo, analyse, development];
 

@@ -74,7 +74,7 @@ function warnOfClashes({ emit }: Connection, placed: Placed[]): void {
 }
 
 async function importAtOnce(connection: Connection, rows: BacklogTask[]): Promise<number> {
-  const { board, access, layout, rules } = connection;
+  const { board, access, layout, workflow } = connection;
   const open = new Map(await mapTasks(connection, {}, (task) => [task.id, task] as const));
   const find = async (id: string): Promise<Task | undefined> => open.get(id) ?? readTask(connection, id);
   // The board itself skips a closed task's id, so only a row that can have another id needs a read.
@@ -84,8 +84,8 @@ async function importAtOnce(connection: Connection, rows: BacklogTask[]): Promis
   const targets = new Map(placed.map(({ row, id, task }) => [row.id, task ?? { id, key: id }]));
   const { linksOf, report } = linkFinder(connection, targets, find);
 
-  const column = await layout.column(rules.columns.todo);
-  const tags = rules.onlyTag ? [await layout.ensureTag(rules.onlyTag)] : [];
+  const column = await layout.column(workflow.columns.todo);
+  const tags = workflow.onlyTag ? [await layout.ensureTag(workflow.onlyTag)] : [];
   const fresh = [];
   for (const { row, id, task } of placed) if (!task) fresh.push({ row, id, links: await linksOf(row) });
   const drafts = fresh.map(({ row: { title, description, priority }, id, links }) => ({

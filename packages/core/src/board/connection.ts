@@ -4,7 +4,7 @@ import type { Board } from "../contracts/board.js";
 import type { Cooldown } from "../contracts/dispatcher.js";
 import type { AgentEvent } from "../contracts/events.js";
 import { maskSecrets } from "../secrets.js";
-import { type Rules, resolveRules, type WorkflowOptions } from "../workflow/rules.js";
+import { resolveWorkflow, type Workflow, type WorkflowOptions } from "../workflow/options.js";
 import { type Access, openAccess } from "./access.js";
 import { type Layout, openLayout } from "./layout.js";
 
@@ -20,10 +20,10 @@ export interface ConnectionOptions {
   cooldown?: Cooldown;
 }
 
-/** A board with the workflow's rules, its cached layout, and the retries and pacing that every request goes through. */
+/** A board with its workflow, its cached layout, and the retries and pacing that every request goes through. */
 export interface Connection {
   board: Board;
-  rules: Rules;
+  workflow: Workflow;
   clock: Clock;
   signal: AbortSignal | undefined;
   access: Access;
@@ -59,7 +59,7 @@ export function connect({
   const access = openAccess({ board, clock, signal, cooldown, onWait });
   return {
     board,
-    rules: resolveRules(workflow),
+    workflow: resolveWorkflow(workflow),
     clock,
     signal,
     access,

@@ -27,22 +27,22 @@ export async function withAttachment({ board, access }: Connection, snapshot: Sn
 
 /** Makes no request, so it returns `undefined` when the step depends on the attached plan. */
 export function inspectOffline(
-  { rules }: Connection,
+  { workflow }: Connection,
   task: Task,
   comments: Comment[],
 ): Inspection | undefined {
-  const snapshot = takeSnapshot(task, comments, rules);
-  const step = nextStep(snapshot, rules);
+  const snapshot = takeSnapshot(task, comments, workflow);
+  const step = nextStep(snapshot, workflow);
   return step === READ_ATTACHMENT ? undefined : { snapshot, step };
 }
 
 /** Reads as much more of a task as its step depends on. */
 export async function inspect(connection: Connection, task: Task): Promise<Inspection> {
-  const { board, access, rules } = connection;
+  const { board, access, workflow } = connection;
   const comments = task.comments ?? (await access.read((options) => board.listComments(task.id, options)));
-  let snapshot = takeSnapshot(task, comments, rules);
+  let snapshot = takeSnapshot(task, comments, workflow);
   for (;;) {
-    const step = nextStep(snapshot, rules);
+    const step = nextStep(snapshot, workflow);
     if (step !== READ_ATTACHMENT) return { snapshot, step };
     snapshot = await withAttachment(connection, snapshot);
   }

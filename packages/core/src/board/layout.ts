@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { Board } from "../contracts/board.js";
 import type { Column, Tag } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
-import { sameName } from "../workflow/rules.js";
+import { sameName } from "../workflow/options.js";
 import type { Access } from "./access.js";
 
 type Described = Awaited<ReturnType<Board["describe"]>>;

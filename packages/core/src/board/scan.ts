@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { AgentRole } from "../contracts/agent.js";
 import type { Priority, Task } from "../contracts/task.js";
 import { stepByTagsAlone } from "../workflow/next-step.js";
-import type { ColumnNames } from "../workflow/rules.js";
+import type { ColumnNames } from "../workflow/options.js";
 import { positionOf } from "../workflow/snapshot.js";
 import type { Step } from "../workflow/step.js";
 import type { Connection } from "./connection.js";
@@ -20,8 +20,8 @@ export type Rank = [group: number, priority: number, createdAt: number];
 export const READY_GROUP = 1;
 
 /** To Do before Analyse, and Ready before the rest; then by priority, then oldest first. */
-export function rankOf(task: Task, { rules }: Connection): Rank {
-  const { column, has } = positionOf(task, rules);
+export function rankOf(task: Task, { workflow }: Connection): Rank {
+  const { column, has } = positionOf(task, workflow);
   const group = column === "todo" ? 0 : has("ready") ? READY_GROUP : READY_GROUP + 1;
   return [group, PRIORITIES.indexOf(task.priority), Date.parse(task.createdAt) || 0];
 }
@@ -41,7 +41,7 @@ export interface Scan<T> {
 }
 
 async function examine<T>(connection: Connection, task: Task, scan: Scan<T>): Promise<T | undefined> {
-  const byTags = stepByTagsAlone(task, connection.rules);
+  const byTags = stepByTagsAlone(task, connection.workflow);
   if (byTags) return scan.keep(task, byTags);
   try {
     const inspection = await inspectIfPresent(connection, task);
@@ -69,21 +69,21 @@ export async function scanBoard<T>(
   connection: Connection,
   scan: Scan<T>,
 ): Promise<{ kept: T[]; listed: number }> {
-  const { layout, rules } = connection;
+  const { layout, workflow } = connection;
   layout.forget();
-  for (const name of Object.values(rules.columns)) await layout.column(name);
+  for (const name of Object.values(workflow.columns)) await layout.column(name);
   const keys = new Set(scan.roles.flatMap((role) => COLUMNS_OF[role]));
-  const columns = await Promise.all([...keys].map((key) => layout.column(rules.columns[key])));
-  const tag = rules.onlyTag ? await layout.findTag(rules.onlyTag) : undefined;
-  if (rules.onlyTag && !tag) {
-    const message = `workflow.onlyTag is "${rules.onlyTag}", and the board has no such tag. \`joan-agents init\` creates it.`;
+  const columns = await Promise.all([...keys].map((key) => layout.column(workflow.columns[key])));
+  const tag = workflow.onlyTag ? await layout.findTag(workflow.onlyTag) : undefined;
+  if (workflow.onlyTag && !tag) {
+    const message = `workflow.onlyTag is "${workflow.onlyTag}", and the board has no such tag. \`joan-agents init\` creates it.`;
     connection.emit({ type: "warning", message });
     return { kept: [], listed: 0 };
   }
 
   // A task that needs no further request is examined at once and let go. The others wait for the listing to end.
   const slots = await mapTasks(connection, { columns, tag, withComments: true }, (task) => {
-    const step = stepByTagsAlone(task, rules);
+    const step = stepByTagsAlone(task, workflow);
     if (step) return { kept: scan.keep(task, step) };
     const inspection = task.comments && inspectOffline(connection, task, task.comments);
     return inspection ? { kept: scan.keep(task, inspection.step, inspection) } : { unread: task };

@@ -10,8 +10,8 @@ import { APPROVE, REVISE } from "../thread/commands.js";
 import { type Entry, newest } from "../thread/thread.js";
 import { latestApproval, remarksOf } from "../workflow/approval.js";
 import { TEXT_LIMITS } from "../workflow/limits.js";
+import type { Workflow } from "../workflow/options.js";
 import { type PostedPlan, planFingerprint, postedPlan } from "../workflow/posted-plan.js";
-import type { Rules } from "../workflow/rules.js";
 import { sendBackRequest, standingHandOver } from "../workflow/sent-back.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 
@@ -42,7 +42,7 @@ function isAsHandedOver(posted: PostedPlan, announcement: Entry, closing: Entry 
   return doc === announcement.footer?.doc || Date.parse(posted.changedAt ?? "") <= handedOverAt;
 }
 
-function standingOf({ snapshot, step }: Inspection, rules: Rules): PlanStanding {
+function standingOf({ snapshot, step }: Inspection, workflow: Workflow): PlanStanding {
   if (step.type === "hand-over")
     return { snapshot, plan: step.plan, approver: step.approver?.name, remarks: step.remarks };
 
@@ -59,7 +59,7 @@ function standingOf({ snapshot, step }: Inspection, rules: Rules): PlanStanding 
 
   const closing = standingHandOver(snapshot.thread);
   const { state } = statusOf(snapshot.task, step);
-  if (sendBackRequest(snapshot, rules) === "due") return refused("sentBack");
+  if (sendBackRequest(snapshot, workflow) === "due") return refused("sentBack");
   if (state === "to-analyse" || state === "to-plan" || state === "needs-answer") return refused("revising");
   // Joan's prompt-based agents could hand a plan over with no closing comment.
   if (!closing && state !== "handed-over") return refused("waiting");
@@ -67,7 +67,7 @@ function standingOf({ snapshot, step }: Inspection, rules: Rules): PlanStanding 
   if (!isAsHandedOver(posted, announcement, closing)) return refused("edited");
 
   const until = { ...snapshot, thread: snapshot.thread.slice(0, closing?.index) };
-  const approval = latestApproval(until, announcement, rules);
+  const approval = latestApproval(until, announcement, workflow);
   const remarks = approval ? remarksOf(until, announcement, approval) : "";
   return { snapshot, plan, approver: approval?.comment.author.name, remarks };
 }
@@ -80,5 +80,5 @@ export async function readStanding(connection: Connection, task: Task): Promise<
       `The text of ${task.key} with its comments is over the limit of ${TEXT_LIMITS}. Shorten it.`,
     );
   }
-  return standingOf({ snapshot: await withAttachment(connection, snapshot), step }, connection.rules);
+  return standingOf({ snapshot: await withAttachment(connection, snapshot), step }, connection.workflow);
 }

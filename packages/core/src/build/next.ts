@@ -12,10 +12,10 @@ const hasWorkLeft = ({ description }: Task): boolean =>
 
 /** Threads and links are read only until a task is found that can start. */
 export async function nextTask(connection: Connection): Promise<Task | undefined> {
-  const { layout, rules } = connection;
-  const columns = [await layout.column(rules.columns.development)];
+  const { layout, workflow } = connection;
+  const columns = [await layout.column(workflow.columns.development)];
   const listed = await mapTasks(connection, { columns }, (task) =>
-    stepByTagsAlone(task, rules) || !hasWorkLeft(task) ? [] : [{ task, rank: rankOf(task, connection) }],
+    stepByTagsAlone(task, workflow) || !hasWorkLeft(task) ? [] : [{ task, rank: rankOf(task, connection) }],
   );
   for (const { task } of listed.flat().sort(byRank)) {
     const inspection = await inspectIfPresent(connection, task);

@@ -13,21 +13,21 @@ import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, InputError } from "../errors.js";
 import { relatedTasks } from "../related/related.js";
 import { APPROVE, APPROVE_SPLIT, EXPLAIN, REVISE } from "../thread/commands.js";
-import { sameName } from "../workflow/rules.js";
+import { sameName } from "../workflow/options.js";
 import { comment, isUnderReview, requestPlan, withCommand } from "./comments.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
 import { assignmentOf, questionOf, submit } from "./submissions.js";
 import type { ClientOptions, TaskStatus, WorkflowClient } from "./types.js";
 import { afterHandOver, statusOf, view } from "./views.js";
 
-async function findMissing({ layout, rules }: Connection): Promise<{ columns: string[]; tags: string[] }> {
+async function findMissing({ layout, workflow }: Connection): Promise<{ columns: string[]; tags: string[] }> {
   layout.forget();
   const { columns, tags } = await layout.describe();
-  const { ready, needsClarification, invalid, planPendingApproval, planned, paused } = rules.tags;
+  const { ready, needsClarification, invalid, planPendingApproval, planned, paused } = workflow.tags;
   const wanted = [ready, needsClarification, invalid, planPendingApproval, planned, paused];
-  if (rules.onlyTag) wanted.push(rules.onlyTag);
+  if (workflow.onlyTag) wanted.push(workflow.onlyTag);
   return {
-    columns: Object.values(rules.columns).filter((name) => !findByName(columns, name)),
+    columns: Object.values(workflow.columns).filter((name) => !findByName(columns, name)),
     tags: wanted.filter((name) => !findByName(tags, name)),
   };
 }
@@ -53,7 +53,7 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
       rank: rankOf(task, connection),
       status: {
         ...statusOf(task, step, inspection?.snapshot),
-        ...(inspection && afterHandOver(inspection, connection.rules)),
+        ...(inspection && afterHandOver(inspection, connection.workflow)),
       },
     }),
     onFailure(task, error) {
@@ -72,7 +72,7 @@ async function survey(connection: Connection): Promise<TaskStatus[]> {
 /** Opens a board for a person's use: reading where tasks stand, answering, approving and editing. */
 export function boardClient(options: ClientOptions): WorkflowClient {
   const connection = connect(options);
-  const { board, access, layout, rules } = connection;
+  const { board, access, layout, workflow } = connection;
   const { repository } = options;
   // A tick reads the description and writes it back, so two at once would lose one.
   const oneAtATime = pLimit(1);
@@ -137,7 +137,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
     requestPlan: (id, how) => requestPlan(connection, id, how),
     closeTask: (id) => closeTask(connection, id),
     setPaused: (id, paused) =>
-      editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [rules.tags.paused] }),
+      editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [workflow.tags.paused] }),
 
     next: () => nextTask(connection),
     brief: (id) => buildBriefOf(connection, id, repository),

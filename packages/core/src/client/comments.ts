@@ -52,7 +52,7 @@ export async function requestPlan(
   id: string,
   options?: CommentOptions,
 ): Promise<void> {
-  const { columns, tags } = connection.rules;
+  const { columns, tags } = connection.workflow;
   const { task, state, comments } = await view(connection, await requireTask(connection, id));
   // The request comes first, or an approval that still stands would hand the old plan over again.
   if (comments.some(({ kind }) => kind === "plan")) {

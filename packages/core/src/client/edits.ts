@@ -5,7 +5,7 @@ import type { Connection } from "../board/connection.js";
 import { inspect, requireTask } from "../board/inspect.js";
 import type { Priority, Tag, Task, TaskDraft } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
-import { sameName } from "../workflow/rules.js";
+import { sameName } from "../workflow/options.js";
 import { asksForRevision, markedIfNeeded } from "../workflow/sent-back.js";
 import type { CommentOptions, TaskEdit } from "./types.js";
 
@@ -35,10 +35,10 @@ export async function addTask(
     idempotencyKey,
   }: Partial<Pick<TaskDraft, "description" | "priority" | "parentId" | "idempotencyKey">> & { title: string },
 ): Promise<Task> {
-  const { board, layout, rules } = connection;
+  const { board, layout, workflow } = connection;
   requireFits("description", description, board.limits.descriptionLength);
-  const column = await layout.column(rules.columns.todo);
-  const tags = rules.onlyTag ? [await layout.ensureTag(rules.onlyTag)] : [];
+  const column = await layout.column(workflow.columns.todo);
+  const tags = workflow.onlyTag ? [await layout.ensureTag(workflow.onlyTag)] : [];
   return writeOnce(connection, "task", () =>
     board.createTask({
       title,

@@ -7,9 +7,9 @@ import { type Entry, newest, type Thread, wasCorrected } from "../thread/thread.
 import { plansOf } from "../workflow/caps.js";
 import { readQuestionsComment } from "../workflow/comments.js";
 import { earlierPlan } from "../workflow/earlier-plan.js";
+import type { Workflow } from "../workflow/options.js";
 import { planFingerprint, postedPlan } from "../workflow/posted-plan.js";
 import { readRecommendation } from "../workflow/recommendation-comment.js";
-import type { Rules } from "../workflow/rules.js";
 import { sendBackRequest } from "../workflow/sent-back.js";
 import { requirementsChanged, type Snapshot } from "../workflow/snapshot.js";
 import { hasStarted, splitInto } from "../workflow/split.js";
@@ -64,13 +64,13 @@ export function statusOf(
 /** What people should know of a handed-over task, and the agents post nothing about. */
 export function afterHandOver(
   { snapshot, step }: Inspection,
-  rules: Rules,
+  workflow: Workflow,
 ): Pick<TaskStatus, "requirementsChanged" | "unheardRequest"> {
   const plan = newest(snapshot.thread, "plan");
   if (!plan || taskStateOf(step) !== "handed-over") return {};
   return {
     ...(requirementsChanged(snapshot, plan) && { requirementsChanged: true }),
-    ...(sendBackRequest(snapshot, rules) === "unheard" && { unheardRequest: true }),
+    ...(sendBackRequest(snapshot, workflow) === "unheard" && { unheardRequest: true }),
   };
 }
 
@@ -164,5 +164,5 @@ export async function view(connection: Connection, task: Task): Promise<TaskView
   const { snapshot, step } = await inspect(connection, task);
   const hasPlan = snapshot.thread.some(({ kind }) => kind === "plan");
   const shown = viewOf(hasPlan ? await withAttachment(connection, snapshot) : snapshot, step);
-  return { ...shown, ...afterHandOver({ snapshot, step }, connection.rules) };
+  return { ...shown, ...afterHandOver({ snapshot, step }, connection.workflow) };
 }

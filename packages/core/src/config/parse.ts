@@ -1,7 +1,7 @@
 import { getLocation, type ParseError, printParseErrorCode } from "jsonc-parser";
 import type * as z from "zod";
 import { InputError } from "../errors.js";
-import { type Rules, resolveRules, sameName } from "../workflow/rules.js";
+import { resolveWorkflow, sameName, type Workflow } from "../workflow/options.js";
 import { parseJsonc } from "./jsonc.js";
 import { isRecord, normalise } from "./normalise.js";
 import { type Config, configSchema } from "./schema.js";
@@ -87,10 +87,10 @@ function findNameClashes(config: Config): string[] {
 }
 
 /** The part of a config that `runAgents` and `boardClient` take as `workflow`, with the defaults filled in. */
-export function workflowOptions({ workflow, settings }: Config): Rules {
+export function workflowOptions({ workflow, settings }: Config): Workflow {
   const { columns, tags, approvers, onlyTag, relatedTasks } = workflow;
   const { maxClarificationRounds, maxPlanRevisions } = settings;
-  return resolveRules({
+  return resolveWorkflow({
     columns,
     tags,
     approvers,

@@ -6,7 +6,7 @@ import {
   DEFAULT_MAX_IDLE_POLLS,
   DEFAULT_SETTLE_MS,
 } from "../defaults.js";
-import { DEFAULT_RULES } from "../workflow/rules.js";
+import { DEFAULT_WORKFLOW } from "../workflow/options.js";
 
 const name = z.string().trim().min(1);
 const count = z.int().min(1);
@@ -44,9 +44,9 @@ const settings = section({
   maxClarificationRounds: key(
     count,
     "Rounds of questions that settle nothing before a task is paused.",
-  ).default(DEFAULT_RULES.maxClarificationRounds),
+  ).default(DEFAULT_WORKFLOW.maxClarificationRounds),
   maxPlanRevisions: key(z.int().min(0), "Revisions of a plan before its task is paused.").default(
-    DEFAULT_RULES.maxPlanRevisions,
+    DEFAULT_WORKFLOW.maxPlanRevisions,
   ),
   settleSeconds: key(
     amount,
@@ -102,8 +102,8 @@ const llm = section({
 });
 
 const workflow = section({
-  columns: section(namesFor(DEFAULT_RULES.columns)),
-  tags: section(namesFor(DEFAULT_RULES.tags)),
+  columns: section(namesFor(DEFAULT_WORKFLOW.columns)),
+  tags: section(namesFor(DEFAULT_WORKFLOW.tags)),
   approvers: key(z.array(name), "Account ids or e-mail addresses. When there are any, only they approve."),
   onlyTag: key(name.nullable(), "Touch only tasks that bear this tag."),
   relatedTasks: key(z.boolean(), "False keeps other tasks out of what a model is shown."),

@@ -3,7 +3,7 @@ import type { Task } from "../contracts/task.js";
 import type { Verdict } from "../contracts/verdict.js";
 import type { Plan } from "../plan/schema.js";
 import { TEXT_LIMITS } from "../workflow/limits.js";
-import { DEFAULT_RULES } from "../workflow/rules.js";
+import { DEFAULT_WORKFLOW } from "../workflow/options.js";
 import { takeSnapshot } from "../workflow/snapshot.js";
 import { buildBrief } from "./brief.js";
 import { getPlan, getVerdict, type JudgeOptions, type JudgeResult } from "./judge.js";
@@ -30,7 +30,7 @@ export async function judgeTask(
   const snapshot = takeSnapshot(
     { ...OFF_BOARD, id, key: id, title, description, tags: [] },
     [],
-    DEFAULT_RULES,
+    DEFAULT_WORKFLOW,
   );
   if (snapshot.oversized)
     return { failure: `The task's text is over the limit of ${TEXT_LIMITS}. Shorten it.` };

@@ -2,7 +2,7 @@ import type { Connection } from "../board/connection.js";
 import type { RelatedTask, Relation } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
-import { sameName } from "../workflow/rules.js";
+import { sameName } from "../workflow/options.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import { readLinked, readLinks } from "./links.js";
 import { normalKey, type OpenTasks, openTasks, prefixOf, remember } from "./open-tasks.js";
@@ -54,7 +54,7 @@ async function similarTo(connection: Connection, open: OpenTasks, task: Task): P
 /** The tasks round this one, within a fixed size. Each is read afresh, and a restricted one is left out. */
 export async function relatedTasks(connection: Connection, snapshot: Snapshot): Promise<RelatedTask[]> {
   const { task } = snapshot;
-  const { onlyTag, relatedTasks: isOn } = connection.rules;
+  const { onlyTag, relatedTasks: isOn } = connection.workflow;
   if (!isOn) return [];
   const open = await openTasks(connection);
   remember(open, task);

@@ -7,8 +7,8 @@ import { maskSecrets } from "../secrets.js";
 import { digest } from "../thread/fingerprint.js";
 import { ownDescription } from "../thread/own-text.js";
 import { currentCriteria } from "../workflow/criteria.js";
+import type { Workflow } from "../workflow/options.js";
 import { withoutPartMark } from "../workflow/parts.js";
-import type { Rules } from "../workflow/rules.js";
 import { positionOf, takeSnapshot } from "../workflow/snapshot.js";
 
 type Summary = Pick<RelatedTask, "description" | "criteria">;
@@ -33,8 +33,8 @@ function shorten({ description, criteria: agreed }: Summary, length: number): Su
   };
 }
 
-function summarise(task: Task, comments: Comment[] | undefined, rules: Rules): Summary {
-  const snapshot = comments && takeSnapshot(task, comments, rules);
+function summarise(task: Task, comments: Comment[] | undefined, workflow: Workflow): Summary {
+  const snapshot = comments && takeSnapshot(task, comments, workflow);
   const criteria = snapshot && !snapshot.oversized ? currentCriteria(snapshot).criteria : [];
   const written = withoutPartMark(withoutBlock(task.description.slice(0, PARSED_LENGTH)));
   // Masked before it is shortened, since a secret that is cut in two is no longer recognised.
@@ -43,17 +43,17 @@ function summarise(task: Task, comments: Comment[] | undefined, rules: Rules): S
 
 /** A task's description and agreed criteria, in about `length` characters. The thread is read only once it is Ready. */
 export async function summaryOf(
-  { board, access, rules }: Connection,
+  { board, access, workflow }: Connection,
   task: Task,
   length: number,
 ): Promise<Summary> {
-  const { has } = positionOf(task, rules);
+  const { has } = positionOf(task, workflow);
   const comments =
     has("ready") || has("planPendingApproval") || has("planned")
       ? (task.comments ?? (await access.read((options) => board.listComments(task.id, options))))
       : undefined;
   const key = digest(task.title, task.description, JSON.stringify(comments), `${length}`);
-  const summary = summaries.get(key) ?? shorten(summarise(task, comments, rules), length);
+  const summary = summaries.get(key) ?? shorten(summarise(task, comments, workflow), length);
   summaries.set(key, summary);
   return summary;
 }

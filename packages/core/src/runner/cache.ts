@@ -15,13 +15,13 @@ export interface Cache<T> {
 
 /** A cache in memory, and with `location` in a file too. A file from another release, board or config is ignored. */
 export function openCache<T>(
-  { board, rules, emit }: Connection,
+  { board, workflow, emit }: Connection,
   location: RunnerOptions["cache"],
   name: string,
   schema: z.ZodType<T>,
 ): Cache<T> {
   const path = location && join(location.directory, `${name}.json`);
-  const key = digest(version, board.id, JSON.stringify(rules), location?.key);
+  const key = digest(version, board.id, JSON.stringify(workflow), location?.key);
   let held: { value: T | undefined } | undefined;
   let hasWarned = false;
 

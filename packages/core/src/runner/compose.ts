@@ -18,10 +18,10 @@ export type Decision =
   | (({ verdict: Verdict } | { plan: PlanDocument } | { pushback: Pushback } | Answer) & { method: string })
   | { pause: string };
 
-export async function profileOf({ board, rules, layout }: Connection): Promise<BoardProfile> {
+export async function profileOf({ board, workflow, layout }: Connection): Promise<BoardProfile> {
   const documents = board.documents?.get ? "readable" : board.documents ? "write-only" : "none";
-  const hasApprovalTag = (await layout.findTag(rules.tags.planApproved)) !== undefined;
-  return { rules, limits: board.limits, documents, hasApprovalTag };
+  const hasApprovalTag = (await layout.findTag(workflow.tags.planApproved)) !== undefined;
+  return { workflow, limits: board.limits, documents, hasApprovalTag };
 }
 
 export async function findDrift({ subtasks, commit }: PlanDocument, repository: Repository): Promise<Drift> {

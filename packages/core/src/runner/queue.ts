@@ -29,7 +29,7 @@ function entryForStep(runner: Runner, task: Task, step: Step): QueueEntry | unde
 /** A task that cannot be read fails for this pass, in the queue that its tags suggest. */
 function unreadable(runner: Runner, task: Task, error: unknown): QueueEntry {
   if (isFatal(error)) throw error;
-  const { has } = positionOf(task, runner.rules);
+  const { has } = positionOf(task, runner.workflow);
   const agent = has("ready") || has("planPendingApproval") || has("planned") ? "architect" : "ba";
   return { ...entryOf(runner, task, agent, "chore"), error };
 }

@@ -54,7 +54,7 @@ async function findCreated(connection: Connection, snapshot: Snapshot, word: str
 }
 
 async function createPart(
-  { board, access, layout, rules }: Connection,
+  { board, access, layout, workflow }: Connection,
   parent: Task,
   { proposal, parts }: Split,
   position: number,
@@ -67,8 +67,8 @@ async function createPart(
   const draft = {
     title: part.title,
     description: partDescription(part, { word, position, parent: parent.key, blockers }),
-    column: await layout.column(rules.columns.todo),
-    tags: rules.onlyTag ? [await layout.ensureTag(rules.onlyTag)] : [],
+    column: await layout.column(workflow.columns.todo),
+    tags: workflow.onlyTag ? [await layout.ensureTag(workflow.onlyTag)] : [],
     priority: parent.priority,
     parentId: parent.id,
     idempotencyKey: `${word}-${position}`,

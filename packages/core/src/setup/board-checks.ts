@@ -2,7 +2,7 @@ import type { BoardClient, TaskStatus } from "../client/types.js";
 import type { Board, Finding } from "../contracts/board.js";
 import type { Author } from "../contracts/task.js";
 import { maskSecrets } from "../secrets.js";
-import { type Rules, sameName, type WorkflowOptions } from "../workflow/rules.js";
+import { sameName, type Workflow, type WorkflowOptions } from "../workflow/options.js";
 import { type CheckResult, ok } from "./check.js";
 import { findWorkLeftOut } from "./only-tag.js";
 
@@ -10,7 +10,7 @@ import { findWorkLeftOut } from "./only-tag.js";
 interface SurveyedBoard {
   board: Board;
   client: BoardClient;
-  rules: Rules;
+  workflow: Workflow;
   survey: TaskStatus[];
 }
 
@@ -56,18 +56,18 @@ async function checkStranded({ survey }: SurveyedBoard): Promise<CheckResult[]> 
   }));
 }
 
-async function checkOnlyTag({ board, client, rules, survey }: SurveyedBoard): Promise<CheckResult[]> {
-  if (!rules.onlyTag) {
+async function checkOnlyTag({ board, client, workflow, survey }: SurveyedBoard): Promise<CheckResult[]> {
+  if (!workflow.onlyTag) {
     const message = "Anyone can add a task to this board, and so spend the model budget.";
     const remedy = 'Set "workflow.onlyTag", and the agents touch only the tasks that you give that tag.';
     return (await board.isPublic?.()) ? [{ level: "warning", message, remedy }] : [];
   }
-  const leftOut = await findWorkLeftOut(client, rules);
+  const leftOut = await findWorkLeftOut(client, workflow);
   const results = leftOut ? [leftOut] : [];
   if (survey.every(({ state }) => state === "outside")) {
     results.push({
       level: "warning",
-      message: `No task bears the tag ${rules.onlyTag}, so the agents have nothing to do.`,
+      message: `No task bears the tag ${workflow.onlyTag}, so the agents have nothing to do.`,
       remedy: 'Tag some tasks, or set "workflow.onlyTag" to null.',
     });
   }
@@ -75,8 +75,8 @@ async function checkOnlyTag({ board, client, rules, survey }: SurveyedBoard): Pr
 }
 
 /** An adapter can leave ids empty without saying so, which only a real thread shows. */
-async function checkAuthorIds({ board, rules, survey }: SurveyedBoard): Promise<CheckResult[]> {
-  if (rules.approvers.length === 0) return [];
+async function checkAuthorIds({ board, workflow, survey }: SurveyedBoard): Promise<CheckResult[]> {
+  if (workflow.approvers.length === 0) return [];
   if (board.hidesAuthorIds) return [NOBODY_CAN_APPROVE];
   for (const { task } of survey.filter(({ state }) => state !== "to-analyse").slice(0, THREADS_SAMPLED)) {
     const comments = await board.listComments(task.id);
@@ -86,8 +86,8 @@ async function checkAuthorIds({ board, rules, survey }: SurveyedBoard): Promise<
   return [];
 }
 
-async function checkApproverEmails({ board, rules, survey }: SurveyedBoard): Promise<CheckResult[]> {
-  const addresses = rules.approvers.filter((approver) => /^[^@\s]+@[^@\s]+$/.test(approver));
+async function checkApproverEmails({ board, workflow, survey }: SurveyedBoard): Promise<CheckResult[]> {
+  const addresses = workflow.approvers.filter((approver) => /^[^@\s]+@[^@\s]+$/.test(approver));
   if (addresses.length === 0 || board.hidesAuthorIds) return [];
   const authors: Author[] = [];
   const commentedOn = survey.filter(({ task, since }) => since !== task.createdAt);
@@ -109,9 +109,9 @@ async function checkApproverEmails({ board, rules, survey }: SurveyedBoard): Pro
   ];
 }
 
-async function checkDuplicateTags({ board, rules }: SurveyedBoard): Promise<CheckResult[]> {
+async function checkDuplicateTags({ board, workflow }: SurveyedBoard): Promise<CheckResult[]> {
   const { tags } = await board.describe();
-  return Object.values(rules.tags).flatMap((name) => {
+  return Object.values(workflow.tags).flatMap((name) => {
     const matches = tags.filter((tag) => sameName(tag.name, name)).map((tag) => `"${tag.name}"`);
     if (matches.length < 2) return [];
     return {

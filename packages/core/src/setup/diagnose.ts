@@ -4,7 +4,7 @@ import type { TaskStatus } from "../client/types.js";
 import type { Agent, Repository } from "../contracts/agent.js";
 import type { Ledger } from "../contracts/ledger.js";
 import { messageOf } from "../errors.js";
-import { resolveRules } from "../workflow/rules.js";
+import { resolveWorkflow } from "../workflow/options.js";
 import { checkLayout, TASK_CHECKS } from "./board-checks.js";
 import { type Check, type CheckResult, ok } from "./check.js";
 
@@ -76,7 +76,7 @@ export async function diagnose(options: DiagnoseOptions): Promise<Diagnosis> {
       await run(async () => (await board.diagnose?.()) ?? []);
       if (!hasColumns) return [];
       survey = await client.survey();
-      const surveyed = { board, client, survey, rules: resolveRules(options.workflow) };
+      const surveyed = { board, client, survey, workflow: resolveWorkflow(options.workflow) };
       for (const check of TASK_CHECKS) await run(() => check(surveyed));
       return [];
     });

@@ -2,7 +2,7 @@
 import type { BoardClient } from "../client/types.js";
 import type { Board, Finding } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
-import { type Rules, resolveRules, sameName, type WorkflowOptions } from "../workflow/rules.js";
+import { resolveWorkflow, sameName, type Workflow, type WorkflowOptions } from "../workflow/options.js";
 
 const ONLY_TAG = "joan-agents";
 const MOST_NAMED = 5;
@@ -10,7 +10,7 @@ const MOST_NAMED = 5;
 const hasTag = ({ tags }: Task, name: string): boolean => tags.some((tag) => sameName(tag, name));
 
 /** Whether agents have begun on a task and not yet handed it over. */
-function isInFlight(task: Task, { columns, tags }: Rules): boolean {
+function isInFlight(task: Task, { columns, tags }: Workflow): boolean {
   return (
     sameName(task.column, columns.analyse) &&
     [tags.needsClarification, tags.ready, tags.planPendingApproval].some((name) => hasTag(task, name))
@@ -23,14 +23,14 @@ function isInFlight(task: Task, { columns, tags }: Rules): boolean {
  */
 export async function suggestOnlyTag(
   board: Board,
-  { workflow, isNew = true }: { workflow?: WorkflowOptions; isNew?: boolean } = {},
+  { workflow: options, isNew = true }: { workflow?: WorkflowOptions; isNew?: boolean } = {},
 ): Promise<string | null> {
   if (isNew && (await board.isPublic?.())) return ONLY_TAG;
-  const rules = resolveRules(workflow);
+  const workflow = resolveWorkflow(options);
   let hasTasks = false;
   for await (const task of board.listTasks({})) {
     if (isNew) return ONLY_TAG;
-    if (isInFlight(task, rules) || hasTag(task, rules.tags.planned)) return null;
+    if (isInFlight(task, workflow) || hasTag(task, workflow.tags.planned)) return null;
     hasTasks = true;
   }
   return hasTasks ? ONLY_TAG : null;
@@ -39,13 +39,13 @@ export async function suggestOnlyTag(
 /** Names the tasks in flight that lack the `onlyTag`, on which the agents would stop without a word. */
 export async function findWorkLeftOut(
   client: BoardClient,
-  workflow?: WorkflowOptions,
+  options?: WorkflowOptions,
 ): Promise<Finding | undefined> {
-  const rules = resolveRules(workflow);
-  const { onlyTag } = rules;
+  const workflow = resolveWorkflow(options);
+  const { onlyTag } = workflow;
   if (!onlyTag) return undefined;
-  const keys = (await client.list({ column: rules.columns.analyse }))
-    .filter((task) => isInFlight(task, rules) && !hasTag(task, onlyTag))
+  const keys = (await client.list({ column: workflow.columns.analyse }))
+    .filter((task) => isInFlight(task, workflow) && !hasTag(task, onlyTag))
     .map(({ key }) => key.replace(/\s+/g, " "));
   if (keys.length === 0) return undefined;
   const tasks = keys.length === 1 ? "1 task" : `${keys.length} tasks`;

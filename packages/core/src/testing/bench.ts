@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Board, TaskQuery } from "../contracts/board.js";
 import type { Column, Comment, Tag, Task, TaskDraft } from "../contracts/task.js";
-import { type ColumnNames, type Rules, resolveRules, sameName } from "../workflow/rules.js";
+import { type ColumnNames, resolveWorkflow, sameName, type Workflow } from "../workflow/options.js";
 import { demand, show } from "./check.js";
 import type { CheckBoardOptions } from "./options.js";
 import { asComment, asLayout, asTask, asThread } from "./shapes.js";
@@ -10,7 +10,7 @@ import { asComment, asLayout, asTask, asThread } from "./shapes.js";
 export interface Bench {
   board: Board;
   options: CheckBoardOptions;
-  rules: Rules;
+  workflow: Workflow;
   columns: Record<keyof ColumnNames, Column>;
   /** Two tags that mean nothing to the workflow or the tracker. */
   tags: [Tag, Tag];
@@ -62,16 +62,20 @@ async function provide(
 }
 
 export async function setUpBench(board: Board, options: CheckBoardOptions): Promise<Bench> {
-  const rules = resolveRules({ columns: options.columns });
-  const column = await provide(board, "columns", Object.values(rules.columns));
-  const tag = await provide(board, "tags", [...Object.values(rules.tags), "Kit-One", "Kit Two"]);
-  const todo = column(rules.columns.todo);
+  const workflow = resolveWorkflow({ columns: options.columns });
+  const column = await provide(board, "columns", Object.values(workflow.columns));
+  const tag = await provide(board, "tags", [...Object.values(workflow.tags), "Kit-One", "Kit Two"]);
+  const todo = column(workflow.columns.todo);
 
   return {
     board,
     options,
-    rules,
-    columns: { todo, analyse: column(rules.columns.analyse), development: column(rules.columns.development) },
+    workflow,
+    columns: {
+      todo,
+      analyse: column(workflow.columns.analyse),
+      development: column(workflow.columns.development),
+    },
     tags: [tag("Kit-One"), tag("Kit Two")],
 
     async newTag() {

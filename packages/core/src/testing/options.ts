@@ -1,5 +1,5 @@
 import type { Board } from "../contracts/board.js";
-import type { ColumnNames } from "../workflow/rules.js";
+import type { ColumnNames } from "../workflow/options.js";
 
 /** What `checkBoard` cannot learn or do through a `Board`. A check that lacks its option is skipped. */
 export interface CheckBoardOptions {

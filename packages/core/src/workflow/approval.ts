@@ -14,8 +14,8 @@ import {
 } from "../thread/commands.js";
 import { digest } from "../thread/fingerprint.js";
 import { after, byPeople, type Entry, editedSince, unseenBy } from "../thread/thread.js";
+import type { Workflow } from "./options.js";
 import { type PostedPlan, planFingerprint } from "./posted-plan.js";
-import type { Rules } from "./rules.js";
 import { requirementsChanged, type Snapshot } from "./snapshot.js";
 
 /** Why a mention of `@approve-plan` or `@approve-split` did not approve, or why an edit will not be used. Each objection is answered once. */
@@ -39,7 +39,7 @@ interface Mention {
   command: Command;
 }
 
-export function mayApprove({ id, email }: Author, { approvers }: Rules): boolean {
+export function mayApprove({ id, email }: Author, { approvers }: Workflow): boolean {
   const isListed = (approver: string): boolean =>
     approver !== "" && (approver === id || approver.toLowerCase() === email?.toLowerCase());
   return approvers.length === 0 || approvers.some(isListed);
@@ -99,21 +99,25 @@ function mentions(snapshot: Snapshot, plan: Entry): Mention[] {
 }
 
 /** The latest mention by someone who may approve. */
-export function decidingMention(snapshot: Snapshot, plan: Entry, rules: Rules): Mention | undefined {
-  return mentions(snapshot, plan).findLast(({ entry }) => mayApprove(entry.comment.author, rules));
+export function decidingMention(snapshot: Snapshot, plan: Entry, workflow: Workflow): Mention | undefined {
+  return mentions(snapshot, plan).findLast(({ entry }) => mayApprove(entry.comment.author, workflow));
 }
 
 /** The latest plain approval, even if a later mention has taken it back. */
-export function latestApproval(snapshot: Snapshot, plan: Entry, rules: Rules): Entry | undefined {
+export function latestApproval(snapshot: Snapshot, plan: Entry, workflow: Workflow): Entry | undefined {
   return mentions(snapshot, plan).findLast(
-    ({ entry, command }) => command === "approve" && mayApprove(entry.comment.author, rules),
+    ({ entry, command }) => command === "approve" && mayApprove(entry.comment.author, workflow),
   )?.entry;
 }
 
-export function unansweredObjection(snapshot: Snapshot, plan: Entry, rules: Rules): Objection | undefined {
-  const deciding = decidingMention(snapshot, plan, rules);
+export function unansweredObjection(
+  snapshot: Snapshot,
+  plan: Entry,
+  workflow: Workflow,
+): Objection | undefined {
+  const deciding = decidingMention(snapshot, plan, workflow);
   const stranger = mentions(snapshot, plan).findLast(
-    ({ entry, command }) => command !== "revise" && !mayApprove(entry.comment.author, rules),
+    ({ entry, command }) => command !== "revise" && !mayApprove(entry.comment.author, workflow),
   )?.entry.comment.author;
   const objections: Objection[] = [];
   if (deciding?.command === "unclear") {
@@ -145,9 +149,9 @@ export function hasLeftoverRejection(snapshot: Snapshot, plan: Entry): boolean {
   );
 }
 
-export function approvalState(snapshot: Snapshot, plan: Entry, rules: Rules): ApprovalState {
+export function approvalState(snapshot: Snapshot, plan: Entry, workflow: Workflow): ApprovalState {
   const { has } = snapshot;
-  const deciding = decidingMention(snapshot, plan, rules);
+  const deciding = decidingMention(snapshot, plan, workflow);
   const isRejected = has("planRejected") && !hasLeftoverRejection(snapshot, plan);
 
   if (requirementsChanged(snapshot, plan) || deciding?.command === "revise") return { answer: "revise" };
@@ -155,10 +159,10 @@ export function approvalState(snapshot: Snapshot, plan: Entry, rules: Rules): Ap
   const summaryEdit = unansweredSummaryEdit(snapshot, plan);
   if (summaryEdit) return { answer: "objection", objection: summaryEdit };
   if (deciding?.command === "approve") return { answer: "approved", comment: deciding.entry };
-  const objection = unansweredObjection(snapshot, plan, rules);
+  const objection = unansweredObjection(snapshot, plan, workflow);
   if (objection) return { answer: "objection", objection };
   // While Ready is still on, the plan is not yet pending, and the tag is older than the plan.
-  const tagApproves = has("planApproved") && !has("ready") && rules.approvers.length === 0;
+  const tagApproves = has("planApproved") && !has("ready") && workflow.approvers.length === 0;
   return { answer: tagApproves ? "approved" : "none" };
 }
 

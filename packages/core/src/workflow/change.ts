@@ -3,9 +3,9 @@ import { shortenToFit } from "../markdown/fit.js";
 import { digest } from "../thread/fingerprint.js";
 import { type Footer, withFooter } from "../thread/footer.js";
 import { pauseComment } from "./comments.js";
+import { type ColumnNames, sameName, type TagNames, type Workflow } from "./options.js";
 import type { Outcome } from "./outcome.js";
 import { PAUSE_REASONS } from "./reasons.js";
-import { type ColumnNames, type Rules, sameName, type TagNames } from "./rules.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Note } from "./step.js";
 
@@ -30,7 +30,7 @@ export interface Change {
 
 /** What a change must know of the board that it is made for. */
 export interface BoardProfile {
-  rules: Rules;
+  workflow: Workflow;
   limits: BoardLimits;
   documents: "readable" | "write-only" | "none";
   /** Whether Joan's approval tag exists here. */
@@ -70,18 +70,18 @@ export function comment(
   return { type: "add-comment", body: withFooter(text, footer), idempotencyKey };
 }
 
-export function move({ column }: Snapshot, to: keyof ColumnNames, { rules }: BoardProfile): Write[] {
-  return column === to ? [] : [{ type: "move", column: rules.columns[to] }];
+export function move({ column }: Snapshot, to: keyof ColumnNames, { workflow }: BoardProfile): Write[] {
+  return column === to ? [] : [{ type: "move", column: workflow.columns[to] }];
 }
 
 /** By the names that the task bears, since a board can have both `Ready` and `ready`. */
-export function tagsOff({ task }: Snapshot, tags: (keyof TagNames)[], { rules }: BoardProfile): Write[] {
-  const names = tags.flatMap((tag) => task.tags.filter((name) => sameName(name, rules.tags[tag])));
+export function tagsOff({ task }: Snapshot, tags: (keyof TagNames)[], { workflow }: BoardProfile): Write[] {
+  const names = tags.flatMap((tag) => task.tags.filter((name) => sameName(name, workflow.tags[tag])));
   return [...new Set(names)].map((tag) => ({ type: "remove-tag", tag }));
 }
 
-export function tagOn({ has }: Snapshot, tag: keyof TagNames, { rules }: BoardProfile): Write[] {
-  return has(tag) ? [] : [{ type: "add-tag", tag: rules.tags[tag] }];
+export function tagOn({ has }: Snapshot, tag: keyof TagNames, { workflow }: BoardProfile): Write[] {
+  return has(tag) ? [] : [{ type: "add-tag", tag: workflow.tags[tag] }];
 }
 
 export function noteChange(snapshot: Snapshot, { text, key, doc }: Note, profile: BoardProfile): Change {
@@ -93,7 +93,7 @@ export function noteChange(snapshot: Snapshot, { text, key, doc }: Note, profile
 export function pauseChange(snapshot: Snapshot, reason: string, profile: BoardProfile): Change {
   // Not the usual fingerprint, which an oversized task does not have.
   const footer = newFooter(snapshot, { kind: "pause", input: digest(snapshot.comments.at(-1)?.id) });
-  const notice = pauseComment(reason, profile.rules, commentRoom(profile));
+  const notice = pauseComment(reason, profile.workflow, commentRoom(profile));
   const writes = [...tagOn(snapshot, "paused", profile), comment(snapshot, notice, footer, profile)];
   return { outcome: "paused", writes, reason };
 }

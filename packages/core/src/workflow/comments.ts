@@ -12,7 +12,7 @@ import { type PlanDocument, phaseIndex } from "../plan/schema.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { OPENINGS } from "../thread/openings.js";
 import type { Objection } from "./approval.js";
-import type { Rules } from "./rules.js";
+import type { Workflow } from "./options.js";
 import type { HandOver } from "./step.js";
 
 const SUGGESTION_LABEL = "Suggested answer:";
@@ -173,7 +173,7 @@ export const REPLIES: Record<Objection["reason"], string> = {
   "summary-edited": `The plan comment was edited, but it only sums the plan up, so that edit will not be used. Make it in the full plan, or comment \`${REVISE}\` followed by the change. When the full plan is right, comment \`${APPROVE}\`.`,
 };
 
-export function pauseComment(reason: string, { tags }: Rules, room: number): string {
+export function pauseComment(reason: string, { tags }: Workflow, room: number): string {
   const ending = `To resume, remove the ${codeSpan(tags.paused)} tag.`;
   const explanation = paragraphs("The agents have paused work on this task.", reason);
   return paragraphs(shortenToFit(explanation, room - ending.length - 2, "(Shortened.)"), ending);

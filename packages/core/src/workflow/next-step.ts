@@ -1,4 +1,4 @@
-// The tag rules. The next step follows from a task and its comments alone, so any process can take it.
+// The next step follows from a task and its comments alone, so any process can take it.
 import type { Task } from "../contracts/task.js";
 import { hasPlanHeading } from "../plan/description-block.js";
 import { planDifferences } from "../plan/differences.js";
@@ -16,10 +16,10 @@ import {
 import { planRevisions, plansOf } from "./caps.js";
 import { explainStep } from "./explain.js";
 import { exceedsBytes } from "./limits.js";
+import { sameName, type Workflow } from "./options.js";
 import { planFingerprint, postedPlan, unannouncedPlan } from "./posted-plan.js";
 import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
 import { replyToRecommendation } from "./recommendation.js";
-import { type Rules, sameName } from "./rules.js";
 import { nearMissReply, sendBackRequest } from "./sent-back.js";
 import { answersNeedJudging, hasNews, positionOf, requirementsChanged, type Snapshot } from "./snapshot.js";
 import { splitInto, splitStep } from "./split.js";
@@ -34,46 +34,46 @@ const JUDGE: Step = { type: "judge", agent: "ba" };
 const PLAN: Step = { type: "plan", agent: "architect" };
 
 /** The step of a task whose column and tags already decide it, so that its thread need not be fetched. */
-export function stepByTagsAlone(task: Task, rules: Rules): Idle | undefined {
-  const { column, has } = positionOf(task, rules);
-  const { onlyTag } = rules;
+export function stepByTagsAlone(task: Task, workflow: Workflow): Idle | undefined {
+  const { column, has } = positionOf(task, workflow);
+  const { onlyTag } = workflow;
   const inScope = !onlyTag || task.tags.some((tag) => sameName(tag, onlyTag));
 
   if (task.closed || !column || !inScope) return { type: "ignore", state: "outside" };
   if (has("paused")) return { type: "ignore", state: "paused" };
   if (column === "todo" && (has("ready") || has("planPendingApproval") || has("planned"))) {
-    return strandedBecause("ahead-of-its-column", rules);
+    return strandedBecause("ahead-of-its-column", workflow);
   }
   if (column === "development" && !has("planned")) {
     return has("planPendingApproval")
-      ? strandedBecause("moved-before-approval", rules)
+      ? strandedBecause("moved-before-approval", workflow)
       : { type: "ignore", state: "outside" };
   }
   return undefined;
 }
 
-export function nextStep(snapshot: Snapshot, rules: Rules): Next {
-  const step = workflowStep(snapshot, rules);
+export function nextStep(snapshot: Snapshot, workflow: Workflow): Next {
+  const step = workflowStep(snapshot, workflow);
   const explain = step === READ_ATTACHMENT ? undefined : explainStep(snapshot, step);
   return explain?.type === "explain" && snapshot.attachment === undefined
     ? READ_ATTACHMENT
     : (explain ?? step);
 }
 
-function workflowStep(snapshot: Snapshot, rules: Rules): Next {
+function workflowStep(snapshot: Snapshot, workflow: Workflow): Next {
   const { task, column, has, record, thread } = snapshot;
-  const byTags = stepByTagsAlone(task, rules);
+  const byTags = stepByTagsAlone(task, workflow);
   const isArchitects = has("ready") || has("planPendingApproval") || record?.kind === "plan";
 
   if (byTags) return byTags;
-  if (snapshot.oversized) return whenOversized(snapshot, rules);
-  if (thread.some(({ kind }) => kind === "newer")) return strandedBecause("newer-format", rules);
-  if (has("planned")) return whenPlanned(snapshot, rules);
+  if (snapshot.oversized) return whenOversized(snapshot, workflow);
+  if (thread.some(({ kind }) => kind === "newer")) return strandedBecause("newer-format", workflow);
+  if (has("planned")) return whenPlanned(snapshot, workflow);
   if (column === "todo") return inToDo(snapshot);
   if (answersNeedJudging(snapshot)) return JUDGE;
-  if (isSentBack(snapshot, rules) && !has("needsClarification"))
-    return announceFirst(snapshot) ?? reviseOrPause(snapshot, rules);
-  return isArchitects ? forArchitect(snapshot, rules) : inClarification(snapshot, rules);
+  if (isSentBack(snapshot, workflow) && !has("needsClarification"))
+    return announceFirst(snapshot) ?? reviseOrPause(snapshot, workflow);
+  return isArchitects ? forArchitect(snapshot, workflow) : inClarification(snapshot, workflow);
 }
 
 function inToDo(snapshot: Snapshot): Step {
@@ -86,44 +86,44 @@ function inToDo(snapshot: Snapshot): Step {
   return { type: "finish", agent: "ba", record };
 }
 
-function inClarification(snapshot: Snapshot, rules: Rules): Step {
+function inClarification(snapshot: Snapshot, workflow: Workflow): Step {
   const { record, has } = snapshot;
 
   if (record?.kind === "ready") return { type: "finish", agent: "ba", record };
   if (record?.kind !== "questions")
-    return has("needsClarification") ? JUDGE : strandedBecause("untagged", rules);
-  const split = splitStep(snapshot, record, rules);
+    return has("needsClarification") ? JUDGE : strandedBecause("untagged", workflow);
+  const split = splitStep(snapshot, record, workflow);
   if (split) return split;
   if (!has("needsClarification")) return { type: "finish", agent: "ba", record };
   if (hasNews(snapshot, record)) return JUDGE;
   if (has("clarificationAnswered")) return { type: "finish", agent: "ba", record };
-  return replyToRecommendation(snapshot, record, rules) ?? { type: "wait", agent: "ba" };
+  return replyToRecommendation(snapshot, record, workflow) ?? { type: "wait", agent: "ba" };
 }
 
-function isSentBack(snapshot: Snapshot, rules: Rules): boolean {
-  return snapshot.record?.kind === "closing" && sendBackRequest(snapshot, rules) === "due";
+function isSentBack(snapshot: Snapshot, workflow: Workflow): boolean {
+  return snapshot.record?.kind === "closing" && sendBackRequest(snapshot, workflow) === "due";
 }
 
-function reviseOrPause({ thread }: Snapshot, { maxPlanRevisions }: Rules): Step {
+function reviseOrPause({ thread }: Snapshot, { maxPlanRevisions }: Workflow): Step {
   return planRevisions(thread) < maxPlanRevisions
     ? { type: "revise", agent: "architect" }
     : { type: "pause", agent: "architect", reason: PAUSE_REASONS.revisions(maxPlanRevisions) };
 }
 
-function forArchitect(snapshot: Snapshot, rules: Rules): Next {
+function forArchitect(snapshot: Snapshot, workflow: Workflow): Next {
   const { record, has, thread } = snapshot;
   if (record?.kind !== "plan") {
     // Pending, and not by our doing: someone else's plan may be attached, and ours would replace it.
     const isOthers = !has("ready") && !thread.some(({ footer }) => footer);
     // A plan that follows a new verdict is a revision too, and under the same cap.
-    const capped = plansOf(thread).length > 0 ? reviseOrPause(snapshot, rules) : undefined;
+    const capped = plansOf(thread).length > 0 ? reviseOrPause(snapshot, workflow) : undefined;
     const plan = capped?.type === "pause" ? capped : PLAN;
-    return announceFirst(snapshot) ?? (isOthers ? strandedBecause("pending-without-plan", rules) : plan);
+    return announceFirst(snapshot) ?? (isOthers ? strandedBecause("pending-without-plan", workflow) : plan);
   }
 
-  const approval = approvalState(snapshot, record, rules);
+  const approval = approvalState(snapshot, record, workflow);
   const tagsLag = has("ready") || !has("planPendingApproval") || hasLeftoverRejection(snapshot, record);
-  const revise = reviseOrPause(snapshot, rules);
+  const revise = reviseOrPause(snapshot, workflow);
 
   if (approval.answer === "approved") {
     return announceFirst(snapshot) ?? handOver(snapshot, record, approval.comment, revise);
@@ -136,28 +136,29 @@ function forArchitect(snapshot: Snapshot, rules: Rules): Next {
 }
 
 /** Planned can be on before the hand-over has ended: it was interrupted, or the tracker moved the task itself. */
-function whenPlanned(snapshot: Snapshot, rules: Rules): Next {
+function whenPlanned(snapshot: Snapshot, workflow: Workflow): Next {
   const { record, column, task } = snapshot;
   const inDevelopment = column === "development";
   const handedOver: Step = { type: "ignore", state: "handed-over" };
 
-  if (isSentBack(snapshot, rules))
-    return snapshot.attachment === undefined ? READ_ATTACHMENT : reviseOrPause(snapshot, rules);
+  if (isSentBack(snapshot, workflow))
+    return snapshot.attachment === undefined ? READ_ATTACHMENT : reviseOrPause(snapshot, workflow);
   if (record?.kind !== "plan")
     return inDevelopment
-      ? (nearMissReply(snapshot, rules) ?? handedOver)
-      : strandedBecause("planned-in-analyse", rules);
+      ? (nearMissReply(snapshot, workflow) ?? handedOver)
+      : strandedBecause("planned-in-analyse", workflow);
   if (inDevelopment && !record.footer && hasPlanHeading(task.description)) return handedOver;
-  if (requirementsChanged(snapshot, record)) return strandedBecause("changed-since-plan", rules);
+  if (requirementsChanged(snapshot, record)) return strandedBecause("changed-since-plan", workflow);
 
-  const approval = latestApproval(snapshot, record, rules);
-  const isTakenBack = approval && decidingMention(snapshot, record, rules)?.entry !== approval;
+  const approval = latestApproval(snapshot, record, workflow);
+  const isTakenBack = approval && decidingMention(snapshot, record, workflow)?.entry !== approval;
   // Until the move, nobody has started on it, so the plan can go back under review.
   if (isTakenBack && !inDevelopment) return { type: "finish", agent: "architect", record };
-  if ((!approval || isTakenBack) && rules.approvers.length > 0) return strandedBecause("no-approver", rules);
+  if ((!approval || isTakenBack) && workflow.approvers.length > 0)
+    return strandedBecause("no-approver", workflow);
   if (snapshot.attachment === undefined) return READ_ATTACHMENT;
 
-  const notApproved = strandedBecause("plan-not-approved", rules);
+  const notApproved = strandedBecause("plan-not-approved", workflow);
   if (unannouncedPlan(snapshot)) return notApproved;
   const step = handOver(snapshot, record, approval, notApproved);
   return step.type === "reply" ? notApproved : step;
@@ -204,13 +205,13 @@ function predatesLimit({ task, comments }: Snapshot): boolean {
   );
 }
 
-function whenOversized(snapshot: Snapshot, rules: Rules): Step {
+function whenOversized(snapshot: Snapshot, workflow: Workflow): Step {
   const { column, has } = snapshot;
   const isArchitects = has("ready") || has("planPendingApproval");
   if (column === "development") return { type: "ignore", state: "handed-over" };
-  if (has("planned")) return strandedBecause("planned-in-analyse", rules);
+  if (has("planned")) return strandedBecause("planned-in-analyse", workflow);
   if (column === "analyse" && !isArchitects && !has("needsClarification"))
-    return strandedBecause("untagged", rules);
-  if (predatesLimit(snapshot)) return strandedBecause("oversized", rules);
+    return strandedBecause("untagged", workflow);
+  if (predatesLimit(snapshot)) return strandedBecause("oversized", workflow);
   return { type: "pause", agent: isArchitects ? "architect" : "ba", reason: PAUSE_REASONS.oversized };
 }

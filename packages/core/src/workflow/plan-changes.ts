@@ -44,7 +44,7 @@ function outcomeOfPlan({ thread }: Snapshot): "plan-created" | "plan-revised" {
 function announce(snapshot: Snapshot, { text, footer }: PlanComment, profile: BoardProfile): Write[] {
   // Whatever the last read showed: an approval tag that is on by now was meant for an earlier revision.
   const approvalOff: Write[] = profile.hasApprovalTag
-    ? [{ type: "remove-tag", tag: profile.rules.tags.planApproved }]
+    ? [{ type: "remove-tag", tag: profile.workflow.tags.planApproved }]
     : [];
   return [
     comment(snapshot, text, footer, profile),

@@ -2,7 +2,7 @@ import type { Question } from "../contracts/verdict.js";
 import { safeLine } from "../markdown/safe.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
 import { TEXT_LIMITS } from "./limits.js";
-import type { Rules } from "./rules.js";
+import type { Workflow } from "./options.js";
 import type { Idle } from "./step.js";
 
 const bullets = (lines: string[]): string => lines.map((line) => `- ${safeLine(line)}`).join("\n");
@@ -34,7 +34,7 @@ export const PAUSE_REASONS = {
   writeRefused: (message: string): string => `The board refused a change to this task: ${safeLine(message)}`,
 };
 
-function strandings({ columns, tags }: Rules) {
+function strandings({ columns, tags }: Workflow) {
   const backToReview = `take ${tags.planned} off and move it to ${columns.analyse}, where the plan is reviewed again`;
   const orAsItIs = `To go on, ${backToReview}. To leave it as it is, tag it ${tags.paused}.`;
   return {
@@ -79,7 +79,7 @@ function strandings({ columns, tags }: Rules) {
 }
 
 /** A state that is a person's doing. The agents leave it, and `doctor` lists it. */
-export function strandedBecause(cause: keyof ReturnType<typeof strandings>, rules: Rules): Idle {
-  const [problem, remedy] = strandings(rules)[cause];
+export function strandedBecause(cause: keyof ReturnType<typeof strandings>, workflow: Workflow): Idle {
+  const [problem, remedy] = strandings(workflow)[cause];
   return { type: "stranded", problem, remedy };
 }

@@ -3,7 +3,7 @@ import { digest } from "../thread/fingerprint.js";
 import { agrees, asksForSplit, declines } from "../thread/stance.js";
 import { after, byPeople, type Entry, type Thread } from "../thread/thread.js";
 import { replyWith, unansweredObjection } from "./approval.js";
-import type { Rules } from "./rules.js";
+import type { Workflow } from "./options.js";
 import type { Snapshot } from "./snapshot.js";
 import { SPLIT_REPLIES, splitReply } from "./split.js";
 import type { Note } from "./step.js";
@@ -37,10 +37,14 @@ export function settledKinds(thread: Thread): Kind[] {
 }
 
 /** The one reply to a yes that does nothing by itself, or to an approval that does not count. */
-export function replyToRecommendation(snapshot: Snapshot, record: Entry, rules: Rules): Note | undefined {
+export function replyToRecommendation(
+  snapshot: Snapshot,
+  record: Entry,
+  workflow: Workflow,
+): Note | undefined {
   const kind = record.footer?.rec;
   if (!kind) return undefined;
-  const objection = kind === "split" && unansweredObjection(snapshot, record, rules);
+  const objection = kind === "split" && unansweredObjection(snapshot, record, workflow);
   if (objection) return splitReply(objection);
   const key = digest("agreed", record.comment.id);
   if (replyWith(snapshot, key) || !byPeople(after(snapshot.thread, record)).some(agrees)) return undefined;

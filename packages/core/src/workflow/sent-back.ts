@@ -5,7 +5,7 @@ import { digest } from "../thread/fingerprint.js";
 import { after, byPeople, type Entry, type Thread } from "../thread/thread.js";
 import { mayApprove, replyWith } from "./approval.js";
 import { type BoardProfile, type Change, move, tagOn, tagsOff } from "./change.js";
-import type { Rules } from "./rules.js";
+import type { Workflow } from "./options.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Note } from "./step.js";
 
@@ -36,10 +36,15 @@ export function wasSentBack(thread: Thread, closing: Entry): boolean {
  * Whether a revision of the handed-over plan is due. A later approval takes the request back, until the task has left
  * Development. `unheard` is a request that may be older than this version.
  */
-export function sendBackRequest({ thread, column }: Snapshot, rules: Rules): "due" | "unheard" | undefined {
+export function sendBackRequest(
+  { thread, column }: Snapshot,
+  workflow: Workflow,
+): "due" | "unheard" | undefined {
   const closing = standingHandOver(thread);
   if (!closing) return undefined;
-  const theirs = byPeople(after(thread, closing)).filter(({ comment }) => mayApprove(comment.author, rules));
+  const theirs = byPeople(after(thread, closing)).filter(({ comment }) =>
+    mayApprove(comment.author, workflow),
+  );
   const request = theirs.findLast((entry) => commandOf(entry) === "revise");
   if (!request) return undefined;
   if (column === "development" && after(theirs, request).some((entry) => commandOf(entry) === "approve"))
@@ -50,13 +55,13 @@ export function sendBackRequest({ thread, column }: Snapshot, rules: Rules): "du
 }
 
 /** The one reply that a hand-over gives to near misses such as `/revise-plan`. */
-export function nearMissReply(snapshot: Snapshot, rules: Rules): Note | undefined {
+export function nearMissReply(snapshot: Snapshot, workflow: Workflow): Note | undefined {
   const closing = standingHandOver(snapshot.thread);
   if (!closing || !takesRequests(closing)) return undefined;
   const key = digest("near-miss", closing.comment.id);
   const isNearMiss = (entry: Entry): boolean =>
     entry.comment.author.trusted &&
-    mayApprove(entry.comment.author, rules) &&
+    mayApprove(entry.comment.author, workflow) &&
     !commandOf(entry) &&
     nearlyAsksForRevision(entry.own?.blocks ?? []);
   if (replyWith(snapshot, key) || !byPeople(after(snapshot.thread, closing)).some(isNearMiss))

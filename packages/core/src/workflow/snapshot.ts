@@ -14,7 +14,7 @@ import {
   wasCorrected,
 } from "../thread/thread.js";
 import { exceedsLimits } from "./limits.js";
-import { type ColumnNames, type Rules, sameName, type TagNames } from "./rules.js";
+import { type ColumnNames, sameName, type TagNames, type Workflow } from "./options.js";
 
 /** A task's place in the workflow, from its column and tags. */
 export interface Position {
@@ -22,11 +22,11 @@ export interface Position {
   has(tag: keyof TagNames): boolean;
 }
 
-export function positionOf(task: Task, rules: Rules): Position {
-  const columns = Object.keys(rules.columns) as (keyof ColumnNames)[];
+export function positionOf(task: Task, workflow: Workflow): Position {
+  const columns = Object.keys(workflow.columns) as (keyof ColumnNames)[];
   return {
-    column: columns.find((key) => sameName(rules.columns[key], task.column)),
-    has: (tag) => task.tags.some((name) => sameName(name, rules.tags[tag])),
+    column: columns.find((key) => sameName(workflow.columns[key], task.column)),
+    has: (tag) => task.tags.some((name) => sameName(name, workflow.tags[tag])),
   };
 }
 
@@ -59,7 +59,7 @@ function fingerprint(requirements: string, comments: Thread): string {
   return digest(requirements, JSON.stringify(comments.map(({ blocks }) => essence(blocks))));
 }
 
-export function takeSnapshot(task: Task, comments: readonly Comment[], rules: Rules): Snapshot {
+export function takeSnapshot(task: Task, comments: readonly Comment[], workflow: Workflow): Snapshot {
   const texts = [task.title, task.description, ...comments.map(({ body }) => body)];
   const oversized = exceedsLimits(texts);
   const thread = oversized ? [] : readThread(task, comments);
@@ -68,7 +68,16 @@ export function takeSnapshot(task: Task, comments: readonly Comment[], rules: Ru
   );
   const everything = once(() => fingerprint(requirements(), byPeople(thread)));
   const record = recordOf(thread);
-  return { ...positionOf(task, rules), task, comments, oversized, thread, record, requirements, everything };
+  return {
+    ...positionOf(task, workflow),
+    task,
+    comments,
+    oversized,
+    thread,
+    record,
+    requirements,
+    everything,
+  };
 }
 
 /** Whether anything has changed since a verdict. Without a footer, news is a later comment by a person. */

@@ -19,10 +19,10 @@ import {
 } from "./approval.js";
 import { type BoardProfile, type Change, comment, newFooter, tagsOff, type Write } from "./change.js";
 import { paragraphs, REPLIES } from "./comments.js";
+import type { Workflow } from "./options.js";
 import { findPartFaults } from "./parts.js";
 import { planFingerprint } from "./posted-plan.js";
 import { readRecommendation } from "./recommendation-comment.js";
-import type { Rules } from "./rules.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Note, Split, Step } from "./step.js";
 
@@ -67,16 +67,16 @@ export function recordedParts(snapshot: Snapshot): Map<number, string> {
 }
 
 /** The approval that stands: the latest mention, of a proposal for the task as it reads now, with no "no" after it. */
-function approvalOf(snapshot: Snapshot, proposal: Entry, rules: Rules): Entry | undefined {
-  const mention = decidingMention(snapshot, proposal, rules);
+function approvalOf(snapshot: Snapshot, proposal: Entry, workflow: Workflow): Entry | undefined {
+  const mention = decidingMention(snapshot, proposal, workflow);
   if (mention?.command !== "approve" || proposal.footer?.req !== snapshot.requirements()) return undefined;
   const since = byPeople(after(snapshot.thread, mention.entry));
   return since.some((entry) => declines(entry, "split")) ? undefined : mention.entry;
 }
 
 /** Each part is judged without the parent's thread, so it must carry what the approver wrote before the split began. */
-function withRemarks(parts: Part[], snapshot: Snapshot, proposal: Entry, rules: Rules): Part[] {
-  const approval = latestApproval(snapshot, proposal, rules);
+function withRemarks(parts: Part[], snapshot: Snapshot, proposal: Entry, workflow: Workflow): Part[] {
+  const approval = latestApproval(snapshot, proposal, workflow);
   const remarks = approval && remarksOf(snapshot, proposal, approval);
   if (!remarks) return parts;
   const note = `The approver of the split also wrote:\n\n${remarks.replace(/^/gm, "> ")}`;
@@ -84,17 +84,17 @@ function withRemarks(parts: Part[], snapshot: Snapshot, proposal: Entry, rules: 
 }
 
 /** The step of a split that is approved, under way or done. */
-export function splitStep(snapshot: Snapshot, proposal: Entry, rules: Rules): Step | undefined {
+export function splitStep(snapshot: Snapshot, proposal: Entry, workflow: Workflow): Step | undefined {
   if (proposal.footer?.rec !== "split") return undefined;
   if (splitInto(snapshot)) return { type: "ignore", state: "outside" };
   const started = progress(snapshot, "started").at(-1);
   const isCommitted = started?.footer?.input === planFingerprint(proposal.blocks);
   const until = { ...snapshot, thread: snapshot.thread.slice(0, isCommitted ? started.index : undefined) };
-  const parts = withRemarks(readRecommendation(proposal)?.parts ?? [], until, proposal, rules);
+  const parts = withRemarks(readRecommendation(proposal)?.parts ?? [], until, proposal, workflow);
   const split: Split = { type: "split", agent: "ba", proposal, parts };
   if (isCommitted && !snapshot.task.restricted) return split;
 
-  const approval = approvalOf(snapshot, proposal, rules);
+  const approval = approvalOf(snapshot, proposal, workflow);
   if (!approval) return undefined;
   const posted = { blocks: proposal.blocks, changedAt: proposal.comment.editedAt };
   const edit = editAfterApproval(snapshot, proposal, posted, approval);

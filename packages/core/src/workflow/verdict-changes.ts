@@ -69,7 +69,7 @@ function pauseIfFruitless(
   profile: BoardProfile,
 ): Change | undefined {
   const rounds = fruitlessRounds(snapshot.thread, questions);
-  if (rounds < profile.rules.maxClarificationRounds) return undefined;
+  if (rounds < profile.workflow.maxClarificationRounds) return undefined;
   return pauseChange(snapshot, PAUSE_REASONS.rounds(rounds, questions), profile);
 }
 

@@ -1,4 +1,4 @@
-import { type ColumnNames, sameName, type TagNames } from "../../workflow/rules.js";
+import { type ColumnNames, sameName, type TagNames } from "../../workflow/options.js";
 import type { Bench, Check } from "../bench.js";
 import { demand, show, skip, wording } from "../check.js";
 import {
@@ -75,9 +75,14 @@ async function settle(journey: Journey, stage: Stage, when: string): Promise<voi
   demand(false, `${when}, every further pass writes again: ${writes.join(", ")}.`, READ_BACK);
 }
 
-function demandState({ rules, tags }: Bench, stage: Stage, snapshot: Snapshot, newComments: string[]): void {
-  const column = rules.columns[stage.column];
-  const wanted = [tags[0].name, rules.tags[stage.tag]];
+function demandState(
+  { workflow, tags }: Bench,
+  stage: Stage,
+  snapshot: Snapshot,
+  newComments: string[],
+): void {
+  const column = workflow.columns[stage.column];
+  const wanted = [tags[0].name, workflow.tags[stage.tag]];
   demand(
     sameName(snapshot.column, column) &&
       snapshot.tags.length === wanted.length &&
@@ -105,7 +110,7 @@ async function cleanRun(bench: Bench): Promise<Reference[]> {
     references.push({ stage, writes, snapshot });
 
     // Some trackers can be set to approve every plan, and then move the card themselves.
-    const handedOver = snapshot.tags.some((tag) => sameName(tag, bench.rules.tags.planned));
+    const handedOver = snapshot.tags.some((tag) => sameName(tag, bench.workflow.tags.planned));
     demandState(bench, handedOver ? { ...stage, ...HAND_OVER } : stage, snapshot, newComments);
     if (handedOver) break;
   }

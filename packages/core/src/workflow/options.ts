@@ -37,12 +37,12 @@ export interface WorkflowOptions {
 }
 
 /** `WorkflowOptions` with the defaults filled in. */
-export interface Rules extends Required<WorkflowOptions> {
+export interface Workflow extends Required<WorkflowOptions> {
   columns: ColumnNames;
   tags: TagNames;
 }
 
-export const DEFAULT_RULES: Rules = {
+export const DEFAULT_WORKFLOW: Workflow = {
   columns: { todo: "To Do", analyse: "Analyse", development: "Development" },
   tags: {
     ready: "Ready",
@@ -63,11 +63,11 @@ export const DEFAULT_RULES: Rules = {
 };
 
 /** Fills in the defaults of the workflow's options. */
-export function resolveRules({ columns, tags, ...rest }: WorkflowOptions = {}): Rules {
+export function resolveWorkflow({ columns, tags, ...rest }: WorkflowOptions = {}): Workflow {
   return {
-    ...withDefaults(DEFAULT_RULES, rest),
-    columns: withDefaults(DEFAULT_RULES.columns, columns),
-    tags: withDefaults(DEFAULT_RULES.tags, tags),
+    ...withDefaults(DEFAULT_WORKFLOW, rest),
+    columns: withDefaults(DEFAULT_WORKFLOW.columns, columns),
+    tags: withDefaults(DEFAULT_WORKFLOW.tags, tags),
   };
 }
 
