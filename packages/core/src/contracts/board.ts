@@ -111,6 +111,10 @@ export interface Board {
   readonly limits: BoardLimits;
   /** True when `Author.id` is always empty, so that nobody could be recognised as one of the `approvers`. */
   readonly hidesAuthorIds?: boolean;
+  /** True when the tracker returns Markdown as it was saved. Otherwise, changes that trackers are known to make are ignored. */
+  readonly keepsMarkdown?: boolean;
+  /** True when the tracker stores an HTML comment without showing it. The agents then hide their footers in one. */
+  readonly hidesHtmlComments?: boolean;
   /** True when the tasks are kept on this machine, so that reading them often costs nothing. */
   readonly local?: boolean;
   /** True when `Task.priority` is read from tags, as `labelColumns` does. It is then set by changing those. */

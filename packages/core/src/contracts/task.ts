@@ -64,6 +64,13 @@ export interface Author {
    * The account that the adapter writes as must be trusted, or the agents would not know their own comments.
    */
   trusted: boolean;
+  /**
+   * True for a trusted author whose right to write the tracker cannot confirm, such as a guest. Their comments count,
+   * but they cannot approve unless `workflow.approvers` names them.
+   */
+  unconfirmed?: boolean;
+  /** Whether this is the account that the adapter writes as. Absent when the adapter cannot tell. */
+  self?: boolean;
 }
 
 /** One comment of a task's thread. */
@@ -75,6 +82,8 @@ export interface Comment {
   createdAt: string;
   /** When the text was last changed, if it was and the board tells. */
   editedAt?: string;
+  /** The account id of whoever made that edit, if the board tells. An edited comment approves only if its author did. */
+  editedBy?: string;
 }
 
 /** A comment to post. */
