@@ -241,9 +241,6 @@ importers:
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
-      hono:
-        specifier: ^4.13.28
-        version: 4.13.28
       knip:
         specifier: 6.56.0
         version: 6.56.0(@clack/prompts@1.9.0)

@@ -13,8 +13,8 @@ describe("core alone", () => {
 
   test("compiles and runs a program that has its own board and agent", async () => {
     expect(readdirSync(join(project.path, "node_modules/@joan-agents"))).toEqual(["core"]);
-    project.write("src/main.ts", read("test/fixtures/own-board.ts"));
-    project.write("src/first-release/adapter.ts", read("test/fixtures/first-release/adapter.ts"));
+    project.write("src/main.ts", read("test/fixtures/own-program.ts"));
+    project.write("src/own-board.ts", read("test/fixtures/own-board.ts"));
     expect(await project.compile()).toEqual(NO_ERRORS);
     expect(JSON.parse(await project.run("node", "out/main.js"))).toEqual({
       ready: 1,
@@ -31,10 +31,7 @@ describe("all libraries", () => {
 
   beforeAll(async () => {
     await project.setUp(LIBRARIES.map(({ tarball }) => tarball));
-    project.write(
-      "src/entry-points.ts",
-      ENTRY_POINTS.map(({ name }) => `await import("${name}");\n`).join(""),
-    );
+    project.write("src/entry-points.ts", ENTRY_POINTS.map((name) => `await import("${name}");\n`).join(""));
     for (const page of PAGES) {
       for (const [index, code] of typescriptBlocks(page).entries())
         project.write(`src/${page}.${index}.ts`, code);

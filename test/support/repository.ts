@@ -7,10 +7,8 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 export const read = (...path: string[]) => readFileSync(join(ROOT, ...path), "utf8");
 
-export interface Package {
+interface Package {
   name: string;
-  /** Relative to the root. */
-  folder: string;
   tarball: string;
   exports?: Record<string, string | { types: string }>;
 }
@@ -22,17 +20,15 @@ export const PACKAGES: Package[] = ["apps", "packages"]
   .map((folder) => {
     const { name, exports } = JSON.parse(read(folder, "package.json"));
     const tarball = join(ROOT, "tarballs", `${name.slice(1).replace("/", "-")}.tgz`);
-    return { name, folder, tarball, exports };
+    return { name, tarball, exports };
   });
 
 export const LIBRARIES = PACKAGES.filter(({ exports }) => exports);
 
-/** Each module that can be imported, with the file of its types. */
-export const ENTRY_POINTS = LIBRARIES.flatMap(({ name, folder, exports = {} }) =>
+/** The name of each module that can be imported. */
+export const ENTRY_POINTS = LIBRARIES.flatMap(({ name, exports = {} }) =>
   Object.entries(exports).flatMap(([subpath, target]) =>
-    typeof target === "string"
-      ? []
-      : { name: name + subpath.slice(1), types: join(ROOT, folder, target.types) },
+    typeof target === "string" ? [] : name + subpath.slice(1),
   ),
 );
 
