@@ -7,8 +7,16 @@ module.exports = {
     forbid("packages-import-no-app", { path: "^packages/" }, { path: "^apps/" }),
     forbid(
       "core-and-plug-ins-import-only-core",
-      { path: "^packages/(core|llm|codebase|board-[^/]+|queue-[^/]+)/" },
+      {
+        path: "^packages/(core|adf|llm|codebase|board-[^/]+|queue-[^/]+)/",
+        pathNot: "^packages/board-jira/",
+      },
       { path: "^packages/", pathNot: "^packages/(core|$1)/" },
+    ),
+    forbid(
+      "jira-and-the-importer-import-only-core-and-adf",
+      { path: "^packages/(board-jira|import)/" },
+      { path: "^packages/", pathNot: "^packages/(core|adf|$1)/" },
     ),
     forbid(
       "agents-import-no-board-or-agent",

@@ -311,6 +311,9 @@ importers:
       '@joan-agents/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@joan-agents/import':
+        specifier: workspace:^
+        version: link:../../packages/import
       '@joan-agents/llm':
         specifier: workspace:^
         version: link:../../packages/llm
@@ -388,6 +391,12 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/adf:
+    dependencies:
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/agents-architect:
     dependencies:
       '@joan-agents/codebase':
@@ -461,6 +470,9 @@ importers:
 
   packages/board-jira:
     dependencies:
+      '@joan-agents/adf':
+        specifier: workspace:^
+        version: link:../adf
       '@joan-agents/core':
         specifier: workspace:^
         version: link:../core
@@ -471,6 +483,9 @@ importers:
       '@atlaskit/adf-schema':
         specifier: 57.7.22
         version: 57.7.22
+      '@joan-agents/import':
+        specifier: workspace:^
+        version: link:../import
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -551,9 +566,6 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
-      fflate:
-        specifier: ^0.8.4
-        version: 0.8.4
       iconv-lite:
         specifier: ^0.7.3
         version: 0.7.3
@@ -569,12 +581,27 @@ importers:
       markdown-it:
         specifier: 'catalog:'
         version: 15.0.3
-      node-html-markdown:
-        specifier: ^2.0.0
-        version: 2.0.0
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/import:
+    dependencies:
+      '@joan-agents/adf':
+        specifier: workspace:^
+        version: link:../adf
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../core
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
+      node-html-markdown:
+        specifier: ^2.0.0
+        version: 2.0.0
       read-excel-file:
         specifier: ^9.3.20
         version: 9.3.20
@@ -584,6 +611,13 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@joan-agents/board-memory':
+        specifier: workspace:^
+        version: link:../board-memory
+      '@joan-agents/board-sqlite':
+        specifier: workspace:^
+        version: link:../board-sqlite
 
   packages/llm:
     dependencies:

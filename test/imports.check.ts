@@ -12,6 +12,10 @@ const OFFENCES = {
   "agents-import-no-board-or-agent": ["packages/agents-ba/src/index.ts", "@joan-agents/agents-architect"],
   "agents-import-no-provider": ["packages/agents-architect/src/index.ts", "@joan-agents/llm/openai"],
   "core-and-agents-import-no-vendor-sdk": ["packages/core/src/errors.ts", "@linear/sdk"],
+  "jira-and-the-importer-import-only-core-and-adf": [
+    "packages/import/src/index.ts",
+    "@joan-agents/board-jira",
+  ],
   "the-server-is-handed-its-board-and-agents": ["apps/server/src/index.ts", "@joan-agents/board-sqlite"],
 } as const;
 

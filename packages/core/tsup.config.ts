@@ -3,8 +3,8 @@ import { library } from "../../tooling/library.js";
 export default library({
   index: "src/index.ts",
   adapter: "src/adapter/index.ts",
-  backlog: "src/backlog/index.ts",
   config: "src/config/index.ts",
+  internal: "src/internal.ts",
   markdown: "src/markdown/index.ts",
   testing: "src/testing/index.ts",
 });

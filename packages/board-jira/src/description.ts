@@ -1,6 +1,7 @@
 // Markdown cannot carry images, panels or mentions back. So an edit is applied to the document that Jira holds, and only
 // the blocks whose Markdown has changed are made anew.
-import { type AdfNode, adfToMarkdown, markdownToAdf, parseBlocks } from "@joan-agents/core/markdown";
+import { type AdfNode, adfToMarkdown, markdownToAdf } from "@joan-agents/adf";
+import { parseBlocks } from "@joan-agents/core/markdown";
 
 /** Nodes that Markdown shows only by their content. */
 const FRAMES = ["panel", "expand", "layoutSection", "layoutColumn"];

@@ -1,5 +1,5 @@
+import { type AdfNode, adfToMarkdown } from "@joan-agents/adf";
 import type { Comment, Priority, Task } from "@joan-agents/core";
-import { type AdfNode, adfToMarkdown } from "@joan-agents/core/markdown";
 import type { Facts } from "./project.js";
 import type { Issue, IssueComment } from "./replies.js";
 

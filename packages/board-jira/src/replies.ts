@@ -1,4 +1,4 @@
-import type { AdfNode } from "@joan-agents/core/markdown";
+import type { AdfNode } from "@joan-agents/adf";
 import * as z from "zod";
 
 /** Jira ends a time in `+0200`, which is not the ISO 8601 that the contract asks for. */

@@ -1,5 +1,5 @@
+import { type AdfNode, markdownToAdf } from "@joan-agents/adf";
 import { BoardError } from "@joan-agents/core";
-import { type AdfNode, markdownToAdf } from "@joan-agents/core/markdown";
 import { editDocument } from "./description.js";
 
 /** Jira counts a document's JSON, which is two to five times as long as its Markdown. */

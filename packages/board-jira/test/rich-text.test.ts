@@ -1,5 +1,6 @@
-import { parseBacklog } from "@joan-agents/core/backlog";
-import { adfToMarkdown, markdownToAdf, parseBlocks } from "@joan-agents/core/markdown";
+import { adfToMarkdown, markdownToAdf } from "@joan-agents/adf";
+import { parseBlocks } from "@joan-agents/core/markdown";
+import { parseBacklog } from "@joan-agents/import";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { withoutRetracted } from "../../core/src/markdown/retracted.js";

@@ -1,4 +1,4 @@
-import { type BacklogOptions, readBacklog } from "@joan-agents/core/backlog";
+import { type BacklogOptions, readBacklog } from "@joan-agents/import";
 import type { Context } from "../context.js";
 import { describeFailures, describeReviews } from "../output/review.js";
 import { describeSpend } from "../output/summary.js";

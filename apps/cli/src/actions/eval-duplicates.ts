@@ -1,5 +1,5 @@
 import { InputError, scoreDuplicates } from "@joan-agents/core";
-import { readBacklog } from "@joan-agents/core/backlog";
+import { readBacklog } from "@joan-agents/import";
 import * as z from "zod";
 import type { Context } from "../context.js";
 import { plural } from "../output/text.js";

@@ -1,7 +1,7 @@
 import { posix, resolve } from "node:path";
 import { scoreLocalisation } from "@joan-agents/codebase";
 import { InputError, messageOf, type Spend } from "@joan-agents/core";
-import { readBacklog } from "@joan-agents/core/backlog";
+import { readBacklog } from "@joan-agents/import";
 import * as z from "zod";
 import type { Context } from "../context.js";
 import { describeSpend } from "../output/summary.js";

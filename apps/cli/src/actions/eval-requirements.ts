@@ -1,6 +1,6 @@
 import { requirementsMetrics } from "@joan-agents/agents-ba";
 import { InputError } from "@joan-agents/core";
-import { readBacklog } from "@joan-agents/core/backlog";
+import { readBacklog } from "@joan-agents/import";
 import type { Context } from "../context.js";
 import { describeFailures, describeMetrics } from "../output/review.js";
 import { describeSpend } from "../output/summary.js";

@@ -1,4 +1,4 @@
-import type { BacklogOptions } from "@joan-agents/core/backlog";
+import type { BacklogOptions } from "@joan-agents/import";
 import type { Command } from "commander";
 import type { Context } from "../context.js";
 import { mapOption } from "./parsers.js";

@@ -5,7 +5,7 @@ import {
   type ColumnMap,
   importBacklog,
   readBacklog,
-} from "@joan-agents/core/backlog";
+} from "@joan-agents/import";
 import type { Context } from "../../context.js";
 import { indent, oneLine, plural } from "../../output/text.js";
 import { withBoard } from "../../wiring/board.js";
