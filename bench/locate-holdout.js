@@ -3,7 +3,7 @@
 // Run by `npm run bench -- localisation --localisation FILE --repos DIR`, which prints the fit.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { Fence } from "../packages/codebase/src/fence/fence.ts";
+import { FileAccess } from "../packages/codebase/src/access/file-access.ts";
 import { openIndex } from "../packages/codebase/src/rank/file-index.ts";
 import { parseQuery } from "../packages/codebase/src/rank/query.ts";
 import { CANDIDATES, scoreOf, sharesFor, WEIGHTS } from "../packages/codebase/src/rank/rank.ts";
@@ -21,7 +21,7 @@ async function readCases(casesFile, repos) {
     const { repo, files, title, body } = JSON.parse(line);
     const root = resolve(repos, repo);
     if (!indexes.has(repo))
-      indexes.set(repo, await openIndex(root, false).refresh(await new Fence(root, []).walk()));
+      indexes.set(repo, await openIndex(root, false).refresh(await new FileAccess(root, []).walk()));
     const share = sharesFor(title);
     // Equal weights pick the candidates, so that the shipped ones leak nothing into the score.
     const rows = new Evidence(indexes.get(repo), parseQuery({ title, description: body }))

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
+import { FileAccess, isVacant, statsOf } from "./access/file-access.js";
 import { prepareEdit } from "./edit.js";
 import { inputError } from "./errors.js";
-import { Fence, isVacant, statsOf } from "./fence/fence.js";
 import { currentBranches } from "./git/base.js";
 import { openHistory } from "./git/history.js";
 import { branches, changedSince, hasCommit, head, uncommitted } from "./git/state.js";
@@ -12,7 +12,6 @@ import { changesOf, commitSearch } from "./rank/past-commits.js";
 import { parseQuery } from "./rank/query.js";
 import { rank } from "./rank/rank.js";
 import { readConventions, readExcerpt } from "./read.js";
-import { snapshots } from "./snapshot.js";
 import type { Codebase, CodebaseOptions } from "./types.js";
 
 /** Opens a folder as a codebase. Nothing is read or indexed until it is asked for. */
@@ -23,10 +22,10 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
     );
   }
   const root = realpathSync.native(options.root);
-  const fence = new Fence(root, options.exclude ?? []);
-  const tree = snapshots(fence);
+  const access = new FileAccess(root, options.exclude ?? []);
+  const walk = coalesced(() => access.walk());
   const index = openIndex(root, options.cacheDirectory);
-  const corpus = coalesced(async () => index.refresh((await tree.current()).entries));
+  const corpus = coalesced(async () => index.refresh(await walk()));
   const searchCommits = options.history === false ? undefined : commitSearch(root);
 
   let hasWarned = false;
@@ -38,34 +37,31 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
 
   return {
     root,
-    history: searchCommits && openHistory(fence, searchCommits),
-    async rank(text, how = {}) {
+    history: searchCommits && openHistory(access, searchCommits),
+    async rank(text, rankOptions = {}) {
       const query = parseQuery(text);
       const [commits = [], files] = await Promise.all([
         searchCommits?.(query.keywords).catch(rankWithoutHistory),
         corpus(),
       ]);
-      return rank(root, files, query, changesOf(commits), how);
+      return rank(root, files, query, changesOf(commits), rankOptions);
     },
-    listFiles: async () => (await tree.current()).paths,
+    listFiles: async () => (await walk()).map(({ path }) => path),
     async canCreate(path) {
-      const place = fence.tryAdmit(path);
+      const place = access.tryResolve(path);
       return place?.path === path && isVacant(place);
     },
-    read: (path, range) => readExcerpt(fence, path, range),
-    conventions: (limits) => readConventions(fence, limits?.maxCharacters),
-    grep: async (pattern, how) => grep(fence, (await tree.current()).entries, pattern, how),
-    async prepareEdit(request) {
-      const edit = await prepareEdit(fence, request);
-      return { ...edit, apply: () => edit.apply().finally(tree.invalidate) };
-    },
+    read: (path, range) => readExcerpt(access, path, range),
+    conventions: (limits) => readConventions(access, limits?.maxCharacters),
+    grep: async (pattern, grepOptions) => grep(access, await walk(), pattern, grepOptions),
+    prepareEdit: (request) => prepareEdit(access, request),
     head: () => head(root),
     branches: () => branches(root),
     currentBranches: () => currentBranches(root),
     // Loaded on demand, since it needs core, which takes longer to load than a ranking takes.
-    diff: async (how) => (await import("./git/diff.js")).branchDiff(fence, how),
+    diff: async (diffOptions) => (await import("./git/diff.js")).branchDiff(access, diffOptions),
     hasCommit: (id) => hasCommit(root, id),
-    uncommitted: (paths) => uncommitted(fence, paths),
-    changedSince: (commit, paths) => changedSince(fence, commit, paths),
+    uncommitted: (paths) => uncommitted(access, paths),
+    changedSince: (commit, paths) => changedSince(access, commit, paths),
   };
 }

@@ -1,16 +1,16 @@
 import { promises as fs } from "node:fs";
 import { basename, dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import type { AllowedPath } from "./access/allowed-path.js";
+import { type FileAccess, isVacant } from "./access/file-access.js";
 import { CodebaseError, failure, quote } from "./errors.js";
-import type { AdmittedPath } from "./fence/admitted-path.js";
-import { type Fence, isVacant } from "./fence/fence.js";
 import { readTextFile, type TextFile } from "./text-file.js";
 import type { EditRequest, PreparedEdit } from "./types.js";
 
 const toLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
-export async function prepareEdit(fence: Fence, request: EditRequest): Promise<PreparedEdit> {
-  const place = fence.admit(request.path);
+export async function prepareEdit(access: FileAccess, request: EditRequest): Promise<PreparedEdit> {
+  const place = access.resolve(request.path);
   const name = quote(place.path);
   if (request.kind === "create" && place.stats) {
     throw new CodebaseError("conflict", `${name} exists already. Read it, and change it instead.`);
@@ -26,7 +26,7 @@ export async function prepareEdit(fence: Fence, request: EditRequest): Promise<P
       : withLineEndsOf(file?.text ?? request.text, request.text);
   const before = file && toLf(file.text);
   const after = toLf(text);
-  guardFence(place, before ?? "", after);
+  refuseToUnhide(place, before ?? "", after);
 
   const bytes = file ? file.encode(text) : Buffer.from(text);
   return {
@@ -34,13 +34,13 @@ export async function prepareEdit(fence: Fence, request: EditRequest): Promise<P
     before,
     after,
     apply: () =>
-      write(fence, place, file?.bytes, bytes).catch((error: unknown) => {
+      write(access, place, file?.bytes, bytes).catch((error: unknown) => {
         throw failure(`write ${name}`, error);
       }),
   };
 }
 
-async function readEditable(place: AdmittedPath): Promise<TextFile> {
+async function readEditable(place: AllowedPath): Promise<TextFile> {
   const file = await readTextFile(place);
   if (!file.encode(file.text).equals(file.bytes)) {
     throw new CodebaseError("not-text", `${quote(place.path)} is not UTF-8, so an edit would damage it.`);
@@ -51,10 +51,10 @@ async function readEditable(place: AdmittedPath): Promise<TextFile> {
   return file;
 }
 
-/** Gives `text` the line end that most lines of `model` have. */
-function withLineEndsOf(model: string, text: string): string {
-  const crlf = model.length - toLf(model).length;
-  const all = model.length - model.replaceAll("\n", "").length;
+/** Gives `text` the line end that most lines of `example` have. */
+function withLineEndsOf(example: string, text: string): string {
+  const crlf = example.length - toLf(example).length;
+  const all = example.length - example.replaceAll("\n", "").length;
   return crlf * 2 > all ? toLf(text).replaceAll("\n", "\r\n") : toLf(text);
 }
 
@@ -87,12 +87,12 @@ function replaceOnce(text: string, oldText: string, newText: string, name: strin
 /** The offset that is `count` characters after `from`, where CRLF counts as one. */
 function advance(text: string, from: number, count: number): number {
   let offset = from;
-  for (let step = 0; step < count; step++) offset += text.startsWith("\r\n", offset) ? 2 : 1;
+  for (let passed = 0; passed < count; passed++) offset += text.startsWith("\r\n", offset) ? 2 : 1;
   return offset;
 }
 
-/** No edit may open the fence, or a later read would reach what is hidden now. */
-function guardFence({ path, target }: AdmittedPath, before: string, after: string): void {
+/** An edit may not weaken a `.gitignore`, because a later read could then reach files that are hidden now. */
+function refuseToUnhide({ path, target }: AllowedPath, before: string, after: string): void {
   const names = [path, target].map((each) => basename(each).toLowerCase());
   if (!names.includes(".gitignore")) return;
   const rules = (text: string): string[] => text.split("\n").filter((line) => /^[^#]/.test(line));
@@ -105,15 +105,15 @@ function guardFence({ path, target }: AdmittedPath, before: string, after: strin
   }
   if (unhides || found < kept.length) {
     throw new CodebaseError(
-      "fenced",
+      "denied",
       `Patterns can be added to ${quote(path)}, but only a person may remove, reorder or negate one.`,
     );
   }
 }
 
 async function write(
-  fence: Fence,
-  place: AdmittedPath,
+  access: FileAccess,
+  place: AllowedPath,
   expected: Buffer | undefined,
   bytes: Buffer,
 ): Promise<void> {
@@ -122,7 +122,7 @@ async function write(
       "conflict",
       `${quote(place.path)} has changed since the edit was prepared. Read it again.`,
     );
-  const { absolute, stats } = fence.admit(place.path);
+  const { absolute, stats } = access.resolve(place.path);
   if (absolute !== place.absolute || (expected ? !stats?.isFile() : stats)) throw conflict();
 
   if (expected && !expected.equals(await fs.readFile(absolute))) throw conflict();

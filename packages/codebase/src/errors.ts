@@ -1,7 +1,7 @@
 /** Why a codebase refused a request. */
 export type RefusalKind =
   /** The path is outside the root, in `.git`, ignored, excluded, or usually holds secrets. */
-  | "fenced"
+  | "denied"
   | "not-found"
   /** A folder, a binary file, or a file that is too large. */
   | "not-text"
@@ -15,7 +15,7 @@ export type RefusalKind =
 // A global symbol, so that `instanceof` holds when an agent brings its own copy of this package.
 const brand = Symbol.for("joan-agents.codebase-error");
 
-/** A refused request. The message is fit to show to a model: it holds no absolute path and no fenced text. */
+/** A refused request. The message is safe to show to a model: it has no absolute path and no text from a hidden file. */
 export class CodebaseError extends Error {
   override readonly name = "CodebaseError";
 
@@ -33,7 +33,7 @@ export class CodebaseError extends Error {
   }
 }
 
-/** Untrusted text, short and on one line, for a message. */
+/** Shortens untrusted text and puts it on one line, for use in a message. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
 }
@@ -46,7 +46,7 @@ const CAUSES: Record<string, string> = {
   EDQUOT: "the disk quota is used up",
 };
 
-/** Restates a system error, whose own message holds an absolute path. */
+/** Rewords a system error, because its own message contains an absolute path. */
 export function failure(action: string, error: unknown): CodebaseError {
   if (error instanceof CodebaseError) return error;
   const code = error instanceof Error && "code" in error ? String(error.code) : "an unknown error";

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
+import { type Entry, type FileAccess, statsOf } from "./access/file-access.js";
+import { matcherOf } from "./access/ignore-rules.js";
 import { CodebaseError, failure, quote } from "./errors.js";
-import { type Entry, type Fence, statsOf } from "./fence/fence.js";
-import { matcherOf } from "./fence/ignore-rules.js";
 import { isBinary, MAX_SEARCHED_BYTES, SNIFFED_BYTES } from "./text-file.js";
 import type { GrepOptions, GrepResult } from "./types.js";
 
@@ -14,9 +14,9 @@ const TIME_LIMIT_MS = 30_000;
 /** How many characters of paths go on one command line. */
 const BATCH_LENGTH = process.platform === "win32" ? 24_000 : 60_000;
 
-/** Ripgrep is handed the files to search, so it decides nothing about the fence. */
+/** Ripgrep is given the list of files to search, so the file access rules are never left to it. */
 export async function grep(
-  fence: Fence,
+  access: FileAccess,
   entries: readonly Entry[],
   pattern: string,
   options: GrepOptions = {},
@@ -51,9 +51,9 @@ export async function grep(
   };
   const texts = new Map<string, boolean>();
   try {
-    for (const batch of batches(fence.root, filesToSearch(fence, entries, options))) {
-      for await (const { isMatch, ...match } of ripgrep(fence.root, [...flags, ...batch], signal)) {
-        if (!texts.has(match.path)) texts.set(match.path, isVisibleText(fence, match.path));
+    for (const batch of batches(access.root, filesToSearch(access, entries, options))) {
+      for await (const { isMatch, ...match } of ripgrep(access.root, [...flags, ...batch], signal)) {
+        if (!texts.has(match.path)) texts.set(match.path, isVisibleText(access, match.path));
         if (!texts.get(match.path)) continue;
         if (isMatch && matches.length === limit) return result(true);
         (isMatch ? matches : context).push(match);
@@ -67,8 +67,12 @@ export async function grep(
   return result(false);
 }
 
-function filesToSearch(fence: Fence, entries: readonly Entry[], { path = "", glob }: GrepOptions): string[] {
-  const { target, stats } = fence.admit(path);
+function filesToSearch(
+  access: FileAccess,
+  entries: readonly Entry[],
+  { path = "", glob }: GrepOptions,
+): string[] {
+  const { target, stats } = access.resolve(path);
   if (!stats) throw new CodebaseError("not-found", `There is no file or folder ${quote(path)}.`);
   if (stats.isFile() && stats.size > MAX_SEARCHED_BYTES) {
     throw new CodebaseError(
@@ -131,9 +135,9 @@ async function* ripgrep(
   const ended = new Promise<Error | number | null>((resolve) =>
     child.on("error", resolve).on("close", resolve),
   );
-  let complaint = "";
+  let errorOutput = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    complaint = (complaint + text).slice(-1000);
+    errorOutput = (errorOutput + text).slice(-1000);
   });
   try {
     let rest = "";
@@ -148,9 +152,9 @@ async function* ripgrep(
     const outcome = await ended;
     if (outcome instanceof Error) throw outcome;
     if (outcome === null) throw new CodebaseError("failed", "The search was stopped before it ended.");
-    // Unreadable files are silenced, so a complaint is about the pattern.
-    if (complaint) {
-      const cause = /^error: (.+)/m.exec(complaint)?.[1] ?? complaint.trim().replace(/^rg: /, "");
+    // Unreadable files are silenced, so a message on standard error is about the pattern.
+    if (errorOutput) {
+      const cause = /^error: (.+)/m.exec(errorOutput)?.[1] ?? errorOutput.trim().replace(/^rg: /, "");
       throw new CodebaseError(
         "invalid",
         `The pattern is not valid: ${cause}. Escape it, or search for plain text.`,
@@ -161,9 +165,9 @@ async function* ripgrep(
   }
 }
 
-/** Asks the fence again, since the list of files may be older than a change to it. */
-function isVisibleText(fence: Fence, path: string): boolean {
-  const file = fence.tryAdmit(path)?.absolute;
+/** Checks access again, because the rules may have changed since the files were listed. */
+function isVisibleText(access: FileAccess, path: string): boolean {
+  const file = access.tryResolve(path)?.absolute;
   if (file === undefined) return false;
   const start = Buffer.alloc(SNIFFED_BYTES);
   const descriptor = openSync(file, "r");

@@ -1,8 +1,8 @@
 const SLICE_MS = 50;
 
 /**
- * Synchronous file calls are several times faster than promised ones. A loop of them pauses when it is due, so
- * that a server in the same process goes on answering.
+ * Synchronous file calls are several times faster than promised ones. A loop of them uses this to yield
+ * now and then, so that a server in the same process keeps answering.
  */
 export function pacer(): { due(): boolean; pause(): Promise<void> } {
   let since = Date.now();

@@ -1,5 +1,5 @@
+import type { FileAccess } from "./access/file-access.js";
 import { CodebaseError, quote } from "./errors.js";
-import type { Fence } from "./fence/fence.js";
 import { readTextFile } from "./text-file.js";
 import type { Excerpt, ReadOptions } from "./types.js";
 
@@ -12,12 +12,16 @@ const CONVENTIONS = [
   ),
 ];
 
-export async function readExcerpt(fence: Fence, path: string, options: ReadOptions = {}): Promise<Excerpt> {
+export async function readExcerpt(
+  access: FileAccess,
+  path: string,
+  options: ReadOptions = {},
+): Promise<Excerpt> {
   const { startLine = 1, endLine = Number.MAX_SAFE_INTEGER, maxCharacters = 40_000 } = options;
   if (!Number.isInteger(startLine) || startLine < 1 || !(endLine >= startLine)) {
     throw new CodebaseError("invalid", "Lines count from 1, and the last line cannot come before the first.");
   }
-  const place = fence.admit(path);
+  const place = access.resolve(path);
   const lines = (await readTextFile(place)).text.split(/\r?\n/);
   if (lines.at(-1) === "") lines.pop();
   if (startLine > Math.max(lines.length, 1)) {
@@ -43,11 +47,11 @@ export async function readExcerpt(fence: Fence, path: string, options: ReadOptio
   };
 }
 
-export async function readConventions(fence: Fence, maxCharacters = 8000): Promise<Excerpt[]> {
+export async function readConventions(access: FileAccess, maxCharacters = 8000): Promise<Excerpt[]> {
   const excerpts: Excerpt[] = [];
   for (const path of CONVENTIONS) {
     try {
-      const excerpt = await readExcerpt(fence, path, { maxCharacters });
+      const excerpt = await readExcerpt(access, path, { maxCharacters });
       // `CLAUDE.md` is often a link to `AGENTS.md`, or a copy.
       if (excerpt.text.trim() && !excerpts.some(({ text }) => text === excerpt.text)) excerpts.push(excerpt);
     } catch (error) {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import type { AllowedPath } from "./access/allowed-path.js";
 import { CodebaseError, failure, quote } from "./errors.js";
-import type { AdmittedPath } from "./fence/admitted-path.js";
 
 /** Larger files are listed, but not searched or ranked by their text. */
 export const MAX_SEARCHED_BYTES = 1024 * 1024;
@@ -52,7 +52,7 @@ export function decode(bytes: Buffer): TextFile {
   return { bytes, text: new TextDecoder(marked).decode(bytes), encode };
 }
 
-export async function readTextFile({ path, absolute, stats }: AdmittedPath): Promise<TextFile> {
+export async function readTextFile({ path, absolute, stats }: AllowedPath): Promise<TextFile> {
   const name = quote(path || ".");
   if (!stats) throw new CodebaseError("not-found", `There is no file ${name}.`);
   if (stats.isDirectory()) throw new CodebaseError("not-text", `${name} is a folder. Name a file in it.`);

@@ -2,7 +2,7 @@ import type { Repository } from "@joan-agents/core";
 
 /** Where a codebase is, and what of it stays hidden. */
 export interface CodebaseOptions {
-  /** The folder that nothing may leave. It need not be a git repository. */
+  /** The folder outside which nothing is read or written. It need not be a git repository. */
   root: string;
   /** More files to hide, as `.gitignore` patterns relative to the root. */
   exclude?: readonly string[];
@@ -10,7 +10,7 @@ export interface CodebaseOptions {
   cacheDirectory?: string | false;
   /** `false` leaves past commits unread: there is no `history`, and ranking goes by the files alone. */
   history?: boolean;
-  /** Told, once, when git fails and ranking carries on without the history. */
+  /** Called once when git fails and ranking carries on without the history. */
   warn?(message: string): void;
 }
 
@@ -97,7 +97,7 @@ export interface RankedFile {
   score: number;
   /** Whether the text names the file or something that it defines, or quotes it. If not, they only share words. */
   named: boolean;
-  /** The definitions in the file that the text names, then those whose names echo its title. Can be empty. */
+  /** The definitions in the file that the text names, then those whose names share words with its title. Can be empty. */
   symbols: string[];
   /** Why it was chosen, strongest first. Each is a Markdown phrase such as "defines `Invoice`". */
   reasons: string[];
@@ -130,7 +130,7 @@ export interface LogOptions {
   signal?: AbortSignal;
 }
 
-/** The commits that lead to the current one, within the fence. No program that a repository configures is run. */
+/** The commits that lead to the current one, without hidden files. No program that a repository configures is run. */
 export interface History {
   /** Newest first, without merges. Empty without git. */
   log(options?: LogOptions): Promise<Commit[]>;
@@ -163,8 +163,8 @@ export interface PreparedEdit {
 }
 
 /**
- * A fenced view of one repository. Paths are relative to the root, with forward slashes. Every call sees the
- * files as they are then; in a large tree, as far as the system has reported changes.
+ * One repository, as the file access rules let the agents see it. Paths are relative to the root, with forward
+ * slashes. Every call sees the files as they are at that moment.
  * A request that cannot be met rejects with a `CodebaseError`.
  */
 export interface Codebase extends Repository {

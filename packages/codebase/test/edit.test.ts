@@ -69,19 +69,19 @@ test("a file that changed or appeared meanwhile is left alone", async () => {
   expect(readdirSync(codebase.root)).toEqual(["a", "b"]);
 });
 
-test("the fence is checked again when the edit is applied", async () => {
+test("access is checked again when the edit is applied", async () => {
   const [codebase, outside] = [await open({}), folder()];
   const edit = await codebase.prepareEdit({ kind: "create", path: "lib/a", text: "" });
   symlinkSync(outside, join(codebase.root, "lib"));
-  await expect(edit.apply()).rejects.toMatchObject({ kind: "fenced" });
+  await expect(edit.apply()).rejects.toMatchObject({ kind: "denied" });
   expect(readdirSync(outside)).toEqual([]);
 });
 
-test("an edit cannot open the fence", async () => {
+test("an edit cannot make hidden files visible", async () => {
   const codebase = await open({ ".gitignore": "private/\n", ".joan-agents.json": "{}" });
   const overwrite = (path: string, text: string) => codebase.prepareEdit({ kind: "overwrite", path, text });
-  await expect(overwrite(".gitignore", "")).rejects.toMatchObject({ kind: "fenced" });
-  await expect(overwrite("src/.gitignore", "!private/")).rejects.toMatchObject({ kind: "fenced" });
-  await expect(overwrite(".joan-agents.json", "{ }")).rejects.toMatchObject({ kind: "fenced" });
+  await expect(overwrite(".gitignore", "")).rejects.toMatchObject({ kind: "denied" });
+  await expect(overwrite("src/.gitignore", "!private/")).rejects.toMatchObject({ kind: "denied" });
+  await expect(overwrite(".joan-agents.json", "{ }")).rejects.toMatchObject({ kind: "denied" });
   await expect(overwrite(".gitignore", "# Output\nout/\nprivate/\n")).resolves.toBeDefined();
 });

@@ -19,7 +19,7 @@ async function shop() {
   return { top, options, codebase, history: codebase.history, first, rounding, hidden };
 }
 
-test("lists, searches and shows commits, and nothing that the fence hides", async () => {
+test("lists, searches and shows commits, and no hidden file", async () => {
   const { history, first, rounding, hidden } = await shop();
   const shown = { id: rounding, message: "Round invoices\n\n/to even", files: ["b.ts"], moreFiles: false };
   expect(await history.log()).toMatchObject([shown, { id: first, files: ["a.ts", "b.ts"] }]);
@@ -35,8 +35,8 @@ test("lists, searches and shows commits, and nothing that the fence hides", asyn
   await expect(history.commit(hidden)).rejects.toMatchObject({ kind: "not-found" });
   await expect(history.change(rounding, "a.ts")).rejects.toMatchObject({ kind: "not-found" });
   for (const path of [".env", "../other.ts", "private/key.ts"]) {
-    await expect(history.change(hidden, path)).rejects.toMatchObject({ kind: "fenced" });
-    await expect(history.log({ path })).rejects.toMatchObject({ kind: "fenced" });
+    await expect(history.change(hidden, path)).rejects.toMatchObject({ kind: "denied" });
+    await expect(history.log({ path })).rejects.toMatchObject({ kind: "denied" });
   }
 });
 
@@ -51,7 +51,7 @@ test("only commits that lead to the current one can be shown, though others exis
   expect(await codebase.uncommitted(["a.ts", "b.ts", "new.ts"])).toEqual(["a.ts", "new.ts"]);
 });
 
-test("a commit with a like message lifts its files, as soon as it is made, unless history is off", async () => {
+test("a commit with a similar message lifts its files, as soon as it is made, unless history is off", async () => {
   const { top, options, codebase } = await shop();
   const [best] = await codebase.rank({ title: "The invoice total is not rounded" });
   expect([best.path, best.reasons.at(-1)]).toEqual(["b.ts", expect.stringContaining("changed by commit")]);

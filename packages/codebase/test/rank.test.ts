@@ -167,7 +167,7 @@ describe("the index", () => {
 
   test("is not written again while nothing changes", async () => {
     const [root, cache] = [folder(files), folder()];
-    // On a file system with a coarse clock, a new file stays under suspicion for two seconds.
+    // On a file system with a coarse clock, a new file is scanned again for two seconds.
     await expect
       .poll(
         async () => {
@@ -185,11 +185,11 @@ describe("the index", () => {
     const [root, cache] = [folder(files), folder()];
     await setTimeout(50);
     await cached(root, cache, "apple");
-    const sound = readFileSync(indexIn(cache));
-    for (let at = 0; at < sound.length; at++) {
+    const valid = readFileSync(indexIn(cache));
+    for (let at = 0; at < valid.length; at++) {
       for (const bytes of [
-        sound.subarray(0, at),
-        sound.map((byte, index) => (index === at ? ~byte : byte)),
+        valid.subarray(0, at),
+        valid.map((byte, index) => (index === at ? ~byte : byte)),
       ]) {
         writeFileSync(indexIn(cache), bytes);
         expect(await cached(root, cache, "apple berry")).toEqual(["a.py", "b.py"]);
@@ -197,23 +197,7 @@ describe("the index", () => {
     }
   });
 
-  test("of a tree large enough to be watched sees edits, new folders and new ignore rules", async () => {
-    const many = Array.from({ length: 2000 }, (_, at) => [`many/${at % 9}/${at}.py`, ""]);
-    const codebase = await open({ ...Object.fromEntries(many), ...files, ".git/info/exclude": "" });
-    await codebase.listFiles();
-    expect(await codebase.listFiles()).toBe(await codebase.listFiles());
-    for (const [change, found] of [
-      [{ "many/1/1.py": "mango" }, ["many/1/1.py"]],
-      [{ "new/deep/c.py": "mango" }, ["many/1/1.py", "new/deep/c.py"]],
-      [{ "many/.gitignore": "1.py" }, ["new/deep/c.py"]],
-      [{ ".git/info/exclude": "new/" }, []],
-    ] as const) {
-      write(codebase.root, change);
-      await expect.poll(() => paths(codebase, "mango"), { timeout: 10_000 }).toEqual(found);
-    }
-  });
-
-  test("is done without when it cannot be written", async () => {
+  test("is not needed when it cannot be written", async () => {
     expect(await cached(folder(files), join(folder({ file: "" }), "file/cache"), "apple")).toEqual(["a.py"]);
   });
 

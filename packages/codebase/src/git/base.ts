@@ -80,7 +80,7 @@ async function baseCandidates(
   throw await noBase(root, cause, "Name the base with --base.");
 }
 
-/** The work's newest commit, and its merge base. Among several main branches, the one that it left last counts. */
+/** The work's newest commit, and its merge base. With several main branches, the most recent merge base is used. */
 export async function findRange(root: string, options: DiffOptions): Promise<{ base: string; head: string }> {
   const { branch } = options;
   const refs = await listRefs(root);

@@ -6,11 +6,11 @@ import { git } from "./run.js";
 
 /** A temporary working tree for looking at a repository's past. The repository itself is only read. */
 export interface ScratchCheckout {
-  /** Stands for the folder that it was made from, which may lie below the top of the repository. */
+  /** The copy of the folder that it was made from, which may lie below the top of the repository. */
   readonly root: string;
   /** The full id of a commit, tag or branch. Rejects with an `InputError` when the repository has none. */
   resolve(revision: string): Promise<string>;
-  /** Lays out a commit's files. The checkout has no branch or tag, so its history ends at that commit. */
+  /** Checks out a commit's files. The checkout has no branch or tag, so its history ends at that commit. */
   moveTo(revision: string): Promise<void>;
   remove(): Promise<void>;
 }

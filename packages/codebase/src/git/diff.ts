@@ -5,8 +5,8 @@ import {
   InputError,
   maskSecrets,
 } from "@joan-agents/core";
+import type { FileAccess } from "../access/file-access.js";
 import { CodebaseError, quote } from "../errors.js";
-import type { Fence } from "../fence/fence.js";
 import { fileKind } from "../file-kind.js";
 import { decode, isBinary, readTextFile } from "../text-file.js";
 import { findRange } from "./base.js";
@@ -68,9 +68,9 @@ async function workingTreeChanges(root: string, base: string): Promise<Change[]>
   return [...changes.values()];
 }
 
-/** The part of a change that may be shown. A rename across the fence is an addition or a deletion. */
-function visiblePart(fence: Fence, change: Change): Change[] {
-  const isVisible = (path: string): boolean => fence.tryAdmit(path)?.path === path;
+/** The part of a change that may be shown. A rename between a hidden and a visible path is an addition or a deletion. */
+function visiblePart(access: FileAccess, change: Change): Change[] {
+  const isVisible = (path: string): boolean => access.tryResolve(path)?.path === path;
   const { path, from } = change;
   if (!isVisible(path)) return from && isVisible(from) ? [{ path: from, status: "deleted" }] : [];
   return from && !isVisible(from) ? [{ path, status: "added" }] : [change];
@@ -93,14 +93,14 @@ async function textAt(root: string, commit: string, path: string): Promise<strin
   return bytes && decode(bytes).text;
 }
 
-/** What a branch or the working tree has changed, seen through the fence. No program that a repository configures is run. */
-export async function branchDiff(fence: Fence, options: DiffOptions = {}): Promise<BranchDiff> {
-  const { root } = fence;
+/** What a branch or the working tree has changed, without hidden files. No program that a repository configures is run. */
+export async function branchDiff(access: FileAccess, options: DiffOptions = {}): Promise<BranchDiff> {
+  const { root } = access;
   const { base, head } = await findRange(root, options);
   const changes = options.branch
     ? parseChanges(await fieldsOf(root, ["diff", ...FLAGS, base, head, "--"]))
     : await workingTreeChanges(root, base);
-  const visible = changes.flatMap((change) => visiblePart(fence, change));
+  const visible = changes.flatMap((change) => visiblePart(access, change));
   const files = await withKinds(
     root,
     visible.sort((a, b) => (a.path < b.path ? -1 : 1)),
@@ -111,7 +111,7 @@ export async function branchDiff(fence: Fence, options: DiffOptions = {}): Promi
     files,
     hidden: changes.length - files.length,
     async read(requested) {
-      const place = fence.admit(requested);
+      const place = access.resolve(requested);
       const { path } = place;
       const before = await textAt(root, base, files.find((file) => file.path === path)?.from ?? path);
       const after = options.branch

@@ -1,5 +1,5 @@
+import type { FileAccess } from "../access/file-access.js";
 import { CodebaseError, quote } from "../errors.js";
-import type { Fence } from "../fence/fence.js";
 import type { CommitSearch } from "../rank/past-commits.js";
 import { parseQuery } from "../rank/query.js";
 import { decode, isBinary, MAX_SEARCHED_BYTES } from "../text-file.js";
@@ -18,16 +18,16 @@ const unreadable = (): CodebaseError =>
   new CodebaseError("failed", "Git cannot read that part of the history. A partial clone may lack it.");
 
 /**
- * The commits that lead to `HEAD`, seen through the fence: hidden files are not named, and a commit that touches
+ * The commits that lead to `HEAD` under the file access rules: hidden files are not named, and a commit that touches
  * nothing else does not appear. Stashes and other branches are out of reach.
  */
-export function openHistory(fence: Fence, search: CommitSearch): History {
-  const { root } = fence;
+export function openHistory(access: FileAccess, search: CommitSearch): History {
+  const { root } = access;
 
   function visible(commit: LoggedCommit): Commit[] {
     const files: string[] = [];
     for (const path of commit.files) {
-      if (fence.tryAdmit(path)?.path !== path) continue;
+      if (access.tryResolve(path)?.path !== path) continue;
       if (files.length === MAX_LISTED_FILES) return [{ ...commit, files, moreFiles: true }];
       files.push(path);
     }
@@ -55,7 +55,7 @@ export function openHistory(fence: Fence, search: CommitSearch): History {
 
   return {
     async log({ path = "", message, change, limit = 10, signal } = {}) {
-      const scope = ["--", fence.admit(path).target || "."];
+      const scope = ["--", access.resolve(path).target || "."];
       if ([message, change].some((text) => text !== undefined && !/^[^\0\n]{1,2000}$/.test(text))) {
         throw new CodebaseError("invalid", "The text to search for is one line of 1 to 2,000 characters.");
       }
@@ -93,7 +93,7 @@ export function openHistory(fence: Fence, search: CommitSearch): History {
     },
 
     async change(id, requested) {
-      const { path } = fence.admit(requested);
+      const { path } = access.resolve(requested);
       await requireAncestor(id);
       // With `--raw`, each path comes after a field that holds its modes and blobs.
       const [{ files: fields = [] } = {}] =

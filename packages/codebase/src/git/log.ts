@@ -1,7 +1,7 @@
 import type { Commit } from "../types.js";
 import { git } from "./run.js";
 
-/** A commit as git gives it, before the fence. */
+/** A commit as git gives it, with hidden files still listed. */
 export type LoggedCommit = Omit<Commit, "moreFiles">;
 
 /** How far back ranking, and a search of changes, look. */
@@ -14,7 +14,7 @@ const FLAGS = [
   "--format=/%H %cI%x00%B",
 ];
 
-/** `git log`, parsed. `files` is filled by `--name-only`, relative to `root`, and has not passed the fence. */
+/** `git log`, parsed. `files` is filled by `--name-only`, relative to `root`, and may include hidden files. */
 export async function readLog(
   root: string,
   args: readonly string[],

@@ -28,7 +28,7 @@ interface GitOptions {
 /**
  * Runs git with no hook, file monitor or pager, and with no protocol allowed, so that a partial clone cannot fetch.
  * Gives `undefined` when git is missing or fails, as it does outside a repository. Throws when git refuses a
- * repository that is there, or runs out of time: neither may pass for "nothing found".
+ * repository that is there, or runs out of time: neither may be mistaken for "nothing found".
  */
 export async function gitBytes(
   root: string,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { promises as fs } from "node:fs";
-import type { AdmittedPath } from "../fence/admitted-path.js";
-import type { Fence } from "../fence/fence.js";
+import type { AllowedPath } from "../access/allowed-path.js";
+import type { FileAccess } from "../access/file-access.js";
 import { COMMIT_ID, git } from "./run.js";
 
 export async function head(root: string): Promise<string | undefined> {
@@ -18,24 +18,24 @@ export async function hasCommit(root: string, id: string): Promise<boolean> {
   return COMMIT_ID.test(id) && (await git(root, ["cat-file", "-e", `${id}^{commit}`])) !== undefined;
 }
 
-export async function uncommitted(fence: Fence, paths: string[]): Promise<string[]> {
-  const commit = await head(fence.root);
-  return (commit && (await changedSince(fence, commit, paths))) || [];
+export async function uncommitted(access: FileAccess, paths: string[]): Promise<string[]> {
+  const commit = await head(access.root);
+  return (commit && (await changedSince(access, commit, paths))) || [];
 }
 
 /** Hashes the files here, because `git diff` and `git status` would run the repository's filters on them. */
 export async function changedSince(
-  fence: Fence,
+  access: FileAccess,
   commit: string,
   paths: string[],
 ): Promise<string[] | undefined> {
   if (!COMMIT_ID.test(commit)) return undefined;
   const places = [...new Set(paths)].flatMap((path) => {
-    const place = fence.tryAdmit(path);
+    const place = access.tryResolve(path);
     return place?.target ? [{ path, place }] : [];
   });
   const targets = places.map(({ place }) => place.target);
-  const listing = await git(fence.root, ["ls-tree", "-z", `${commit}^{commit}`, "--", ...targets]);
+  const listing = await git(access.root, ["ls-tree", "-z", `${commit}^{commit}`, "--", ...targets]);
   if (listing === undefined) return undefined;
 
   const blobs = new Map<string, string>();
@@ -50,7 +50,7 @@ export async function changedSince(
   return changed;
 }
 
-async function isUnchanged({ absolute, stats }: AdmittedPath, blob: string | undefined): Promise<boolean> {
+async function isUnchanged({ absolute, stats }: AllowedPath, blob: string | undefined): Promise<boolean> {
   const bytes = stats?.isFile() ? await fs.readFile(absolute).catch(() => undefined) : undefined;
   if (!bytes || !blob) return !bytes && !blob;
   const isBlob = (content: Buffer): boolean =>

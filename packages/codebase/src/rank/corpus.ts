@@ -1,4 +1,3 @@
-import type { FileKind } from "../file-kind.js";
 import type { IndexedFile } from "./index-store.js";
 import { findMentions, type Mention, pathsByName } from "./mentions.js";
 import { type Occurrences, Postings } from "./postings.js";
@@ -12,9 +11,6 @@ export class Corpus {
   readonly lengths: Float64Array;
   private readonly paths: string[];
   private byName: ReturnType<typeof pathsByName> | undefined;
-  private inverted: { text: Postings; path: Postings } | undefined;
-  private readonly columns = new Map<string, Float64Array>();
-  private searches = 0;
 
   constructor(readonly files: readonly IndexedFile[]) {
     let [words, sections, withWords] = [1, 0, 0];
@@ -31,26 +27,14 @@ export class Corpus {
     this.paths = files.map(({ path }) => path);
   }
 
-  /** By keyword, the files that hold it. Inverting every term pays only from the second search on. */
+  /** For each keyword, the files that contain it in their text, and those that contain it in their path. */
   search(keywords: readonly Keyword[]): { inTexts: Occurrences[]; inPaths: Occurrences[] } {
-    const invert = (only?: readonly Keyword[]): { text: Postings; path: Postings } => ({
-      text: new Postings(this.files, "text", only),
-      path: new Postings(this.files, "path", only),
-    });
-    if (this.searches++ === 1) this.inverted = invert();
-    const { text, path } = this.inverted ?? invert(keywords);
+    const text = new Postings(this.files, "text", keywords);
+    const path = new Postings(this.files, "path", keywords);
     return {
       inTexts: keywords.map((each) => text.find(each)),
       inPaths: keywords.map((each) => path.find(each)),
     };
-  }
-
-  /** By file: the value for its kind. */
-  byKind(values: Record<FileKind, number>): Float64Array {
-    const key = JSON.stringify(values);
-    const column = this.columns.get(key) ?? new Float64Array(this.files.map(({ kind }) => values[kind]));
-    this.columns.set(key, column);
-    return column;
   }
 
   /** The files that a text refers to, by position. */

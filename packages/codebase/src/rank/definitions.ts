@@ -8,7 +8,7 @@ export interface Definition {
 
 // Each pattern matches from the start of a line, with the indentation in group 1 and the name in a later group.
 // Every repetition is bounded or ends at a character that it cannot match, which keeps the time linear.
-// The lookahead takes the indentation once and for all, so that no form is tried again at each of its spaces.
+// The lookahead consumes the indentation without backtracking, so that the forms are not tried again at each space.
 const line = (...forms: RegExp[]): RegExp =>
   new RegExp(`\\n(?=([ \\t]{0,16}))\\1(?:${forms.map(({ source }) => source).join("|")})`, "g");
 

@@ -14,7 +14,7 @@ export function isCommonWord(word: string): boolean {
 const REPORTING =
   /^(?:bugs?|issues?|problems?|errors?|fix(?:es|ed)?|break(?:s|ing)?|broken?|crash(?:es|ed|ing)?|fail(?:s|ed|ing|ure)?|throws?|raises?|wrong(?:ly)?|(?:in)?correct(?:ly)?|(?:im)?proper(?:ly)?|(?:un)?expected|actual(?:ly)?|currently|instead|works?|working|causes?|happens?|different|possible|add|allow|make|support|example|following)$/i;
 
-/** Whether a word belongs to reporting a fault or a wish, whatever the subject is. */
+/** Whether a word appears in any bug report or feature request, whatever its subject is. */
 export function isReportWord(word: string): boolean {
   return REPORTING.test(word);
 }

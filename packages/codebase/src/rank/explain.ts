@@ -17,7 +17,7 @@ const codeList = (words: readonly string[]): string =>
 const isWorthSaying = ({ text, isPart }: Keyword): boolean =>
   !isPart && !isReportWord(text) && !/^[A-Za-z][a-z]{0,2}$/.test(text);
 
-/** Says why a file was chosen. It repeats only words and identifiers, so the text cannot bring markup in. */
+/** Says why a file was chosen. It repeats only words and identifiers, so that a task cannot inject markup. */
 export function explain(
   { file, signals }: Candidate,
   evidence: Evidence,
@@ -30,14 +30,14 @@ export function explain(
   const scores = evidence.scoreSections(file).subarray(1);
 
   const held = evidence.keywordsIn(file);
-  const pathKeywords = evidence.tellingPathKeywords(file);
+  const pathKeywords = evidence.distinctivePathKeywords(file);
   const inPath = pathKeywords.map(({ text }) => text);
   // An ordinary word is taken for a name only when the file is named after it too.
   const defined = held
     .filter(
-      ({ keyword, holders }) =>
+      ({ keyword, fileCount }) =>
         keyword.kind === "name" &&
-        holders <= 5 &&
+        fileCount <= 5 &&
         keyword.text.length > 2 &&
         (keyword.isCode || (keyword.inTitle && inPath.includes(keyword.text))),
     )
@@ -73,10 +73,10 @@ export function explain(
     .filter(
       (keyword) => keyword.kind === "word" && isWorthSaying(keyword) && !said.has(wordTerm(keyword.text)),
     );
-  const telling = shared.filter(({ text, inTitle }) =>
+  const distinctive = shared.filter(({ text, inTitle }) =>
     isGuess ? inTitle || partsOf(text).length > 1 : inTitle && partsOf(text).length > 1,
   );
-  const words = (isGuess && telling.length === 0 ? shared : telling).map(({ text }) => text);
+  const words = (isGuess && distinctive.length === 0 ? shared : distinctive).map(({ text }) => text);
   const indirect = [
     pathWords.length > 0 && `its path matches ${codeList(pathWords)}`,
     words.length > 0 && `mentions ${codeList(words)}`,

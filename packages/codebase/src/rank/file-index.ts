@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { type Entry, statsOf } from "../fence/fence.js";
+import { type Entry, statsOf } from "../access/file-access.js";
 import { type FileKind, fileKind } from "../file-kind.js";
 import { pacer } from "../pacing.js";
 import { MAX_SEARCHED_BYTES, readSource } from "../text-file.js";
@@ -8,7 +8,7 @@ import { type IndexedFile, type IndexStore, indexStore } from "./index-store.js"
 import { type FileTerms, scan } from "./scan.js";
 
 export interface FileIndex {
-  /** Scans the files that have changed. Given the same array again, it checks none. Calls must not overlap. */
+  /** Scans the files that have changed. Calls must not overlap. */
   refresh(entries: readonly Entry[]): Promise<Corpus>;
 }
 
@@ -16,16 +16,15 @@ export interface FileIndex {
 const MAX_DATA_BYTES = 64 * 1024;
 const BINARY_NAME = /\.(?:png|jpe?g|gif|ico|webp|pdf|zip|gz|jar|class|so|dll|exe|pyc|mo|woff2?|ttf|mp[34])$/i;
 /** The stamp of a file that must be scanned again. */
-const UNSETTLED = -1;
+const RESCAN = -1;
 
 export function openIndex(root: string, cacheDirectory: string | false | undefined): FileIndex {
   let store: IndexStore | undefined;
   let known: Map<string, IndexedFile> | undefined;
-  let last: { entries: readonly Entry[]; corpus: Corpus } | undefined;
+  let corpus: Corpus | undefined;
 
   return {
     async refresh(entries) {
-      if (last?.entries === entries) return last.corpus;
       if (!known && cacheDirectory !== false) store = indexStore(root, cacheDirectory);
       const saved = known ?? store?.load() ?? new Map<string, IndexedFile>();
       const files: IndexedFile[] = [];
@@ -37,7 +36,7 @@ export function openIndex(root: string, cacheDirectory: string | false | undefin
         if (!stats?.isFile()) continue;
         let file = saved.get(path);
         if (file?.stamp !== stampOf(stats)) {
-          const stamp = hasSettled(stats) ? stampOf(stats) : UNSETTLED;
+          const stamp = hasSettled(stats) ? stampOf(stats) : RESCAN;
           const kind = fileKind(path);
           file = { path, kind, stamp, terms: termsOf(root, path, kind, stats.size) };
           changed = true;
@@ -47,12 +46,12 @@ export function openIndex(root: string, cacheDirectory: string | false | undefin
       }
       known = saved;
       if (changed || files.length !== saved.size) {
-        last = undefined;
+        corpus = undefined;
         known = new Map(files.map((file) => [file.path, file]));
         await store?.save(files);
       }
-      last = { entries, corpus: last?.corpus ?? new Corpus(files.filter(({ terms }) => terms.length > 0)) };
-      return last.corpus;
+      corpus ??= new Corpus(files.filter(({ terms }) => terms.length > 0));
+      return corpus;
     },
   };
 }

@@ -3,12 +3,12 @@ export function highest(scores: Float64Array, count: number): number[] {
   const best = (positions: number[]): number[] =>
     positions.sort((a, b) => (scores[b] as number) - (scores[a] as number) || a - b).slice(0, count);
   let kept: number[] = [];
-  let bar = 0;
+  let threshold = 0;
   for (let position = 0; position < scores.length; position++) {
-    if ((scores[position] as number) <= bar || kept.push(position) < 2 * count) continue;
-    // Raising the bar as it goes spares sorting every file of a large repository.
+    if ((scores[position] as number) <= threshold || kept.push(position) < 2 * count) continue;
+    // Raising the threshold along the way avoids sorting every file of a large repository.
     kept = best(kept);
-    bar = scores[kept.at(-1) as number] as number;
+    threshold = scores[kept.at(-1) as number] as number;
   }
   return best(kept);
 }

@@ -3,11 +3,11 @@ import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { crc32 } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
-import { statsOf } from "../fence/fence.js";
+import { statsOf } from "../access/file-access.js";
 import type { FileKind } from "../file-kind.js";
 import type { FileTerms } from "./scan.js";
 
-/** Raise it with any change to the layout below, or to what `scan` or `fileKind` makes of a file. */
+/** Increase this with any change to the layout below, or to what `scan` or `fileKind` makes of a file. */
 const VERSION = 6;
 const MAGIC = 0x58444e49;
 const HEADER_BYTES = 24;
@@ -26,7 +26,7 @@ export interface IndexedFile {
   terms: FileTerms;
 }
 
-/** Only a cache: whatever goes wrong with it costs time, and never a result. */
+/** This is only a cache. If it is missing or damaged, the files are scanned again, and the ranking is the same. */
 export interface IndexStore {
   load(): Map<string, IndexedFile> | undefined;
   save(files: readonly IndexedFile[]): Promise<void>;
@@ -58,7 +58,7 @@ export function indexStore(root: string, directory: string | undefined): IndexSt
         const oldest = indexes.sort((a, b) => age(a) - age(b)).slice(MAX_SHARED_INDEXES);
         for (const each of [...abandoned, ...oldest]) rmSync(join(folder, each), { force: true });
       } catch {
-        // A full disk or a read-only folder: the index in memory still serves.
+        // A full disk or a read-only folder: the index in memory is still used.
       }
     },
   };
@@ -109,7 +109,7 @@ function encode(files: readonly IndexedFile[]): Buffer {
   ]);
 }
 
-/** Makes views of `bytes`, and copies nothing. Throws or gives `undefined` when they are not a sound index. */
+/** Makes views of `bytes`, and copies nothing. Throws or gives `undefined` when they are not a valid index. */
 function decode(bytes: Buffer): Map<string, IndexedFile> | undefined {
   const { buffer, byteOffset } = bytes;
   const [magic, version, checksum, count = 0, entries = 0] = new Uint32Array(buffer, byteOffset, 5);

@@ -15,7 +15,7 @@ interface Match {
   scores: Float64Array;
   /** The definitions that the task names. They come first. */
   symbols: readonly string[];
-  /** The task's words that the file holds, the most telling first. */
+  /** The task's words that the file holds, the most distinctive first. */
   words: readonly string[];
 }
 
@@ -46,8 +46,8 @@ export function choosePassages(
   // Where there are definitions, the text before them is imports and a licence.
   const others = [...scores.keys()].slice(definitions.length > 0 ? 1 : 0);
   others.sort((a, b) => (scores[b] as number) - (scores[a] as number));
-  const bar = (scores[others[0] ?? 0] ?? 0) * MIN_SHARE;
-  const strong = others.filter((section, place) => place === 0 || (scores[section] as number) > bar);
+  const threshold = (scores[others[0] ?? 0] ?? 0) * MIN_SHARE;
+  const strong = others.filter((section, place) => place === 0 || (scores[section] as number) > threshold);
 
   return [...new Set([...named.slice(0, MAX_PASSAGES - 1), ...strong])]
     .slice(0, MAX_PASSAGES)
@@ -77,16 +77,19 @@ function firstLinesOf(
   });
 }
 
-/** Where to start in a section that is too long to show: the stretch that holds the most telling words. */
+/** Where to start in a section that is too long to show: the stretch that holds the most distinctive words. */
 function bestWindow(lines: readonly string[], words: readonly string[]): number {
-  const telling = words.slice(0, 20).map((word) => word.toLowerCase());
+  const distinctive = words.slice(0, 20).map((word) => word.toLowerCase());
   let best = { from: 0, score: 0 };
   for (let from = 0; from === 0 || from + MAX_LINES / 2 < lines.length; from += MAX_LINES / 2) {
     const text = lines
       .slice(from, from + MAX_LINES)
       .join("\n")
       .toLowerCase();
-    const score = telling.reduce((sum, word, place) => sum + (text.includes(word) ? 1 / (place + 2) : 0), 0);
+    const score = distinctive.reduce(
+      (sum, word, place) => sum + (text.includes(word) ? 1 / (place + 2) : 0),
+      0,
+    );
     if (score > best.score) best = { from, score };
   }
   return best.from;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { repositoryTop } from "../fence/ignore-rules.js";
+import { repositoryTop } from "../access/ignore-rules.js";
 import { type LoggedCommit, RECENT_COMMITS, readLog } from "../git/log.js";
 import { head } from "../git/state.js";
 import { coalesced } from "../pacing.js";
@@ -25,7 +25,7 @@ interface MessageIndex {
   postings: Postings;
 }
 
-/** Gives the recent commits whose messages best match a text, best first. Their files have not passed the fence. */
+/** Gives the recent commits whose messages best match a text, best first. Their lists of files may include hidden ones. */
 export type CommitSearch = (
   keywords: readonly Keyword[],
 ) => Promise<{ commit: LoggedCommit; score: number }[]>;

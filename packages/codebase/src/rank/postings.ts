@@ -7,7 +7,7 @@ export interface Occurrences {
   counts: Int32Array;
 }
 
-type Part = "path" | "text";
+type Field = "path" | "text";
 
 const BUCKETS = 1 << 16;
 
@@ -18,11 +18,11 @@ export class Postings {
   private readonly pairs: Int32Array;
   private readonly totals: Int32Array;
 
-  /** With `only`, it is much quicker to build, and knows no other keyword. */
-  constructor(documents: readonly { terms: FileTerms }[], part: Part, only?: readonly Keyword[]) {
+  /** With `only`, the index covers just those keywords, and is much quicker to build. */
+  constructor(documents: readonly { terms: FileTerms }[], field: Field, only?: readonly Keyword[]) {
     const wanted = new Uint8Array(BUCKETS).fill(only ? 0 : 1);
     for (const term of only?.flatMap(({ terms }) => terms) ?? []) wanted[term >>> 16] = 1;
-    const lists = documents.map(({ terms }) => entriesOf(terms, part));
+    const lists = documents.map(({ terms }) => entriesOf(terms, field));
 
     const { starts } = this;
     for (const entries of lists) countBuckets(entries, wanted, starts);
@@ -39,11 +39,11 @@ export class Postings {
     const { starts, pairs, totals } = this;
     const size = (term: number): number =>
       (starts[(term >>> 16) + 1] as number) - (starts[term >>> 16] as number);
-    const most = Math.min(
+    const capacity = Math.min(
       totals.length,
       terms.reduce((sum, term) => sum + size(term), 0),
     );
-    const documents = new Int32Array(most);
+    const documents = new Int32Array(capacity);
     let found = 0;
     for (const term of terms) {
       const from = 2 * (starts[term >>> 16] as number);
@@ -64,9 +64,9 @@ export class Postings {
   }
 }
 
-/** The entries of a path or of a text. The sizes between sections pass for a term as seldom as two hashes collide. */
-export function entriesOf(terms: FileTerms, part: Part): Int32Array {
-  return part === "text" ? terms.subarray(textStart(terms)) : terms.subarray(Header.Size, textStart(terms));
+/** The entries of a path or of a text. The sizes between sections are mistaken for a term only as often as two hashes collide. */
+export function entriesOf(terms: FileTerms, field: Field): Int32Array {
+  return field === "text" ? terms.subarray(textStart(terms)) : terms.subarray(Header.Size, textStart(terms));
 }
 
 function countBuckets(entries: Int32Array, wanted: Uint8Array, sizes: Int32Array): void {

@@ -13,7 +13,7 @@ export interface Keyword {
   inTitle: boolean;
   /** Written as code is: `snake_case`, `camelCase`, called, dotted or in backticks. */
   isCode: boolean;
-  /** Met only inside longer identifiers. */
+  /** Found only inside longer identifiers. */
   isPart: boolean;
 }
 

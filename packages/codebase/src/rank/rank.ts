@@ -25,10 +25,10 @@ export const WEIGHTS: Signals = {
   size: 0.4,
 };
 
-/** How many files are weighed in full. The plain sum of their signals picks them. */
+/** How many files get a weighted score. They are chosen by the unweighted sum of their signals. */
 export const CANDIDATES = 200;
 
-/** Shared among the files that hold a quoted message. It is looked for in the best few only, since they are read. */
+/** This weight is shared among the files that contain a quoted message. Only the best few files are read for it. */
 const QUOTE_WEIGHT = 1.5;
 const FILES_READ_FOR_QUOTES = 12;
 

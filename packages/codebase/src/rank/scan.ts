@@ -9,7 +9,7 @@ import { definitionTerm, PRIME, SEED, seal, wordsOfName, wordTerm } from "./term
  */
 export type FileTerms = Int32Array;
 
-/** The places of the counts with which `FileTerms` begin. */
+/** The positions of the counts with which `FileTerms` begin. */
 export enum Header {
   Words,
   Sections,
@@ -51,12 +51,14 @@ const recent = new Int32Array(1 << 12);
 let hashes = new Int32Array(0);
 let entries = new Int32Array(0);
 
-/** Splits a file at its definitions and counts the terms of each part. */
+/** Splits a file at its definitions and counts the terms of each section. */
 export function scan(path: string, bytes: Buffer): FileTerms {
   const definitions = findDefinitions(path, bytes);
   const inPath = pathTerms(path);
-  const most = Header.Size + inPath.length + bytes.length + (definitions.length + 1) * (SECTION_HEADER + 3);
-  if (entries.length < most) [hashes, entries] = [new Int32Array(most * 2), new Int32Array(most * 2)];
+  const capacity =
+    Header.Size + inPath.length + bytes.length + (definitions.length + 1) * (SECTION_HEADER + 3);
+  if (entries.length < capacity)
+    [hashes, entries] = [new Int32Array(capacity * 2), new Int32Array(capacity * 2)];
 
   let end: number = Header.Size;
   for (const term of inPath) entries[end++] = term | 1;

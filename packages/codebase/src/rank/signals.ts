@@ -60,7 +60,7 @@ export class Evidence {
     }
     const total = corpus.files.length;
     // In a handful of files, a word that all of them hold still means something.
-    const idf = (index: number): number => Math.log((total + 10) / (holders(this.inTexts, index) + 0.5));
+    const idf = (index: number): number => Math.log((total + 10) / (fileCount(this.inTexts, index) + 0.5));
 
     this.weights = this.keywords.map((keyword, index) => {
       const isWord = keyword.kind === "word";
@@ -72,8 +72,9 @@ export class Evidence {
         title: isWord && keyword.inTitle ? idf(index) : 0,
         names:
           (asName * stress * (word === undefined ? 1 : idf(word))) /
-          Math.sqrt(holders(this.inTexts, index) || 1),
-        pathWords: Math.log(1 + total / (holders(this.inPaths, index) || 1)) * stress * Math.sqrt(idf(index)),
+          Math.sqrt(fileCount(this.inTexts, index) || 1),
+        pathWords:
+          Math.log(1 + total / (fileCount(this.inPaths, index) || 1)) * stress * Math.sqrt(idf(index)),
         named: asName * idf(index) * (keyword.inTitle ? 1 : 0.5),
       };
     });
@@ -82,11 +83,11 @@ export class Evidence {
   /** The `count` best files by the plain sum of their signals, each scaled so that its best file has about 1. */
   candidates(share: Record<FileKind, number>, past: PastChanges, count: number): Candidate[] {
     const { files } = this.corpus;
-    const shares = this.corpus.byKind(share);
+    const shares = Float64Array.from(files, ({ kind }) => share[kind]);
     const { words, title, names, pathWords } = this.wordSignals();
     const sums = new Float64Array(files.length);
     for (const column of [words, title, pathWords]) scaleAndAdd(column, shares, 1e-9, sums);
-    // A name that many files define, or that is a common word, must not look strong for want of a rival.
+    // A name that many files define, or that is a common word, must not look strong just because no other name matched.
     scaleAndAdd(names, shares, 3, sums);
     const mentions = this.corpus.mentionsIn(`${this.query.title}\n${this.query.body}`);
     for (const [at, { path, module, frame }] of mentions) {
@@ -110,33 +111,36 @@ export class Evidence {
     const shortlist = candidates.slice(0, SHORTLIST);
     const score = (signal: keyof Signals, value: (file: IndexedFile) => number): void => {
       for (const { file, signals } of shortlist) signals[signal] = value(file);
-      const most = Math.max(
+      const highestScore = Math.max(
         1e-9,
         ...shortlist.map(({ file, signals }) => signals[signal] * share[file.kind]),
       );
-      for (const { signals } of shortlist) signals[signal] = Math.min(1, signals[signal] / most);
+      for (const { signals } of shortlist) signals[signal] = Math.min(1, signals[signal] / highestScore);
     };
     score("definition", (file) => this.scoreSections(file).sort().at(-1) ?? 0);
     score("history", ({ path }) => past.get(path)?.score ?? 0);
     return candidates;
   }
 
-  /** The keywords that a file holds, the most telling first, each with the number of files that hold it. */
-  keywordsIn({ terms }: IndexedFile): { keyword: Keyword; holders: number }[] {
+  /** The keywords that a file holds, the most distinctive first, each with the number of files that hold it. */
+  keywordsIn({ terms }: IndexedFile): { keyword: Keyword; fileCount: number }[] {
     const weight = (index: number): number => {
       const { words = 0, title = 0, names = 0 } = this.weights[index] ?? {};
       return words + title + names;
     };
     return [...this.count(entriesOf(terms, "text")).keys()]
       .sort((a, b) => weight(b) - weight(a))
-      .map((index) => ({ keyword: this.keywords[index] as Keyword, holders: holders(this.inTexts, index) }));
+      .map((index) => ({
+        keyword: this.keywords[index] as Keyword,
+        fileCount: fileCount(this.inTexts, index),
+      }));
   }
 
-  /** The keywords in a file's path, less those that many paths hold, such as the project's name. */
-  tellingPathKeywords({ terms }: IndexedFile): Keyword[] {
+  /** The keywords in a file's path, without those that many paths contain, such as the project's name. */
+  distinctivePathKeywords({ terms }: IndexedFile): Keyword[] {
     const many = Math.max(5, this.corpus.files.length / 4);
     return [...this.count(entriesOf(terms, "path")).keys()].flatMap((index) =>
-      holders(this.inPaths, index) > many ? [] : (this.keywords[index] ?? []),
+      fileCount(this.inPaths, index) > many ? [] : (this.keywords[index] ?? []),
     );
   }
 
@@ -190,17 +194,17 @@ export class Evidence {
   }
 }
 
-function holders(occurrences: readonly Occurrences[], keyword: number): number {
+function fileCount(occurrences: readonly Occurrences[], keyword: number): number {
   return occurrences[keyword]?.documents.length ?? 0;
 }
 
 /** Divides `column` by its best value plus `slack`, and adds each file's share of the result to `sums`. */
 function scaleAndAdd(column: Float64Array, shares: Float64Array, slack: number, sums: Float64Array): void {
-  let most = 0;
+  let highestScore = 0;
   for (let at = 0; at < column.length; at++)
-    most = Math.max(most, (column[at] as number) * (shares[at] as number));
+    highestScore = Math.max(highestScore, (column[at] as number) * (shares[at] as number));
   for (let at = 0; at < column.length; at++) {
-    column[at] = Math.min(1, (column[at] as number) / (most + slack));
+    column[at] = Math.min(1, (column[at] as number) / (highestScore + slack));
     sums[at] = (sums[at] as number) + (column[at] as number) * (shares[at] as number);
   }
 }

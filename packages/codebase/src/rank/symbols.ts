@@ -46,7 +46,7 @@ export function namesIn(title: string, body: string): Names {
 
 /**
  * The definitions worth pointing to: those that the title names, those that the body names, then the best matches
- * whose names echo the title. `scores` is by position. A match on the words inside a definition is not enough.
+ * whose names share a word with the title. `scores` is by position. A match on the words inside a definition is not enough.
  */
 export function chooseSymbols(
   path: string,
@@ -55,8 +55,8 @@ export function chooseSymbols(
   scores: Float64Array,
   { inTitle, inBody, frames, titleWords, titleLetters }: Names,
 ): string[] {
-  const namesakes = new Map<string, number>();
-  for (const { name } of definitions) namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
+  const nameCounts = new Map<string, number>();
+  for (const { name } of definitions) nameCounts.set(name, (nameCounts.get(name) ?? 0) + 1);
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   const inTrace = new Set(frames.filter((frame) => frame.path.endsWith(`/${path}`)).map(({ name }) => name));
   let owner = "";
@@ -66,16 +66,17 @@ export function chooseSymbols(
     const score = scores[position] ?? 0;
     const isOwnerNamed = indent > 0 && inTitle.has(owner);
     // `__init__` or `save` could be any class's.
-    const isDistinct = isOwnerNamed || (namesakes.get(name) === 1 && !name.startsWith("__"));
+    const isDistinct = isOwnerNamed || (nameCounts.get(name) === 1 && !name.startsWith("__"));
     const isStrong = score > 0 && score >= best * UNNAMED_SHARE;
-    const echoes = isStrong && partsOf(name).some((part) => titleWords.has(part.toLowerCase()));
-    const isSpelledOut = echoes && /^[a-z]+[A-Z_]/.test(name) && titleLetters.includes(lettersOf(name));
+    const sharesTitleWord = isStrong && partsOf(name).some((part) => titleWords.has(part.toLowerCase()));
+    const isSpelledOut =
+      sharesTitleWord && /^[a-z]+[A-Z_]/.test(name) && titleLetters.includes(lettersOf(name));
 
     let evidence = 0;
     if ((inTitle.has(name) || isSpelledOut) && isDistinct) evidence = /^[A-Z]/.test(name) ? 4 : 5;
-    else if ((inTitle.has(name) && !name.startsWith("__")) || (echoes && isOwnerNamed)) evidence = 3;
+    else if ((inTitle.has(name) && !name.startsWith("__")) || (sharesTitleWord && isOwnerNamed)) evidence = 3;
     else if ((inBody.has(name) || inTrace.has(name)) && isDistinct) evidence = 2;
-    else if (echoes) evidence = 1;
+    else if (sharesTitleWord) evidence = 1;
     return evidence > 0 ? { position, evidence, score: isOwnerNamed ? score + best : score } : [];
   });
   candidates.sort((a, b) => b.evidence - a.evidence || b.score - a.score);

@@ -1,4 +1,4 @@
-/** Version control's and our own state. Windows drops trailing dots and spaces, and knows `.git` as `GIT~1`. */
+/** The state folders of version control and of joan-agents. Windows drops trailing dots and spaces, and knows `.git` as `GIT~1`. */
 const INTERNAL = /^(?:\.git|git~1|\.hg|\.svn|\.jj|\.joan-agents)[. ]*$/i;
 
 const SECRET = new RegExp(
@@ -19,7 +19,7 @@ const SECRET = new RegExp(
   "i",
 );
 
-/** As folders, these are as often a program's own modules. */
+/** Folders with these names usually hold a program's own modules, so only files are hidden. */
 const SECRET_FILE = /^(?:credentials|secrets?)$/i;
 
 /** Committed on purpose, to show which settings there are. */

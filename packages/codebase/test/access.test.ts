@@ -25,7 +25,7 @@ const HIDDEN = [
   "customers/list.ts",
 ];
 
-async function fenced(withGit: boolean) {
+async function treeWithHiddenFiles(withGit: boolean) {
   const outside = folder({ "outside.ts": "swordfish" });
   const root = folder({
     ".gitignore": "build/\n*.log\n",
@@ -56,8 +56,8 @@ async function fenced(withGit: boolean) {
 }
 
 describe.each([true, false])("with git: %s", (withGit) => {
-  test("list, grep and rank show nothing that is fenced off", async () => {
-    const { codebase } = await fenced(withGit);
+  test("list, grep and rank show no hidden file", async () => {
+    const { codebase } = await treeWithHiddenFiles(withGit);
     expect(await codebase.listFiles()).toEqual([
       ".env.example",
       ".gitignore",
@@ -74,9 +74,9 @@ describe.each([true, false])("with git: %s", (withGit) => {
   });
 
   test("read, grep, edit and canCreate refuse each path", async () => {
-    const { codebase, refused } = await fenced(withGit);
+    const { codebase, refused } = await treeWithHiddenFiles(withGit);
     for (const path of refused) {
-      const refusal = { name: "CodebaseError", kind: "fenced" };
+      const refusal = { name: "CodebaseError", kind: "denied" };
       await expect(codebase.read(path), path).rejects.toMatchObject(refusal);
       await expect(codebase.grep("s", { path }), path).rejects.toMatchObject(refusal);
       await expect(codebase.prepareEdit({ kind: "overwrite", path, text: "" }), path).rejects.toMatchObject(
@@ -113,13 +113,25 @@ test("a root that its repository ignores is a tree of its own", async () => {
   expect(await (await openCodebase({ root: join(top, "scratch/app") })).listFiles()).toEqual(["a.txt"]);
 });
 
+test("a worktree nested in the checkout is hidden, but a submodule is not", async () => {
+  const root = folder({ "src/a.ts": "invoice" });
+  commit(root);
+  git(root, "worktree", "add", "-q", "agents/one", "-b", "one");
+  write(root, { "lib/.git": "gitdir: ../.git/modules/lib\n", "lib/b.ts": "" });
+  const codebase = await openCodebase({ root, cacheDirectory: false });
+  expect(await codebase.listFiles()).toEqual(["lib/b.ts", "src/a.ts"]);
+  await expect(codebase.read("agents/one/src/a.ts")).rejects.toThrow("another git worktree");
+  expect(await codebase.canCreate("agents/one/src/b.ts")).toBe(false);
+  expect(await (await openCodebase({ root: join(root, "agents/one") })).listFiles()).toEqual(["src/a.ts"]);
+});
+
 test("new files and new rules count at once", async () => {
   const codebase = await open({ "a.ts": "one" });
   await codebase.read("a.ts");
   await codebase.rank({ title: "one" });
   write(codebase.root, { ".gitignore": "a.ts", "b.ts": "" });
   expect(await codebase.listFiles()).toEqual([".gitignore", "b.ts"]);
-  await expect(codebase.read("a.ts")).rejects.toMatchObject({ kind: "fenced" });
+  await expect(codebase.read("a.ts")).rejects.toMatchObject({ kind: "denied" });
 });
 
 test("canCreate wants a free, plainly written path", async () => {
@@ -139,7 +151,7 @@ test("canCreate wants a free, plainly written path", async () => {
   expect(existsSync(join(codebase.root, "src/deep"))).toBe(false);
 });
 
-test("a root that is no folder is the user's to mend", async () => {
+test("a root that is not a folder is an input error", async () => {
   await expect(openCodebase({ root: join(folder(), "absent") })).rejects.toMatchObject({
     name: "InputError",
   });

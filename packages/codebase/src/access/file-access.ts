@@ -3,22 +3,22 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import type { Ignore } from "ignore";
 import { CodebaseError, quote } from "../errors.js";
 import { pacer } from "../pacing.js";
-import type { AdmittedPath } from "./admitted-path.js";
-import { IgnoreRules, matcherOf } from "./ignore-rules.js";
-import { holdsSecrets, isInternal } from "./secrets.js";
+import type { AllowedPath } from "./allowed-path.js";
+import { holdsSecrets, isInternal } from "./hidden-names.js";
+import { IgnoreRules, isNestedWorktree, matcherOf } from "./ignore-rules.js";
 
-/** A file inside the fence. */
+/** A file that the agents may see. */
 export interface Entry {
   path: string;
-  /** A symbolic link to another file inside the fence, which is searched under its own name. */
+  /** A symbolic link to another visible file. Only that file is searched, so that no match appears twice. */
   isLink: boolean;
 }
 
 const UNUSABLE_NAME = process.platform === "win32" ? /[\p{Cc}:]|[. ]$/u : /[\p{Cc}\\]/u;
 const MAX_PATH_LENGTH = 1024;
 
-/** Decides what may be seen. `walk` and `admit` put each part of a path to the same test, so they agree. */
-export class Fence {
+/** The file access rules. `walk` and `resolve` apply the same test to each segment of a path, so they always agree. */
+export class FileAccess {
   private readonly excluded: Ignore | undefined;
 
   constructor(
@@ -29,13 +29,12 @@ export class Fence {
       exclude.length > 0 ? matcherOf(exclude.map((pattern) => pattern.replace(/^\.\//, "/"))) : undefined;
   }
 
-  /** Every visible file, sorted by path. `onFolder` is called before each folder is read. */
-  async walk(onFolder?: (folder: string) => void): Promise<Entry[]> {
+  /** Every visible file, sorted by path. */
+  async walk(): Promise<Entry[]> {
     const entries: Entry[] = [];
     const pace = pacer();
     const pending = [{ folder: "", outer: IgnoreRules.above(this.root) }];
     for (const { folder, outer } of pending) {
-      onFolder?.(folder);
       const children = childrenOf(`${this.root}/${folder}`);
       const rules = children.some(({ name }) => name === ".gitignore") ? outer.within(folder) : outer;
       for (const child of children) {
@@ -43,7 +42,7 @@ export class Fence {
         const path = folder + child.name;
         if (child.isDirectory()) pending.push({ folder: `${path}/`, outer: rules });
         else if (child.isFile()) entries.push({ path, isLink: false });
-        else if (child.isSymbolicLink() && this.tryAdmit(path)?.stats?.isFile())
+        else if (child.isSymbolicLink() && this.tryResolve(path)?.stats?.isFile())
           entries.push({ path, isLink: true });
       }
       if (pace.due()) await pace.pause();
@@ -51,10 +50,10 @@ export class Fence {
     return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  /** Checks both the path as it is written and where it leads. Throws when either is fenced off. */
-  admit(requested: string): AdmittedPath {
+  /** Checks both the path as it is written and where it leads. Throws when either is hidden. */
+  resolve(requested: string): AllowedPath {
     const refusal = (why: string): CodebaseError =>
-      new CodebaseError("fenced", `${quote(requested)} is off limits: ${why}.`);
+      new CodebaseError("denied", `${quote(requested)} is off limits: ${why}.`);
     if (requested.length > MAX_PATH_LENGTH) throw refusal("the path is too long");
 
     const path = this.inside(resolve(this.root, requested.replaceAll("\\", "/")));
@@ -73,10 +72,10 @@ export class Fence {
     return { path, target, absolute, stats };
   }
 
-  /** Like `admit`, but gives `undefined` for a path that is fenced off. */
-  tryAdmit(path: string): AdmittedPath | undefined {
+  /** Like `resolve`, but gives `undefined` for a hidden path. */
+  tryResolve(path: string): AllowedPath | undefined {
     try {
-      return this.admit(path);
+      return this.resolve(path);
     } catch (error) {
       if (error instanceof CodebaseError) return undefined;
       throw error;
@@ -107,19 +106,20 @@ export class Fence {
     if (holdsSecrets(name, isFolder)) return "usually holds secrets";
     const path = isFolder ? `${folder}${name}/` : folder + name;
     if (this.excluded?.ignores(path)) return "is excluded by the configuration";
-    return rules.ignores(path, name) ? "is ignored by the repository" : undefined;
+    if (rules.ignores(path, name)) return "is ignored by the repository";
+    return isFolder && isNestedWorktree(join(this.root, path)) ? "is in another git worktree" : undefined;
   }
 }
 
-/** Whether the place is free, and no file stands where one of its folders would be. */
-export function isVacant({ absolute, stats }: AdmittedPath): boolean {
+/** Whether a file can be created at a path: nothing is there, and none of its parent folders is a file. */
+export function isVacant({ absolute, stats }: AllowedPath): boolean {
   if (stats || Buffer.byteLength(basename(absolute)) > 255) return false;
   let folder = dirname(absolute);
   while (!statsOf(folder)) folder = dirname(folder);
   return statsOf(folder)?.isDirectory() ?? false;
 }
 
-/** `undefined` when there is nothing that can be looked at. */
+/** Gives `undefined` when the path does not exist or cannot be read. */
 export function statsOf(absolute: string, stat = statSync): Stats | undefined {
   try {
     return stat(absolute, { throwIfNoEntry: false });
@@ -139,7 +139,7 @@ function followLinks(absolute: string): string | undefined {
   }
 }
 
-/** A folder that is unreadable, or has just gone, has no files to offer. */
+/** A folder that is unreadable, or has just been deleted, counts as empty. */
 function childrenOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });

@@ -20,8 +20,6 @@ export class IgnoreRules {
     /** The root as seen from the top of its git repository: empty, or ending in a slash. */
     private readonly prefix: string,
     private readonly matcher: Ignore | undefined,
-    /** For the rules from `above`: their patterns, by which a change to them is noticed. */
-    readonly source = "",
   ) {}
 
   /** The rules that reach the root from outside: git's exclude files and the `.gitignore` files above it. */
@@ -40,7 +38,7 @@ export class IgnoreRules {
     // A root that its repository ignores is a tree of its own, which the user chose to open.
     return prefix && matcher.ignores(prefix)
       ? new IgnoreRules(root, "", undefined)
-      : new IgnoreRules(root, prefix, matcher, patterns.join("\n"));
+      : new IgnoreRules(root, prefix, matcher);
   }
 
   /** Adds the `.gitignore` of `folder`, which is empty for the root and otherwise ends in a slash. */
@@ -76,7 +74,7 @@ function patternsIn(file: string): string[] {
     .filter((line) => !line.startsWith("#") && !["", "!", "/", "!/"].includes(line.trim()));
 }
 
-/** Empty for anything but a readable, regular file, so that a pipe cannot block. */
+/** Gives an empty string for anything but a readable, regular file, because reading a pipe would hang. */
 function textOf(file: string): string {
   try {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return "";
@@ -91,6 +89,15 @@ function textOf(file: string): string {
 export function repositoryTop(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : repositoryTop(dirname(folder));
+}
+
+/**
+ * Whether a folder is a linked worktree inside another checkout, as coding agents create them. Its files are copies
+ * from another branch. A submodule also has a `.git` file, but that one points into `modules`.
+ */
+export function isNestedWorktree(folder: string): boolean {
+  const isLinked = /^gitdir: .*[/\\]worktrees[/\\][^/\\]+$/.test(textOf(join(folder, ".git")).trim());
+  return isLinked && repositoryTop(dirname(folder)) !== undefined;
 }
 
 /** The user's global ignore file, then the repository's `info/exclude`. */
