@@ -1,4 +1,5 @@
-import { BoardError, InputError, ModelError, messageOf, TaskError } from "@joan-agents/core";
+import { BoardError, InputError, ModelError, TaskError } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 
 /** How an error ends a command. */
 export interface Failure {

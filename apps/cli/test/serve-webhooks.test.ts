@@ -4,7 +4,7 @@ import { githubBoard } from "@joan-agents/board-github";
 import { joanBoard } from "@joan-agents/board-joan";
 import { linearBoard } from "@joan-agents/board-linear";
 import { memoryBoard } from "@joan-agents/board-memory";
-import { inProcessDispatcher } from "@joan-agents/core";
+import { inProcessDispatcher } from "@joan-agents/core/internal";
 import { startServer } from "@joan-agents/server";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 

@@ -1,12 +1,11 @@
 import {
   type AgentEvent,
   boardClient,
-  messageOf,
   type RunningService,
   type ServiceOptions,
   startService,
-  systemClock,
 } from "@joan-agents/core";
+import { messageOf, systemClock } from "@joan-agents/core/internal";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { bearerOnly, ownSiteOnly } from "./access.js";

@@ -1,4 +1,5 @@
-import { BoardError, ConflictError, InputError, messageOf } from "@joan-agents/core";
+import { BoardError, ConflictError, InputError } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import type { ErrorHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { matchedRoutes } from "hono/route";

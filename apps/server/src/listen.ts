@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { InputError, messageOf } from "@joan-agents/core";
+import { InputError } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import { hostnameOf } from "./access.js";
 import { type App, type AppOptions, startApp } from "./app.js";
 

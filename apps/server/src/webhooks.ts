@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { type Board, BoardError, messageOf, type WebhookEvent } from "@joan-agents/core";
+import { type Board, BoardError, type WebhookEvent } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { readBody } from "./body.js";

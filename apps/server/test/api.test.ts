@@ -1,4 +1,5 @@
-import { BoardError, ModelError, systemClock } from "@joan-agents/core";
+import { BoardError, ModelError } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import { manualClock } from "@joan-agents/core/testing";
 import { describe, expect, test, vi } from "vitest";
 import { easyAgents, preparedBoard, testApp, until } from "./support.js";

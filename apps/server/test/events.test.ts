@@ -1,5 +1,6 @@
 import { connect } from "node:net";
-import { BoardError, inProcessDispatcher } from "@joan-agents/core";
+import { BoardError } from "@joan-agents/core";
+import { inProcessDispatcher } from "@joan-agents/core/internal";
 import { withFaults } from "@joan-agents/core/testing";
 import { startServer } from "@joan-agents/server";
 import { expect, onTestFinished, test, vi } from "vitest";

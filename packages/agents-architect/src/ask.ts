@@ -1,5 +1,6 @@
 import type { Codebase } from "@joan-agents/codebase";
-import { createMeter, InputError, type JobContext, type Model, maskSecrets } from "@joan-agents/core";
+import { createMeter, InputError, type JobContext, type Model } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import { estimateTokens } from "@joan-agents/llm";
 import * as z from "zod";
 import job from "./prompts/ask.md";

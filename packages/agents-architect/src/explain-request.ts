@@ -1,4 +1,5 @@
-import { type ExplainBrief, findCitationFaults, type Repository } from "@joan-agents/core";
+import type { ExplainBrief, Repository } from "@joan-agents/core";
+import { findCitationFaults } from "@joan-agents/core/internal";
 import { asData, estimateTokens, renderBrief } from "@joan-agents/llm";
 import * as z from "zod";
 import type { LoopRequest } from "./react/orchestrator.js";

@@ -1,14 +1,12 @@
 import {
   findPlanFaults,
-  findProseFaults,
   type JobContext,
   type Plan,
   type PlanBrief,
   type Pushback,
-  planSchema,
-  pushbackSchema,
   type Repository,
 } from "@joan-agents/core";
+import { findProseFaults, planSchema, pushbackSchema } from "@joan-agents/core/internal";
 import { asData, estimateTokens, renderBrief } from "@joan-agents/llm";
 import * as z from "zod";
 import type { LoopRequest } from "./react/orchestrator.js";

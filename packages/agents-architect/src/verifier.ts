@@ -1,12 +1,6 @@
 import type { Codebase } from "@joan-agents/codebase";
-import {
-  findEvidenceFaults,
-  findingsSchema,
-  type Model,
-  TaskError,
-  type Verifier,
-  type VerifyBrief,
-} from "@joan-agents/core";
+import { type Model, TaskError, type Verifier, type VerifyBrief } from "@joan-agents/core";
+import { findEvidenceFaults, findingsSchema } from "@joan-agents/core/internal";
 import { asData, estimateTokens } from "@joan-agents/llm";
 import job from "./prompts/verify.md";
 import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";

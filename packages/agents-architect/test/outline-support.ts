@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { architect } from "@joan-agents/agents-architect";
 import { openCodebase } from "@joan-agents/codebase";
-import { createMeter, findPlanFaults, type Plan, type PlanBrief, planSchema } from "@joan-agents/core";
+import { createMeter, findPlanFaults, type Plan, type PlanBrief } from "@joan-agents/core";
+import { planSchema } from "@joan-agents/core/internal";
 import { expect, onTestFinished } from "vitest";
 
 export const SHOP = {

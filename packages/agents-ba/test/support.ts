@@ -1,5 +1,6 @@
 import { businessAnalyst } from "@joan-agents/agents-ba";
-import { type Brief, type BriefComment, type Question, verdictSchema } from "@joan-agents/core";
+import type { Brief, BriefComment, Question } from "@joan-agents/core";
+import { verdictSchema } from "@joan-agents/core/internal";
 
 export const freeMeter = { async authorize() {}, async record() {} };
 

@@ -1,5 +1,6 @@
-import { type Board, BoardError, type ColumnNames, sameName } from "@joan-agents/core";
+import { type Board, BoardError, type ColumnNames } from "@joan-agents/core";
 import { labelColumns, searchByWord } from "@joan-agents/core/adapter";
+import { sameName } from "@joan-agents/core/internal";
 import { createAccounts } from "./accounts.js";
 import { changeFeed } from "./changes.js";
 import { createClient, type GiteaConnection, PAGE_SIZE, serverRoot } from "./client.js";

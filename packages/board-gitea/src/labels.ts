@@ -1,5 +1,6 @@
-import { BoardError, type CallOptions, sameName, type Tag } from "@joan-agents/core";
+import { BoardError, type CallOptions, type Tag } from "@joan-agents/core";
 import { all } from "@joan-agents/core/adapter";
+import { sameName } from "@joan-agents/core/internal";
 import type { Client } from "./client.js";
 import { labelReply, labelsReply } from "./replies.js";
 import type { Repository } from "./repository.js";

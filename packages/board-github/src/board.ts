@@ -1,13 +1,6 @@
-import {
-  type Board,
-  BoardError,
-  type CallOptions,
-  type ColumnNames,
-  type Comment,
-  sameName,
-  systemClock,
-} from "@joan-agents/core";
+import { type Board, BoardError, type CallOptions, type ColumnNames, type Comment } from "@joan-agents/core";
 import { all, labelColumns } from "@joan-agents/core/adapter";
+import { sameName, systemClock } from "@joan-agents/core/internal";
 import { changeFeed } from "./changes.js";
 import { createClient, type GitHubConnection } from "./client.js";
 import { createLabels, labelsIgnored } from "./labels.js";

@@ -1,4 +1,4 @@
-import { systemClock } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import definition from "../src/index.js";
 import { setUp } from "./support/board.js";

@@ -1,4 +1,5 @@
-import { type CallOptions, type Finding, systemClock } from "@joan-agents/core";
+import type { CallOptions, Finding } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import { type People, ROLES } from "./people.js";

@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
-import { BoardError, systemClock, type WebhookEvent } from "@joan-agents/core";
+import { BoardError, type WebhookEvent } from "@joan-agents/core";
 import { sameSecret, verifiedBody, webhookPayload } from "@joan-agents/core/adapter";
+import { systemClock } from "@joan-agents/core/internal";
 import * as z from "zod";
 
 const SIGNING_TOKEN = "whsec_";

@@ -1,12 +1,6 @@
-import {
-  type Board,
-  type CallOptions,
-  type ColumnNames,
-  InputError,
-  sameName,
-  type Task,
-} from "@joan-agents/core";
+import { type Board, type CallOptions, type ColumnNames, InputError, type Task } from "@joan-agents/core";
 import { all, resolveWorkflow } from "@joan-agents/core/adapter";
+import { sameName } from "@joan-agents/core/internal";
 import { createClient, type JiraConnection } from "./client.js";
 import { commentMethods } from "./comments.js";
 import { openCreator, summaryOf } from "./create.js";

@@ -1,5 +1,6 @@
-import { BoardError, type CallOptions, sameName, type TaskDraft } from "@joan-agents/core";
+import { BoardError, type CallOptions, type TaskDraft } from "@joan-agents/core";
 import { all, paged } from "@joan-agents/core/adapter";
+import { sameName } from "@joan-agents/core/internal";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import type { Issues } from "./issues.js";

@@ -1,5 +1,6 @@
-import { type CallOptions, type Column, type ColumnNames, type Finding, sameName } from "@joan-agents/core";
+import type { CallOptions, Column, ColumnNames, Finding } from "@joan-agents/core";
 import { all } from "@joan-agents/core/adapter";
+import { sameName } from "@joan-agents/core/internal";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import type { Creator } from "./create.js";

@@ -1,5 +1,6 @@
-import { type BoardChoice, InputError, sameName } from "@joan-agents/core";
+import { type BoardChoice, InputError } from "@joan-agents/core";
 import { all, createHttp, failedWith, paged } from "@joan-agents/core/adapter";
+import { sameName } from "@joan-agents/core/internal";
 import * as z from "zod";
 import { type Client, createClient, type JiraConnection } from "./client.js";
 import { type Project, projectReply } from "./replies.js";

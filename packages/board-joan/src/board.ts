@@ -1,4 +1,5 @@
-import { type Board, type Clock, type ColumnNames, systemClock } from "@joan-agents/core";
+import type { Board, Clock, ColumnNames } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import { commentMethods } from "./comments.js";
 import { connect, type JoanConnectionOptions } from "./connect.js";
 import { diagnose } from "./diagnose.js";

@@ -1,4 +1,5 @@
-import { type Board, BoardError, type ColumnNames, sameName } from "@joan-agents/core";
+import { type Board, BoardError, type ColumnNames } from "@joan-agents/core";
+import { sameName } from "@joan-agents/core/internal";
 import type { JoanApi } from "./api.js";
 import { ensure } from "./failures.js";
 import { statusOf } from "./mapping.js";

@@ -1,4 +1,5 @@
-import { type ColumnNames, type Comment, type Priority, sameName, type Task } from "@joan-agents/core";
+import type { ColumnNames, Comment, Priority, Task } from "@joan-agents/core";
+import { sameName } from "@joan-agents/core/internal";
 import { type JoanPriority, PRIORITIES } from "./api.js";
 import type { ColumnRecord, CommentRecord, TaskRecord } from "./records.js";
 

@@ -1,5 +1,6 @@
-import { type Board, BoardError, type ColumnNames, sameName, type Task } from "@joan-agents/core";
+import { type Board, BoardError, type ColumnNames, type Task } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
+import { sameName } from "@joan-agents/core/internal";
 import { isUuid, type JoanApi, readEach } from "./api.js";
 import { ensure } from "./failures.js";
 import type { Layout } from "./layout.js";

@@ -1,4 +1,5 @@
-import { type BoardChoice, InputError, sameName } from "@joan-agents/core";
+import { type BoardChoice, InputError } from "@joan-agents/core";
+import { sameName } from "@joan-agents/core/internal";
 import { allPages, type Client } from "./client.js";
 import { readTeams } from "./operations.js";
 

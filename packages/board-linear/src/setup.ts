@@ -1,4 +1,5 @@
-import { BoardError, type CallOptions, sameName, type Tag } from "@joan-agents/core";
+import { BoardError, type CallOptions, type Tag } from "@joan-agents/core";
+import { sameName } from "@joan-agents/core/internal";
 import { allPages, type Client } from "./client.js";
 import { createLabel, createState, readLabels, readSetup } from "./operations.js";
 import type { StateNode } from "./replies.js";

@@ -1,4 +1,5 @@
-import { BoardError, InputError, messageOf } from "@joan-agents/core";
+import { BoardError, InputError } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 
 // The driver drops SQLite's result code from some errors, so causes go by its fixed messages. The codes in
 // capitals are the system's, from making the folder.

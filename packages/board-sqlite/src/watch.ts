@@ -1,4 +1,5 @@
-import { systemClock, type WebhookEvent } from "@joan-agents/core";
+import type { WebhookEvent } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import type { BoardFile } from "./file.js";
 
 const INTERVAL_MS = 250;

@@ -1,4 +1,5 @@
-import { type Recommendation, type Verdict, verdictSchema } from "@joan-agents/core";
+import type { Recommendation, Verdict } from "@joan-agents/core";
+import { verdictSchema } from "@joan-agents/core/internal";
 import { describe, expect, it } from "vitest";
 import { FREE, PENDING, pending, planFor, READY, type Team, team } from "./support/team.js";
 import { person } from "./support/tracker.js";

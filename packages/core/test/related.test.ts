@@ -1,4 +1,5 @@
-import { BoardError, scoreDuplicates } from "@joan-agents/core";
+import { BoardError } from "@joan-agents/core";
+import { scoreDuplicates } from "@joan-agents/core/internal";
 import { describe, expect, test } from "vitest";
 import { FREE, PLANNED, pending, type Team, team } from "./support/team.js";
 import { person } from "./support/tracker.js";

@@ -1,4 +1,4 @@
-import { maskSecrets } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import { describe, expect, test } from "vitest";
 import { team } from "./support/team.js";
 

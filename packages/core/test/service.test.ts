@@ -1,11 +1,5 @@
-import {
-  BoardError,
-  inProcessDispatcher,
-  ModelError,
-  type Service,
-  type ServiceOptions,
-  startService,
-} from "@joan-agents/core";
+import { BoardError, ModelError, type Service, type ServiceOptions, startService } from "@joan-agents/core";
+import { inProcessDispatcher } from "@joan-agents/core/internal";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { PENDING, PLANNED, pending, READY, type Team, team } from "./support/team.js";
 

@@ -36,6 +36,18 @@ async function call(t: Team, { meter }: JobContext, model: { id: string } = PRIC
 }
 
 describe("budgets", () => {
+  it("count the cost that a model reports, in this process and the next", async () => {
+    const options = { account: "a", budget: { perTaskUsd: 1 }, ledger: openJournal(newPath()) };
+    const [meter, model] = [createMeter(options), { id: "reporting" }];
+    const usage = { inputTokens: 10, outputTokens: 10 };
+    await meter.record(model, { ...usage, costUsd: 0.6 });
+    expect(meter.spend()).toMatchObject({ costUsd: 0.6, unpricedTokens: 0 });
+    await expect(meter.authorize(model, usage)).rejects.toThrow("budget.perTaskUsd");
+
+    await meter.record(model, { ...usage, costUsd: 0.6 });
+    await expect(createMeter(options).authorize({ id: "reporting" }, usage)).rejects.toThrow("$1.2 spent");
+  });
+
   it("price cached input, and count failed calls", async () => {
     const meter = createMeter({ account: "a" });
     await meter.record(

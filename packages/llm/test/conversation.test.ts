@@ -1,4 +1,5 @@
-import { type Model, ModelError, planSchema, TaskError, verdictSchema } from "@joan-agents/core";
+import { type Model, ModelError, TaskError } from "@joan-agents/core";
+import { planSchema, verdictSchema } from "@joan-agents/core/internal";
 import { conversation, scripted } from "@joan-agents/llm";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";

@@ -1,4 +1,5 @@
-import { BoardError, InputError, messageOf } from "@joan-agents/core";
+import { BoardError, InputError } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import { Redis } from "ioredis";
 
 /** How long a caller waits for Redis, which is enough to ride out a restart. */

@@ -1,4 +1,5 @@
-import { type JobHandler, messageOf } from "@joan-agents/core";
+import type { JobHandler } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import { type Job, Worker } from "bullmq";
 import * as z from "zod";
 import { type Connection, withTimeout } from "./connection.js";

@@ -1,11 +1,5 @@
-import {
-  type AgentRole,
-  type Board,
-  checkApprovers,
-  type RunOptions,
-  runAgents,
-  type Summary,
-} from "@joan-agents/core";
+import { type AgentRole, type Board, type RunOptions, runAgents, type Summary } from "@joan-agents/core";
+import { checkApprovers } from "@joan-agents/core/internal";
 import type { Context } from "../context.js";
 import { eventReporter } from "../output/events.js";
 import { describeSummary } from "../output/summary.js";

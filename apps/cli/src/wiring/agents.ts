@@ -7,10 +7,10 @@ import {
   type Analyst,
   InputError,
   type Model,
-  messageOf,
   type Planner,
 } from "@joan-agents/core";
 import { decodeText } from "@joan-agents/core/config";
+import { messageOf } from "@joan-agents/core/internal";
 import type { Context } from "../context.js";
 import { openProjectCodebase } from "./codebase.js";
 import { chooseModel } from "./models.js";

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { architect } from "@joan-agents/agents-architect";
 import type { Codebase } from "@joan-agents/codebase";
-import { judgeTask, memoryLedger, type Spend } from "@joan-agents/core";
+import { judgeTask, type Spend } from "@joan-agents/core";
+import { memoryLedger } from "@joan-agents/core/internal";
 import type { Context } from "../context.js";
 import { readGuidance } from "./agents.js";
 import { configuredModel } from "./models.js";

@@ -1,7 +1,8 @@
 import { closeSync, mkdirSync, openSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { type AgentRole, type Board, messageOf } from "@joan-agents/core";
+import type { AgentRole, Board } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import { DatabaseSync } from "@photostructure/sqlite";
 import type { Context } from "../context.js";
 import { LockError } from "../failure.js";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { InputError, messageOf } from "@joan-agents/core";
+import { InputError } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import { moduleResolve } from "import-meta-resolve";
 
 /** A path is relative to the config, and a package is looked up from there, wherever the CLI is installed. */

@@ -1,7 +1,8 @@
 import { architect } from "@joan-agents/agents-architect";
 import { businessAnalyst } from "@joan-agents/agents-ba";
 import { memoryBoard } from "@joan-agents/board-memory";
-import { boardClient, systemClock } from "@joan-agents/core";
+import { boardClient } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import { anthropic } from "@joan-agents/llm/anthropic";
 import { startServer } from "@joan-agents/server";
 import { expect, onTestFinished } from "vitest";

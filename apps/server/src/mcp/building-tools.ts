@@ -1,4 +1,5 @@
-import { findingsSchema, type WorkflowClient } from "@joan-agents/core";
+import type { WorkflowClient } from "@joan-agents/core";
+import { findingsSchema } from "@joan-agents/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
 import implement from "./prompts/implement.md";

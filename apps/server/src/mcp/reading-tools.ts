@@ -1,5 +1,6 @@
 import type { Commit } from "@joan-agents/codebase";
-import { type AgentRole, maskSecrets, type TaskState, type WorkflowClient } from "@joan-agents/core";
+import type { AgentRole, TaskState, WorkflowClient } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
 import type { McpOptions } from "./options.js";

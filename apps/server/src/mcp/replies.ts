@@ -1,4 +1,5 @@
-import { maskSecrets, type SubmissionResult } from "@joan-agents/core";
+import type { SubmissionResult } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 
 export function refusal(text: string): CallToolResult {

@@ -1,11 +1,5 @@
-import {
-  type AgentRole,
-  finishSteps,
-  planSchema,
-  type Submission,
-  verdictSchema,
-  type WorkflowClient,
-} from "@joan-agents/core";
+import type { AgentRole, Submission, WorkflowClient } from "@joan-agents/core";
+import { finishSteps, planSchema, verdictSchema } from "@joan-agents/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";

@@ -1,5 +1,6 @@
 import type { RankedFile } from "@joan-agents/codebase";
-import { type Criterion, isChore, type PlanBrief, type Subtask } from "@joan-agents/core";
+import type { Criterion, PlanBrief, Subtask } from "@joan-agents/core";
+import { isChore } from "@joan-agents/core/internal";
 import { areExcerpts, designWork, natureOf, pointsAtTask } from "./nature.js";
 import { append, type Draft, idsOf, inPhase, isAboutTests, type Phase } from "./subtasks.js";
 import type { PlannedFile, Survey } from "./survey.js";

@@ -1,5 +1,5 @@
 import type { RankedFile } from "@joan-agents/codebase";
-import { isChore } from "@joan-agents/core";
+import { isChore } from "@joan-agents/core/internal";
 import { isOrder } from "./nature.js";
 import { code, oneLine } from "./text.js";
 

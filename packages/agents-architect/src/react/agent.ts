@@ -1,4 +1,5 @@
-import { InputError, type JobContext, type Model, systemClock } from "@joan-agents/core";
+import { InputError, type JobContext, type Model } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import { asData, conversation, estimateTokens } from "@joan-agents/llm";
 import type * as z from "zod";
 import { CallRunner, MIN_OBSERVATION_TOKENS } from "./call-runner.js";

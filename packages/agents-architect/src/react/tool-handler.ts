@@ -1,5 +1,5 @@
 import type { Codebase } from "@joan-agents/codebase";
-import { maskSecrets, messageOf } from "@joan-agents/core";
+import { maskSecrets, messageOf } from "@joan-agents/core/internal";
 import { clip } from "@joan-agents/llm";
 import type { Toolbox } from "../tools/tool.js";
 import type { StepResult, ToolCall } from "./tool-call.js";

@@ -1,5 +1,5 @@
 import { CodebaseError, type PreparedEdit } from "@joan-agents/codebase";
-import { maskSecrets } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import { createTwoFilesPatch } from "diff";
 import * as z from "zod";
 import { defineTool, type Toolbox } from "./tool.js";

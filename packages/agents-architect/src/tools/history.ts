@@ -1,5 +1,5 @@
 import { CodebaseError, type Commit, type History } from "@joan-agents/codebase";
-import { maskSecrets } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import { clip, estimateTokens } from "@joan-agents/llm";
 import { structuredPatch } from "diff";
 import * as z from "zod";

@@ -1,5 +1,5 @@
 import type { Commit, RankedFile } from "@joan-agents/codebase";
-import { maskSecrets } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import { estimateTokens } from "@joan-agents/llm";
 
 /** Room for the line that says what was left out. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Codebase, CodebaseError } from "@joan-agents/codebase";
-import { maskSecrets } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import * as z from "zod";
 import { fileMap, firstLines, rankingText } from "./listing.js";
 import { defineTool, optionalText, type Toolbox } from "./tool.js";

@@ -7,11 +7,10 @@ import {
   judgeTask,
   type MeterOptions,
   ModelError,
-  memoryLedger,
-  messageOf,
   type Spend,
   type Verdict,
 } from "@joan-agents/core";
+import { memoryLedger, messageOf } from "@joan-agents/core/internal";
 import pLimit from "p-limit";
 
 /** A task that is on no board. */

@@ -1,12 +1,5 @@
-import {
-  type Brief,
-  findVerdictFaults,
-  type JobContext,
-  type Model,
-  maskSecrets,
-  type Verdict,
-  verdictSchema,
-} from "@joan-agents/core";
+import type { Brief, JobContext, Model, Verdict } from "@joan-agents/core";
+import { findVerdictFaults, maskSecrets, verdictSchema } from "@joan-agents/core/internal";
 import { asData, conversation, estimateTokens, renderBrief, systemPrompt } from "@joan-agents/llm";
 import type { AnalystOptions } from "../options.js";
 import prompt from "./analyst.md";

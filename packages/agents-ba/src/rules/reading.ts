@@ -1,4 +1,4 @@
-import { isChore } from "@joan-agents/core";
+import { isChore } from "@joan-agents/core/internal";
 import { IMAGE, ownWords, plain } from "../text/inline.js";
 import { type Passage, passagesOf } from "../text/passages.js";
 import { isEnglish, wordsOf } from "../text/words.js";

@@ -1,5 +1,6 @@
-import { BoardError, InputError, messageOf } from "@joan-agents/core";
+import { BoardError, InputError } from "@joan-agents/core";
 import { excerpt } from "@joan-agents/core/adapter";
+import { messageOf } from "@joan-agents/core/internal";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import * as z from "zod";
 import { version } from "../../package.json";

@@ -88,7 +88,7 @@ export async function rank(
 
   const names = namesIn(query.title, query.body);
   // Core is slow to load, and a plain ranking has no text to mask.
-  const mask = passages > 0 ? (await import("@joan-agents/core")).maskSecrets : undefined;
+  const mask = passages > 0 ? (await import("@joan-agents/core/internal")).maskSecrets : undefined;
   return best
     .sort((a, b) => b.score - a.score)
     .slice(0, Math.max(top, 0))

@@ -9,11 +9,11 @@ export interface Budget {
 }
 
 /** One model call, as it is billed. */
-export interface ModelCall extends Usage {
+export interface ModelCall extends Omit<Usage, "costUsd"> {
   /** ISO 8601, in UTC. */
   at: string;
   model: string;
-  /** `null` for a model that has no price. */
+  /** `null` for a model that has no price and reports no cost. */
   costUsd: number | null;
   failed: boolean;
   /** What the task's budget is counted under. It changes when the task is paused, which grants a fresh try. */

@@ -1,7 +1,18 @@
+/** A picture for a model to look at, such as a screenshot that is attached to a task. */
+export interface Image {
+  /** What the message's text calls the picture, such as its file name. It is untrusted. */
+  name: string;
+  mediaType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";
+  /** The file's bytes, in base64. */
+  data: string;
+}
+
 /** One turn of a conversation with a model. */
 export interface Message {
   role: "user" | "assistant";
   text: string;
+  /** Only a user's turn has images. A model that cannot see them may leave them out. */
+  images?: Image[];
   /** The provider's own form of an assistant turn. It goes back to that provider untouched. */
   native?: unknown;
 }
@@ -15,6 +26,8 @@ export interface Usage {
   cacheReadTokens?: number;
   /** The part of `inputTokens` that was written to a prompt cache. */
   cacheWriteTokens?: number;
+  /** What the provider says that the call cost, in US dollars. Budgets count it in place of the model's price. */
+  costUsd?: number;
 }
 
 /** US dollars for a million tokens. Cached input costs the same as other input unless it is priced. */
@@ -52,7 +65,7 @@ export interface ModelReply {
 export interface Model {
   readonly id: string;
   readonly contextTokens: number;
-  /** Without a price, budgets count this model's tokens. */
+  /** Without a price or a reported `Usage.costUsd`, budgets count this model's tokens. */
   readonly price?: Price;
   /** How long a request may go with no reply or progress. The caller enforces it. */
   readonly timeoutMs?: number;

@@ -1,22 +1,24 @@
 import { posix } from "node:path";
 import { distance } from "fastest-levenshtein";
 import type { Repository } from "../contracts/agent.js";
+import { inDependencyOrder } from "../dependency-order.js";
 import { applyAmendments } from "./amendments.js";
-import { type Criterion, MAX_SUBTASKS, type Plan, phaseIndex, type Subtask } from "./schema.js";
+import {
+  type Criterion,
+  inExecutionOrder,
+  MAX_SUBTASKS,
+  type Plan,
+  phaseIndex,
+  type Subtask,
+} from "./schema.js";
 
 function findCycles(subtasks: Subtask[]): string[][] {
-  const edges = new Map<string, string[]>();
-  for (const { id, dependsOn } of subtasks) edges.set(id, [...(edges.get(id) ?? []), ...dependsOn]);
   const cycles: string[][] = [];
-  const finished = new Set<string>();
-  const visit = (id: string, path: string[]): void => {
-    if (path.includes(id)) cycles.push([...path.slice(path.indexOf(id)), id]);
-    else if (!finished.has(id)) {
-      for (const next of new Set(edges.get(id))) visit(next, [...path, id]);
-      finished.add(id);
-    }
-  };
-  for (const id of edges.keys()) visit(id, []);
+  inDependencyOrder(
+    subtasks.map(({ id }) => id),
+    (id) => new Set(subtasks.flatMap((subtask) => (subtask.id === id ? subtask.dependsOn : []))),
+    (cycle) => cycles.push(cycle),
+  );
   return cycles;
 }
 
@@ -67,20 +69,6 @@ function nearestPath(path: string, files: Iterable<string>): string | undefined 
     if (!nearest || cost < nearest.cost) nearest = { file, cost };
   }
   return nearest?.file;
-}
-
-/** Phase by phase, as listed, except that a sub-task comes after those that it depends on. */
-function inExecutionOrder(subtasks: Subtask[]): Subtask[] {
-  const started = new Set<Subtask>();
-  const ordered: Subtask[] = [];
-  const visit = (subtask: Subtask): void => {
-    if (started.has(subtask)) return;
-    started.add(subtask);
-    for (const other of subtasks) if (subtask.dependsOn.includes(other.id)) visit(other);
-    ordered.push(subtask);
-  };
-  for (const subtask of subtasks.toSorted((a, b) => phaseIndex(a.id) - phaseIndex(b.id))) visit(subtask);
-  return ordered;
 }
 
 async function findFileFaults(subtasks: Subtask[], repository: Repository): Promise<string[]> {

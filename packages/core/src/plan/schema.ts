@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { inDependencyOrder } from "../dependency-order.js";
 
 export const MAX_SUBTASKS = 60;
 export const MAX_CRITERIA = 60;
@@ -84,4 +85,12 @@ export const PHASES = [
 
 export function phaseIndex(subtaskId: string): number {
   return PHASES.findIndex(({ prefix }) => subtaskId.startsWith(`${prefix}-`));
+}
+
+/** Phase by phase, as listed, except that a sub-task comes after those that it depends on. */
+export function inExecutionOrder<T extends Pick<Subtask, "id" | "dependsOn">>(subtasks: readonly T[]): T[] {
+  return inDependencyOrder(
+    subtasks.toSorted((a, b) => phaseIndex(a.id) - phaseIndex(b.id)),
+    ({ dependsOn }) => subtasks.filter(({ id }) => dependsOn.includes(id)),
+  );
 }

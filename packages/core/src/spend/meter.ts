@@ -1,6 +1,6 @@
 import { type Clock, systemClock } from "../clock.js";
 import type { Budget, Ledger, ModelCall, Spend } from "../contracts/ledger.js";
-import type { Meter, Price, Usage } from "../contracts/model.js";
+import type { Meter, Model, Price, Usage } from "../contracts/model.js";
 import { DEFAULT_BUDGET, withDefaults } from "../defaults.js";
 import { ModelError, TaskError } from "../errors.js";
 import { memoryLedger, NO_SPEND, plusCall } from "./spend.js";
@@ -33,6 +33,9 @@ interface Reservation {
 
 const reservationsByLedger = new WeakMap<Ledger, Set<Reservation>>();
 
+/** What a model with no price last reported as a call's cost. It serves as the estimate for its next call. */
+const reportedCosts = new WeakMap<Pick<Model, "id">, number>();
+
 function costOf(usage: Usage, price: Price): number {
   const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage;
   const millionths =
@@ -43,22 +46,20 @@ function costOf(usage: Usage, price: Price): number {
   return millionths / 1e6;
 }
 
-/** The budget in the unit that a model is counted in: dollars, or tokens when it has no price. */
-function scaleFor(price: Price | undefined, budget: Budget) {
-  const [taskKey, dayKey] = price
+/** The budget in one of its two units: dollars, or tokens for calls whose cost is unknown. */
+function scaleFor(isPriced: boolean, budget: Budget) {
+  const [taskKey, dayKey] = isPriced
     ? (["perTaskUsd", "perDayUsd"] as const)
     : (["perTaskTokens", "perDayTokens"] as const);
   const show = (amount: number): string =>
-    price ? `$${Number(amount.toPrecision(3))}` : `${amount.toLocaleString("en-US")} tokens`;
+    isPriced ? `$${Number(amount.toPrecision(3))}` : `${amount.toLocaleString("en-US")} tokens`;
   const describe = (key: keyof Budget, spent: number): string =>
     `budget of ${show(budget[key])} (budget.${key}) does not cover another model call: ${show(spent)} spent`;
   return {
     taskKey,
     dayKey,
     describe,
-    ofSpend: (spend: Spend): number => (price ? spend.costUsd : spend.unpricedTokens),
-    ofUsage: (usage: Usage): number =>
-      price ? costOf(usage, price) : usage.inputTokens + usage.outputTokens,
+    ofSpend: (spend: Spend): number => (isPriced ? spend.costUsd : spend.unpricedTokens),
   };
 }
 
@@ -82,41 +83,51 @@ export function createMeter(options: MeterOptions): JobMeter {
     };
   }
 
+  /** Reserves `amount` once both budgets cover it. It waits while calls that are under way may still leave room. */
+  async function admit(isPriced: boolean, amount: number): Promise<void> {
+    const scale = scaleFor(isPriced, budget);
+    const onTask = scale.ofSpend(await ledger.spentBy(account));
+    if (onTask + amount > budget[scale.taskKey]) {
+      throw new TaskError(`The task's ${scale.describe(scale.taskKey, onTask)}.`);
+    }
+    for (;;) {
+      const now = clock.now();
+      const today = scale.ofSpend(await ledger.spentOn(new Date(now).toISOString().slice(0, 10)));
+      if (today + amount > budget[scale.dayKey]) {
+        const message = `The day's ${scale.describe(scale.dayKey, today)}. It resets at midnight UTC.`;
+        throw new ModelError("rate-limited", message, { retryAfterMs: DAY_MS - (now % DAY_MS) });
+      }
+      const underWay = [...reservations].filter((other) => other.isPriced === isPriced);
+      const held = underWay.reduce((sum, reservation) => sum + reservation.amount, 0);
+      if (today + held + amount <= budget[scale.dayKey]) return reserve(isPriced, amount);
+      await Promise.race(underWay.map(({ settled }) => settled));
+    }
+  }
+
   return {
     spend: () => spend,
     release: () => release(),
 
-    async authorize({ price }, estimate) {
+    async authorize(model, estimate) {
       release();
       await ledger.checkWritable?.();
-      const scale = scaleFor(price, budget);
-      const amount = scale.ofUsage(estimate);
-      const onTask = scale.ofSpend(await ledger.spentBy(account));
-      if (onTask + amount > budget[scale.taskKey]) {
-        throw new TaskError(`The task's ${scale.describe(scale.taskKey, onTask)}.`);
-      }
-      for (;;) {
-        const now = clock.now();
-        const today = scale.ofSpend(await ledger.spentOn(new Date(now).toISOString().slice(0, 10)));
-        if (today + amount > budget[scale.dayKey]) {
-          const message = `The day's ${scale.describe(scale.dayKey, today)}. It resets at midnight UTC.`;
-          throw new ModelError("rate-limited", message, { retryAfterMs: DAY_MS - (now % DAY_MS) });
-        }
-        const underWay = [...reservations].filter(({ isPriced }) => isPriced === Boolean(price));
-        const held = underWay.reduce((sum, reservation) => sum + reservation.amount, 0);
-        if (today + held + amount <= budget[scale.dayKey]) return reserve(Boolean(price), amount);
-        await Promise.race(underWay.map(({ settled }) => settled));
-      }
+      const dollars = model.price ? costOf(estimate, model.price) : reportedCosts.get(model);
+      if (dollars !== undefined) return admit(true, dollars);
+      // This may be the first call, in this process, of a model that reports its cost and has used up the dollars.
+      await admit(true, 0);
+      return admit(false, estimate.inputTokens + estimate.outputTokens);
     },
 
-    async record({ id, price }, usage, { failed = false } = {}) {
+    async record(model, usage, { failed = false } = {}) {
+      const { id, price } = model;
+      if (usage.costUsd) reportedCosts.set(model, usage.costUsd);
       const at = new Date(clock.now()).toISOString();
       const call: ModelCall = {
         at,
         model: id,
         account,
         ...usage,
-        costUsd: price ? costOf(usage, price) : null,
+        costUsd: usage.costUsd ?? (price ? costOf(usage, price) : null),
         failed,
       };
       spend = plusCall(spend, call);

@@ -1,7 +1,8 @@
 // Runs in a process of its own, with --expose-gc: `memory-probe <polls|events> <count>`.
 // Prints the heap after garbage collection, once warm and again `count` polls or events later.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type AgentEvent, startService, systemClock } from "@joan-agents/core";
+import { type AgentEvent, startService } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import { team } from "./team.js";
 
 const [mode, count] = [process.argv[2], Number(process.argv[3])];

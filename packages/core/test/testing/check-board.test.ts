@@ -1,5 +1,6 @@
 import { memoryBoard } from "@joan-agents/board-memory";
-import { type Board, BoardError, systemClock } from "@joan-agents/core";
+import { type Board, BoardError } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import { type CheckBoardOptions, checkBoard } from "@joan-agents/core/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 

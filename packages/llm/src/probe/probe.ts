@@ -8,8 +8,8 @@ import {
   ModelError,
   type ModelReply,
   type ModelRequest,
-  messageOf,
 } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import { EXPECTED_OUTPUT_TOKENS, REPAIR_OPENING } from "../conversation.js";
 import { estimateTokens } from "../prompt/tokens.js";
 import { attempt } from "../request/attempt.js";

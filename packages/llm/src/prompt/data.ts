@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { maskSecrets } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import dataRule from "./data.md";
 import { clip } from "./tokens.js";
 

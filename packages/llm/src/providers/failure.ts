@@ -1,4 +1,5 @@
-import { ModelError, maskSecrets, messageOf, type Usage } from "@joan-agents/core";
+import { ModelError, type Usage } from "@joan-agents/core";
+import { maskSecrets, messageOf } from "@joan-agents/core/internal";
 
 /** Whom a provider talks to. */
 export interface Service {

@@ -5,9 +5,9 @@ import {
   ModelError,
   type ModelReply,
   type ModelRequest,
-  systemClock,
   type Usage,
 } from "@joan-agents/core";
+import { systemClock } from "@joan-agents/core/internal";
 import { attempt } from "./attempt.js";
 import { type Gate, gateOf } from "./gate.js";
 

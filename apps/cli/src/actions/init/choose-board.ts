@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve } from "node:path";
-import { type BoardChoice, InputError, sameName } from "@joan-agents/core";
+import { type BoardChoice, InputError } from "@joan-agents/core";
+import { sameName } from "@joan-agents/core/internal";
 import type { Context } from "../../context.js";
 import { indent, table } from "../../output/text.js";
 import { boardContext, boardOptions, builtInBoards, loadDefinition } from "../../wiring/board.js";

@@ -1,5 +1,6 @@
-import { type ColumnNames, sameName } from "@joan-agents/core";
+import type { ColumnNames } from "@joan-agents/core";
 import { workflowOptions } from "@joan-agents/core/config";
+import { sameName } from "@joan-agents/core/internal";
 import type { Draft } from "./draft.js";
 import type { Ask } from "./questions.js";
 

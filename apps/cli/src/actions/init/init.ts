@@ -1,7 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { type Board, boardClient, findWorkLeftOut, suggestOnlyTag } from "@joan-agents/core";
+import { type Board, boardClient, suggestOnlyTag } from "@joan-agents/core";
 import { configJsonSchema, workflowOptions } from "@joan-agents/core/config";
+import { findWorkLeftOut } from "@joan-agents/core/internal";
 import type { Context } from "../../context.js";
 import { style } from "../../output/style.js";
 import { indent, table } from "../../output/text.js";

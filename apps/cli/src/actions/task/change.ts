@@ -1,14 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import {
-  type Author,
-  type Board,
-  InputError,
-  messageOf,
-  type Priority,
-  type WorkflowClient,
-} from "@joan-agents/core";
+import { type Author, type Board, InputError, type Priority, type WorkflowClient } from "@joan-agents/core";
 import { decodeText } from "@joan-agents/core/config";
+import { messageOf } from "@joan-agents/core/internal";
 import type { Context } from "../../context.js";
 import { STATE_NAMES } from "../../output/names.js";
 import { withClient } from "../../wiring/client.js";
