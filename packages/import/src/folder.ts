@@ -1,8 +1,9 @@
 // Tasks that are one Markdown file each, with front matter, as Backlog.md keeps them.
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
-import { InputError, messageOf } from "@joan-agents/core";
+import { InputError } from "@joan-agents/core";
 import { decodeText } from "@joan-agents/core/config";
+import { messageOf } from "@joan-agents/core/internal";
 import { listNames, type Reading, type Row, readHeader } from "./columns.js";
 import { fileTooLarge, MAX_FILE_BYTES } from "./limits.js";
 

@@ -1,5 +1,5 @@
-import { InputError, messageOf } from "@joan-agents/core";
-import { isRecord, parseJsonc } from "@joan-agents/core/internal";
+import { InputError } from "@joan-agents/core";
+import { isRecord, messageOf, parseJsonc } from "@joan-agents/core/internal";
 import { type Header, type Reading, type Row, readHeader, requireMapped, titleAdvice } from "./columns.js";
 import { findTaskLists, type TaskList } from "./json-lists.js";
 import { JsonScanner, type Span } from "./json-scanner.js";

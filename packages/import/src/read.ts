@@ -1,8 +1,9 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { InputError, messageOf } from "@joan-agents/core";
+import { InputError } from "@joan-agents/core";
 import { decodeText } from "@joan-agents/core/config";
+import { messageOf } from "@joan-agents/core/internal";
 import { assemble, type Backlog } from "./assemble.js";
 import type { ColumnMap, Reading, Row } from "./columns.js";
 import { hasCsvHeader, readCsvRows } from "./csv.js";

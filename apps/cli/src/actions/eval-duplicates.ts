@@ -1,4 +1,5 @@
-import { InputError, scoreDuplicates } from "@joan-agents/core";
+import { InputError } from "@joan-agents/core";
+import { scoreDuplicates } from "@joan-agents/core/internal";
 import { readBacklog } from "@joan-agents/import";
 import * as z from "zod";
 import type { Context } from "../context.js";

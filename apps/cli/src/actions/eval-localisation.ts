@@ -1,6 +1,7 @@
 import { posix, resolve } from "node:path";
 import { scoreLocalisation } from "@joan-agents/codebase";
-import { InputError, messageOf, type Spend } from "@joan-agents/core";
+import { InputError, type Spend } from "@joan-agents/core";
+import { messageOf } from "@joan-agents/core/internal";
 import { readBacklog } from "@joan-agents/import";
 import * as z from "zod";
 import type { Context } from "../context.js";

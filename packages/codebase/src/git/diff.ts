@@ -1,10 +1,5 @@
-import {
-  type BranchDiff,
-  type ChangedFile,
-  type DiffOptions,
-  InputError,
-  maskSecrets,
-} from "@joan-agents/core";
+import { type BranchDiff, type ChangedFile, type DiffOptions, InputError } from "@joan-agents/core";
+import { maskSecrets } from "@joan-agents/core/internal";
 import type { FileAccess } from "../access/file-access.js";
 import { CodebaseError, quote } from "../errors.js";
 import { fileKind } from "../file-kind.js";
