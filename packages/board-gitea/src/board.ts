@@ -43,6 +43,8 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
   return {
     id: `gitea:${serverRoot(settings.apiUrl).replace(/^https?:\/\//, "")}/${repository.name}`.toLowerCase(),
     limits: { commentLength: LONGEST_TEXT, descriptionLength: LONGEST_TEXT },
+    keepsMarkdown: true,
+    hidesHtmlComments: true,
     priorityInTags: true,
 
     describe: async (options) => columns.layout(await labels.list(options)),

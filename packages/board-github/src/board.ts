@@ -42,6 +42,8 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
   return {
     id: `github:${repository.name.toLowerCase()}`,
     limits: { commentLength: 65_536, descriptionLength: 65_536, writeIntervalMs },
+    keepsMarkdown: true,
+    hidesHtmlComments: true,
     priorityInTags: true,
 
     describe: async (options) => columns.layout(await labels.list(options)),

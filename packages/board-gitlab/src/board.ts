@@ -45,6 +45,8 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
   return {
     id: `gitlab:${client.root.replace(/^\w+:\/\//, "")}/${project.name}`.toLowerCase(),
     limits: { commentLength: LONGEST_TEXT, descriptionLength: LONGEST_TEXT, writeIntervalMs },
+    // It does not claim `keepsMarkdown`, because GitLab trims text and this adapter escapes quick actions.
+    hidesHtmlComments: true,
     priorityInTags: true,
 
     async *listTasks(wanted, options) {

@@ -50,6 +50,8 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
 
   return {
     limits: { commentLength: 65_536, descriptionLength: 2 ** 21 },
+    keepsMarkdown: true,
+    hidesHtmlComments: true,
 
     async describe() {
       return { columns: [...columns].map(named), tags: [...tags].map(named) };

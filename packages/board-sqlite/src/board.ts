@@ -59,6 +59,8 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
   return {
     id: `sqlite:${realpathSync(path)}`,
     limits: { ...LIMITS },
+    keepsMarkdown: true,
+    hidesHtmlComments: true,
     local: true,
 
     async describe() {

@@ -17,6 +17,8 @@ fenced
 
 Last line`;
 
+const HTML_COMMENT = "<!-- kit · v2 · key=a_b*c -->";
+
 const BLOCK =
   "---\n\n## Implementation Plan\n\n**Branch:** `feature/kit`\n\n### Development\n\n- [ ] DEV-1: Check";
 
@@ -59,8 +61,20 @@ export const textChecks: Check[] = [
   {
     name: "Markdown",
     async run(bench) {
-      for (const [what, text] of Object.entries(await roundTrip(bench, MARKDOWN))) {
-        demandWhole(what, MARKDOWN, text, "Return Markdown, not HTML or escaped entities.");
+      const { keepsMarkdown, hidesHtmlComments } = bench.board;
+      const sent = hidesHtmlComments ? `${MARKDOWN}\n\n${HTML_COMMENT}` : MARKDOWN;
+      for (const [what, text] of Object.entries(await roundTrip(bench, sent))) {
+        demand(
+          !hidesHtmlComments || text.includes(HTML_COMMENT),
+          `${what} lost or changed its HTML comment: ${show(text)}.`,
+          "Leave hidesHtmlComments unset. The agents would keep their footers in HTML comments, and lose them.",
+        );
+        demand(
+          !keepsMarkdown || text === sent,
+          `${what} was saved as ${show(sent)}, and came back as ${show(text)}.`,
+          "Leave keepsMarkdown unset, so that the tracker's own rewrites are not taken for a person's edits.",
+        );
+        demandWhole(what, sent, text, "Return Markdown, not HTML or escaped entities.");
         demand(
           [/^ *> *quoted/m, /`npm test`/, /^ *[-*+] \[ \] Run/m, /^#+ Steps/m].every((form) =>
             form.test(text),
