@@ -123,6 +123,13 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
     },
 
     isPublic: async (options) => !(await repository.facts(options)).private,
+    async repositoryUrls(options) {
+      const { html_url, ssh_url, has_code } = await repository.facts(options);
+      // Behind a proxy, the address that Gitea calls its own can differ from `apiUrl`.
+      return has_code === false
+        ? []
+        : [`${serverRoot(settings.apiUrl)}/${repository.name}`, html_url, ssh_url];
+    },
     diagnose: (options) => diagnose(client, repository, accounts, options),
     parseWebhook: webhookParser(settings.webhookSecret, repository, accounts),
   };

@@ -47,6 +47,9 @@ export const commentsReply = z.array(commentReply);
 
 export const repositoryReply = z.object({
   full_name: z.string(),
+  html_url: z.string(),
+  ssh_url: z.string(),
+  has_code: z.boolean().optional(),
   has_issues: z.boolean(),
   external_tracker: z.object({}).nullish(),
   archived: z.boolean(),

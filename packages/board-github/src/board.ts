@@ -6,7 +6,7 @@ import { createClient, type GitHubConnection } from "./client.js";
 import { createLabels, labelsIgnored } from "./labels.js";
 import { toComment, toTask } from "./mapping.js";
 import { issueRelations } from "./relations.js";
-import { commentReply, commentsReply, issueReply, issuesReply } from "./replies.js";
+import { commentReply, commentsReply, issueReply, issuesReply, repositoryReply } from "./replies.js";
 import { openRepository } from "./repository.js";
 import { searchIssues } from "./search.js";
 import { createTrust } from "./trust.js";
@@ -125,6 +125,10 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
     },
 
     isPublic: repository.isPublic,
+    async repositoryUrls(options) {
+      const { html_url, ssh_url } = await client.get(repository.path, repositoryReply, options);
+      return [html_url, ssh_url].filter((url) => url !== undefined);
+    },
     diagnose: repository.diagnose,
     parseWebhook: (request) => parseWebhook(request, webhookSecret, repository.name),
   };

@@ -64,6 +64,8 @@ export const permissionReply = z.object({
 
 export const repositoryReply = z.object({
   full_name: z.string(),
+  html_url: z.string().optional(),
+  ssh_url: z.string().optional(),
   has_issues: z.boolean(),
   archived: z.boolean(),
   private: z.boolean().optional(),

@@ -116,6 +116,12 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
       const { visibility, issues_access_level } = await project.facts(options);
       return visibility !== "private" && issues_access_level !== "private";
     },
+    async repositoryUrls(options) {
+      const { path_with_namespace, ssh_url_to_repo, repository_access_level } = await project.facts(options);
+      // A public project can keep its code to its members.
+      if (repository_access_level !== "enabled") return [];
+      return [`${client.root}/${path_with_namespace}`, ssh_url_to_repo].filter((url) => url !== undefined);
+    },
     diagnose: (options) => diagnose(client, project, people, options),
     parseWebhook: (request) => parseWebhook(request, settings.webhookSecret, project.name),
   };

@@ -52,5 +52,7 @@ export const projectReply = z.object({
   visibility: z.string().optional(),
   archived: z.boolean().optional(),
   issues_access_level: z.string().optional(),
+  repository_access_level: z.string().optional(),
+  ssh_url_to_repo: z.string().optional(),
 });
 export type ProjectFacts = z.infer<typeof projectReply>;

@@ -173,6 +173,11 @@ export interface Board {
   watch?(options: { signal: AbortSignal }): AsyncIterable<WebhookEvent>;
   /** For a tracker on which strangers may be able to add tasks: whether they can. `init` then sets `onlyTag`. */
   isPublic?(options?: CallOptions): Promise<boolean>;
+  /**
+   * For a tracker that also hosts code: the web and clone addresses of the repository that this board belongs to.
+   * Empty when some readers of the board cannot read that code, so that quoting it in a comment would leak it.
+   */
+  repositoryUrls?(options?: CallOptions): Promise<string[]>;
   /** Checks that only this tracker needs, for `doctor`. */
   diagnose?(options?: CallOptions): Promise<Finding[]>;
   close?(): Promise<void>;

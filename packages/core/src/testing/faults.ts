@@ -23,6 +23,29 @@ export interface WriteAttempt {
 /** Where a write fails: `before` it is applied, `after` it was applied, or not at all. */
 export type Fault = "before" | "after" | undefined;
 
+/** Each method that writes, and the name that it is counted under. */
+const WRITES: Partial<Record<string, WriteAttempt["method"]>> = {
+  create: "create",
+  createTask: "createTask",
+  importTasks: "importTasks",
+  editTask: "editTask",
+  setBlock: "editTask",
+  linkTask: "editTask",
+  closeTask: "editTask",
+  setPriority: "editTask",
+  moveTask: "moveTask",
+  addTag: "addTag",
+  removeTag: "removeTag",
+  addComment: "addComment",
+  put: "documents.put",
+};
+
+/** Inherited members are included, so that an adapter can be a class. */
+function memberNames(object: object | null): string[] {
+  if (object === null || object === Object.prototype) return [];
+  return [...Object.getOwnPropertyNames(object), ...memberNames(Object.getPrototypeOf(object))];
+}
+
 /**
  * The same board, with writes that fail when `decide` says so. Either way the caller gets an `unavailable`
  * `BoardError`, and cannot tell which. For another failure, throw it from `decide`. Reads never fail.
@@ -49,41 +72,15 @@ export function withFaults(board: Board, decide: (write: WriteAttempt) => Fault 
     };
   }
 
-  // Each method is bound, so that an adapter can be a class.
-  const { documents } = board;
-  return {
-    id: board.id,
-    limits: board.limits,
-    local: board.local,
-    priorityInTags: board.priorityInTags,
-    hidesAuthorIds: board.hidesAuthorIds,
-    describe: board.describe.bind(board),
-    listTasks: board.listTasks.bind(board),
-    listChanges: board.listChanges?.bind(board),
-    getTask: board.getTask.bind(board),
-    listComments: board.listComments.bind(board),
-    getRelations: board.getRelations?.bind(board),
-    searchTasks: board.searchTasks?.bind(board),
-    parseWebhook: board.parseWebhook?.bind(board),
-    watch: board.watch?.bind(board),
-    isPublic: board.isPublic?.bind(board),
-    diagnose: board.diagnose?.bind(board),
-    close: board.close?.bind(board),
-    create: faulty("create", board.create.bind(board)),
-    createTask: faulty("createTask", board.createTask.bind(board)),
-    importTasks: board.importTasks && faulty("importTasks", board.importTasks.bind(board)),
-    editTask: faulty("editTask", board.editTask.bind(board)),
-    setBlock: board.setBlock && faulty("editTask", board.setBlock.bind(board)),
-    linkTask: board.linkTask && faulty("editTask", board.linkTask.bind(board)),
-    closeTask: board.closeTask && faulty("editTask", board.closeTask.bind(board)),
-    setPriority: board.setPriority && faulty("editTask", board.setPriority.bind(board)),
-    moveTask: faulty("moveTask", board.moveTask.bind(board)),
-    addTag: faulty("addTag", board.addTag.bind(board)),
-    removeTag: faulty("removeTag", board.removeTag.bind(board)),
-    addComment: faulty("addComment", board.addComment.bind(board)),
-    documents: documents && {
-      put: faulty("documents.put", documents.put.bind(documents)),
-      get: documents.get?.bind(documents),
-    },
-  };
+  function wrap<Target extends object>(target: Target): Target {
+    const members = memberNames(target).map((name) => {
+      const member = Reflect.get(target, name);
+      if (typeof member !== "function") return [name, member];
+      const method = WRITES[name];
+      return [name, method ? faulty(method, member.bind(target)) : member.bind(target)];
+    });
+    return Object.fromEntries(members);
+  }
+
+  return { ...wrap(board), documents: board.documents && wrap(board.documents) };
 }

@@ -42,6 +42,7 @@ const mapDocuments =
   });
 
 const mapText = (map): Quirk[] => [
+  () => ({ keepsMarkdown: false, hidesHtmlComments: false }),
   mapTasks((task) => ({ ...task, description: map(task.description) })),
   mapComments((comment) => ({ ...comment, body: map(comment.body) })),
   mapDocuments((document) => ({ ...document, content: map(document.content) })),
@@ -280,6 +281,18 @@ describe("names the fault and the fix for an adapter that", () => {
       "Markdown",
       /must not become an approval/,
       mapText((text) => text.replace(/^> /gm, "")),
+    ],
+    [
+      "wrongly claims to keep Markdown",
+      "Markdown",
+      /Leave keepsMarkdown unset/,
+      [...mapText((text) => text.replace(/^- /gm, "* ")), () => ({ keepsMarkdown: true })],
+    ],
+    [
+      "wrongly claims to keep HTML comments",
+      "Markdown",
+      /Leave hidesHtmlComments unset/,
+      [...mapText((text) => text.replace(/<!--.*-->/, "")), () => ({ hidesHtmlComments: true })],
     ],
     [
       "escapes what is escaped",
