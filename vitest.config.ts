@@ -9,7 +9,8 @@ const alias = Object.entries(base.compilerOptions.paths).map(([name, [source = "
   replacement: fileURLToPath(new URL(source, import.meta.url)).replace("*", "$1"),
 }));
 
-export default defineConfig({
+// `npm test` runs the files named `*.test.ts`. `npm run test:e2e` adds `--mode e2e`, which runs `*.e2e.ts`.
+export default defineConfig(({ mode }) => ({
   resolve: { alias },
   plugins: [
     {
@@ -24,10 +25,16 @@ export default defineConfig({
     },
   ],
   test: {
-    include: ["{apps,packages,examples}/*/test/**/*.test.ts", "test/**/*.test.ts"],
-    // Much of the time goes to waiting for child processes, so no core is kept free.
+    // The release checks have a config of their own, in `test/`.
+    include: [`{apps,packages,examples}/*/test/**/*.${mode === "e2e" ? "e2e" : "test"}.ts`],
+    globalSetup: "tooling/test-environment.ts",
+    // Loading the packages again for each file would take longer than the tests. So a test must undo what it
+    // changes in the process. Vitest does that for spies and stubbed variables.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

@@ -78,17 +78,16 @@ function isBuilt(packages, inputs) {
 }
 
 /**
- * Installs the dependencies and builds these packages. Merely starting pnpm and turbo takes seconds, so that is
+ * Installs the dependencies and builds these packages, if any. Merely starting pnpm and turbo takes seconds, so that is
  * skipped when no file has changed since the last time. Nothing goes to stdout, which belongs to `--json`.
  */
 export function build(...packages) {
   const inputs = fingerprint(INPUTS);
   if (isBuilt(packages, inputs)) return;
-  console.error("Installing and building. The first time takes a minute or so.");
+  console.error("Installing and building what has changed. The first time takes a minute or so.");
   const filters = packages.map((name) => `--filter="${name}"`).join(" ");
-  withPnpm(
-    `pnpm install --frozen-lockfile && turbo run build ${filters} --concurrency=3 --output-logs=errors-only`,
-  );
+  const turbo = filters && ` && turbo run build ${filters} --concurrency=3 --output-logs=errors-only`;
+  withPnpm(`pnpm install --frozen-lockfile${turbo}`);
   mkdirSync(dirname(LAST_BUILD), { recursive: true });
   writeFileSync(LAST_BUILD, JSON.stringify({ packages, inputs, outputs: fingerprint(outputFolders()) }));
 }

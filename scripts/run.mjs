@@ -8,10 +8,12 @@ const [mode, ...args] = process.argv.slice(2);
 const { env } = process;
 const CLI = "@joan-agents/cli";
 
-/** Most tests import our packages from source. Some run the CLI, and some give it a board that imports core. */
-function runTests(vitestArgs) {
+const vitest = (...options) => node("node_modules/vitest/vitest.mjs", "run", ...options);
+
+/** Some end-to-end tests run the built CLI, and some give it a board that imports core. */
+function runEndToEnd(...options) {
   build(CLI, "@joan-agents/core");
-  node("node_modules/vitest/vitest.mjs", "run", ...vitestArgs);
+  vitest("--mode", "e2e", ...options);
 }
 
 /** The test files that have a full size: those that read the variable, or import `SOAK` or `runs`. */
@@ -21,13 +23,19 @@ function soakTests() {
     .flatMap((group) => readdirSync(join(root, group)).map((name) => join(root, group, name, "test")))
     .filter((folder) => existsSync(folder))
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
-    .filter((file) => file.endsWith(".test.ts") && readsSoak.test(readFileSync(file, "utf8")));
+    .filter((file) => /\.(test|e2e)\.ts$/.test(file) && readsSoak.test(readFileSync(file, "utf8")));
 }
 
 const modes = {
   build: () => build(EVERYTHING),
 
-  test: () => runTests(args),
+  /** These tests import our packages from source, so nothing is built. */
+  test() {
+    build();
+    vitest(...args);
+  },
+
+  e2e: () => runEndToEnd(...args),
 
   /** In this process, so that signals and the exit code are the CLI's own. */
   async start() {
@@ -63,7 +71,15 @@ const modes = {
     // The fuzzers multiply their runs by this number, and the kill tests take it as their seed.
     env.JOAN_AGENTS_SOAK ||= "100";
     const files = args[0]?.startsWith("-") === false ? [] : soakTests();
-    runTests(["--no-file-parallelism", "--testTimeout=3600000", ...files, ...args]);
+    const options = [
+      "--no-file-parallelism",
+      "--passWithNoTests",
+      "--testTimeout=3600000",
+      ...files,
+      ...args,
+    ];
+    runEndToEnd(...options);
+    vitest(...options);
   },
 
   /** npm runs this when it installs from git. pnpm runs it too, from inside `build`. */

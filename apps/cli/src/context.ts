@@ -1,4 +1,18 @@
-import { createOutput, type Output } from "./output/output.js";
+import type { Readable } from "node:stream";
+import { createOutput, type Output, type OutputStream } from "./output/output.js";
+
+/** What the CLI takes from the process that it runs in. */
+export interface Host {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly stdin: Readable & { isTTY?: boolean };
+  readonly stdout: OutputStream;
+  readonly stderr: OutputStream;
+  /** Aborts on SIGINT or SIGTERM. Reading it takes over Ctrl-C, so only a command that stops on it may read it. */
+  readonly signal: AbortSignal;
+  /** Rejects with an error that nothing caught, which then ends the command. */
+  readonly crashed?: Promise<never>;
+}
 
 /** The flags that every command takes. They are filled in as the command line is parsed. */
 interface GlobalFlags {
@@ -7,55 +21,34 @@ interface GlobalFlags {
   verbose?: boolean;
 }
 
-/** All that a command knows of the process that it runs in. */
-export interface Context {
-  cwd: string;
-  env: Readonly<Record<string, string | undefined>>;
-  flags: GlobalFlags;
-  out: Output;
-  /** Aborts on SIGINT or SIGTERM. Until a command asks for it, those end the process at once. */
-  readonly signal: AbortSignal;
+/** What every command is given. Print through `out`: the raw streams are only for prompts and the MCP protocol. */
+export interface Context extends Host {
+  readonly flags: GlobalFlags;
+  readonly out: Output;
   /** Whether a person can be asked a question. */
   readonly interactive: boolean;
   /** For a command that prints its result and has still failed. One that throws need not set it. */
   exitCode: 0 | 1 | 2;
 }
 
-// One Ctrl-C can arrive twice: from the terminal, and passed on by npm.
-const SAME_KEYSTROKE_MS = 500;
-
-/** The first signal asks for a clean stop, and a later one ends the process. */
-function abortOnSignals(): AbortSignal {
-  const controller = new AbortController();
-  let askedAt = 0;
-  for (const [name, exitCode] of [
-    ["SIGINT", 130],
-    ["SIGTERM", 143],
-  ] as const) {
-    process.on(name, () => {
-      askedAt ||= Date.now();
-      if (Date.now() - askedAt > SAME_KEYSTROKE_MS) process.exit(exitCode);
-      controller.abort();
-    });
-  }
-  return controller.signal;
-}
-
-export function createContext(): Context {
-  const { env, stdout, stderr } = process;
+export function createContext(host: Host): Context {
+  const { cwd, env, stdout, stderr } = host;
   const flags: GlobalFlags = {};
-  let signal: AbortSignal | undefined;
   return {
-    cwd: process.cwd(),
+    cwd,
     env,
+    stdout,
+    stderr,
     flags,
     out: createOutput({ stdout, stderr, env, flags }),
+    get stdin() {
+      return host.stdin;
+    },
     get signal() {
-      signal ??= abortOnSignals();
-      return signal;
+      return host.signal;
     },
     get interactive() {
-      return !flags.json && stderr.isTTY === true && process.stdin.isTTY === true;
+      return !flags.json && stderr.isTTY === true && host.stdin.isTTY === true;
     },
     exitCode: 0,
   };

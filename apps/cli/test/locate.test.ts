@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { workspace } from "./support/cli.js";
 
 const SHOP = {
@@ -25,6 +25,8 @@ const CASES = [
 
 test("locate needs no config, and keeps its index out of the tree", async () => {
   const { json, run, path, env } = workspace(SHOP);
+  // The codebase package asks Node for the home folder.
+  vi.stubEnv("HOME", env.HOME);
   expect(
     await json(["locate", "totalDue ignores the discount", "--root", "shop", "--top", "1"]),
   ).toMatchObject([{ path: "src/invoice.ts", score: expect.any(Number), symbols: ["totalDue"] }]);

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, workspace } from "./support/cli.js";
+import { workspace } from "./support/cli.js";
 import { localProject, serve } from "./support/serve.js";
 
 const verdict = { verdict: "ready", score: 0.9, criteria: ["Each invoice is one row"], assumptions: [] };
@@ -22,16 +22,9 @@ const plan = (...subtasks) => ({
 
 async function connect(project, env = {}) {
   const client = new Client({ name: "test", version: "1" });
-  const { directory: cwd } = project;
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [CLI, "mcp"],
-      cwd,
-      env: { ...project.env, ...env },
-      stderr: "ignore",
-    }),
-  );
+  const { stdin, stdout } = project.start(["mcp"], { env, keepStdinOpen: true });
+  // The SDK's client transport can only start a process. The server's speaks the same protocol over any two streams.
+  await client.connect(new StdioServerTransport(stdout, stdin));
   onTestFinished(() => client.close());
 
   async function call(name, args = {}) {

@@ -231,8 +231,8 @@ describe("a failure of the service", () => {
     expect(server.requests).toHaveLength(2);
   });
 
-  test("SIGINT cancels a model call, and nothing is written", async () => {
-    const server = await strictServer(() => new Promise(() => running.child.kill("SIGINT")));
+  test("Ctrl-C cancels a model call, and nothing is written", async () => {
+    const server = await strictServer(() => new Promise(() => running.stop()));
     const space = await project(server.url);
     const running = space.start(["ba"]);
     await running.done;

@@ -23,10 +23,10 @@ test("serve judges what is there and what another process adds, logs JSON, and s
   expect(second).toMatchObject({
     code: 1,
     stdout: "",
-    stderr: expect.stringContaining(`process ${server.child.pid}`),
+    stderr: expect.stringContaining(`process ${process.pid}`),
   });
 
-  const { code, stdout, stderr } = await server.stop("SIGTERM");
+  const { code, stdout, stderr } = await server.stop();
   expect(code).toBe(0);
   expect(JSON.parse(stdout).url).toBe(server.url);
   expect(stderr).not.toContain(server.token);
@@ -48,7 +48,7 @@ test("a token from the environment is used and never printed, and --no-agents le
 
   expect((await project.json(["ba"])).tasks).toMatchObject([{ id, outcome: "needs-clarification" }]);
   expect(await server.api(`/tasks/${id}`)).toMatchObject({ state: "needs-answer" });
-  const { code, stdout, stderr } = await server.stop("SIGINT");
+  const { code, stdout, stderr } = await server.stop();
   expect([code, server.link]).toEqual([0, `${server.url}/`]);
   expect(stdout + stderr).not.toContain(token);
 });

@@ -1,8 +1,6 @@
-import { spawnSync } from "node:child_process";
-import { chmodSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { customBoard, localProject } from "./support/boards.js";
-import { CLI, workspace } from "./support/cli.js";
+import { workspace } from "./support/cli.js";
 
 describe("help and usage", () => {
   it("needs no config", async () => {
@@ -64,66 +62,12 @@ describe("output", () => {
     expect(stderr).toMatch(/Refused \[BOARD_TOKEN\][\s\S]*^\s+at /m);
     expect(stdout + stderr).not.toContain(env.BOARD_TOKEN);
   });
-
-  it("is quiet when its reader has gone", async () => {
-    const project = localProject();
-    const { child, done } = project.start(["task", "list", "--json"]);
-    child.stdout.destroy();
-    expect(await done).toMatchObject({ code: 0, stderr: "" });
-  });
 });
 
-describe.runIf(process.platform === "linux")("a disk that takes no more", () => {
-  const inShell = (project: ReturnType<typeof workspace>, script: string) =>
-    spawnSync("sh", ["-c", script, process.execPath, CLI], {
-      cwd: project.directory,
-      env: project.env,
-      encoding: "utf8",
-    });
-
-  it("fails a command whose output was lost", () => {
-    const { status, stderr } = inShell(localProject(), '"$0" "$1" task list --json > /dev/full');
-    expect([status, stderr]).toEqual([1, expect.stringContaining("The disk is full")]);
-  });
-
-  it("imports nothing, and leaves the board as it was", async () => {
-    const project = localProject(
-      {},
-      { "big.csv": `title,body\n${`Task,${"text ".repeat(200)}\n`.repeat(3000)}` },
-    );
-    await project.json(["task", "add", "--title", "Kept"]);
-    const { status, stderr } = inShell(project, 'ulimit -f 1000; "$0" "$1" task import big.csv');
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/disk.*is full/)]);
-    expect(await project.json(["task", "list"])).toMatchObject([{ title: "Kept" }]);
-  });
-
-  it("leaves the config whole", () => {
-    const project = localProject();
-    const before = project.read(".joan-agents.json");
-    const { status, stderr } = inShell(project, 'ulimit -f 0; "$0" "$1" init --llm anthropic');
-    expect([status, stderr]).toEqual([1, expect.stringContaining("run the command again")]);
-    expect(project.read(".joan-agents.json")).toBe(before);
-  });
+it.each([
+  [{}, /A worker needs a queue. Set REDIS_URL/],
+  [{ queue: { prefix: "team" } }, /has a "queue" but no server/],
+])("a worker with no Redis to go to says so", async (config, message) => {
+  const { code, stderr } = await localProject(config).run(["worker"]);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
 });
-
-// Permissions do not bind root, so root runs the CLI as another user, if that user can read it.
-const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
-const canRunAsUser =
-  process.platform !== "win32" && spawnSync(process.execPath, [CLI, "--version"], user).status === 0;
-
-it.runIf(canRunAsUser).each(["init", "run", "doctor"])(
-  "%s names a read-only folder as the cause",
-  (command) => {
-    const project = localProject();
-    chmodSync(project.path(".."), 0o755);
-    chmodSync(project.directory, 0o555);
-    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, command], {
-      cwd: project.directory,
-      env: project.env,
-      encoding: "utf8",
-      ...user,
-    });
-    chmodSync(project.directory, 0o755);
-    expect([status, stdout + stderr]).toEqual([2, expect.stringContaining("read-only")]);
-  },
-);

@@ -15,7 +15,7 @@ async function project() {
   return cli;
 }
 
-it("takes a task from init to a hand-over, as an installed package under the built CLI", async () => {
+it("takes a task from init to a hand-over, as an installed package", async () => {
   const cli = await project();
   await cli.json(["init", "--yes"]);
   const { id } = await cli.json(["task", "add", "--title", "Export invoices", "--description", COMPLETE]);

@@ -63,7 +63,7 @@ export async function ask(
 
 /** Shows each diff, and then decides: by `--yes`, by asking, or against it when nobody can be asked. */
 function confirmation(
-  { out, interactive, signal }: Context,
+  { out, interactive, signal, stdin, stderr }: Context,
   yes: boolean,
   stop: AbortController,
 ): ConfirmEdit {
@@ -79,7 +79,7 @@ function confirmation(
     }
     const { confirm, isCancel } = await import("@clack/prompts");
     const message = out.clean(`Apply this change to ${oneLine(path)}?`);
-    const answer = await confirm({ message, initialValue: false, output: process.stderr, signal });
+    const answer = await confirm({ message, initialValue: false, input: stdin, output: stderr, signal });
     // The prompt takes Ctrl-C for itself, so no signal arrives.
     if (isCancel(answer)) stop.abort();
     return answer === true;

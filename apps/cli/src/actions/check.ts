@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type BacklogOptions, readBacklog } from "@joan-agents/import";
 import type { Context } from "../context.js";
 import { describeFailures, describeReviews } from "../output/review.js";
@@ -6,8 +7,8 @@ import { plural } from "../output/text.js";
 import { reviewWithConfig } from "../wiring/review.js";
 
 export async function check(context: Context, file: string, { map }: BacklogOptions): Promise<void> {
-  const { out } = context;
-  const { tasks, warnings } = await readBacklog(file, { map });
+  const { cwd, out } = context;
+  const { tasks, warnings } = await readBacklog(resolve(cwd, file), { map });
   for (const warning of warnings) out.warn(warning);
   const open = tasks.filter(({ closed }) => !closed);
   if (open.length < tasks.length)

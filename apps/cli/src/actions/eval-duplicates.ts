@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { InputError } from "@joan-agents/core";
 import { scoreDuplicates } from "@joan-agents/core/internal";
 import { readBacklog } from "@joan-agents/import";
@@ -11,8 +12,8 @@ const labelsSchema = z.object({
   duplicateOf: z.union([id.transform((ids) => ids.split(/[\s,;]+/).filter(Boolean)), z.array(id)]).nullish(),
 });
 
-export async function evalDuplicates({ out }: Context, file: string): Promise<void> {
-  const { tasks, warnings } = await readBacklog(file, { keep: ["created", "duplicateOf"] });
+export async function evalDuplicates({ cwd, out }: Context, file: string): Promise<void> {
+  const { tasks, warnings } = await readBacklog(resolve(cwd, file), { keep: ["created", "duplicateOf"] });
   for (const warning of warnings) out.warn(warning);
   const labelled = tasks.map((task) => {
     const labels = labelsSchema.safeParse(task.fields).data;

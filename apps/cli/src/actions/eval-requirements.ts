@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { requirementsMetrics } from "@joan-agents/agents-ba";
 import { InputError } from "@joan-agents/core";
 import { readBacklog } from "@joan-agents/import";
@@ -16,8 +17,8 @@ function readLabel(value: unknown, place: string): boolean {
 }
 
 export async function evalRequirements(context: Context, file: string): Promise<void> {
-  const { out } = context;
-  const { tasks, warnings } = await readBacklog(file, { keep: ["ready"] });
+  const { cwd, out } = context;
+  const { tasks, warnings } = await readBacklog(resolve(cwd, file), { keep: ["ready"] });
   for (const warning of warnings) out.warn(warning);
   if (tasks.length === 0) throw new InputError(`${file}: There are no tasks to score.`);
   const labelled = tasks.map((task) => ({

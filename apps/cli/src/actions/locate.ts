@@ -15,7 +15,7 @@ export async function locate(
   text: string,
   flags: { root?: string; top: number },
 ): Promise<void> {
-  const task = (text === "-" ? await readAll(process.stdin) : text).trim();
+  const task = (text === "-" ? await readAll(context.stdin) : text).trim();
   if (task === "") {
     const { InputError } = await import("@joan-agents/core");
     throw new InputError('Describe the task, as in: joan-agents locate "Totals ignore discounts".');

@@ -1,18 +1,15 @@
 import { once } from "node:events";
-import { setTimeout as delay } from "node:timers/promises";
 import type { AgentRole } from "@joan-agents/core";
 import { createMcpServer } from "@joan-agents/server/mcp";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { Context } from "../context.js";
 import { openLog } from "../output/log.js";
 import { readDefinitionOfReady, readGuidance } from "../wiring/agents.js";
 import { withBoard } from "../wiring/board.js";
 import { openProjectCodebase } from "../wiring/codebase.js";
 import { withLock } from "../wiring/lock.js";
+import { StdioTransport } from "../wiring/mcp-transport.js";
 import { loadProject, type Project } from "../wiring/project.js";
 import { runnerOptions } from "../wiring/runner.js";
-
-const LAST_REPLIES_MS = 5000;
 
 async function teamGuidance(project: Project): Promise<Partial<Record<AgentRole, string>>> {
   const ready = await readDefinitionOfReady(project);
@@ -24,12 +21,6 @@ async function teamGuidance(project: Project): Promise<Partial<Record<AgentRole,
     ba: forAnalyst.filter(Boolean).join("\n\n") || undefined,
     architect: await readGuidance(project, "architect"),
   };
-}
-
-/** Resolves when the client has closed stdin and its last requests are answered, or after a grace period. */
-async function clientGone(): Promise<void> {
-  await once(process.stdin, "end");
-  await Promise.race([once(process, "beforeExit"), delay(LAST_REPLIES_MS, undefined, { ref: false })]);
 }
 
 /** Stdout belongs to the protocol, so all else goes to the log. */
@@ -48,9 +39,10 @@ export async function mcp(plainContext: Context): Promise<void> {
       // Held only for a write, since a client keeps its servers open all day.
       withLock: (roles, write) => withLock(context, { project, board, roles }, write),
     });
-    await server.connect(new StdioServerTransport());
+    const transport = new StdioTransport(context.stdin, context.stdout);
+    await server.connect(transport);
     context.out.notice("Serving MCP on stdio.");
-    if (!context.signal.aborted) await Promise.race([clientGone(), once(context.signal, "abort")]);
+    if (!context.signal.aborted) await Promise.race([transport.finished, once(context.signal, "abort")]);
     await server.close();
   });
 }

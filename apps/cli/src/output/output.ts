@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import { secretMask } from "./secrets.js";
 import { neutralise, render, style } from "./style.js";
 
@@ -25,20 +26,22 @@ export interface Output {
   flush(): Promise<Error | undefined>;
 }
 
+export type OutputStream = Writable & { isTTY?: boolean };
+
 interface OutputOptions {
-  stdout: NodeJS.WriteStream;
-  stderr: NodeJS.WriteStream;
+  stdout: OutputStream;
+  stderr: OutputStream;
   env: Readonly<Record<string, string | undefined>>;
   flags: { json?: boolean; verbose?: boolean };
 }
 
 const CLEAR_LINE = "\r\x1b[2K";
 const [WRAP_OFF, WRAP_ON] = ["\x1b[?7l", "\x1b[?7h"];
-const MOST_WARNINGS_REMEMBERED = 1000;
+const MAX_WARNINGS_REMEMBERED = 1000;
 
 export function createOutput({ stdout, stderr, env, flags }: OutputOptions): Output {
   const mask = secretMask(env);
-  const isTerminal = (stream: NodeJS.WriteStream): boolean => stream.isTTY === true && env.TERM !== "dumb";
+  const isTerminal = (stream: OutputStream): boolean => stream.isTTY === true && env.TERM !== "dumb";
   const warned = new Set<string>();
   let progressLine = "";
   let hasResult = false;
@@ -50,13 +53,13 @@ export function createOutput({ stdout, stderr, env, flags }: OutputOptions): Out
   });
   stderr.on("error", () => undefined);
 
-  function write(stream: NodeJS.WriteStream, safeLine: string): void {
+  function write(stream: OutputStream, safeLine: string): void {
     if (progressLine) stderr.write(CLEAR_LINE);
     stream.write(`${safeLine}\n`);
     if (progressLine) stderr.write(progressLine);
   }
 
-  function writeText(stream: NodeJS.WriteStream, text: string): void {
+  function writeText(stream: OutputStream, text: string): void {
     write(stream, render(mask(text), isTerminal(stream) && !env.NO_COLOR));
   }
 
@@ -90,7 +93,7 @@ export function createOutput({ stdout, stderr, env, flags }: OutputOptions): Out
     notice: (text) => writeText(stderr, text),
     warn(text) {
       if (warned.has(text)) return;
-      if (warned.size >= MOST_WARNINGS_REMEMBERED) warned.clear();
+      if (warned.size >= MAX_WARNINGS_REMEMBERED) warned.clear();
       warned.add(text);
       writeText(stderr, `${style.yellow("Warning:")} ${text}`);
     },

@@ -28,7 +28,11 @@ function lockDirectories({ env, out }: Context, project: Project, board: Board):
   mkdirSync(local, { recursive: true });
   if (board.local) return [local];
   try {
-    const shared = join(env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "joan-agents", "locks");
+    const shared = join(
+      env.XDG_STATE_HOME || join(env.HOME || homedir(), ".local", "state"),
+      "joan-agents",
+      "locks",
+    );
     mkdirSync(shared, { recursive: true });
     return [local, shared];
   } catch (error) {

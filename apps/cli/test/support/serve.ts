@@ -18,9 +18,9 @@ export async function localProject(files: Record<string, unknown> = {}) {
 
 /** Starts `serve` on a free port, and resolves when it listens. */
 export async function serve(project: ReturnType<typeof workspace>, args: string[] = [], env = {}) {
-  const process = project.start(["--json", "serve", "--port", "0", ...args], { env });
-  await process.waitFor(/Listening on/);
-  const address = await until(() => JSON.parse(process.output.stdout));
+  const command = project.start(["--json", "serve", "--port", "0", ...args], { env });
+  await command.waitFor(/Listening on/);
+  const address = await until(() => JSON.parse(command.output.stdout));
 
   async function api(path: string, body?: object, method = body ? "POST" : "GET") {
     const headers = { Authorization: `Bearer ${address.token ?? env.JOAN_AGENTS_TOKEN}` };
@@ -32,5 +32,5 @@ export async function serve(project: ReturnType<typeof workspace>, args: string[
     if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
     return response.status === 204 ? undefined : response.json();
   }
-  return { ...process, ...address, api };
+  return { ...command, ...address, api };
 }

@@ -22,7 +22,7 @@ export async function inSampleProject(
   context: Context,
   use: (sample: Context) => Promise<void>,
 ): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), "joan-agents-demo-"));
+  const folder = await mkdtemp(join(context.env.TMPDIR || tmpdir(), "joan-agents-demo-"));
   try {
     await writeFiles(folder, { ...SAMPLE_REPOSITORY, [CONFIG_FILE]: JSON.stringify(CONFIG) });
     await use(

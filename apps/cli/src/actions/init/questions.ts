@@ -7,8 +7,9 @@ export type Ask = <T>(message: string, choices: { value: T; label: string; hint?
 const LONG_LIST = 10;
 
 /** Nothing when there is no terminal to ask on, or with `--yes`. */
-export async function openQuestions({ interactive, out }: Context, yes = false): Promise<Ask | undefined> {
-  if (yes || !interactive) return undefined;
+export async function openQuestions(context: Context, yes = false): Promise<Ask | undefined> {
+  if (yes || !context.interactive) return undefined;
+  const { out, stdin: input, stderr: output } = context;
   const { autocomplete, select } = await import("@clack/prompts");
   return async (message, choices) => {
     const options = choices.map(({ label, hint }, at) => ({
@@ -16,7 +17,7 @@ export async function openQuestions({ interactive, out }: Context, yes = false):
       label: out.clean(oneLine(label)),
       hint,
     }));
-    const question = { message: out.clean(message), options, maxItems: LONG_LIST, output: process.stderr };
+    const question = { message: out.clean(message), options, maxItems: LONG_LIST, input, output };
     const answer = await (options.length > LONG_LIST ? autocomplete(question) : select(question));
     const choice = typeof answer === "number" ? choices[answer] : undefined;
     if (!choice) throw new DOMException("Cancelled", "AbortError");

@@ -92,7 +92,7 @@ async function addToBoard(context: Context, { tasks: all }: Backlog, tasks: Back
 }
 
 export async function importFile(context: Context, file: string, flags: ImportFlags): Promise<void> {
-  const backlog = await readBacklog(file === "-" ? process.stdin : resolve(context.cwd, file), {
+  const backlog = await readBacklog(file === "-" ? context.stdin : resolve(context.cwd, file), {
     map: flags.map,
   });
   const tasks = backlog.tasks.filter(({ closed }) => !(closed && flags.openOnly));

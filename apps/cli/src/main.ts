@@ -16,7 +16,7 @@ import { registerServe } from "./commands/serve.js";
 import { registerTask } from "./commands/task.js";
 import { registerVerify } from "./commands/verify.js";
 import { registerWorker } from "./commands/worker.js";
-import type { Context } from "./context.js";
+import { type Context, createContext, type Host } from "./context.js";
 import { useProxy } from "./wiring/proxy.js";
 
 const EXAMPLES = `
@@ -38,7 +38,11 @@ function createProgram(context: Context): Command {
     .version(version, "--version", "print the version")
     .helpOption("-h, --help", "show help")
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => undefined })
+    .configureOutput({
+      writeOut: (text) => context.stdout.write(text),
+      writeErr: (text) => context.stderr.write(text),
+      outputError: () => undefined,
+    })
     .addHelpText("after", EXAMPLES)
     .exitOverride();
   program.hook("preAction", () => useProxy(context));
@@ -92,14 +96,19 @@ async function reportFailure({ out, flags }: Context, error: unknown): Promise<n
   return exitCode;
 }
 
-/** Runs one command line, reports whatever goes wrong, and returns the exit code. */
-export async function runProgram(context: Context, args: string[]): Promise<number> {
-  const crashed = new Promise<never>((_, reject) => process.on("uncaughtException", reject));
+/** Runs one command line, reports whatever goes wrong, and returns the exit code once all output is written. */
+export async function main(args: string[], host: Host): Promise<number> {
+  const context = createContext(host);
   try {
-    await Promise.race([createProgram(context).parseAsync(args, { from: "user" }), crashed]);
-    const lostOutput = await context.out.flush();
-    return lostOutput ? await reportFailure(context, lostOutput) : context.exitCode;
+    const command = createProgram(context).parseAsync(args, { from: "user" });
+    await Promise.race([command, host.crashed ?? command]);
+    const writeError = await context.out.flush();
+    return writeError ? await reportFailure(context, writeError) : context.exitCode;
   } catch (error) {
-    return error instanceof CommanderError ? reportUsage(context, error) : reportFailure(context, error);
+    return error instanceof CommanderError
+      ? reportUsage(context, error)
+      : await reportFailure(context, error);
+  } finally {
+    await context.out.flush();
   }
 }

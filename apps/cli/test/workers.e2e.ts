@@ -14,14 +14,6 @@ const WAITING = /Waiting for tasks/;
 const eventually = (check: () => unknown) =>
   vi.waitFor(check, { timeout: SOAK ? 900_000 : 100_000, interval: SOAK ? 500 : 50 });
 
-it.each([
-  [LOCAL, /A worker needs a queue. Set REDIS_URL/],
-  [{ ...LOCAL, queue: { prefix: "team" } }, /has a "queue" but no server/],
-])("a worker with no Redis to go to says so", async (config, message) => {
-  const { code, stderr } = await workspace({ ".joan-agents.json": config }).run(["worker"]);
-  expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
-});
-
 describe("with Redis", () => {
   needsRedis();
 
@@ -44,10 +36,10 @@ describe("with Redis", () => {
     const { url } = await startRedis();
     const cli = workspace({ ...REPOSITORY, ".joan-agents.json": { ...LOCAL, queue: { url } } });
     await cli.json(["init", "--yes"]);
-    const serve = cli.start(["serve", "--port", "0"]);
+    const serve = cli.spawn(["serve", "--port", "0"]);
     await serve.waitFor(/Review page/);
     const { id } = await cli.json(["task", "add", "--title", "Export invoices", "--description", COMPLETE]);
-    const worker = cli.start(["worker"]);
+    const worker = cli.spawn(["worker"]);
     await worker.waitFor(/plan-created/);
     expect((await cli.json(["task", "show", id])).tags).toEqual(["Plan-Pending-Approval"]);
     expect((await cli.run(["run"])).stderr).toMatch(/already running on this board/);
@@ -77,8 +69,8 @@ describe("with Redis", () => {
       { ...REPOSITORY, ".joan-agents.json": config },
       { REDIS_URL: redis.url, TRACKER_TOKEN: "demo" },
     );
-    const workers = [1, 2, 3].map(() => cli.start(["worker"]));
-    const replicas = [1, 2].map(() => cli.start(["serve", "--port", "0"]));
+    const workers = [1, 2, 3].map(() => cli.spawn(["worker"]));
+    const replicas = [1, 2].map(() => cli.spawn(["serve", "--port", "0"]));
     const hooks = await Promise.all(
       replicas.map(async ({ waitFor }) => `${(await waitFor(/POST (\S+)/))[1]}`),
     );
@@ -86,7 +78,7 @@ describe("with Redis", () => {
 
     const count = (outcome: string, among = workers) =>
       among.reduce((sum, { output }) => sum + output.stderr.split(`"outcome":"${outcome}"`).length - 1, 0);
-    const allBear = (tag: string) =>
+    const allHaveTag = (tag: string) =>
       eventually(async () => expect((await client.list({ tag })).length).toBe(TASKS));
     let deliveries = 0;
 
@@ -107,10 +99,10 @@ describe("with Redis", () => {
       new Promise<void>((resolve) => {
         const look = () => {
           if (!due()) return;
-          for (const { child } of workers) child.off("output", look);
+          for (const { events } of workers) events.off("output", look);
           resolve();
         };
-        for (const { child } of workers) child.on("output", look);
+        for (const { events } of workers) events.on("output", look);
       });
 
     const started = Date.now();
@@ -123,7 +115,7 @@ describe("with Redis", () => {
     }
     await deliverTwice(ids, "created");
     // Redis still holds the dead worker's jobs, so only a takeover gets every task this far.
-    await allBear("Plan-Pending-Approval");
+    await allHaveTag("Plan-Pending-Approval");
     expect(victim.child.killed).toBe(true);
     await killed;
 

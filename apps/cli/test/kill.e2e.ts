@@ -88,7 +88,10 @@ function startOtherWriters({ cli, board }, label: string) {
   }
   const writers = Promise.all([
     keep((body) => board.addComment("bystander", { body, idempotencyKey: body }), "library"),
-    keep((body) => cli.json(["task", "comment", "bystander", body]), "command"),
+    keep(async (body) => {
+      const { code, stderr } = await cli.spawn(["task", "comment", "bystander", body]).done;
+      expect(code, stderr).toBe(0);
+    }, "command"),
   ]);
   return async () => {
     stopped = true;
@@ -120,7 +123,7 @@ function awaitWrites({ database }, count: number) {
 
 /** Kills a run that has reported its first task, right after one of its next writes. False when it ended first. */
 async function killDuringPass(project, random) {
-  const run = project.cli.start(["run", "--loop", "--max-idle=1", "--json"]);
+  const run = project.cli.spawn(["run", "--loop", "--max-idle=1", "--json"]);
   const writes = 1 + random(6);
   let finished = false;
   createInterface(run.child.stdout).on("line", (line) => {

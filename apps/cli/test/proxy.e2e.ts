@@ -1,3 +1,4 @@
+// The proxy is set for the whole process, so these tests run the built CLI.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -40,7 +41,7 @@ test("HTTP_PROXY carries requests unless NO_PROXY lists the host, and doctor nam
   const project = onGitHub(`http://${service.host}`);
   const env = { HTTP_PROXY: `kim:p%40ss@${proxy.host}` };
 
-  const { stdout, stderr } = await project.run(["doctor"], { env });
+  const { stdout, stderr } = await project.spawn(["doctor"], { env }).done;
   expect(stdout).toContain(`The proxy is http://${proxy.host}.`);
   expect(stdout + stderr).not.toMatch(/p(%40|@)ss/);
   expect(service.seen).toEqual([]);
@@ -50,13 +51,13 @@ test("HTTP_PROXY carries requests unless NO_PROXY lists the host, and doctor nam
   });
 
   proxy.seen.length = 0;
-  await project.run(["task", "list"], { env: { ...env, no_proxy: "127.0.0.1" } });
+  await project.spawn(["task", "list"], { env: { ...env, no_proxy: "127.0.0.1" } }).done;
   expect([proxy.seen.length, service.seen.length > 0]).toEqual([0, true]);
 });
 
 test("HTTPS_PROXY is asked for a tunnel", async () => {
   const [service, proxy] = [await listener(), await listener()];
-  onGitHub(`https://${service.host}`).start(["task", "list"], {
+  onGitHub(`https://${service.host}`).spawn(["task", "list"], {
     env: { HTTPS_PROXY: `http://${proxy.host}` },
   });
   await expect.poll(() => proxy.seen[0]?.target, { timeout: 30_000 }).toBe(`CONNECT ${service.host}`);

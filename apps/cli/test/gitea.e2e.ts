@@ -105,7 +105,7 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
 
     /** Kills each run at its third write, until one ends by itself. Resolves with the number of kills. */
     async function runAndKill(): Promise<number> {
-      const run = cli.start(["run"]);
+      const run = cli.spawn(["run"]);
       let writes = 0;
       onWrite = () => ++writes === 3 && run.stop("SIGKILL");
       const { code, stderr } = await run.done;
