@@ -13,55 +13,30 @@ async function planned() {
   return { ...tools, first: await tools.plan(brief) };
 }
 
-test("a request for more work becomes a sub-task, and stays through later revisions", async () => {
-  const { first, revise } = await planned();
-  const second = await revise(first, brief, [
-    "Thanks!",
-    "> DEV-1: quoted\n\n@revise-plan please:\n- add a lock to login.ts\n- add a test for leap years\n- DEV-2 must not mail twice",
-  ]);
-  expect(second.changes).toBe(
-    "Added DEV-3 for “add a lock to login.ts”. Added TEST-3 for “add a test for leap years”. Added the feedback to DEV-2: “DEV-2 must not mail twice”.",
-  );
-  expect(filesOf(second, "DEV-3")).toEqual(["change src/login.ts"]);
-  expect(textsOf(second)[1]).toContain("must not mail twice");
-
-  const third = await revise(second, brief, ["@revise-plan handle cents. Also add a test for it."]);
-  expect(textsOf(third)).toEqual(expect.arrayContaining(textsOf(second)));
-  expect(third.changes).toBe("Added DEV-4 for “handle cents.” Added TEST-4 for “Also add a test for it.”");
-});
-
 test.each([
   "Duplicate, close it",
-  "Why two sub-tasks?",
-  "Add more detail",
-  "Tests are not needed",
+  "DEV-2 cannot work, drop it",
+  "If it is hard, drop DEV-2",
+  "Drop DEV-2's logging",
+  "Change login.ts, not src/mailer.ts",
+  "please:\n- add a test for leap years\n- drop DEV-2\n\nTests: use the auditor's figures",
+  "The log says:\n```\ndrop DEV-2\n```",
+  `${"It is long. ".repeat(200)}It ends here.`,
   "Zu groß",
-])("%j is kept as a reviewer's note, and the revision says so", async (feedback) => {
+])("feedback %# is kept whole as a reviewer's note, through later revisions", async (feedback) => {
   const { first, revise } = await planned();
   const second = await revise(first, brief, [`@revise-plan ${feedback}`]);
   expect(second.subtasks).toEqual(first.subtasks);
-  expect(second.changes).toMatch(/cannot act on this.*reviewer's note/);
-  expect((await revise(second, brief, ["@revise-plan"])).notes).toContain(`Reviewer's note: “${feedback}”`);
+  expect(second.changes).toContain("kept whole as a reviewer's note");
+  const third = await revise(second, brief, [], briefFor(TITLE, [FEE]));
+  expect(third.notes).toContain(`Reviewer's note from Ada:\n\n${feedback}`);
 });
 
-test.each([
-  ["Wrong file, it is in `src/login.ts`.", ["src/login.ts", "src/mailer.ts"], "test/login.test.ts"],
-  ["src/login.ts", ["src/login.ts", "src/mailer.ts"], "test/login.test.ts"],
-  ["Change login.ts, not src/mailer.ts", ["src/invoice.ts", "src/login.ts"], "test/invoice.test.ts"],
-  ["DEV-2 belongs in src/fees.ts", ["src/invoice.ts", "src/fees.ts"], "test/invoice.test.ts"],
-  [
-    "This touches src/login.ts too",
-    ["src/invoice.ts", "src/login.ts", "src/mailer.ts"],
-    "test/invoice.test.ts",
-  ],
-  ["Don't touch src/mailer.ts", ["src/invoice.ts"], "test/invoice.test.ts"],
-  ["The tests belong in test/fees.test.ts", ["src/invoice.ts", "src/mailer.ts"], "test/fees.test.ts"],
-])("a path corrects the files: %s", async (feedback, sources, firstTest) => {
+test("quoted feedback stays marked as quoted, and drops nothing", async () => {
   const { first, revise } = await planned();
-  const second = await revise(first, brief, [`@revise-plan ${feedback}`]);
-  const paths = (phase: string) => filesOf(second, phase).map((file) => file.split(" ")[1]);
-  expect([paths("DEV"), paths("TEST-1"), second.subtasks.length]).toEqual([sources, [firstTest], 4]);
-  expect(second.changes).toMatch(/^Corrected the files/);
+  const second = await revise(first, brief, ["@revise-plan Why?\n\n> drop DEV-2"]);
+  expect(second.subtasks).toEqual(first.subtasks);
+  expect(second.notes).toContain("Why?\n\n\\> drop DEV-2");
 });
 
 test("says so when nothing changed", async () => {
@@ -81,24 +56,13 @@ test("removes a sub-task on request, unless the plan needs it", async () => {
   expect((await revise(third, brief, ["@revise-plan"])).subtasks).toHaveLength(2);
 });
 
-test.each([
-  ["DEV-2 cannot work, drop it", "DEV-2"],
-  ["DEV-2 is out of scope. Please remove it.", "DEV-2"],
-  ["DEV-2: skip it", "DEV-2"],
-  ["We have no mailer, so drop DEV-2", "DEV-2"],
-  ["Drop DEV-2, DEV-1 covers it", "DEV-2"],
-  ["TEST-1 and TEST-2 can go", "TEST-1 TEST-2"],
-  ["DEV-1 is fine, TEST-2 is not, drop it", "TEST-2"],
-  ["DEV-2 adds a cache, remove it", ""],
-  ["DEV-2 is slow, but don't drop it", ""],
-  ["If it is hard, drop DEV-2", ""],
-  ["Remove DEV-2's logging", ""],
-])("%j removes %j", async (feedback, removed) => {
+test("acts on each line that is exactly a drop, and keeps a comment that says more", async () => {
   const { first, revise } = await planned();
-  const { subtasks, changes } = await revise(first, brief, [`@revise-plan ${feedback}`]);
-  const gone = first.subtasks.filter(({ id }) => !subtasks.some((each) => each.id === id));
-  expect(gone.map(({ id }) => id).join(" ")).toBe(removed);
-  expect(changes?.includes("still asks for AC-2")).toBe(removed === "DEV-2");
+  const feedback = "We have no mailer.\ndrop DEV-2\ndrop DEV-9";
+  const { subtasks, changes, notes } = await revise(first, brief, [`@revise-plan\n${feedback}`]);
+  expect(subtasks.map(({ id }) => id)).toEqual(["DEV-1", "TEST-1", "TEST-2"]);
+  expect(changes).toMatch(/^Removed DEV-2, as asked. The task still asks for AC-2.* There is no DEV-9/);
+  expect(notes).toContain(feedback);
 });
 
 test("changed requirements replace their own sub-tasks, and keep a reviewer's edits", async () => {
@@ -145,8 +109,8 @@ test("an unreadable plan is made afresh from all trusted feedback", async () => 
     thread,
     revision: { markdown: "?", feedback: thread.slice(1), requirementsChanged: false },
   });
-  expect(result.changes).toMatch(/could not be read.*round to cents.*log it/);
-  expect(textsOf(result).join()).not.toContain("coins");
+  expect(result.changes).toContain("could not be read");
+  expect(result.notes.match(/round to cents|mine coins|log it/g)).toEqual(["round to cents", "log it"]);
 });
 
 test("any series of revisions stays sound", async () => {
@@ -158,7 +122,7 @@ test("any series of revisions stays sound", async () => {
     ...Array.from({ length: 40 }, (_, index) => `Rule ${index}`),
   ];
   const many = Array.from({ length: 70 }, (_, index) => `- point ${index}`).join("\n");
-  const requests = ["drop DEV-1 and TEST-1", "DEV-2 is too big", "add tests", "x ".repeat(2000), many, ""];
+  const requests = ["drop DEV-1\ndrop TEST-1", "DEV-2 is too big", "add tests", "x ".repeat(2000), many, ""];
   const step = fc.tuple(fc.subarray(requests), fc.option(fc.shuffledSubarray(pool), { freq: 2 }));
 
   await fc.assert(

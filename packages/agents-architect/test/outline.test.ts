@@ -20,56 +20,23 @@ test("names the files and why, and turns each criterion into work on its file", 
   expect(filesOf(result, "TEST")).toEqual(["change test/invoice.test.ts", "create test/mailer.test.ts"]);
 });
 
-test("a fault is one fix and one regression test", async () => {
+test("sub-tasks quote their criterion, and say where to start", async () => {
   const { plan } = await outliner(SHOP);
-  const criteria = ["The discount is taken off once", "No total is negative", "A regression test covers it"];
-  expect(textsOf(await plan(briefFor("totalDue is wrong with a discount", criteria)))).toEqual([
-    "DEV-1: Fix: totalDue is wrong with a discount. Start at `Invoice.totalDue`.",
-    expect.stringMatching(/^TEST-1: Add a regression test/),
+  const result = await plan(briefFor("totalDue is wrong", ["`totalDue` takes the discount off once"]));
+  expect(textsOf(result)).toEqual([
+    "DEV-1: Implement “`totalDue` takes the discount off once”. Start at `Invoice.totalDue`.",
+    "TEST-1: Add tests for “`totalDue` takes the discount off once”.",
   ]);
 });
 
-test("criteria that were picked out of running text make one change, under its title", async () => {
+test("a task whose criterion only points at its description is one change, under its title", async () => {
   const { plan } = await outliner(SHOP);
-  const criteria = ["It should wait a week", "I would like a second one too"];
-  const result = await plan(briefFor("Delay the reminder", criteria, `${criteria.join(". ")}.`));
+  const result = await plan(briefFor("Delay the reminder", ["The change is made as the task describes."]));
   expect(textsOf(result)).toEqual([
     "DEV-1: Implement “Delay the reminder”.",
     "TEST-1: Add tests for “Delay the reminder”.",
   ]);
-});
-
-test.each([
-  [
-    "The columns are date and total",
-    "Make sure that the columns are date and total.",
-    "Test that the columns are date and total.",
-  ],
-  ["Safari shows the list", "Make sure that Safari shows the list.", "Test that Safari shows the list."],
-  ["Add a print button", "Add a print button.", "Add tests for “Add a print button”."],
-  ["An icon that is red", "Implement “An icon that is red”.", "Add tests for “An icon that is red”."],
-])("words a sub-task to suit its criterion: %s", async (criterion, dev, check) => {
-  const result = await (await outliner(SHOP)).plan(briefFor("Reports", [criterion]));
-  expect(textsOf(result)).toEqual([`DEV-1: ${dev}`, `TEST-1: ${check}`]);
-});
-
-test.each([
-  [["The change is made as the task describes."]],
-  [["A test of the new schedule passes"]],
-  [["Reminders are sent weekly", "Add tests"]],
-])("%j gives one DEV and one TEST, and each covers a criterion", async (criteria) => {
-  const { subtasks } = await (await outliner(SHOP)).plan(briefFor("Rework reminders", criteria));
-  expect(subtasks.map(({ id, covers }) => [id, covers[0]])).toEqual([
-    ["DEV-1", "AC-1"],
-    ["TEST-1", "AC-1"],
-  ]);
-});
-
-test.each([
-  ["Fix crash on export", "DEV-1: Fix crash on export."],
-  ["Update button does not react", "DEV-1: Fix: Update button does not react."],
-])("tells an order from a report: %s", async (title, text) => {
-  expect(textsOf(await (await outliner({})).plan(briefFor(title)))[0]).toBe(text);
+  expect(result.subtasks.map(({ covers }) => covers)).toEqual([["AC-1"], ["AC-1"]]);
 });
 
 test("says where to start only when the goal names it, and that a new test file is a guess", async () => {
@@ -103,22 +70,6 @@ test("creates a file that the task asks for", async () => {
     briefFor("Round prices", [], "Create `src/rounding.ts` for it, not a new .git/x.ts."),
   );
   expect(filesOf(result, "")).toEqual(["create src/rounding.ts", "create test/rounding.test.ts"]);
-});
-
-test.each([
-  ["Add a settings page for reminders", ["Design the settings page"]],
-  [
-    "Add a GET /invoices endpoint and a new database table",
-    ["Specify the GET /invoices endpoint", "Design the database table"],
-  ],
-  ["Add a tooltip to the settings page", []],
-  ["Add a page size option", []],
-  ["The new settings page crashes", []],
-])("designs only what is introduced: %s", async (title, designs) => {
-  const result = await (await outliner(SHOP)).plan(briefFor(title));
-  const found = result.subtasks.filter(({ id }) => id.startsWith("DES"));
-  expect(found.map(({ text }) => text.split(":")[0])).toEqual(designs);
-  expect(result.subtasks.find(({ id }) => id === "DEV-1")?.dependsOn).toEqual(found.map(({ id }) => id));
 });
 
 test.each([0, 1, 30, 60])("%i criteria give a sound plan, also in an empty repository", async (count) => {

@@ -82,7 +82,14 @@ export type {
   Task,
   TaskDraft,
 } from "./contracts/task.js";
-export type { Part, Pushback, Question, Recommendation, Verdict } from "./contracts/verdict.js";
+export type {
+  AskedQuestion,
+  Part,
+  Pushback,
+  Question,
+  Recommendation,
+  Verdict,
+} from "./contracts/verdict.js";
 export type { CriterionCheck, Findings, Verifier, VerifyBrief } from "./contracts/verifier.js";
 export {
   BoardError,

@@ -1,8 +1,8 @@
 import type { Codebase } from "@joan-agents/codebase";
 import type { Plan, PlanBrief, Subtask } from "@joan-agents/core";
-import { complete } from "./complete.js";
-import { mend } from "./mend.js";
+import { coverCriteria } from "./cover.js";
 import { writeProse } from "./prose.js";
+import { reconcile } from "./reconcile.js";
 import { revise } from "./revise.js";
 import { survey } from "./survey.js";
 
@@ -12,7 +12,7 @@ export async function outlinePlan(brief: PlanBrief, codebase: Codebase): Promise
   if (brief.revision) return revise(brief, brief.revision, found, codebase);
 
   const drafts: Subtask[] = [];
-  await complete(drafts, brief, found);
-  const subtasks = await mend(drafts, brief.criteria, codebase, found.files, () => undefined);
+  await coverCriteria(drafts, brief, found);
+  const subtasks = await reconcile(drafts, brief.criteria, codebase, found.files, () => undefined);
   return { ...writeProse(brief, found, subtasks), subtasks };
 }

@@ -1,14 +1,17 @@
 import type { Codebase } from "@joan-agents/codebase";
-import type { Plan, PlanBrief, PlanDocument, Progress, Subtask } from "@joan-agents/core";
-import { complete, REGRESSION_TEST, summaryOf, titleOf } from "./complete.js";
-import { applyPoint, asksForRevision, pointsOf, remove } from "./feedback.js";
-import { mend } from "./mend.js";
+import type { BriefComment, Plan, PlanBrief, PlanDocument, Progress, Subtask } from "@joan-agents/core";
+import { coverCriteria } from "./cover.js";
+import { applyFeedback, asksForRevision } from "./feedback.js";
 import { keepAdditions, withParagraphs, writeProse } from "./prose.js";
-import { inPhase, MAX_FILES } from "./subtasks.js";
+import { reconcile } from "./reconcile.js";
+import { inPhase, MAX_FILES, remove } from "./subtasks.js";
 import type { Survey } from "./survey.js";
 import { code, listOf, oneLine, sentence } from "./text.js";
-import { goalOf } from "./wording.js";
+import { goalOf, summaryOf, titleOf } from "./wording.js";
 
+/** Releases up to 0.2 wrote this sub-task for a bug. */
+const REGRESSION_TEST =
+  "Add a regression test from the report that fails without the fix and passes with it.";
 const MAX_SUBTASKS = 60;
 
 /** Changes the earlier plan as little as it can, so that earlier feedback and a reviewer's edits stay. */
@@ -27,12 +30,12 @@ export async function revise(
   let earlier = plan;
   let subtasks = earlier ? carryOver(earlier, brief, report) : [];
   const kept = new Set(subtasks);
-  await complete(subtasks, brief, survey, retired);
+  await coverCriteria(subtasks, brief, survey, retired);
   const added = subtasks.filter((subtask) => !kept.has(subtask)).map(({ id }) => id);
   if (subtasks.length > MAX_SUBTASKS) {
     earlier = undefined;
     subtasks = [];
-    await complete(subtasks, brief, survey);
+    await coverCriteria(subtasks, brief, survey);
   }
   if (!earlier) {
     const why = plan ? "had no room for the new criteria" : "could not be read";
@@ -42,22 +45,14 @@ export async function revise(
   } else if (added.length > 0) report(`Added ${listOf(added)} for what no sub-task covered.`);
   if (requirementsChanged) followBestFile(subtasks, survey, report);
 
-  const notes: string[] = [];
-  let movedFiles = false;
-  for (const point of pointsOf(earlier ? feedback : [...brief.thread.filter(asksForRevision), ...feedback])) {
-    const effect = await applyPoint(point, subtasks, survey, earlier ? retired : []);
-    report(effect.change ?? `An outline cannot act on this, so it is kept as a reviewer's note: “${point}”`);
-    if (effect.isNote && !earlier?.notes.includes(`“${point}”`)) notes.push(`Reviewer's note: “${point}”`);
-    movedFiles ||= effect.movedFiles === true;
-  }
+  // A plan that starts afresh has lost the notes of earlier revisions, so all requests are read again.
+  const isNew = (comment: BriefComment): boolean => feedback.some(({ text }) => text === comment.text);
+  const earlierRequests = earlier ? [] : brief.thread.filter((each) => asksForRevision(each) && !isNew(each));
+  const notes = applyFeedback([...earlierRequests, ...feedback], subtasks, report);
 
-  subtasks = await mend(subtasks, brief.criteria, codebase, survey.files, report);
+  subtasks = await reconcile(subtasks, brief.criteria, codebase, survey.files, report);
   const fresh = writeProse(brief, survey, subtasks);
-  const prose = !earlier
-    ? fresh
-    : requirementsChanged || movedFiles
-      ? keepAdditions(fresh, earlier)
-      : earlier;
+  const prose = earlier && requirementsChanged ? keepAdditions(fresh, earlier) : (earlier ?? fresh);
   if (changes.length === 0) report("Nothing: the request did not say what to change.");
   else if (requirementsChanged && changes.length === 1) report("The sub-tasks stay as they were.");
   if (progress) report(describeProgress(progress));
@@ -78,7 +73,7 @@ function describeProgress({ ticked, branch }: Progress): string {
   return paths.length > 0 ? `${done}. The branch already changes ${listOf(named)}.` : `${done}.`;
 }
 
-/** The earlier sub-tasks, less those for requirements that have gone. A criterion is known by its text. */
+/** The earlier sub-tasks, without those whose criteria have gone. Criteria are matched by their text. */
 function carryOver(earlier: PlanDocument, brief: PlanBrief, report: (change: string) => void): Subtask[] {
   const key = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}<>=+-]/gu, "");
   const currentId = (id: string): string[] => {

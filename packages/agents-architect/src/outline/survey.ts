@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { type Codebase, fileKind, type RankedFile } from "@joan-agents/codebase";
 import type { PlanBrief, Subtask } from "@joan-agents/core";
-import { pointsAtTask } from "./nature.js";
 import { findTestCommand, type TestCommand, textOf } from "./test-command.js";
 import { existingTestFor, newTestFor, subjectOf } from "./test-files.js";
+import { pointsAtTask } from "./wording.js";
 
-export type PlannedFile = Subtask["files"][number];
+type PlannedFile = Subtask["files"][number];
 
 /** What the repository says about one task. */
 export interface Survey {
@@ -18,17 +18,15 @@ export interface Survey {
   requested: PlannedFile[];
   conventions: string[];
   testCommand: TestCommand | undefined;
-  /** The file for one part of the task: `target`, unless the part clearly speaks of another. */
-  fileFor(part: string): Promise<RankedFile | undefined>;
-  /** The file that a path or a unique name means, or a new one where the path can hold it. */
-  fileAt(path: string): Promise<PlannedFile | undefined>;
+  /** The file for one sub-task: `target`, unless its goal clearly names another. */
+  fileFor(goal: string): Promise<RankedFile | undefined>;
   testFileFor(source: string): Promise<PlannedFile | undefined>;
 }
 
 const MAX_RELEVANT = 5;
 /** A file that scores less than this share of the best is not worth a reader's time. */
 const RELEVANT_SHARE = 0.75;
-/** Rows of data share words with any task, and a backlog export that lies in the repository shares them all. */
+/** Tables of data match almost any task, above all a backlog export that lies in the repository. */
 const TABLE = /\.(?:csv|tsv|jsonl|ndjson)$/i;
 const NEW_FILE =
   /\b(?:new|create|add)\b[^.\n]{0,40}?[ `]((?:[\w.-]{1,60}\/){1,8}[\w-][\w.-]{0,60}\.[a-z]{1,5})\b/gi;
@@ -46,7 +44,7 @@ function isStrongMatch({ named, path }: RankedFile, text: string): boolean {
   return named || wordsOf(subjectOf(path)).every((word) => !word || words.has(word));
 }
 
-/** A codebase gives out the same listing until a file changes. */
+/** A codebase returns the same array until a file changes, so the array can serve as a cache key. */
 const fileSets = new WeakMap<readonly string[], ReadonlySet<string>>();
 
 export async function survey({ task, thread, criteria }: PlanBrief, codebase: Codebase): Promise<Survey> {
@@ -54,8 +52,8 @@ export async function survey({ task, thread, criteria }: PlanBrief, codebase: Co
   const files = fileSets.get(paths) ?? new Set(paths);
   fileSets.set(paths, files);
   const answers = thread.filter(({ kind }) => kind === "person").map(({ text }) => text);
-  const telling = criteria.filter((criterion) => !pointsAtTask(criterion, task));
-  const body = [task.description.trim() || telling.map(({ text }) => text).join("\n"), ...answers].join(
+  const listed = criteria.filter((criterion) => !pointsAtTask(criterion));
+  const body = [task.description.trim() || listed.map(({ text }) => text).join("\n"), ...answers].join(
     "\n\n",
   );
 
@@ -88,24 +86,15 @@ export async function survey({ task, thread, criteria }: PlanBrief, codebase: Co
     conventions: (await codebase.conventions({ maxCharacters: 200 })).map(({ path }) => path),
     testCommand: await findTestCommand(codebase, files, requested[0]?.path ?? relevant[0]?.path),
 
-    async fileFor(part) {
-      const own = await search(part);
-      const spelledOut = own.find(({ path }) => part.includes(posix.basename(path)));
+    async fileFor(goal) {
+      const own = await search(goal);
+      const spelledOut = own.find(({ path }) => goal.includes(posix.basename(path)));
       if (spelledOut) return spelledOut;
       const [first] = own;
       const main = own.find(({ path }) => path === target?.path);
       const isRelevant = ranked.slice(0, MAX_RELEVANT).some(({ path }) => path === first?.path);
       const standsOut = first && (main?.score ?? 0) < first.score * RELEVANT_SHARE;
-      return standsOut && isRelevant && isStrongMatch(first, part) ? first : target;
-    },
-
-    async fileAt(written) {
-      const [path, another] = files.has(written)
-        ? [written]
-        : paths.filter((each) => each.endsWith(`/${written}`));
-      if (path) return another ? undefined : { path, action: "change" };
-      const isNew = /\/.*\.\w+$/.test(written) && (await fitsAsNew(written));
-      return isNew ? { path: written, action: "create" } : undefined;
+      return standsOut && isRelevant && isStrongMatch(first, goal) ? first : target;
     },
 
     async testFileFor(source) {

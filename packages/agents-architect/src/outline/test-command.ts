@@ -5,7 +5,7 @@ import * as z from "zod";
 /** How to run a repository's tests. */
 export interface TestCommand {
   command: string;
-  /** The file that tells. */
+  /** The build file that the command was taken from. */
   source: string;
   /** Where the command runs. `.` for the root. */
   folder: string;

@@ -57,7 +57,7 @@ interface Layout {
   examples: Map<string, Examples>;
 }
 
-/** A codebase gives out the same listing until a file changes. */
+/** A codebase returns the same array until a file changes, so the array can serve as a cache key. */
 const layouts = new WeakMap<readonly string[], Layout>();
 const keyOf = (path: string, subject: string): string => `${languageOf(path)} ${subject}`;
 
@@ -168,7 +168,7 @@ export function newTestFor(source: string, files: readonly string[]): string | u
   const local = stemOf(source) === "index" && (hasIndexTests || !usesFolderNames) ? "index" : subject;
   if (depth < 0) return join(folder, named(local));
   const [owner, testFolder] = [names.slice(0, depth).join("/"), names[depth] ?? ""];
-  // A test folder that belongs to other code shows that each part has its own.
+  // A test folder that belongs to other code shows that each source folder has its own.
   if (owner === folder || (testFolder === "__tests__" && owner.includes("/") && sourceFolders.has(owner)))
     return join(folder, testFolder, named(local));
   if (owner && !source.startsWith(`${owner}/`))

@@ -13,24 +13,12 @@ export function code(text: string): string {
 }
 
 /** `a`, `a and b`, `a, b and c`. */
-export function listOf(items: readonly string[], conjunction = "and"): string {
-  return items.length < 2
-    ? items.join("")
-    : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+export function listOf(items: readonly string[]): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 }
 
 export function sentence(text: string): string {
   return /[.!?…。:]["”)]?$/.test(text) ? text : `${text}.`;
-}
-
-/** The lines of a Markdown text that are neither code blocks nor quotes. */
-export function proseLines(markdown: string): string[] {
-  let fenced = false;
-  return markdown.split(/\r?\n/).filter((line) => {
-    const isFence = /^\s{0,8}(?:```|~~~)/.test(line);
-    if (isFence) fenced = !fenced;
-    return !isFence && !fenced && !/^\s{0,3}>/.test(line);
-  });
 }
 
 export function chunks<T>(items: readonly T[], size: number): T[][] {

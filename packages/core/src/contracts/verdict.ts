@@ -71,6 +71,11 @@ export type Verdict = z.infer<typeof verdictSchema>;
 /** One question to a task's author. */
 export type Question = z.infer<typeof questionSchema>;
 
+/** A question as it was posted. It keeps its number in every later list. */
+export interface AskedQuestion extends Question {
+  number: number;
+}
+
 /** Advice not to build a task as it stands. `no-work` is a question, with nothing to build. People decide. */
 export type Recommendation = z.infer<typeof recommendationSchema>;
 

@@ -1,15 +1,16 @@
 import type { Codebase } from "@joan-agents/codebase";
 import type { Criterion, Subtask } from "@joan-agents/core";
+import { inExecutionOrder } from "@joan-agents/core/internal";
 import { append, inPhase, MAX_FILES, MAX_TEXT_LENGTH, type Phase } from "./subtasks.js";
 import { code, oneLine } from "./text.js";
 
 const PHASES: Phase[] = ["DES", "DEV", "TEST"];
 
 /**
- * Makes sub-tasks agree with each other and with the repository as it is now, which an earlier plan or a
- * reviewer's edit may not. Returns them in the order of execution, and tells `report` what it had to take out.
+ * Makes the sub-tasks consistent with each other and with the repository as it is now, since files move and reviewers
+ * edit plans. Returns them phase by phase, and tells `report` what it had to take out.
  */
-export async function mend(
+export async function reconcile(
   subtasks: readonly Subtask[],
   criteria: readonly Criterion[],
   codebase: Codebase,
@@ -53,7 +54,7 @@ export async function mend(
   }
 
   const creators = new Map<string, Subtask>();
-  for (const subtask of inOrderOfNeed(ordered, byId)) {
+  for (const subtask of inExecutionOrder(ordered)) {
     const planned = subtask.files;
     subtask.files = [];
     for (const { path, action } of new Map(planned.map((file) => [file.path, file])).values()) {
@@ -68,16 +69,4 @@ export async function mend(
     }
   }
   return ordered;
-}
-
-/** Each sub-task after those that it depends on. */
-function inOrderOfNeed(subtasks: readonly Subtask[], byId: ReadonlyMap<string, Subtask>): Set<Subtask> {
-  const sorted = new Set<Subtask>();
-  const visit = (subtask: Subtask | undefined): void => {
-    if (!subtask || sorted.has(subtask)) return;
-    for (const id of subtask.dependsOn) visit(byId.get(id));
-    sorted.add(subtask);
-  };
-  subtasks.forEach(visit);
-  return sorted;
 }

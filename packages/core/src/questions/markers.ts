@@ -1,0 +1,59 @@
+// Finds the question numbers that a reply carries. Only their form and position are read, never the words beside them.
+import { isCriteriaHeading } from "../markdown/sections.js";
+
+const NUMBERS = String.raw`\d{1,3}(?:(?:, ?| and | ?[&+–-] ?)\d{1,3}){0,9}`;
+
+/** `1:`, `2.`, `3)`, `Q4:`, `1-3:`, `2 and 3:`, `1 - ` or the `1` of `1 yes`. A time or a decimal number is none. */
+const MARKER = new RegExp(
+  String.raw`(?<![^\s,;，；。])[*_]{0,2}(?:[QA#(]|question |answer |re:? )?(?<numbers>${NUMBERS})[*_]{0,2}` +
+    String.raw`(?<sign>:(?!\d\d\b)|[：)]|\.(?!\d)| [-–—=](?= )|(?= (?:yes|no|ok)\b))[*_]{0,2}`,
+  "gi",
+);
+
+function numbersIn(list: string): number[] {
+  return [...list.matchAll(/(\d+)(?: ?[–-] ?(\d+))?/g)].flatMap(([, from, to = from]) =>
+    Array.from({ length: Number(to) - Number(from) + 1 }, (_, offset) => Number(from) + offset),
+  );
+}
+
+interface Marker {
+  numbers: number[];
+  /** Its punctuation and indentation, which the markers of one list share. */
+  style: string;
+  start: number;
+  end: number;
+}
+
+/** The numbers that open an answer in `text`. A number with nothing after it is left out. */
+export function numbersCarried(text: string): number[] {
+  const markers: Marker[] = [];
+  const innerLists = new Set<string>();
+  for (const { 0: written, index: start, groups: { numbers: list = "", sign = "" } = {} } of text.matchAll(
+    MARKER,
+  )) {
+    const before = text.slice(Math.max(0, start - 100), start);
+    const indent = /(?:^|\n)([ \t]*)(?:[-*+] )?$/.exec(before)?.[1];
+    const numbers = numbersIn(list);
+    const style = indent && indent.length > 1 ? `indented ${sign}` : sign;
+    const previous = markers.at(-1);
+    const goesUp = (numbers[0] ?? 0) > (previous?.numbers.at(-1) ?? 0);
+
+    if (indent === undefined) {
+      // Inside a line, "the limit is 2. Then it stops" must not answer question 2.
+      const continuesList = goesUp && style === previous?.style;
+      const followsPunctuation = /[:：]/.test(sign) && /[,;.!:，；。] ?$/.test(before);
+      if (!continuesList && !followsPunctuation) continue;
+    } else {
+      // A list of criteria, or one that starts again in another style, is part of a single answer.
+      const lineAbove = before.trimEnd().split("\n").at(-1) ?? "";
+      const startsAgain = previous && !goesUp && style !== previous.style;
+      if (startsAgain || (!previous && isCriteriaHeading(lineAbove))) innerLists.add(style);
+      if (innerLists.has(style)) continue;
+    }
+    markers.push({ numbers, style, start, end: start + written.length });
+  }
+  const answered = markers.filter(({ end }, index) =>
+    /[^\s,;*_-]/.test(text.slice(end, markers[index + 1]?.start)),
+  );
+  return [...new Set(answered.flatMap(({ numbers }) => numbers))];
+}
