@@ -1,10 +1,10 @@
 import { browserStore } from "./storage.js";
-import { currentToken, settleToken } from "./token.js";
+import { currentToken, recordTokenResult } from "./token.js";
 
 export type { BoardSummary, TaskDetail, TaskSummary } from "../src/api/shapes.js";
 
 /** Longer than the server waits for a tracker's rate limit. */
-const GIVE_UP_MS = 90_000;
+const REQUEST_TIMEOUT_MS = 90_000;
 const REFRESH_WAIT_MS = 2000;
 
 /** A request that failed. `status` is 0 when no reply came. */
@@ -23,13 +23,13 @@ export function asApiError(error: unknown): ApiError {
     : new ApiError(0, "The server cannot be reached. Is it still running?");
 }
 
-/** Each reads a part of the screen again. */
+/** The functions that reload the data on screen, one for each `useLive`. */
 export const readers = new Set<() => Promise<void>>();
 
-/** Reads all that is on screen again. Resolves when that is done, or has taken too long to wait for. */
+/** Reloads everything on screen. Resolves when that is done, or has taken too long to wait for. */
 export async function refresh(): Promise<void> {
-  const patience = new Promise((resolve) => setTimeout(resolve, REFRESH_WAIT_MS));
-  await Promise.race([Promise.all([...readers].map((read) => read())), patience]);
+  const timeout = new Promise((resolve) => setTimeout(resolve, REFRESH_WAIT_MS));
+  await Promise.race([Promise.all([...readers].map((read) => read())), timeout]);
 }
 
 export const taskPath = (id: string): string => `tasks/${encodeURIComponent(id)}`;
@@ -44,28 +44,28 @@ async function request(path: string, init: RequestInit, headers: Record<string, 
     ...init,
     // A header cannot hold other characters, and the server refuses a token that has them.
     headers: { ...headers, Authorization: `Bearer ${token.replace(/[^\x21-\x7e]/g, "?")}` },
-    signal: AbortSignal.timeout(GIVE_UP_MS),
+    signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
   });
   if (response.ok || response.status === 304) {
-    settleToken(token, true);
+    recordTokenResult(token, true);
     return response;
   }
   if (response.status === 401) {
-    settleToken(token, false);
+    recordTokenResult(token, false);
     if (currentToken() && currentToken() !== token) return request(path, init, headers);
   }
   const body: { error?: string } = await response.json().catch(() => ({}));
   throw new ApiError(response.status, body.error ?? `The server answered ${response.status}.`);
 }
 
-/** `undefined` when what `tag` names is still current. */
+/** Resolves to `undefined` when the data has not changed since the reply whose ETag is `tag`. */
 export async function read<T>(path: string, tag?: string): Promise<{ data: T; tag: string } | undefined> {
   const response = await request(path, {}, tag === undefined ? {} : { "If-None-Match": tag });
   if (response.status === 304) return undefined;
   return { data: await response.json(), tag: response.headers.get("ETag") ?? '"none"' };
 }
 
-/** The time of the first attempt is kept until one succeeds, as a server that restarts forgets the keys it has seen. */
+/** Sends a write that is safe to repeat. A restarted server has forgotten its keys, so a retry also says when it was first sent. */
 export async function sendOnce<T extends { idempotencyKey: string }>(
   path: string,
   body: T,
@@ -78,7 +78,7 @@ export async function sendOnce<T extends { idempotencyKey: string }>(
   return response;
 }
 
-/** Ends once the screen shows the result, so that nothing can be done twice to what it showed before. */
+/** Resolves only once the screen shows the result, so that nobody can act a second time on outdated data. */
 export function send(path: string, body: object = {}, method = "POST"): Promise<Response> {
   const init = { method, body: JSON.stringify(body) };
   return request(path, init, { "Content-Type": "application/json" }).finally(refresh);

@@ -17,7 +17,7 @@ export const STATES: Record<TaskState, { label: string; tone: Tone }> = {
   outside: { label: "Outside the workflow", tone: "quiet" },
 };
 
-/** Stands in for the state while the agents cannot get any further. */
+/** Shown in place of the state while the agents keep failing on a task. */
 export const FAILING = { label: "Held up", tone: "problem" } as const;
 
 export const PRIORITIES: Priority[] = ["urgent", "high", "medium", "low", "none"];
@@ -28,11 +28,11 @@ export interface Group {
   tone: Tone;
   /** A group without this text appears only when it has tasks. */
   empty?: string;
-  holds(task: TaskSummary): boolean;
+  includes(task: TaskSummary): boolean;
 }
 
 const inState =
-  (...states: TaskState[]): Group["holds"] =>
+  (...states: TaskState[]): Group["includes"] =>
   ({ state, failure }) =>
     !failure && states.includes(state);
 
@@ -40,17 +40,23 @@ const inState =
 export const WAITING: Group[] = [
   {
     title: "Questions to answer",
-    holds: inState("needs-answer"),
+    includes: inState("needs-answer"),
     tone: "question",
     empty: "No open questions.",
   },
-  { title: "Plans to review", holds: inState("needs-review"), tone: "review", empty: "No plans to review." },
-  { title: "Paused", holds: inState("paused"), tone: "quiet", empty: "Nothing is paused." },
-  { title: "Tasks to mend", holds: inState("invalid", "stranded"), tone: "problem" },
-  { title: FAILING.label, holds: ({ failure }) => failure !== undefined, tone: FAILING.tone },
+  {
+    title: "Plans to review",
+    includes: inState("needs-review"),
+    tone: "review",
+    empty: "No plans to review.",
+  },
+  { title: "Paused", includes: inState("paused"), tone: "quiet", empty: "Nothing is paused." },
+  { title: "Tasks to fix", includes: inState("invalid", "stranded"), tone: "problem" },
+  { title: FAILING.label, includes: ({ failure }) => failure !== undefined, tone: FAILING.tone },
 ];
 
-export const groupOf = (task: TaskSummary): Group | undefined => WAITING.find(({ holds }) => holds(task));
+export const groupOf = (task: TaskSummary): Group | undefined =>
+  WAITING.find(({ includes }) => includes(task));
 
 /** By priority, then oldest first. */
 export function byUrgency(a: TaskSummary, b: TaskSummary): number {

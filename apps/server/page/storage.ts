@@ -5,7 +5,7 @@ interface Store {
   set(key: string, value: string | undefined): void;
 }
 
-/** A browser's store. What it refuses, being blocked or full, lasts until the page is left. */
+/** Wraps a browser's storage. When that is blocked or full, values are kept in memory until the page is left. */
 function store(area: "localStorage" | "sessionStorage"): Store {
   const refused = new Map<string, string | undefined>();
   return {
@@ -28,7 +28,7 @@ function store(area: "localStorage" | "sessionStorage"): Store {
   };
 }
 
-/** Shared by this address's tabs. */
+/** Shared by all tabs of this server. */
 export const browserStore = store("localStorage");
 
 /** Outlasts a reload, but not the tab. */

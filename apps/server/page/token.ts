@@ -17,7 +17,7 @@ export function offerToken(text: string): void {
 }
 
 /** Only a token that works is shared, so a wrong one cannot lock out the other tabs. */
-export function settleToken(token: string, accepted: boolean): void {
+export function recordTokenResult(token: string, accepted: boolean): void {
   refused = !accepted;
   if (token !== untried()) return;
   if (accepted) browserStore.set(TOKEN_KEY, token);

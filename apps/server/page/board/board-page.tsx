@@ -7,7 +7,7 @@ import { taskLink } from "../hooks/use-route.js";
 import { useShortcut } from "../hooks/use-shortcut.js";
 import { Columns } from "./columns.js";
 import { search } from "./search.js";
-import { useKeptPlace } from "./use-kept-place.js";
+import { useSavedPosition } from "./use-saved-position.js";
 import { Row, Waiting } from "./waiting.js";
 
 interface Props {
@@ -21,7 +21,7 @@ interface Props {
 export function BoardPage({ board, tasks, query, onSearch, onAdd }: Props): VNode {
   const searchBox = useRef<HTMLInputElement>(null);
   useShortcut("/", () => searchBox.current?.focus());
-  useKeptPlace();
+  useSavedPosition();
   const { found, exact } = useMemo(() => search(tasks, query), [tasks, query]);
   const target = exact ?? (query.trim() && found.length === 1 ? found[0] : undefined);
 

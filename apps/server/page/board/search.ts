@@ -13,7 +13,7 @@ function fold(text: string): string {
 
 const bareKey = (text: string): string => fold(text).trim().replace(/^#/, "");
 
-/** The tasks that hold every word, whatever its case and accents. The one whose key it is comes first. */
+/** The tasks that hold every word, whatever its case and accents. A task whose key equals the query comes first. */
 export function search(tasks: TaskSummary[], query: string): { found: TaskSummary[]; exact?: TaskSummary } {
   if (!query.trim()) return { found: tasks };
   const [words, wantedKey] = [fold(query).split(/\s+/), bareKey(query)];

@@ -21,12 +21,12 @@ export function Row({ task }: { task: TaskSummary }): VNode {
   );
 }
 
-/** In a search, an empty group would push the matches down, and deny that anything waits. */
+/** Empty groups are hidden during a search, where they would push the matches down and wrongly say that nothing waits. */
 export function Waiting({ tasks, isSearch }: { tasks: TaskSummary[]; isSearch: boolean }): VNode {
   return (
     <div class="waiting">
-      {WAITING.map(({ title, holds, tone, empty }) => {
-        const group = tasks.filter(holds);
+      {WAITING.map(({ title, includes, tone, empty }) => {
+        const group = tasks.filter(includes);
         if (group.length === 0 && (isSearch || !empty)) return null;
         return (
           <section key={title} class="panel group" aria-label={title} data-tone={tone}>

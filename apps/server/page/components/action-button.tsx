@@ -13,7 +13,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A button that rests when it appears or its meaning changes, since a click in that moment was meant for something else. */
+/** A button that ignores clicks for a moment after it appears or its meaning changes, since those were meant for something else. */
 export function ActionButton({ meaning, busy = false, class: style = "", onClick, children }: Props): VNode {
   const [known, setKnown] = useState<string>();
   useEffect(() => {

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import type { BoardSummary } from "../api.js";
 import { duration, NextTry, useElapsed } from "./time.js";
 
-/** Models often think for this long, so a shorter silence is no news. */
+/** Models often think for this long, so a shorter wait gets no banner. */
 const USUAL_SILENCE_MS = 60_000;
 
 const HELD_UP: Record<Wait["service"], string> = {

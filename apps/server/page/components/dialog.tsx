@@ -4,7 +4,7 @@ import { submitOnModifiedEnter } from "../hooks/use-shortcut.js";
 
 interface Props {
   heading: string;
-  /** Errors and buttons, which stay in view however low the window is. */
+  /** Errors and buttons, which stay in view however small the window is. */
   footer: ComponentChildren;
   onSubmit?(): void;
   onClose(): void;
@@ -17,7 +17,7 @@ export function Dialog({ heading, footer, onSubmit, onClose, children }: Props):
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    // Closing it, where removing it would do, gives the focus back to what opened it.
+    // Only closing a dialog gives the focus back to what opened it. Removing it from the page does not.
     return () => element?.close();
   }, []);
 

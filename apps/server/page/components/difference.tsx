@@ -14,7 +14,7 @@ function shortened(text: string, isFirst: boolean, isLast: boolean): string {
   return `${isFirst ? "" : text.slice(0, CONTEXT)} … ${isLast ? "" : text.slice(-CONTEXT)}`;
 }
 
-/** The words that go and the words that come. Long stretches that stay are left out. */
+/** Shows the removed and the added words. Long unchanged stretches are left out. */
 export function Difference({ before, after }: { before: string; after: string }): VNode {
   return useMemo(() => {
     const changes = diffArrays(wordsOf(before), wordsOf(after), { timeout: PATIENCE_MS }) ?? [];

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 
 const STEP = 50;
 
-/** How far each list was opened, so that it is the same on the way back. */
+/** How many items each list shows, so that it shows as many when the person comes back. */
 const opened = new Map<string, number>();
 
 interface Props<T> {

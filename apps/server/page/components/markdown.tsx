@@ -8,7 +8,7 @@ parser.linkify.set({ fuzzyLink: false });
 
 /** Emphasis can nest without limit, and drawing all of it would overflow the stack. */
 const DEEPEST = 50;
-const MOST_QUOTED_LINES = 1000;
+const MAX_QUOTED_LINES = 1000;
 const TICK_BOX = /^\[([ xX])\] /;
 
 /** Only web and mail addresses become links. Anything else stays text. */
@@ -25,7 +25,7 @@ function element(open: Token, children: ComponentChild[], parent: Token | undefi
   if (open.hidden) return children;
   if (open.tag === "a") return <OutsideLink href={String(open.attrGet("href"))}>{children}</OutsideLink>;
   if (open.tag === "ol") return <ol start={Number(open.attrGet("start") ?? 1)}>{children}</ol>;
-  // Answers 1 and 3 keep their numbers. Only a list that repeats its first number counts by itself.
+  // Answers 1 and 3 keep their numbers. Only a list that repeats its first number is numbered automatically.
   if (open.tag === "li" && open.info && Number(open.info) !== Number(parent?.attrGet("start") ?? 1))
     return <li value={Number(open.info)}>{children}</li>;
   // The page's own headings come first in the outline.
@@ -94,7 +94,7 @@ function draw(tokens: Token[]): ComponentChild[] {
 
 /** The parser takes quadratic time over very many quotes, and drops what they nest too deeply. */
 function isTangled(text: string): boolean {
-  return /(?:> ?){50}/.test(text) || (text.match(/^ {0,3}>/gm)?.length ?? 0) > MOST_QUOTED_LINES;
+  return /(?:> ?){50}/.test(text) || (text.match(/^ {0,3}>/gm)?.length ?? 0) > MAX_QUOTED_LINES;
 }
 
 export function Markdown({ text }: { text: string }): VNode {

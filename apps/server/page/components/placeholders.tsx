@@ -34,7 +34,7 @@ export function Loading({ what }: { what: string }): VNode {
   );
 }
 
-/** A new error scrolls into view, as one that is out of sight would pass for success. */
+/** A new error scrolls into view, because the person would otherwise think that the action succeeded. */
 export function ErrorNote({ error }: { error: Error | undefined }): VNode | null {
   const note = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => void note.current?.scrollIntoView({ block: "nearest" }), [error?.message]);

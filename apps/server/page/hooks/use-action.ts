@@ -10,7 +10,7 @@ interface Action {
 
 const errorClearers = new Set<() => void>();
 
-/** An error is about one moment, so it goes when the person tries anything else, or the situation changes. */
+/** Errors are cleared when the person tries another action or the situation changes, since they no longer apply then. */
 function clearErrors(): void {
   for (const clear of errorClearers) clear();
 }

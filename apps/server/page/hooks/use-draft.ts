@@ -6,7 +6,7 @@ export interface Draft<T> {
   value: T | undefined;
   /** `undefined` discards it. */
   set(value: T | undefined): void;
-  /** The value at this moment, for code that has waited since it was drawn. */
+  /** The current value, for asynchronous code in which `value` may be outdated. */
   latest(): T | undefined;
 }
 
@@ -14,7 +14,7 @@ export interface Draft<T> {
 export const keyFor = (what: string, { id, createdAt }: TaskDetail): string => `${what}:${id}:${createdAt}`;
 
 /**
- * Unsent input, which outlasts updates, reloads and the tab. Each tab keeps its own, so none overwrites another's.
+ * Unsent input, which survives updates, reloads and closing the tab. Each tab keeps its own, so none overwrites another's.
  * A tab that has none starts from the one that was typed last.
  */
 export function useDraft<T>(name: string): Draft<T> {
@@ -32,7 +32,7 @@ export function useDraft<T>(name: string): Draft<T> {
     setValue(next);
   }
 
-  // When another tab sends or discards this very draft, it is done with here too.
+  // When another tab sends or discards this very draft, this tab discards it too.
   useEffect(
     () =>
       onOtherTab(key, (now, before) => now === undefined && before === tabStore.get(key) && set(undefined)),

@@ -4,7 +4,7 @@ import { type ApiError, asApiError, read, readers } from "../api.js";
 const CHECK_EVERY_MS = 1000;
 const STALLED_AFTER_MS = 5000;
 
-/** The last good `data` stays beside an `error`. With neither, it is loading. */
+/** After an `error`, `data` keeps its last good value. While both are absent, the data is loading. */
 export interface Live<T> {
   data?: T;
   error?: ApiError;
@@ -13,7 +13,7 @@ export interface Live<T> {
 }
 
 /**
- * Keeps a path's data current while the tab is visible. It asks the server's copy of the board, and holds no
+ * Keeps a path's data current while the tab is visible. It polls the server's copy of the board, and keeps no open
  * connection, because a browser has only six for all its tabs.
  */
 export function useLive<T>(path: string): Live<T> {
@@ -22,7 +22,7 @@ export function useLive<T>(path: string): Live<T> {
   useEffect(() => {
     let tag: string | undefined;
     let timer: number | undefined;
-    /** Counts the reads, so that one which a later read has overtaken is dropped. */
+    /** Counts the requests, so that the reply to an older one is ignored. */
     let latest = 0;
 
     async function check(): Promise<void> {

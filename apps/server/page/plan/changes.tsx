@@ -37,7 +37,7 @@ function Files({ verb, paths }: { verb: string; paths: string[] }): VNode | null
   );
 }
 
-/** Worked out from the two revisions, so it holds whatever the architect's own summary says. */
+/** Computed from the two revisions, so it is right even when the architect's own summary is not. */
 export function Changes({
   since,
   earlier,

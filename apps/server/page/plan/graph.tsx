@@ -7,7 +7,7 @@ import { type Drawing, drawGraph, NODE } from "./layout.js";
 import { plain } from "./text.js";
 
 /** A larger graph would push the plan itself off the screen. */
-const MOST_UNFOLDED = 12;
+const MAX_UNFOLDED_SUBTASKS = 12;
 const FRAME_PADDING = 24;
 
 function Canvas({
@@ -91,7 +91,7 @@ export function Graph({ subtasks, focus }: { subtasks: Subtask[]; focus: Focus }
     return () => removeEventListener("resize", measure);
   }, []);
 
-  const isSmall = subtasks.length <= MOST_UNFOLDED;
+  const isSmall = subtasks.length <= MAX_UNFOLDED_SUBTASKS;
   const isWanted = room > 0 && (isSmall || open);
   const drawing = useMemo(
     () => (isWanted ? drawGraph(subtasks, room) : undefined),

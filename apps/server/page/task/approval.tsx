@@ -7,13 +7,13 @@ import { useAction } from "../hooks/use-action.js";
 
 interface Props {
   path: string;
-  /** The revision on screen. Absent when there is nothing to approve, which leaves only the last refusal. */
+  /** The revision on screen. When it is absent there is nothing to approve, and only the last error is shown. */
   revision: string | undefined;
   label: string;
   hasUnsentText: boolean;
 }
 
-/** Approves what is on screen. With a text typed and not sent, it asks first. */
+/** Approves what is on screen. If the person has typed something and not sent it, it asks first. */
 export function Approval({ path, revision, label, hasUnsentText }: Props): VNode {
   const action = useAction();
   const [warnedAt, setWarnedAt] = useState<string>();
@@ -32,7 +32,7 @@ export function Approval({ path, revision, label, hasUnsentText }: Props): VNode
       )}
       {revision && hasUnsentText && warnedAt === revision && (
         <p class="note" data-tone="question" role="alert">
-          What you typed has not been sent, and is no part of an approval.
+          What you typed has not been sent, and is not part of an approval.
           <ActionButton class="small" meaning={revision} busy={action.busy} onClick={approve}>
             Approve without it
           </ActionButton>

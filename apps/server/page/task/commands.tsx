@@ -12,14 +12,14 @@ import type { Screen } from "./screen.js";
 
 interface ConfirmedProps {
   label: string;
-  /** Heads the dialog, and names the button that goes ahead. */
-  deed: string;
+  /** The dialog's heading, and the label of the button that confirms. */
+  actionName: string;
   act(): Promise<unknown>;
   children: ComponentChildren;
 }
 
-/** A button that says what will happen before it acts, and then acts on the task as it was when it said so. */
-function Confirmed({ label, deed, act, children }: ConfirmedProps): VNode {
+/** A button that asks for confirmation. It acts on the task as it was when the dialog opened. */
+function Confirmed({ label, actionName, act, children }: ConfirmedProps): VNode {
   const [asked, setAsked] = useState<Pick<ConfirmedProps, "act">>();
   const action = useAction();
   const close = (): void => setAsked(undefined);
@@ -32,11 +32,11 @@ function Confirmed({ label, deed, act, children }: ConfirmedProps): VNode {
         </button>
         <ActionButton
           class="primary"
-          meaning={deed}
+          meaning={actionName}
           busy={action.busy}
           onClick={() => action.run(() => asked.act().then(close))}
         >
-          {deed}
+          {actionName}
         </ActionButton>
       </div>
     </>
@@ -47,7 +47,7 @@ function Confirmed({ label, deed, act, children }: ConfirmedProps): VNode {
         {label}
       </button>
       {asked && (
-        <Dialog heading={`${deed}?`} footer={footer} onClose={close}>
+        <Dialog heading={`${actionName}?`} footer={footer} onClose={close}>
           <p>{children}</p>
         </Dialog>
       )}
@@ -57,7 +57,7 @@ function Confirmed({ label, deed, act, children }: ConfirmedProps): VNode {
 
 export function CloseButton({ task, label }: { task: TaskDetail; label: string }): VNode {
   return (
-    <Confirmed label={label} deed={`Close ${task.key}`} act={() => send(`${taskPath(task.id)}/close`)}>
+    <Confirmed label={label} actionName={`Close ${task.key}`} act={() => send(`${taskPath(task.id)}/close`)}>
       It leaves the board, and keeps its text and its thread. This page cannot reopen it.
     </Confirmed>
   );
@@ -67,7 +67,7 @@ function PlanButton({ screen: { task, seen, plan } }: { screen: Screen }): VNode
   const label = task.plan ? "Plan again" : "Plan now";
   const act = (): Promise<void> => send(`${taskPath(task.id)}/plan`, { seen }).then(plan.release);
   return (
-    <Confirmed label={label} deed={`Plan ${task.key}`} act={act}>
+    <Confirmed label={label} actionName={`Plan ${task.key}`} act={act}>
       {task.plan
         ? "The architect writes a new revision from the task and the code as they are now. It needs your approval."
         : "The analyst's questions are skipped, and the architect plans the task as it stands."}

@@ -6,7 +6,7 @@ import { Difference } from "../components/difference.js";
 import { ErrorNote } from "../components/placeholders.js";
 import { useAction } from "../hooks/use-action.js";
 import { keyFor, useDraft } from "../hooks/use-draft.js";
-import { clashesOf, type Edits, type Field, fieldsOf, patchFor } from "./edits.js";
+import { conflictingFields, type Edits, type Field, fieldsOf, patchFor } from "./edits.js";
 import { ColumnChoice, PriorityChoice, TextFields } from "./fields.js";
 
 interface Props {
@@ -15,14 +15,14 @@ interface Props {
   onClose(): void;
 }
 
-/** Sends only what was edited. Someone else's newer text is replaced only by a click beside the difference. */
+/** Sends only what was edited. If someone else has changed a text meanwhile, the person sees the difference and must confirm replacing it. */
 export function EditTaskDialog({ task, board, onClose }: Props): VNode {
   const draft = useDraft<Edits>(keyFor("edit", task));
   const action = useAction();
   const edits = draft.value ?? {};
   const current = fieldsOf(task);
   const shown = (field: Field): string => edits[field]?.mine ?? current[field];
-  const clashes = action.busy ? [] : clashesOf(edits, task);
+  const clashes = action.busy ? [] : conflictingFields(edits, task);
 
   function keep(next: Edits): void {
     const changed = Object.entries(next).filter(([, { base, mine }]) => mine !== base);

@@ -2,7 +2,7 @@ import type { TaskDetail } from "../api.js";
 
 export type Field = "title" | "description" | "column" | "priority" | "tags";
 
-/** Only the fields that were touched: what each read when that began, and what it reads now. */
+/** The fields that were edited, each with its value when the edit began (`base`) and its value now (`mine`). */
 export type Edits = Partial<Record<Field, { base: string; mine: string }>>;
 
 const TEXTS = ["title", "description"] as const;
@@ -12,7 +12,7 @@ export function fieldsOf({ title, description, column, priority, tags }: TaskDet
 }
 
 /** The texts that someone else has changed since this edit of them began. */
-export function clashesOf(edits: Edits, task: TaskDetail): (typeof TEXTS)[number][] {
+export function conflictingFields(edits: Edits, task: TaskDetail): (typeof TEXTS)[number][] {
   return TEXTS.filter((field) => {
     const edit = edits[field];
     return edit && task[field] !== edit.base && task[field] !== edit.mine;

@@ -16,7 +16,7 @@ export const INTENTS = {
 
 export type Intent = keyof typeof INTENTS;
 
-/** An unsent text keeps the meaning that it was begun with, and what was on screen then. */
+/** An unsent text, with its intent and what was on screen when the person began to type it. */
 export interface Reply {
   text: string;
   intent: Intent;
@@ -24,7 +24,7 @@ export interface Reply {
   idempotencyKey: string;
 }
 
-/** What the task takes now. A new text is begun as the first. */
+/** The intents that the task accepts in its present state. The first is the default. */
 export function intentsFor({ state, plan }: TaskDetail): [Intent, ...Intent[]] {
   if (plan && state === "needs-review") return ["revise", "explain", "comment"];
   if (plan && state === "handed-over") return ["comment", "sendBack"];

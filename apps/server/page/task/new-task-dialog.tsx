@@ -30,7 +30,7 @@ export function NewTaskDialog({ onClose }: { onClose(): void }): VNode {
     const attempt = earlier ?? { ...fields, idempotencyKey: newIdempotencyKey() };
     draft.set({ ...fields, attempt });
     const response = await sendOnce("tasks", attempt).catch((error) => {
-      // Bad input surely made no task, and would be refused again.
+      // A request that was refused as invalid created no task, so there is nothing to retry.
       if (error.status === 400 || error.status === 413) draft.set(fields);
       throw error;
     });

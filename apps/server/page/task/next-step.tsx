@@ -5,19 +5,19 @@ import { type BoardSummary, type TaskDetail, taskPath } from "../api.js";
 import { TaskLinks } from "../components/labels.js";
 import { Markdown } from "../components/markdown.js";
 import { keyFor, useDraft } from "../hooks/use-draft.js";
-import type { Held } from "../hooks/use-held.js";
-import { useKeptFocus } from "../hooks/use-kept-focus.js";
+import { useFocusFallback } from "../hooks/use-focus-fallback.js";
+import type { Pinned } from "../hooks/use-pinned.js";
 import { FAILING, STATES } from "../states.js";
 import { AnswerForm } from "./answer-form.js";
 import type { UnsentAnswers } from "./answers.js";
 import { Approval } from "./approval.js";
 import { CopyBrief } from "./commands.js";
 import type { Reply } from "./intents.js";
-import { lastWord } from "./last-word.js";
 import { Progress } from "./progress.js";
-import { Evidence, RECOMMENDED, Verdicts } from "./recommendation.js";
+import { Evidence, RECOMMENDED, RecommendationButtons } from "./recommendation.js";
 import { ReplyForm } from "./reply-form.js";
 import type { Screen } from "./screen.js";
+import { waitingReason } from "./waiting-reason.js";
 
 interface Guide {
   heading: string;
@@ -52,12 +52,12 @@ function guideFor({ state, failure, closed, splitInto }: TaskDetail): Guide {
     : GUIDE[state];
 }
 
-function Changed({ what, held }: { what: string; held: Held<unknown> }): VNode | null {
-  if (!held.newer) return null;
+function Changed({ what, pinned }: { what: string; pinned: Pinned<unknown> }): VNode | null {
+  if (!pinned.newer) return null;
   return (
     <p class="note" data-tone="question" role="status">
       The {what} changed while you were reading it.
-      <button type="button" class="button small" onClick={held.release}>
+      <button type="button" class="button small" onClick={pinned.release}>
         Show the latest
       </button>
     </p>
@@ -77,14 +77,14 @@ export function NextStep({ screen, board, blockers }: Props): VNode {
   const reply = useDraft<Reply>(keyFor("reply", task));
   const answers = useDraft<UnsentAnswers>(keyFor("answers", task));
   const heading = useRef<HTMLHeadingElement>(null);
-  useKeptFocus(heading);
+  useFocusFallback(heading);
 
   const recommended = task.state === "needs-answer" ? proposal.shown : undefined;
   const guide: Guide = recommended ? RECOMMENDED[recommended.kind] : guideFor(task);
-  const said = lastWord(task);
-  const why = said?.questions?.length
+  const reason = waitingReason(task);
+  const why = reason?.questions?.length
     ? ""
-    : (said?.text ?? [task.problem, task.remedy].filter(Boolean).join("\n\n"));
+    : (reason?.text ?? [task.problem, task.remedy].filter(Boolean).join("\n\n"));
   const hasUnsentText = Boolean(reply.value?.text.trim());
 
   return (
@@ -101,12 +101,12 @@ export function NextStep({ screen, board, blockers }: Props): VNode {
           <Markdown text={why} />
         </div>
       )}
-      {said?.kind === "pause" && task.pauseCause && (
+      {reason?.kind === "pause" && task.pauseCause && (
         <p class="note" data-tone="problem">
           {task.pauseCause}
         </p>
       )}
-      {guide.text && !(said && why) && <p class="hint">{guide.text}</p>}
+      {guide.text && !(reason && why) && <p class="hint">{guide.text}</p>}
       {recommended && <Evidence proposal={recommended} />}
       <TaskLinks label="The parts:" keys={task.splitInto ?? []} />
       {task.plan?.outdated && (
@@ -117,8 +117,8 @@ export function NextStep({ screen, board, blockers }: Props): VNode {
       {task.hasQuestion && <p class="hint">A question about the plan waits for the architect.</p>}
       <TaskLinks label="Blocked by" tone="problem" keys={blockers} />
       <Progress task={task} />
-      <Changed what="plan" held={plan} />
-      <Changed what="recommendation" held={proposal} />
+      <Changed what="plan" pinned={plan} />
+      <Changed what="recommendation" pinned={proposal} />
       <Approval
         path={`${taskPath(task.id)}/approve`}
         revision={task.state === "needs-review" ? plan.shown?.revision : undefined}
@@ -131,7 +131,7 @@ export function NextStep({ screen, board, blockers }: Props): VNode {
         label={`Approve the split into ${recommended?.parts.length} tasks`}
         hasUnsentText={hasUnsentText || Boolean(answers.value)}
       />
-      {recommended && <Verdicts screen={screen} board={board} kind={recommended.kind} />}
+      {recommended && <RecommendationButtons screen={screen} board={board} kind={recommended.kind} />}
       {task.state === "handed-over" && task.plan && <CopyBrief task={task} />}
       <AnswerForm screen={screen} draft={answers} />
       <ReplyForm screen={screen} draft={reply} />

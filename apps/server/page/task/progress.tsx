@@ -51,7 +51,7 @@ function Failed({ task, failure }: { task: TaskDetail; failure: TaskFailure }): 
   );
 }
 
-/** How the agents are getting on with a task that is theirs to move. */
+/** Shows the agents' progress on a task that waits for them. */
 export function Progress({ task }: { task: TaskDetail }): VNode | null {
   if (!task.state.startsWith("to-") && !task.hasQuestion && !task.failure) return null;
   return (

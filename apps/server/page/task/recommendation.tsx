@@ -24,7 +24,7 @@ export function Evidence({ proposal }: { proposal: Proposal }): VNode {
   );
 }
 
-export function Verdicts({
+export function RecommendationButtons({
   screen,
   board,
   kind,

@@ -9,7 +9,7 @@ import { submitOnModifiedEnter } from "../hooks/use-shortcut.js";
 import { INTENTS, type Intent, intentsFor, type Reply } from "./intents.js";
 import type { Screen } from "./screen.js";
 
-/** Its one text box stays put in every state, so no update can take a draft away. */
+/** The same text box is rendered in every state of the task, so that no update can remove a draft. */
 export function ReplyForm({ screen, draft }: { screen: Screen; draft: Draft<Reply> }): VNode {
   const { task, seen, plan } = screen;
   const box = useRef<HTMLTextAreaElement>(null);
@@ -17,7 +17,7 @@ export function ReplyForm({ screen, draft }: { screen: Screen; draft: Draft<Repl
   const offered = intentsFor(task);
   const reply = draft.value;
   const intent = reply?.intent ?? offered[0];
-  const isBehind =
+  const isOutdated =
     reply && (reply.seen.plan !== seen.plan || (seen.asked && reply.seen.asked !== seen.asked));
 
   function type(text: string): void {
@@ -57,7 +57,7 @@ export function ReplyForm({ screen, draft }: { screen: Screen; draft: Draft<Repl
           onInput={(event) => type(event.currentTarget.value)}
         />
       </label>
-      {isBehind && (
+      {isOutdated && (
         <p class="note" data-tone="question" role="status">
           You began this before{" "}
           {reply.seen.plan === seen.plan ? "these questions" : "the plan that is shown now"}.

@@ -12,12 +12,12 @@ import { useShortcut } from "../hooks/use-shortcut.js";
 import { PlanPanel } from "../plan/plan-panel.js";
 import { type Group, groupOf, titleOf, WAITING } from "../states.js";
 import { Commands } from "./commands.js";
-import { lastWord } from "./last-word.js";
 import { NextStep } from "./next-step.js";
 import { SplitPanel } from "./recommendation.js";
 import { isOpenBlocker, Related, useRelated } from "./related.js";
 import { useScreen } from "./screen.js";
 import { Thread } from "./thread.js";
+import { waitingReason } from "./waiting-reason.js";
 
 interface Props {
   id: string;
@@ -26,13 +26,13 @@ interface Props {
   tasks: TaskSummary[];
 }
 
-/** The next task that waits for what this one did when it was opened, so that a run of reviews stays one. */
+/** Links to the next task of the group that this one was in when it was opened, so that a reviewer can go from plan to plan. */
 function NextWaiting({ task, tasks }: { task: TaskDetail; tasks: TaskSummary[] }): VNode | null {
-  const inHand = useRef<Group>(undefined);
-  inHand.current ??= groupOf(task);
-  const group = inHand.current ?? WAITING.find(({ holds }) => tasks.some(holds));
+  const firstGroup = useRef<Group>(undefined);
+  firstGroup.current ??= groupOf(task);
+  const group = firstGroup.current ?? WAITING.find(({ includes }) => tasks.some(includes));
   const at = tasks.findIndex(({ id }) => id === task.id);
-  const next = group && [...tasks.slice(at + 1), ...tasks.slice(0, Math.max(at, 0))].find(group.holds);
+  const next = group && [...tasks.slice(at + 1), ...tasks.slice(0, Math.max(at, 0))].find(group.includes);
   return next ? <a href={taskLink(next.id)}>Next waiting: {next.key} →</a> : null;
 }
 
@@ -118,7 +118,7 @@ function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): V
             )}
           </section>
           <Related {...related} />
-          <Thread comments={task.comments} quoted={lastWord(task)} />
+          <Thread comments={task.comments} quoted={waitingReason(task)} />
         </div>
       </div>
     </>

@@ -1,13 +1,13 @@
 import { useLayoutEffect } from "preact/hooks";
 
-/** Where the board was left: how far down, how far across its columns, and by which link. */
+/** The scroll position of the board when the person left it, and the link that they followed. */
 let place: { top: number; left: number; region?: string | null; link?: string | null } | undefined;
 
 const columns = (): Element | null => document.querySelector(".columns");
 const regionOf = (link: Element): string | null | undefined => link.closest("section")?.ariaLabel;
 
 /** Coming back from a task, the board is scrolled as it was, and the focus is on the link that was followed. */
-export function useKeptPlace(): void {
+export function useSavedPosition(): void {
   useLayoutEffect(() => {
     history.scrollRestoration = "manual";
     scrollTo(0, place?.top ?? 0);

@@ -4,8 +4,8 @@ import { keyFor } from "../hooks/use-draft.js";
 import { browserStore } from "../storage.js";
 
 /**
- * A person's pause is only a tag, so the thread cannot tell it from the agents' pause before it. A notice is known
- * to be old once this browser has seen the task go on after it.
+ * When a person pauses a task, no comment is posted, so an earlier pause notice would look like the reason. A notice
+ * is therefore ignored once this browser has seen the task resumed after it.
  */
 function currentPause(task: TaskDetail, notice: CommentView): CommentView | undefined {
   const key = keyFor("resumed", task);
@@ -14,7 +14,7 @@ function currentPause(task: TaskDetail, notice: CommentView): CommentView | unde
 }
 
 /** The agents' newest comment, if it says why the task waits now. */
-export function lastWord(task: TaskDetail): CommentView | undefined {
+export function waitingReason(task: TaskDetail): CommentView | undefined {
   const { state, comments } = task;
   const last = comments.findLast(({ kind }) => kind !== "person" && kind !== "bot");
   if (last?.kind === "pause") return currentPause(task, last);

@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useEffect } from "preact/hooks";
 
 /** Gives `fallback` the focus when the control that had it is taken off the page, as Approve is by an approval. */
-export function useKeptFocus(fallback: RefObject<HTMLElement | null>): void {
+export function useFocusFallback(fallback: RefObject<HTMLElement | null>): void {
   useEffect(() => {
     let last: Element | null = null;
     function remember(): void {
