@@ -566,12 +566,6 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
-      iconv-lite:
-        specifier: ^0.7.3
-        version: 0.7.3
-      jschardet:
-        specifier: ^4.1.0
-        version: 4.1.0
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -596,15 +590,27 @@ importers:
       '@joan-agents/core':
         specifier: workspace:^
         version: link:../core
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      iconv-lite:
+        specifier: ^0.7.3
+        version: 0.7.3
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       node-html-markdown:
         specifier: ^2.0.0
         version: 2.0.0
       read-excel-file:
         specifier: ^9.3.20
         version: 9.3.20
+      saxen:
+        specifier: ^11.2.0
+        version: 11.2.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -1955,6 +1961,9 @@ packages:
     resolution: {integrity: sha512-u/O3vwbptzhMs3L1fQE82ZSLHQQfto5gyZzwteVIEyeaY5Fc7R4dapF/BvRoSYFeqfBk4m0V1Vafq5Pjv25wvA==}
     engines: {node: '>= 6'}
 
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
+
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
     engines: {node: '>=6.0'}
@@ -2359,11 +2368,6 @@ packages:
 
   js-yaml@4.3.3:
     resolution: {integrity: sha512-Ba8qCsNXxvfnGJyExbqwstn5IFwq8XC2HkzWmJasttDy0B+wDPhZ6CfwcSpSUcgjChic8VBPQG0yumFhofT0rQ==}
-    hasBin: true
-
-  jschardet@4.1.0:
-    resolution: {integrity: sha512-ighRZ11mb6l4m+xSKoivuqNj44qkObODXsAnnkkfYcY4JfYRnEgAe/w1c3mbnJtTQmLtfebAUfXGsUGUJImexg==}
-    engines: {node: '>=20'}
     hasBin: true
 
   json-schema-to-ts@3.1.1:
@@ -4268,6 +4272,8 @@ snapshots:
 
   css-what@6.2.2: {}
 
+  csv-parse@7.0.3: {}
+
   debug@4.4.3(supports-color@7.2.0):
     dependencies:
       ms: 2.1.3
@@ -4711,8 +4717,6 @@ snapshots:
   js-yaml@4.3.3:
     dependencies:
       argparse: 2.0.1
-
-  jschardet@4.1.0: {}
 
   json-schema-to-ts@3.1.1:
     dependencies:

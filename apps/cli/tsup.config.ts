@@ -24,10 +24,6 @@ export default defineConfig({
         build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
           contents: 'export { default as en } from "./en.js";',
         }));
-        // jschardet also guesses each text's language, which would add 90 ms and 50 MiB to every command.
-        build.onLoad({ filter: /jschardet[\\/]build[\\/]pipeline[\\/]language\.js$/ }, () => ({
-          contents: "export const fillLanguages = (_bytes, results) => results;",
-        }));
       },
     },
   ],

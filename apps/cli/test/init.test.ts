@@ -112,7 +112,7 @@ describe("init", () => {
 
   it.each([
     [["--board", "sqlite", "--team", "ENG"], /--team needs --board linear/],
-    [["--team", "ENG", "--api-url", "http://127.0.0.1:9"], /LINEAR_API_KEY/],
+    [["--board", "linear", "--team", "ENG", "--api-url", "http://127.0.0.1:9"], /LINEAR_API_KEY/],
   ])("refuses %j", async (flags, message) => {
     const project = workspace();
     const { code, stderr } = await project.run(["init", ...flags]);

@@ -187,7 +187,7 @@ it("init does not narrow a working board when only the transport changes", async
   const joan = await testJoan();
   boardInFlight(joan);
   const cli = project(joan, "rest", { ".joan-agents.json": { ...OLD_CONFIG, projectId: joan.project.id } });
-  expect(await cli.json(["init", "--transport", "rest"])).toMatchObject({ onlyTag: null });
+  expect(await cli.json(["init", "--board", "joan", "--transport", "rest"])).toMatchObject({ onlyTag: null });
 });
 
 it("reacts to Joan's signed webhook, and to no other", async () => {

@@ -25,7 +25,7 @@ function inline(nodes: Node[], marks: AdfMark[] = []): AdfNode[] {
   return nodes.flatMap((node) => {
     if (isLineBreak(node)) return { type: "hardBreak" };
     if (node.type === "code_inline") {
-      // Code can bear no mark but a link. Struck code stays struck, so that it does not come alive.
+      // Code can have no mark but a link. Struck code stays struck, so that it does not come alive.
       if (marks.some(({ type }) => type === "strike")) return text(node.text, marks);
       return text(node.text, [{ type: "code" }, ...marks.filter(({ type }) => type === "link")]);
     }
@@ -117,7 +117,7 @@ function blocks(nodes: Node[], place: Place): AdfNode[] {
 
 /**
  * Markdown as a document that is valid by Atlassian's schema, and that `adfToMarkdown` reads back with the same words
- * and fingerprint. Text that would not come back so, or whose JSON would pass `maxLength`, is kept as source in a code
+ * and fingerprint. Text that would come back changed, or whose JSON would pass `maxLength`, is kept as source in a code
  * block, which takes at most twice the text's length and 200 more.
  */
 export function markdownToAdf(markdown: string, maxLength = Number.POSITIVE_INFINITY): AdfNode {

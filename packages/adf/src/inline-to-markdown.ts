@@ -104,7 +104,7 @@ function runsOf(nodes: AdfNode[]): Run[] {
   const joined: Run[] = [];
   runs.forEach((run, at) => {
     const last = joined.at(-1);
-    // A line break bears no marks, and must not part a style that goes on after it.
+    // A line break has no marks, and must not interrupt a style that goes on after it.
     if (nodes[at]?.type === "hardBreak") {
       run.styles = run.styles.map(
         (_, n) => (last?.styles[n] === runs[at + 1]?.styles[n] && last?.styles[n]) || "",
@@ -168,8 +168,8 @@ export function inlineToMarkdown(nodes: AdfNode[]): string {
   );
   // Markdown cannot emphasise everywhere, as between a letter and a bracket. Stars must not be left as text.
   const read = (markdown: string): string => parseInline(markdown).map(textOf).join("");
-  const isSound = styled === plain || starsIn(read(styled)) === starsIn(read(plain));
-  return (isSound ? styled : plain)
+  const keepsEmphasis = styled === plain || starsIn(read(styled)) === starsIn(read(plain));
+  return (keepsEmphasis ? styled : plain)
     .split(/\r\n?|\n/)
     .map((line) => line.trim().replace(BLOCK_OPENER, "\\"))
     .join("\n")

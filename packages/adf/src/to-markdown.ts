@@ -2,8 +2,8 @@ import { openFence } from "@joan-agents/core/internal";
 import { inlineToMarkdown, ticksFor } from "./inline-to-markdown.js";
 import { type AdfNode, attribute, childrenOf, SOURCE_NOTICE } from "./node.js";
 
-const DEEPEST_NESTING = 30;
-const WIDEST_SPAN = 50;
+const MAX_DEPTH = 30;
+const MAX_SPAN = 50;
 const INLINE = new Set([
   "text",
   "hardBreak",
@@ -63,8 +63,8 @@ function table(node: AdfNode, depth: number): string {
     for (const cell of childrenOf(row)) {
       while ((freeFrom[cells.length] ?? 0) > at) cells.push("");
       const text = oneLine(inside(cell, depth), "<br>").replaceAll("|", "\\|");
-      for (let column = 0; column < count(cell, "colspan", 1, WIDEST_SPAN); column++) {
-        freeFrom[cells.length] = at + count(cell, "rowspan", 1, WIDEST_SPAN);
+      for (let column = 0; column < count(cell, "colspan", 1, MAX_SPAN); column++) {
+        freeFrom[cells.length] = at + count(cell, "rowspan", 1, MAX_SPAN);
         cells.push(column === 0 ? text : "");
       }
     }
@@ -96,7 +96,7 @@ function code(node: AdfNode, depth: number): string {
 }
 
 function block(node: AdfNode, depth: number): string {
-  if (depth > DEEPEST_NESTING) return "[nested too deeply to read]";
+  if (depth > MAX_DEPTH) return "[nested too deeply to read]";
   switch (node.type) {
     case "paragraph":
       return inlineToMarkdown(childrenOf(node));

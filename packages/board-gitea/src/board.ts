@@ -70,6 +70,7 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
       const issue = await repository.issue(id, options);
       return issue && toTask(issue, columns);
     },
+    checkText: ({ title }) => checkTitle(title),
     async createTask(draft, options) {
       checkTitle(draft.title);
       const wanted = await columns.forDraft(draft, () => labels.list(options));

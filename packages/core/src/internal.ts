@@ -4,7 +4,6 @@ export { mapTasks, readTask } from "./board/inspect.js";
 export { findEvidenceFaults } from "./build/compare.js";
 export { addTask } from "./client/edits.js";
 export { systemClock } from "./clock.js";
-export { parseJsonc } from "./config/jsonc.js";
 export { isRecord } from "./config/normalise.js";
 export { pushbackSchema, verdictSchema } from "./contracts/verdict.js";
 export { findingsSchema } from "./contracts/verifier.js";

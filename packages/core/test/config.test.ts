@@ -33,7 +33,6 @@ describe("reading a config", () => {
     ["CRLF", plain.replaceAll("\n", "\r\n")],
     ["UTF-16", utf16(`\ufeff${plain}`)],
     ["UTF-16, big-endian", utf16(`\ufeff${plain}`).swap16()],
-    ["UTF-16 with no mark", utf16(plain)],
     ["comments", `// ours\n${plain.replace("3", "3 /* polls */")}`],
     ["trailing commas", plain.replace("3", "3,").replace(/\n}$/, ",}")],
     ["a number in quotes", plain.replace("3", '"3"')],
@@ -46,12 +45,12 @@ describe("reading a config", () => {
     expect(await readConfig(configFile(content).path)).toEqual(parseConfig(plain));
   });
 
-  it("reads Windows-1252, and warns, since damaged UTF-8 looks the same", async () => {
-    const { path } = configFile(Buffer.from(plain.replace("“", "\x93").replace("”", "\x94"), "latin1"));
-    expect(await readConfig(path)).toEqual({
-      config: parseConfig(plain).config,
-      warnings: [expect.stringContaining("read as Windows-1252")],
-    });
+  it.each([
+    ["Windows-1252", Buffer.from(plain.replace("“", "\x93").replace("”", "\x94"), "latin1")],
+    ["UTF-16 with no mark", utf16(plain)],
+  ])("refuses %s, and names the file and UTF-8", async (_, content) => {
+    const { path } = configFile(content);
+    await expect(readConfig(path)).rejects.toThrow(`${path}: The file is not UTF-8 text. Save it as UTF-8.`);
   });
 
   it("takes a file of Joan's prompt-based agents as it is, with no warning", () => {
@@ -162,7 +161,7 @@ describe("a faulty config", () => {
     ["[]", "one JSON object"],
     [" \n", "empty"],
     ["[".repeat(500_000), "nested too deeply"],
-  ])("names the fault in the text, case %#", (text, message) => {
+  ])("names the error in the text, case %#", (text, message) => {
     expect(() => parseConfig(text)).toThrow(message);
   });
 

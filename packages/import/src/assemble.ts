@@ -1,7 +1,7 @@
 import { listNames, type Reading, type Row, requireMapped } from "./columns.js";
 import { MAX_ROWS, tooManyRows } from "./limits.js";
 import { linkEntries } from "./links.js";
-import type { Usage } from "./row-reader.js";
+import { emptyUsage } from "./row-reader.js";
 import { type BacklogTask, type Entry, entryReader } from "./task.js";
 import { foldName } from "./vocabulary.js";
 
@@ -28,7 +28,7 @@ export function assemble(
   { map, warn }: Reading,
   keep: readonly string[],
 ): Omit<Backlog, "warnings"> {
-  const usage: Usage = { used: new Map(), unused: new Set(), unknownPriorities: new Set() };
+  const usage = emptyUsage();
   const toEntry = entryReader(usage);
   const entries: Entry[] = [];
   const tasks: Backlog["tasks"] = [];
@@ -52,6 +52,11 @@ export function assemble(
   if (usage.unknownPriorities.size > 0) {
     warn(
       `Unknown priorities were read as none: ${listNames(usage.unknownPriorities)}. Use urgent, high, medium or low.`,
+    );
+  }
+  if (usage.unknownStatuses.size > 0) {
+    warn(
+      `Unknown statuses and checkbox marks were read as open: ${listNames(usage.unknownStatuses)}. Change any that mean done to "done" or "[x]".`,
     );
   }
   const used = Object.fromEntries(Array.from(usage.used, ([field, columns]) => [field, [...columns]]));

@@ -24,28 +24,15 @@ export function withLinkLines(description: string, { parent, blockers }: Links):
   return [...lines, description].filter(Boolean).join("\n\n");
 }
 
-/** A description less the lines that `withLinkLines` adds. */
+/** A description without the lines that `withLinkLines` adds. */
 export const withoutLinkLines = (description: string): string =>
   description.replace(/^(?:(?:Part of|Blocked by) .*\s*){1,2}/, "");
 
-/** The rows in the file's order, except that each comes after those it links to, whose keys it needs. */
-export function linkedFirst<T extends { row: BacklogTask }>(items: readonly T[]): T[] {
-  const byId = new Map(items.map((item) => [item.row.id, item]));
-  const [entered, ordered] = [new Set<T>(), new Set<T>()];
-  const stack = items.toReversed();
-  for (let item = stack.at(-1); item; item = stack.at(-1)) {
-    if (entered.has(item)) {
-      ordered.add(item);
-      stack.pop();
-      continue;
-    }
-    entered.add(item);
-    for (const id of [item.row.parent, ...(item.row.blockers ?? [])].toReversed()) {
-      const other = id === undefined ? undefined : byId.get(id);
-      if (other && !entered.has(other)) stack.push(other);
-    }
-  }
-  return [...ordered];
+/** The links that `withLinkLines` put in a description. A link that would have closed a circle is not among them. */
+export function linksNamedIn(description: string, { parent, blockers }: Links): Links {
+  const lines = description.slice(0, description.length - withoutLinkLines(description).length);
+  const isNamed = ({ key }: Target): boolean => lines.replaceAll("\\", "").includes(key);
+  return { parent: parent && isNamed(parent) ? parent : undefined, blockers: blockers.filter(isNamed) };
 }
 
 function warnOfLostLinks({ emit }: Connection, lost: { row: BacklogTask; id: string }[]): void {
@@ -58,8 +45,14 @@ function warnOfLostLinks({ emit }: Connection, lost: { row: BacklogTask; id: str
 }
 
 /** Adds a row's task under its parent, or by itself when the tracker allows that parent no such child. */
-export function addLinkedTask(connection: Connection, row: BacklogTask, links: Links): Promise<Task> {
+export function addLinkedTask(
+  connection: Connection,
+  row: BacklogTask,
+  links: Links,
+  idempotencyKey: string,
+): Promise<Task> {
   const draft = {
+    idempotencyKey,
     title: row.title,
     description: withLinkLines(row.description, links),
     priority: row.priority,
@@ -70,12 +63,16 @@ export function addLinkedTask(connection: Connection, row: BacklogTask, links: L
   });
 }
 
-/** Makes the tracker's own links. The description has them too, so a tracker that refuses one loses nothing. */
+/**
+ * Makes the tracker's own links. The description has them too, so nothing is lost when a tracker refuses one. Resolves
+ * with false when a link failed for a cause that can go away.
+ */
 export async function linkNatively(
   { board, access, emit }: Connection,
   id: string,
   { parent, blockers }: Links,
-): Promise<void> {
+): Promise<boolean> {
+  let isFinished = true;
   const links: TaskLink[] = blockers.map((task) => ({ kind: "blocker", taskId: task.id }));
   if (parent) links.unshift({ kind: "parent", taskId: parent.id });
   for (const link of board.linkTask ? links : []) {
@@ -83,9 +80,16 @@ export async function linkNatively(
       .writeUntilDone(async () => board.linkTask?.(id, link))
       .catch((error: unknown) => {
         if (!(error instanceof BoardError)) throw error;
-        emit({ type: "warning", message: `A link is only in the task's description. ${error.message}` });
+        const isFinal = error.kind === "invalid" || error.kind === "not-found";
+        isFinished &&= isFinal;
+        const advice = isFinal ? "" : " Import again to add it.";
+        emit({
+          type: "warning",
+          message: `A link is only in the task's description. ${error.message}${advice}`,
+        });
       });
   }
+  return isFinished;
 }
 
 /** `linksOf` gives the tasks that a row is linked to, and `report` warns of the links that led nowhere. */

@@ -10,7 +10,7 @@ import { wikiToMarkdown } from "./wiki.js";
 
 const HTML_TAG =
   /<\/(?:div|p|li|span|b|i|a|td|h\d|pre|strong|em|code)>|<(?:br|img|hr|p|div|li)\b[^<>]*>|&(?:nbsp|quot|amp|lt|gt);/i;
-const DEEPEST_VALUE = 4;
+const MAX_VALUE_DEPTH = 4;
 
 function htmlToMarkdown(html: string): string {
   if (!HTML_TAG.test(html)) return html;
@@ -101,6 +101,6 @@ export function holdsText(value: unknown, depth = 0): boolean {
   if (typeof value === "string") {
     return /\p{L}/u.test(value) && !/^(true|false|\d{4}-\d\d-\d\dT[\d:.+-]+Z?)$/i.test(value);
   }
-  if (typeof value !== "object" || value === null || depth === DEEPEST_VALUE) return false;
+  if (typeof value !== "object" || value === null || depth === MAX_VALUE_DEPTH) return false;
   return Object.values(value).some((inner) => holdsText(inner, depth + 1));
 }

@@ -1,33 +1,38 @@
 // Reads statuses and priorities, in the words of the tool that wrote them.
 import type { Priority } from "@joan-agents/core";
 import type { Source } from "./sources.js";
-import { DONE, foldName, namesIn, PRIORITIES } from "./vocabulary.js";
+import { foldName, namesIn, PRIORITIES, STATUSES, type Status } from "./vocabulary.js";
 
-const byWord = (words: Source["priorities"] = {}): Map<string, Priority> =>
-  new Map(
-    Object.entries(words).flatMap(([level, list]) => namesIn(list).map((word) => [word, level as Priority])),
-  );
+const YES = /^(true|yes|y|x|\[x\]|✓|✔|✅|☑)\ufe0f?$/iu;
+const NO = /^(false|no|n|0|-|\[ ?\]|❌|☐)$/iu;
 
-const DONE_WORDS = new Set(namesIn(DONE));
-const LEVELS = byWord(PRIORITIES);
-
-/** Whether a status means that the work is finished or given up. A list such as "Done (March)" counts, and so does a tick. */
-export function isDone(status: string, source: Source): boolean {
-  const word = foldName(status);
-  if (word === "") return isYes(status);
-  if (namesIn(source.notDone).includes(word)) return false;
-  return DONE_WORDS.has(word) || namesIn(source.done).includes(word) || /^\W*done\b/i.test(status);
+function meaningOf<Meaning extends string>(
+  word: string,
+  words: Partial<Record<Meaning, string>> = {},
+): Meaning | undefined {
+  return (Object.keys(words) as Meaning[]).find((meaning) => namesIn(words[meaning]).includes(word));
 }
 
-/** Whether a cell says yes. */
-export const isYes = (cell: string): boolean => /^(true|yes|y|x|\[x\]|✓|✔|✅)\ufe0f?$/iu.test(cell);
+/** What a status means, if we know it. A note in brackets or a date does not count, as in "Done (March)". */
+export function statusOf(text: string, source?: Source): Status | undefined {
+  if (text.includes("?")) return undefined;
+  const word = foldName(text.slice(0, 200).replace(/\([^()]*\)|\d/g, ""));
+  if (word === "") return YES.test(text) ? "done" : NO.test(text) ? "open" : undefined;
+  return meaningOf(word, source?.statuses) ?? meaningOf(word, STATUSES);
+}
+
+/** What a cell under a name such as "Done" says. `undefined` is neither yes nor no. */
+export function flagOf(cell: string): boolean | undefined {
+  return YES.test(cell) ? true : NO.test(cell) ? false : undefined;
+}
 
 /** Reads `High`, `P1`, `2 - High`, `p1 - High`, `priority::high` or `High (red)`. */
 export function priorityOf(text: string, source?: Source): Priority | undefined {
   const bare = text.slice(0, 100).replace(/\(\w+\)$|\bprio(rity)?\b/gi, "");
   const forms = [bare, bare.replace(/^\W*p?\d\b/i, ""), /^\W*p\d\b/i.exec(bare)?.[0] ?? ""].map(foldName);
-  const own = source?.priorities && byWord(source.priorities);
-  return forms.map((form) => own?.get(form) ?? LEVELS.get(form)).find(Boolean);
+  return forms
+    .map((form) => meaningOf(form, source?.priorities) ?? meaningOf(form, PRIORITIES))
+    .find(Boolean);
 }
 
 /** Whether a cell says that the task has no priority. */

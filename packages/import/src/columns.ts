@@ -1,6 +1,15 @@
 import { InputError } from "@joan-agents/core";
 import { type Extraction, SOURCES, type Source } from "./sources.js";
-import { BASE_COLUMNS, type BacklogField, FIELDS, foldName, MORE_COLUMNS, namesIn } from "./vocabulary.js";
+import {
+  BASE_COLUMNS,
+  type BacklogField,
+  DELETED_COLUMNS,
+  FIELDS,
+  foldName,
+  MORE_COLUMNS,
+  namesIn,
+  STORY_COLUMNS,
+} from "./vocabulary.js";
 
 /** The column, or columns, to read a field from in place of the usual ones. */
 export type ColumnMap = Partial<Record<BacklogField, string | readonly string[]>>;
@@ -17,6 +26,8 @@ export interface Header {
   extractions: (Extraction & { at: number })[];
   checklist: number[];
   doneDates: number[];
+  deleted: number[];
+  story: { whole: number[]; clauses: { at: number; opening: string }[]; conditions: number[] };
 }
 
 /** One row of a file, before it is read as a task. */
@@ -30,57 +41,82 @@ export interface Row {
   depth?: number;
   /** The list that it is in, when a file has several that each number their rows. */
   scope?: string;
+  /** The title that an earlier release gave it, from which the id on a board may have been made. */
+  formerTitle?: string;
 }
 
 /** What the reader of a format is given. */
 export interface Reading {
   map: ColumnMap;
+  encoding?: string;
   warn(message: string): void;
 }
 
 /** A table that no known tool wrote. */
-export const PLAIN: Source = { name: "", signs: [] };
+const PLAIN: Source = { name: "", signs: [] };
 
-const MOST_NAMES_LISTED = 30;
+const MAX_NAMES_LISTED = 30;
 const CUSTOM_FIELD =
   /^(?:custom field|campo personalizado|benutzerdefiniertes feld|champ personnalisé) \((.*)\)$/i;
-
-// Headers are read for every line that might be one, and for every shape of object.
-const lists = new Map<string, string[]>();
-function folded(list = ""): string[] {
-  const names = lists.get(list) ?? namesIn(list);
-  lists.set(list, names);
-  return names;
-}
+/** Such as the end of "As a <type of user>". */
+const PLACEHOLDER = /^((?:as|i|so)\b[^<([]*)[<([].*/i;
 
 function byField(find: (field: BacklogField) => number[]): Record<BacklogField, number[]> {
   const columns = Object.fromEntries(FIELDS.map((field) => [field, [...new Set(find(field))]]));
   return columns as Record<BacklogField, number[]>;
 }
 
+/** The columns that hold a story in clauses. One such column alone, like "Role", makes no story. */
+function findClauses(find: (list: string) => number[]): Record<"all" | "wish", Header["story"]["clauses"]> {
+  const [role = [], wish = [], benefit = []] = [
+    STORY_COLUMNS.role,
+    STORY_COLUMNS.wish,
+    STORY_COLUMNS.benefit,
+  ].map((clause) =>
+    Object.entries(clause).flatMap(([opening, list]) => find(list).map((at) => ({ at, opening }))),
+  );
+  const isStory = wish.length > 0 && role.length + benefit.length > 0;
+  return isStory ? { all: [...role, ...wish, ...benefit], wish } : { all: [], wish: [] };
+}
+
 /** Works out what each column holds. `fallback` is the source to assume when the names show none. */
 export function readHeader(names: readonly string[], map: ColumnMap = {}, fallback = PLAIN): Header {
   const places = new Map<string, number[]>();
   for (const [at, name] of names.entries()) {
-    for (const form of new Set([name, name.replace(CUSTOM_FIELD, "$1")].map(foldName))) {
+    for (const form of new Set(
+      [name, name.replace(CUSTOM_FIELD, "$1"), name.replace(PLACEHOLDER, "$1")].map(foldName),
+    )) {
       if (form && !places.get(form)?.push(at)) places.set(form, [at]);
     }
   }
-  const named = (wanted: string[]): number[] => wanted.flatMap((name) => places.get(name) ?? []);
+  const named = (wanted: readonly string[]): number[] => wanted.flatMap((name) => places.get(name) ?? []);
   const mapped = byField((field) => named([map[field] ?? []].flat().map(foldName)));
   const taken = new Set(Object.values(mapped).flat());
-  const find = (list?: string): number[] => named(folded(list)).filter((at) => !taken.has(at));
+  const find = (list?: string): number[] => named(namesIn(list)).filter((at) => !taken.has(at));
 
-  const source =
-    SOURCES.find(({ signs }) => signs.some((sign) => folded(sign).every((name) => places.has(name)))) ??
-    fallback;
+  const has = (name: string): boolean =>
+    name.includes("_") ? names.includes(name) : places.has(foldName(name));
+  const source = SOURCES.find(({ signs }) => signs.some((sign) => sign.split(" ").every(has))) ?? fallback;
   const baseNames: Partial<Record<BacklogField, string>> = BASE_COLUMNS;
-  const base = byField((field) => folded(baseNames[field]).flatMap((name) => places.get(name)?.[0] ?? []));
+  const base = byField((field) => namesIn(baseNames[field]).flatMap((name) => places.get(name)?.[0] ?? []));
   const columns = byField((field) =>
     map[field]
       ? mapped[field]
       : [source.columns, baseNames, MORE_COLUMNS].flatMap((all) => find(all?.[field])),
   );
+  const clauses = findClauses((list) => named(namesIn(list)));
+  if (!map.title) {
+    const stories = find(STORY_COLUMNS.whole);
+    const others = columns.title.filter((at) => !stories.includes(at));
+    const storyNames = find(STORY_COLUMNS.name);
+    if (storyNames.length > 0) columns.title = [...others, ...storyNames];
+    columns.title.push(...clauses.wish.map(({ at }) => at));
+  }
+  const story = {
+    whole: map.description ? [] : find(STORY_COLUMNS.whole).filter((at) => at !== columns.title[0]),
+    clauses: map.description ? [] : clauses.all,
+    conditions: map.criteria ? [] : find(STORY_COLUMNS.conditions),
+  };
   const sections = [
     ...Object.entries(source.sections ?? {}).flatMap(([name, heading]) =>
       find(foldName(name)).map((at) => ({ at, heading })),
@@ -105,13 +141,15 @@ export function readHeader(names: readonly string[], map: ColumnMap = {}, fallba
     extractions,
     checklist: find(source.checklist),
     doneDates,
+    deleted: find(DELETED_COLUMNS),
+    story,
   };
 }
 
 /** Such as `"Type", "Feature"`. */
 export function listNames(names: Iterable<string>): string {
   const all = [...new Set(names)].filter((name) => name.trim());
-  const shown = all.slice(0, MOST_NAMES_LISTED).map((name) => JSON.stringify(name.trim().slice(0, 60)));
+  const shown = all.slice(0, MAX_NAMES_LISTED).map((name) => JSON.stringify(name.trim().slice(0, 60)));
   return shown.join(", ") + (all.length > shown.length ? ` and ${all.length - shown.length} more` : "");
 }
 

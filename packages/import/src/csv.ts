@@ -1,16 +1,16 @@
 import { InputError } from "@joan-agents/core";
 import type { Header, Reading, Row } from "./columns.js";
-import { scanCsv } from "./csv-scanner.js";
-import { MAX_ROWS, tooManyRows } from "./limits.js";
+import { parseCsv } from "./csv-records.js";
 import { findHeader, HEADER_LINES, isFiller, noHeader } from "./table.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
-const HEADER_BYTES = 256 * 1024;
+const HEADER_SEARCH_LENGTH = 256 * 1024;
+/** In a list of titles with no other column, a comma is only a comma. */
+const NO_DELIMITER = "\x1f";
 
 function splitLine(line: string, delimiter: string): string[] {
   try {
-    const [record] = scanCsv(Buffer.from(line), delimiter);
-    return record?.cells() ?? [];
+    return parseCsv(line, delimiter)[0]?.cells ?? [];
   } catch {
     return [];
   }
@@ -25,7 +25,7 @@ function splitWidest(line: string): { delimiter: string; cells: string[] } {
 
 /** Whether text starts as a table, and not as Markdown: its header is no heading, list item or line of a `|` table. */
 export function hasCsvHeader(text: string, { map }: Reading): boolean {
-  const lines = text.split(/\r\n?|\n/, HEADER_LINES);
+  const lines = text.split("\n", HEADER_LINES);
   const first = lines.findIndex((line) => /^\s*([-*+] |\d+[.)] |\|)|^[-: ]+\|[-:| ]+$/.test(line));
   const above = first < 0 ? lines : lines.slice(0, first);
   const found = findHeader(
@@ -37,19 +37,21 @@ export function hasCsvHeader(text: string, { map }: Reading): boolean {
 
 /** `end` is the offset at which the rows start. */
 function findStart(
-  bytes: Buffer,
+  text: string,
   { map }: Reading,
 ): { header: Header; delimiter: string; line: number; end: number } {
-  const lines = bytes.toString("utf8", 0, HEADER_BYTES).split(/(?<=\n|\r(?!\n))/, HEADER_LINES);
+  const lines = text.slice(0, HEADER_SEARCH_LENGTH).split(/(?<=\n)/, HEADER_LINES);
   const splits = lines.map(splitWidest);
   const cells = splits.map((split) => split.cells);
   const found = findHeader(cells, map);
   if (!found) {
-    if (!lines.some((text) => text.includes("\0"))) throw noHeader(cells, map);
-    throw new InputError("The file is not text. Export it as CSV or JSON.");
+    if (!lines.some((line) => line.includes("\0"))) throw noHeader(cells, map);
+    throw new InputError(
+      "The file is not UTF-8 text. Export it as CSV or JSON, or name its encoding with --encoding.",
+    );
   }
   const line = found.at + 1;
-  const end = Buffer.byteLength(lines.slice(0, line).join(""));
+  const end = lines.slice(0, line).join("").length;
   return { header: found.header, delimiter: splits[found.at]?.delimiter ?? ",", line, end };
 }
 
@@ -57,34 +59,32 @@ function findStart(
 function cleanCell(cell: string): string {
   return cell
     .trim()
-    .replace(/\r\n?/g, "\n")
     .replace(/^'(?=[-=+@>])/, "")
     .replace(/^="([^"]*)"$/, "$1");
 }
 
 /** The rows of a table with commas, semicolons, tabs or bars between its cells. Empty rows are left out. */
-export function* readCsvRows(bytes: Buffer, reading: Reading): Generator<Row> {
-  const { header, delimiter, ...start } = findStart(bytes, reading);
+export function* readCsvRows(text: string, reading: Reading): Generator<Row> {
+  const { header, delimiter, ...start } = findStart(text, reading);
   const { names, columns } = header;
-  const scan = (): ReturnType<typeof scanCsv> =>
-    scanCsv(bytes.subarray(start.end), delimiter, start.line + 1);
-  let count = 0;
-  for (const _record of scan()) if (++count > MAX_ROWS) throw tooManyRows();
-
+  const records = parseCsv(
+    text.slice(start.end),
+    names.length === 1 ? NO_DELIMITER : delimiter,
+    start.line + 1,
+  );
   const titleAt = columns.title[0] ?? 0;
-  for (const { line, cells: read } of scan()) {
-    // In a list of titles with no other column, a comma is only a comma.
-    const values = (names.length === 1 ? [read().join(delimiter)] : read()).map(cleanCell);
+  for (const { line, cells } of records) {
+    const values = cells.map(cleanCell);
     if (isFiller(header, values)) continue;
     if (values.slice(names.length).some((value) => value !== "")) {
       throw new InputError(
         `Line ${line}: the row has ${values.length} cells, and the header has ${names.length}. ` +
-          `Put quotes round a cell that holds ${JSON.stringify(delimiter)}.`,
+          `Put quotes around a cell that holds ${JSON.stringify(delimiter)}.`,
       );
     }
     if (values.length <= titleAt) {
       throw new InputError(
-        `Line ${line}: the row ends before the "${names[titleAt]}" column. Mend it or remove it.`,
+        `Line ${line}: the row ends before the "${names[titleAt]}" column. Fix it or remove it.`,
       );
     }
     yield { line, header, values };

@@ -2,15 +2,15 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
 import { InputError } from "@joan-agents/core";
-import { decodeText } from "@joan-agents/core/config";
 import { messageOf } from "@joan-agents/core/internal";
 import { listNames, type Reading, type Row, readHeader } from "./columns.js";
 import { fileTooLarge, MAX_FILE_BYTES } from "./limits.js";
+import { decode, withPlainSpaces } from "./text.js";
 
-const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
-const readText = (folder: string, file: string, { warn }: Reading): Promise<string> =>
+const FRONT_MATTER = /^\s*---[^\S\n]*\n((?:.*\n)*?)---[^\S\n]*(?:\n|$)/;
+const readText = (folder: string, file: string, { encoding }: Reading): Promise<string> =>
   readFile(join(folder, file))
-    .then((bytes) => decodeText(bytes, (message) => warn(`${file}: ${message}`)))
+    .then((bytes) => decode(bytes, encoding))
     .catch((cause: unknown) => {
       throw new InputError(`${file}: ${messageOf(cause)}`, { cause });
     });
@@ -24,7 +24,7 @@ async function splitFrontMatter(
   const [whole, source] = FRONT_MATTER.exec(text) ?? [];
   if (whole === undefined || source === undefined) return { body: text };
   const { parseFrontMatter } = await import("./front-matter.js");
-  return { matter: parseFrontMatter(file, source), body: text.slice(whole.length) };
+  return { matter: parseFrontMatter(file, withPlainSpaces(source)), body: text.slice(whole.length) };
 }
 
 function toRow(file: string, matter: Record<string, unknown>, text: string, { map }: Reading): Row {
@@ -32,13 +32,13 @@ function toRow(file: string, matter: Record<string, unknown>, text: string, { ma
   const { columns } = readHeader(Object.keys(matter), map);
   // Backlog.md marks its sections with comments, and numbers its criteria "#1", which a tracker would make a link.
   let body = text
-    .replace(/^<!-- [A-Z:_]+:(?:BEGIN|END) -->\n?/gm, "")
-    .replace(/^(- \[.\] )#\d+ /gm, "$1")
+    .replace(/^<!-- [A-Z:_]+:(?:BEGIN|END) -->[^\S\n]*\n?/gm, "")
+    .replace(/^(-\s\[.\]\s)#\d+\s/gm, "$1")
     .trim();
   const cells = { ...matter };
   if (columns.id.length === 0) cells.id = name.replace(/\s+/g, "-");
   if (columns.title.length === 0) {
-    const [heading = "", title = name] = /^#+ (.*)/.exec(body) ?? [];
+    const [heading = "", title = name] = /^#+[^\S\n](.*)/.exec(body) ?? [];
     cells.title = title;
     body = body.slice(heading.length).trim();
   }

@@ -1,17 +1,11 @@
 import type { Board, ConnectionOptions, Task } from "@joan-agents/core";
 import { InputError } from "@joan-agents/core";
-import { type Connection, connect, mapTasks, readTask } from "@joan-agents/core/internal";
-import {
-  addLinkedTask,
-  linkedFirst,
-  linkFinder,
-  linkNatively,
-  type Target,
-  withLinkLines,
-} from "./board-links.js";
+import { type Connection, connect, mapTasks, messageOf, readTask } from "@joan-agents/core/internal";
+import { linkFinder, linkNatively, type Target, withLinkLines } from "./board-links.js";
 import { placeOf } from "./columns.js";
 import { openHistory } from "./history.js";
-import { type Placed, placeRows, taskMatcher, titleOf } from "./match.js";
+import { importToTracker } from "./import-to-tracker.js";
+import { placeRows, warnOfClashes } from "./match.js";
 import type { BacklogTask } from "./task.js";
 
 /** The options of `importBacklog`. */
@@ -24,8 +18,8 @@ export interface ImportOptions extends ConnectionOptions {
   onProgress?(done: number, total: number): void;
 }
 
-// The least that the common trackers allow. A refusal in mid-import would leave half of the rows behind.
-const LONGEST_REMOTE_TITLE = 255;
+/** The least that the common trackers allow. */
+const MAX_REMOTE_TITLE_LENGTH = 255;
 const LONG_KEY = 40;
 
 function withoutRepeats(rows: readonly BacklogTask[]): BacklogTask[] {
@@ -41,7 +35,8 @@ function withoutRepeats(rows: readonly BacklogTask[]): BacklogTask[] {
   return [...byId.values()];
 }
 
-function findFault(row: BacklogTask, board: Board): string | undefined {
+/** Why the board would refuse a row. Finding that out in the middle of an import would leave half of the rows behind. */
+function findRefusal(row: BacklogTask, board: Board): string | undefined {
   const { title } = row;
   // The board's keys are not known yet, so each link is given room for a long one.
   const roomFor = (id: string): Target => ({ id, key: (row.scope?.id ?? id).padEnd(LONG_KEY) });
@@ -55,20 +50,15 @@ function findFault(row: BacklogTask, board: Board): string | undefined {
   }
   if (board.importTasks) return undefined;
   if (title === "") return "the row has no title, which this board needs";
-  if (title.length <= LONGEST_REMOTE_TITLE) return undefined;
-  return `the title has ${title.length} characters, and the limit on this board is ${LONGEST_REMOTE_TITLE}`;
-}
-
-/** Another file can number its rows from 1 too, and those rows must not vanish unremarked. */
-function warnOfClashes({ emit }: Connection, placed: Placed[]): void {
-  const clashes = placed.filter(({ row, task }) => task && titleOf(task) !== titleOf(row));
-  const row = clashes[0]?.row;
-  if (!row) return;
-  const others = clashes.length > 1 ? ` The same goes for ${clashes.length - 1} more.` : "";
-  emit({
-    type: "warning",
-    message: `${placeOf(row)} was skipped, because its id, ${row.id}, belongs to a task with another title.${others} To add such rows, give them new ids.`,
-  });
+  if (title.length > MAX_REMOTE_TITLE_LENGTH) {
+    return `the title has ${title.length} characters, and the limit on this board is ${MAX_REMOTE_TITLE_LENGTH}`;
+  }
+  try {
+    board.checkText?.({ title, description });
+    return undefined;
+  } catch (error) {
+    return messageOf(error).replace(/\.$/, "");
+  }
 }
 
 async function importAtOnce(connection: Connection, rows: BacklogTask[]): Promise<number> {
@@ -84,9 +74,9 @@ async function importAtOnce(connection: Connection, rows: BacklogTask[]): Promis
 
   const column = await layout.column(workflow.columns.todo);
   const tags = workflow.onlyTag ? [await layout.ensureTag(workflow.onlyTag)] : [];
-  const fresh = [];
-  for (const { row, id, task } of placed) if (!task) fresh.push({ row, id, links: await linksOf(row) });
-  const drafts = fresh.map(({ row: { title, description, priority }, id, links }) => ({
+  const missing = [];
+  for (const { row, id, task } of placed) if (!task) missing.push({ row, id, links: await linksOf(row) });
+  const drafts = missing.map(({ row: { title, description, priority }, id, links }) => ({
     id,
     title,
     description: withLinkLines(description, links),
@@ -96,54 +86,10 @@ async function importAtOnce(connection: Connection, rows: BacklogTask[]): Promis
   }));
   const { imported = 0 } =
     (await access.writeUntilDone(async () => board.importTasks?.(drafts), { onlyIfRefused: true })) ?? {};
-  for (const { id, links } of fresh) await linkNatively(connection, id, links);
+  for (const { id, links } of missing) await linkNatively(connection, id, links);
   warnOfClashes(connection, placed);
   report();
   return imported;
-}
-
-async function importOneByOne(
-  connection: Connection,
-  rows: BacklogTask[],
-  options: ImportOptions,
-): Promise<number> {
-  const history = openHistory(options.historyFile);
-  const open = new Map(await mapTasks(connection, {}, (task) => [task.id, task] as const));
-  async function find(rowId: string): Promise<Task | undefined> {
-    const id = history.taskOf(rowId);
-    return id === undefined ? undefined : (open.get(id) ?? readTask(connection, id));
-  }
-  const placed = await placeRows(rows, find);
-  warnOfClashes(connection, placed);
-
-  // This finds what an import made just before it was stopped, or on another machine.
-  const known = new Set(placed.map(({ task }) => task?.id));
-  const match = taskMatcher([...open.values()].filter(({ id }) => !known.has(id)));
-  for (const one of placed.filter(({ task }) => !task)) {
-    one.task = match(one.row);
-    if (one.task) history.record(one.id, one.task.id);
-  }
-
-  const targets = new Map<string, Target>(placed.flatMap(({ row, task }) => (task ? [[row.id, task]] : [])));
-  const { linksOf, report } = linkFinder(connection, targets, find);
-  const fresh = linkedFirst(placed.filter(({ task }) => !task));
-  for (const [done, { row, id }] of fresh.entries()) {
-    try {
-      options.signal?.throwIfAborted();
-      const links = await linksOf(row);
-      const task = await addLinkedTask(connection, row, links);
-      history.record(id, task.id);
-      targets.set(row.id, task);
-      await linkNatively(connection, task.id, links);
-    } catch (error) {
-      const message = `The import stopped after ${done} of ${fresh.length} new tasks. Run it again to add the rest.`;
-      connection.emit({ type: "warning", message });
-      throw error;
-    }
-    options.onProgress?.(done + 1, fresh.length);
-  }
-  report();
-  return fresh.length;
 }
 
 /**
@@ -158,12 +104,12 @@ export async function importBacklog(
   const { board } = options;
   const rows = withoutRepeats(tasks);
   for (const row of rows) {
-    const fault = findFault(row, board);
-    if (fault) throw new InputError(`${placeOf(row)}: ${fault}. Nothing was imported.`);
+    const refusal = findRefusal(row, board);
+    if (refusal) throw new InputError(`${placeOf(row)}: ${refusal}. Nothing was imported.`);
   }
   const connection = connect(options);
   const imported = await (board.importTasks
     ? importAtOnce(connection, rows)
-    : importOneByOne(connection, rows, options));
+    : importToTracker(connection, rows, openHistory(options.historyFile), options.onProgress));
   return { imported, skipped: tasks.length - imported };
 }

@@ -1,26 +1,14 @@
 import { InputError } from "@joan-agents/core";
-import { isRecord, messageOf, parseJsonc } from "@joan-agents/core/internal";
+import { isRecord } from "@joan-agents/core/internal";
 import { type Header, type Reading, type Row, readHeader, requireMapped, titleAdvice } from "./columns.js";
-import { findTaskLists, type TaskList } from "./json-lists.js";
-import { JsonScanner, type Span } from "./json-scanner.js";
-import { MAX_ROW_BYTES, MAX_ROWS, rowTooLarge, tooManyRows } from "./limits.js";
+import { findLists, type TaskList } from "./json-lists.js";
+import { parseJsonValues } from "./json-values.js";
 import { JOINS } from "./sources.js";
 
 type Item = Record<string, unknown>;
 
 const CHILD_KEYS = ["subtasks", "subTasks", "sub_tasks", "children"];
-const DEEPEST_CHILD = 20;
-
-function parseRow(text: string, line: number): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (cause) {
-    const { value, fault } = parseJsonc(text);
-    if (!fault) return value;
-    const faultLine = line + text.slice(0, fault === "too-deep" ? 0 : fault.offset).split("\n").length - 1;
-    throw new InputError(`Line ${faultLine}: not valid JSON (${messageOf(cause)}).`, { cause });
-  }
-}
+const MAX_CHILD_DEPTH = 20;
 
 /** Lifts what Jira and Azure DevOps keep under `fields`, GraphQL under `node` and GitHub Projects under `content`. */
 function flatten(item: Item): Item {
@@ -31,14 +19,13 @@ function flatten(item: Item): Item {
 }
 
 /** A function that gives a task the columns that `JOINS` finds for it in the lists beside its own. */
-function joiner(scanner: JsonScanner, beside: TaskList["beside"]): (task: Item) => Item {
+function joiner(envelope: Item = {}): (task: Item) => Item {
   const joins = JOINS.flatMap((join) => {
-    const list = beside?.get(join.list);
-    if (!list) return [];
+    const list = envelope[join.list];
+    if (!Array.isArray(list)) return [];
     const items = new Map<unknown, Item[]>();
-    for (const span of scanner.values(list)) {
-      const item = parseRow(scanner.text(span), scanner.lineAt(span.start));
-      if (isRecord(item) && !items.get(item[join.itemKey])?.push(item)) items.set(item[join.itemKey], [item]);
+    for (const item of list.filter(isRecord)) {
+      if (!items.get(item[join.itemKey])?.push(item)) items.set(item[join.itemKey], [item]);
     }
     return [{ ...join, items }];
   });
@@ -51,18 +38,39 @@ function joiner(scanner: JsonScanner, beside: TaskList["beside"]): (task: Item) 
   };
 }
 
-/** The rows of a JSON or JSON Lines file, each followed by its nested sub-tasks. They are counted before any is parsed. */
-export function* readJsonRows(bytes: Buffer, reading: Reading): Generator<Row> {
-  const scanner = new JsonScanner(bytes);
-  const spans: { span: Span; scope?: string; join(task: Item): Item }[] = [];
-  for (const { rows, scope, beside } of findTaskLists(scanner, reading)) {
-    const join = joiner(scanner, beside);
-    for (const span of rows) {
-      if (span.end - span.start > MAX_ROW_BYTES) throw rowTooLarge(scanner.lineAt(span.start));
-      if (spans.push({ span, scope, join }) > MAX_ROWS) throw tooManyRows();
+interface Candidate {
+  value: unknown;
+  line: number;
+  scope?: string;
+}
+
+/** The values that should be tasks. A file holds one list, one task a line, or pages of either, one after another. */
+function* findTasks(text: string, reading: Reading): Generator<Candidate> {
+  const { values, lineOf } = parseJsonValues(text);
+  function* itemsOf({ items, scope, joinable }: TaskList): Generator<Candidate> {
+    const join = joiner(joinable);
+    for (const [at, item] of items.entries()) {
+      yield { value: isRecord(item) ? join(item) : item, line: lineOf(items, at), scope };
     }
   }
 
+  // When the first object is a task, so are the rest.
+  let holdsTasks = false;
+  for (const [at, value] of values.entries()) {
+    if (Array.isArray(value)) {
+      // `gh api --paginate --slurp` writes a list of pages.
+      for (const items of value.every(Array.isArray) ? value : [value]) yield* itemsOf({ items });
+      continue;
+    }
+    const lists: TaskList[] = !holdsTasks && isRecord(value) ? findLists(value, reading) : [];
+    holdsTasks = lists.length === 0;
+    if (holdsTasks) yield { value, line: lineOf(values, at) };
+    for (const list of lists) yield* itemsOf(list);
+  }
+}
+
+/** The rows of a JSON or JSON Lines file, each followed by its nested sub-tasks. */
+export function* readJsonRows(text: string, reading: Reading): Generator<Row> {
   let last = readHeader([]);
   function headerOf(item: Item): Header {
     const names = Object.keys(item);
@@ -81,7 +89,7 @@ export function* readJsonRows(bytes: Buffer, reading: Reading): Generator<Row> {
       );
     }
     const isTask = (child: unknown): boolean => isRecord(child) && headerOf(child).columns.title.length > 0;
-    const keys = header.source.hasStubs || depth === DEEPEST_CHILD ? [] : CHILD_KEYS;
+    const keys = header.source.hasStubs || depth === MAX_CHILD_DEPTH ? [] : CHILD_KEYS;
     const key = keys.find(
       (name) => Array.isArray(item[name]) && item[name].length > 0 && item[name].every(isTask),
     );
@@ -90,11 +98,9 @@ export function* readJsonRows(bytes: Buffer, reading: Reading): Generator<Row> {
     for (const child of key ? (item[key] as Item[]) : []) yield* expand(child, place, depth + 1);
   }
 
-  for (const { span, scope, join } of spans) {
-    const line = scanner.lineAt(span.start);
-    const value = parseRow(scanner.text(span), line);
+  for (const { value, line, scope } of findTasks(text, reading)) {
     if (!isRecord(value))
       throw new InputError(`Line ${line}: a task must be an object, such as {"title": "…"}.`);
-    if (Object.keys(value).length > 0) yield* expand(join(flatten(value)), { line, scope }, 0);
+    if (Object.keys(value).length > 0) yield* expand(flatten(value), { line, scope }, 0);
   }
 }

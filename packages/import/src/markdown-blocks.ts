@@ -1,22 +1,25 @@
 // Where the stories, list items and tables of a Markdown document lie.
 import type { parser } from "@joan-agents/core/internal";
+import { MARKDOWN_SYNTAX } from "./sources.js";
+import { withPlainSpaces } from "./text.js";
 
-/** A block of the document. It covers the lines from `start` up to `end`, counted from 0. */
-interface Block {
+/** The lines from `start` up to `end`, counted from 0. */
+interface LineRange {
   start: number;
   end: number;
 }
 
-/** A list item. `box` is the character in its checkbox. */
-export interface Item extends Block {
+/** A list item. `box` is the mark in its checkbox, and is empty when the box is. */
+export interface Item extends LineRange {
   level: number;
   title: string;
   box?: string;
+  isOptional: boolean;
   heading: string;
 }
 
 /** A heading and the text below it. It is a story when it has acceptance criteria of its own. */
-interface Section extends Block {
+interface Section extends LineRange {
   rank: number;
   title: string;
   bodyStart: number;
@@ -24,11 +27,9 @@ interface Section extends Block {
   startsWithProse?: boolean;
 }
 
-interface Table extends Block {
+interface Table extends LineRange {
   rows: { line: number; cells: string[] }[];
 }
-
-const CRITERIA_LABEL = /^\W*acceptance criteria\b/i;
 
 type Tokens = ReturnType<ReturnType<typeof parser>["parse"]>;
 
@@ -45,7 +46,8 @@ export function findSections(tokens: Tokens, lineCount: number): Section[] {
       open.pop();
     }
     const outer = open.at(-1);
-    if (outer && title.split("\n").some((line) => CRITERIA_LABEL.test(line))) outer.isStory = true;
+    if (outer && title.split("\n").some((line) => MARKDOWN_SYNTAX.storyCriteria.test(withPlainSpaces(line))))
+      outer.isStory = true;
     if (type !== "heading_open") continue;
     const startsWithProse = tokens[at + 3]?.type === "paragraph_open";
     const section = { start, bodyStart, end: lineCount, rank, title, startsWithProse };
@@ -88,8 +90,8 @@ export function findBlocks(tokens: Tokens): { items: Item[]; tables: Table[] } {
       tables.at(-1)?.rows.at(-1)?.cells.push(cell);
     } else if (type === "list_item_open" && next?.type === "paragraph_open") {
       const [first = ""] = (tokens[at + 2]?.content ?? "").split("\n");
-      const [, box, title = first] = /^\[(.)\]\s+(.*)$/.exec(first) ?? [];
-      items.push({ start, end, level, title, box, heading });
+      const [, box, star, title = first] = MARKDOWN_SYNTAX.checkbox.exec(first) ?? [];
+      items.push({ start, end, level, title, box, isOptional: star !== undefined, heading });
     }
   }
   return { items, tables };

@@ -2,22 +2,27 @@
 
 import { InputError } from "@joan-agents/core";
 import { parser } from "@joan-agents/core/internal";
-import { isDone } from "./choices.js";
-import { PLAIN, type Reading, type Row, readHeader } from "./columns.js";
+import { statusOf } from "./choices.js";
+import { type Reading, type Row, readHeader } from "./columns.js";
+import { paragraphs } from "./description.js";
 import { findBlocks, findHeadedTasks, findSections, findStories, type Item } from "./markdown-blocks.js";
+import { MARKDOWN_ITEMS, MARKDOWN_SYNTAX } from "./sources.js";
 import { isFiller, noHeader } from "./table.js";
+import { withPlainSpaces } from "./text.js";
 
+const MAX_STORY_TITLE_LENGTH = 250;
 const MAX_MARKDOWN_BYTES = 16 * 1024 * 1024;
-const CRITERIA = /acceptance|criteria|definition of done/i;
-const ITEM_HEADER = readHeader(["item", "text below it", "checkbox"], {
-  title: "item",
-  description: "text below it",
-  status: "checkbox",
-});
+/** The indentation and the marks at the start of a line, which make it a heading, an item or a table's rule. */
+const LINE_START = /^(?:[^\p{L}\n]|(?<=\[)[xX])+/gmu;
+const ITEM_HEADER = readHeader(
+  ["item", "text below it", "checkbox"],
+  { description: "text below it", status: "checkbox" },
+  { ...MARKDOWN_ITEMS, columns: { title: "item" } },
+);
 
 /** Whether text has a checklist item or the rule under a table's header, or starts with a heading or a list. */
 export const looksLikeMarkdown = (head: string): boolean =>
-  /^[ \t]*(?:[-*+]|\d+[.)]) \[.\] |^[ \t]*\|? ?:?-{2,}:? ?\||^\|[-: |]{3,}\|\s*$/m.test(head) ||
+  /^[ \t]*(?:[-*+]|\d+[.)]) \[.?\]|^[ \t]*\|? ?:?-{2,}:? ?\||^\|[-: |]{3,}\|\s*$/m.test(head) ||
   /^(#{1,6} [^\n,;\t]*\r?\n|[-*+] |1\. |---\r?\n|<!--)/.test(head.trimStart());
 
 function dedent(lines: string[]): string {
@@ -29,7 +34,18 @@ function dedent(lines: string[]): string {
     .trim();
 }
 
-/** Each line belongs to the innermost task round it. Boxes below a line about criteria are not tasks of their own. */
+function statusOfItem({ box, title, heading }: Item): string {
+  if (box !== undefined && MARKDOWN_SYNTAX.doneMarks.test(box)) return "done";
+  if (/^~~[^~]+~~$/.test(title.trim())) return "deleted";
+  if (box === undefined) return statusOf(heading) ?? "";
+  // Tools disagree on other marks: `[-]` is "in progress" in Kiro, and "cancelled" in Obsidian.
+  return box && `[${box}]`;
+}
+
+const isCriteriaLabel = (line: string): boolean =>
+  MARKDOWN_SYNTAX.itemCriteria.test(withPlainSpaces(line).replace(/\[[xX]\]/, ""));
+
+/** Each line belongs to the innermost task around it. Boxes below a label for criteria are not tasks of their own. */
 function readItems(items: Item[], lines: string[], owners: (object | undefined)[]): Row[] {
   const tasks: (Item & { depth: number })[] = [];
   const open: typeof tasks = [];
@@ -40,7 +56,7 @@ function readItems(items: Item[], lines: string[], owners: (object | undefined)[
       const before = lines.slice(Math.max(parent.start + 1, item.start - 100), item.start + 1);
       if (
         before.some(
-          (line, at) => owners[item.start + 1 - before.length + at] === parent && CRITERIA.test(line),
+          (line, at) => owners[item.start + 1 - before.length + at] === parent && isCriteriaLabel(line),
         )
       )
         continue;
@@ -54,33 +70,36 @@ function readItems(items: Item[], lines: string[], owners: (object | undefined)[
     const body = lines
       .slice(task.start + 1, task.end)
       .filter((_, at) => owners[task.start + 1 + at] === task);
-    const done = /[xX-]/.test(task.box ?? "") || (task.box === undefined && isDone(task.heading, PLAIN));
-    const title = task.title.replace(/^(\*\*|~~)(.*?)\1/, "$2");
+    const title = task.title.trim().replace(/^\*\*(.*?)\*\*|^~~([^~]*)~~$/, "$1$2");
+    const text = paragraphs([task.isOptional ? "This task is optional." : "", dedent(body)]);
     return {
       line: task.start + 1,
       header: ITEM_HEADER,
-      values: [title, dedent(body), done ? "done" : ""],
+      values: [title, text, statusOfItem(task)],
       depth: task.depth,
     };
   });
 }
 
 /** The rows of a Markdown document, in its order. A nested checkbox is a sub-task. */
-export function readMarkdownRows(bytes: Buffer, { map, warn }: Reading): Row[] {
-  if (bytes.length > MAX_MARKDOWN_BYTES) {
+export function readMarkdownRows(text: string, { map, warn }: Reading): Row[] {
+  if (Buffer.byteLength(text) > MAX_MARKDOWN_BYTES) {
     throw new InputError("The file is larger than 16 MiB, the limit for Markdown. Split it.");
   }
-  const text = bytes.toString().replace(/\r\n?/g, "\n");
   const lines = text.split("\n");
   const owners = new Array<object | undefined>(lines.length);
-  const tokens = parser(true).parse(text, {});
+  const tokens = parser(true).parse(text.replace(LINE_START, withPlainSpaces), {});
   const { items, tables } = findBlocks(tokens);
 
   const sections = findSections(tokens, lines.length);
   const readSection = (story: (typeof sections)[number]): Row => {
     owners.fill(story, story.start, story.end);
     const body = lines.slice(story.bodyStart, story.end).join("\n").trim();
-    return { line: story.start + 1, header: ITEM_HEADER, values: [story.title, body, ""] };
+    const isOnlyNumbered = MARKDOWN_SYNTAX.numberedHeading.test(withPlainSpaces(story.title));
+    const title =
+      (isOnlyNumbered && MARKDOWN_SYNTAX.storyLine.exec(withPlainSpaces(body))?.[1]) || story.title;
+    const values = [title.length > MAX_STORY_TITLE_LENGTH ? story.title : title, body, ""];
+    return { line: story.start + 1, header: ITEM_HEADER, values, formerTitle: story.title };
   };
   const stories = findStories(sections).map(readSection);
   const boxes = items.filter(({ box, start }) => box !== undefined && !owners[start]);
@@ -106,7 +125,7 @@ export function readMarkdownRows(bytes: Buffer, { map, warn }: Reading): Row[] {
   }
 
   const left = lines.flatMap((line, at) =>
-    owners[at] || !/\p{L}/u.test(line) || /^#+ /.test(line) ? [] : at + 1,
+    owners[at] || !/\p{L}/u.test(line) || /^#+\s/.test(line) ? [] : at + 1,
   );
   if (left.length > 0)
     warn(`Left out the text that is outside every task: ${left.length} of the lines, from line ${left[0]}.`);

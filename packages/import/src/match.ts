@@ -1,16 +1,18 @@
 import type { Task } from "@joan-agents/core";
-import { withoutBlock } from "@joan-agents/core/internal";
+import { type Connection, withoutBlock } from "@joan-agents/core/internal";
 import { withoutLinkLines } from "./board-links.js";
+import { placeOf } from "./columns.js";
 import type { BacklogTask } from "./task.js";
+import { withPlainSpaces } from "./text.js";
 
-/** What survives when a tracker rewrites Markdown: the words, less list numbers and the targets of links. */
+/** What survives when a tracker rewrites Markdown: the words, without list numbers and the targets of links. */
 function wordsOf(description: string): string {
   return withoutLinkLines(withoutBlock(description))
     .replace(/\]\([^\s()[\]]*\)|^[ \t]*\d+[.)]\s|&\w+;|\[[xX]\]/gm, "")
     .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
-export const titleOf = ({ title }: { title: string }): string => title.replace(/\s+/g, " ").trim();
+const titleOf = ({ title }: { title: string }): string => withPlainSpaces(title).replace(/\s+/g, " ").trim();
 
 const textsOf = ({ description, plain }: BacklogTask): string[] =>
   [description, plain?.description ?? description].map(wordsOf);
@@ -36,7 +38,7 @@ export async function placeRows(
   rows: readonly BacklogTask[],
   find: (id: string, row: BacklogTask) => Promise<Task | undefined>,
 ): Promise<Placed[]> {
-  const [owners, strangers] = [new Set<string>(), new Set<string>()];
+  const [ownScopes, clashingScopes] = [new Set<string>(), new Set<string>()];
   const found = [];
   for (const row of rows) {
     const { scope, plain } = row;
@@ -48,12 +50,12 @@ export async function placeRows(
     const task = scoped ?? (isEarlier ? earlier : undefined);
     found.push({ row, task, numbered });
     if (!scope) continue;
-    if (scoped) strangers.add(scope.name);
-    else if (numbered && !task) (resembles(numbered, row) ? owners : strangers).add(scope.name);
+    if (scoped) clashingScopes.add(scope.name);
+    else if (numbered && !task) (resembles(numbered, row) ? ownScopes : clashingScopes).add(scope.name);
   }
   return found.map(({ row, task, numbered }) => {
     const { scope } = row;
-    if (!scope || !strangers.has(scope.name) || owners.has(scope.name))
+    if (!scope || !clashingScopes.has(scope.name) || ownScopes.has(scope.name))
       return { row, id: row.id, task: task ?? numbered };
     return { row, id: scope.id, task };
   });
@@ -82,4 +84,16 @@ export function taskMatcher(tasks: readonly Task[]): (row: BacklogTask) => Task 
     if (task) taken.add(task);
     return task;
   };
+}
+
+/** Another file can number its rows from 1 too, and those rows must not be skipped in silence. */
+export function warnOfClashes({ emit }: Connection, placed: Placed[]): void {
+  const clashes = placed.filter(({ row, task }) => task && titleOf(task) !== titleOf(row));
+  const row = clashes[0]?.row;
+  if (!row) return;
+  const others = clashes.length > 1 ? ` The same goes for ${clashes.length - 1} more.` : "";
+  emit({
+    type: "warning",
+    message: `${placeOf(row)} was skipped, because its id, ${row.id}, belongs to a task with another title.${others} To add such rows, give them new ids.`,
+  });
 }

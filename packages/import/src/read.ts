@@ -2,7 +2,6 @@ import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { InputError } from "@joan-agents/core";
-import { decodeText } from "@joan-agents/core/config";
 import { messageOf } from "@joan-agents/core/internal";
 import { assemble, type Backlog } from "./assemble.js";
 import type { ColumnMap, Reading, Row } from "./columns.js";
@@ -11,6 +10,7 @@ import { readFolderRows, readTaskFile } from "./folder.js";
 import { readJsonRows } from "./json.js";
 import { fileTooLarge, MAX_FILE_BYTES } from "./limits.js";
 import { looksLikeMarkdown, readMarkdownRows } from "./markdown.js";
+import { decode, withPlainSpaces } from "./text.js";
 import { FIELDS } from "./vocabulary.js";
 import { readWorkbookRows } from "./workbook.js";
 
@@ -20,6 +20,8 @@ export interface BacklogOptions {
   keep?: readonly string[];
   /** Such as `{ title: "Feature" }`. Of several columns for the description, the later ones follow under their names. */
   map?: ColumnMap;
+  /** Such as `windows-1251`. Without it, a file must be UTF-8, or UTF-16 with its byte-order mark. */
+  encoding?: string;
 }
 
 const ZIP = /^504b0304/;
@@ -32,46 +34,46 @@ const OTHER_FORMATS: [RegExp, string][] = [
 ];
 
 const signatureOf = (bytes: Buffer): string => bytes.toString("hex", 0, 8);
-const headOf = (utf8: Buffer): string => utf8.toString("utf8", 0, 64 * 1024);
+const headOf = (text: string): string => withPlainSpaces(text.slice(0, 64 * 1024));
 
 /** Without the Ctrl-Z that some Windows tools end a file with, or the code fence of a list copied from a chat. */
-function unwrap(utf8: Buffer): Buffer {
-  if (utf8.at(-1) === 0x1a) return utf8.subarray(0, -1);
-  const opening = /^```\w*(?=\r?\n)/.exec(utf8.toString("latin1", 0, 20))?.[0];
-  const closing = /\n```\s*$/.exec(utf8.subarray(-20).toString("latin1"))?.[0];
-  return opening && closing ? utf8.subarray(opening.length, -closing.length) : utf8;
+function unwrap(text: string): string {
+  if (text.endsWith("\x1a")) return text.slice(0, -1);
+  const opening = /^```\w*(?=\n)/.exec(text)?.[0];
+  const closing = /\n```\s*$/.exec(text.slice(-20))?.[0];
+  return opening && closing ? text.slice(opening.length, -closing.length) : text;
 }
 
 /** The content decides, since exports often have the wrong extension. A CSV's title can start with a bracket. */
-function isJson(utf8: Buffer): boolean {
-  const head = headOf(utf8).replace(/^[ \t]*\/\/.*$/gm, "");
+function isJson(text: string): boolean {
+  const head = headOf(text).replace(/^[ \t]*\/\/.*$/gm, "");
   return /^(\{|\/\*|\[\s*($|[[\]{"/]|(null|\d+)\s*[,\]]))/.test(head.trimStart());
 }
 
-function decode(content: Uint8Array | string, { warn }: Reading): Buffer {
-  const isText = typeof content === "string";
-  const bytes = isText
-    ? Buffer.from(content.replace(/^\uFEFF+/, ""))
-    : Buffer.from(content.buffer, content.byteOffset, content.byteLength);
+/** The file's text, in which every line ends in `\n`. */
+function readText(content: Uint8Array | string, { encoding }: Reading): string {
+  const bytes = Buffer.from(content);
   if (bytes.length > MAX_FILE_BYTES) throw fileTooLarge();
   const other = OTHER_FORMATS.find(([signature]) => signature.test(signatureOf(bytes)));
   if (other) throw new InputError(`The file is ${other[1]}.`);
-  const utf8 = unwrap(isText ? bytes : Buffer.from(decodeText(bytes, warn)));
-  if (utf8.every((byte) => byte <= 0x20)) throw new InputError("The file is empty.");
-  return utf8;
+  const decoded = typeof content === "string" ? content.replace(/^\uFEFF+/, "") : decode(bytes, encoding);
+  const text = unwrap(decoded.replace(/\r\n?/g, "\n"));
+  if (!/\S/.test(text)) throw new InputError("The file is empty.");
+  return text;
 }
 
-function readTextRows(utf8: Buffer, reading: Reading): Iterable<Row> {
-  if (isJson(utf8)) return readJsonRows(utf8, reading);
+function readTextRows(text: string, reading: Reading): Iterable<Row> {
+  if (isJson(text)) return readJsonRows(text, reading);
   // A CSV's cells can hold Markdown, so only the text before the first quoted cell tells the two apart.
-  const [head = ""] = headOf(utf8).split(/(?:^|[,;\t|])"/m, 1);
+  const [head = ""] = headOf(text).split(/(?:^|[,;\t|])"/m, 1);
   const isMarkdown = looksLikeMarkdown(head) && !hasCsvHeader(head, reading);
-  return isMarkdown ? readMarkdownRows(utf8, reading) : readCsvRows(utf8, reading);
+  return isMarkdown ? readMarkdownRows(text, reading) : readCsvRows(text, reading);
 }
 
 function startReading({
   map = {},
   keep = [],
+  encoding,
 }: BacklogOptions = {}): Reading & { finish(rows: Iterable<Row>): Backlog } {
   const unknown = Object.keys(map).find((key) => !FIELDS.some((field) => field === key));
   if (unknown !== undefined) {
@@ -80,7 +82,7 @@ function startReading({
     );
   }
   const warnings = new Set<string>();
-  const reading: Reading = { map, warn: (message) => warnings.add(message) };
+  const reading: Reading = { map, encoding, warn: (message) => warnings.add(message) };
   return { ...reading, finish: (rows) => ({ ...assemble(rows, reading, keep), warnings: [...warnings] }) };
 }
 
@@ -90,7 +92,7 @@ function startReading({
  */
 export function parseBacklog(content: Uint8Array | string, options?: BacklogOptions): Backlog {
   const reading = startReading(options);
-  return reading.finish(readTextRows(decode(content, reading), reading));
+  return reading.finish(readTextRows(readText(content, reading), reading));
 }
 
 async function readWithinLimit(source: string | AsyncIterable<Uint8Array>): Promise<Buffer> {
@@ -117,10 +119,10 @@ async function readRows(
     return readFolderRows(source, reading);
   const bytes = await readWithinLimit(source);
   if (ZIP.test(signatureOf(bytes))) return readWorkbookRows(bytes, reading);
-  const utf8 = decode(bytes, reading);
-  const mayBeTask = typeof source === "string" && headOf(utf8).startsWith("---");
-  const task = mayBeTask && (await readTaskFile(basename(source), utf8.toString(), reading));
-  return task ? [task] : readTextRows(utf8, reading);
+  const text = readText(bytes, reading);
+  const mayBeTask = typeof source === "string" && headOf(text).trimStart().startsWith("---");
+  const task = mayBeTask && (await readTaskFile(basename(source), text, reading));
+  return task ? [task] : readTextRows(text, reading);
 }
 
 /**

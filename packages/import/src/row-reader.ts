@@ -8,9 +8,17 @@ export interface Usage {
   used: Map<string, Set<string>>;
   unused: Set<string>;
   unknownPriorities: Set<string>;
+  unknownStatuses: Set<string>;
 }
 
 const REFERENCE_KEYS = ["key", "identifier", "number", "iid", "gid", "id"];
+
+export const emptyUsage = (): Usage => ({
+  used: new Map(),
+  unused: new Set(),
+  unknownPriorities: new Set(),
+  unknownStatuses: new Set(),
+});
 
 /** The cells of one row. It notes which were read, and for which field. */
 export class RowReader {
@@ -44,7 +52,7 @@ export class RowReader {
   extracted(field: Extraction["field"]): string[] {
     return this.row.header.extractions.flatMap((extraction) => {
       const words = extraction.field === field ? extract(this.row.values[extraction.at], extraction) : [];
-      if (words.length > 0 && field !== "skip") this.note(field, extraction.at);
+      if (words.length > 0 && field !== "skip" && field !== "alias") this.note(field, extraction.at);
       return words;
     });
   }
@@ -60,7 +68,10 @@ export class RowReader {
   references(field: "parent" | "blockers" | "blocks"): string[] {
     const extracted = this.extracted(field);
     const unread = this.row.header.columns[field].filter((at) => !this.#read.has(at));
-    return [...extracted, ...this.words(field, unread, REFERENCE_KEYS)];
+    // An object that the source's extractions passed over is a link of another kind, such as "related".
+    const keysAt = (at: number): string[] =>
+      this.row.header.extractions.some((extraction) => extraction.at === at) ? [] : REFERENCE_KEYS;
+    return [...extracted, ...unread.flatMap((at) => this.words(field, [at], keysAt(at)))];
   }
 
   noteUnused(): void {

@@ -1,13 +1,17 @@
 // How each tool's export differs from a plain table. To read another tool, add an entry.
 import type { Priority } from "@joan-agents/core";
-import { type BacklogField, type ColumnNames, JIRA_KEYS, namesIn } from "./vocabulary.js";
+import { type BacklogField, type ColumnNames, JIRA_KEYS, namesIn, type Status } from "./vocabulary.js";
 
 /** Takes values from inside a cell. A path is keys with dots between, and passes through lists. */
 export interface Extraction {
-  /** `repository` is what makes a task's number unique, and `skip` marks a row that is not a task. */
+  /**
+   * `repository` is what makes a task's number unique, `alias` is a name by which other rows refer to this one, and
+   * `skip` marks a row that is not a task.
+   */
   field:
     | Extract<BacklogField, "status" | "priority" | "parent" | "blockers" | "blocks">
     | "repository"
+    | "alias"
     | "skip";
   columns: string;
   /** Only the items whose value at this path matches. */
@@ -20,7 +24,7 @@ export interface Extraction {
 /** A tool's export. Lists of names have spaces between. */
 export interface Source {
   name: string;
-  /** A file is from this tool when it has all the columns of one of these lists. */
+  /** A file is from this tool when it has all the columns of one of these lists. A name with `_` must match exactly. */
   signs: string[];
   /** These come before the usual names. */
   columns?: ColumnNames;
@@ -30,9 +34,8 @@ export interface Source {
   checklist?: string;
   extractions?: Extraction[];
   markup?: "wiki" | "html";
-  /** Further statuses that mean done, and usual ones that do not. */
-  done?: string;
-  notDone?: string;
+  /** These come before the usual words. */
+  statuses?: Partial<Record<Status, string>>;
   /** Columns that hold a date once the task is done. */
   doneDates?: string;
   priorities?: Partial<Record<Priority, string>>;
@@ -44,6 +47,7 @@ export interface Source {
 
 const ONE_TO_FOUR = { urgent: "1", high: "2", medium: "3", low: "4" };
 const ISSUE_URL = /\/([^/]+\/[^/]+?)(?:\/-)?\/(?:issues|work_items)\/\d+$/g;
+const BEADS_BLOCKS = /^(blocks|conditional-blocks|waits-for)$/;
 const AZURE_LINK = { columns: "relations", path: "url", match: /\/(\d+)$/g };
 
 /** The first whose signs match is used. */
@@ -99,7 +103,7 @@ export const SOURCES: Source[] = [
       { field: "blocks", columns: "issuelinks", where: ["type.name", /^block/i], path: "outwardIssue.key" },
     ],
     markup: "wiki",
-    done: "cannot-reproduce declined rejected",
+    statuses: { done: "cannot-reproduce declined rejected" },
     doneDates: "resolved resolutiondate",
     hasStubs: true,
   },
@@ -110,8 +114,7 @@ export const SOURCES: Source[] = [
     sections: { tasks: "Tasks", blocker: "Blockers" },
     checklist: "task",
     extractions: [{ field: "blockers", columns: "blocker", match: /(?:#|\/show\/)(\d+)/g }],
-    done: "accepted",
-    notDone: "finished",
+    statuses: { done: "accepted", open: "unscheduled finished delivered rejected" },
   },
   {
     name: "Redmine",
@@ -135,7 +138,7 @@ export const SOURCES: Source[] = [
       },
     ],
     markup: "wiki",
-    done: "true rejected abgewiesen rechazada rejeté 却下",
+    statuses: { done: "true rejected abgewiesen rechazada rejeté 却下" },
   },
   {
     name: "Trello",
@@ -214,7 +217,46 @@ export const SOURCES: Source[] = [
     ],
     skips: "pull request",
   },
+  {
+    name: "beads",
+    signs: ["id title issue_type"],
+    sections: { design: "Design", notes: "Notes" },
+    extractions: [
+      { field: "parent", columns: "dependencies", where: ["type", /^parent-child$/], path: "depends_on_id" },
+      { field: "blockers", columns: "dependencies", where: ["type", BEADS_BLOCKS], path: "depends_on_id" },
+      // `bd show --json` lists the linked issues themselves.
+      { field: "parent", columns: "dependencies", where: ["dependency_type", /^parent-child$/], path: "id" },
+      { field: "blockers", columns: "dependencies", where: ["dependency_type", BEADS_BLOCKS], path: "id" },
+    ],
+    statuses: { open: "pinned hooked" },
+    priorities: { urgent: "0", high: "1", medium: "2", low: "3 4" },
+  },
 ];
+
+/** What spec-kit writes in the title of a story or of a checklist item. */
+export const MARKDOWN_ITEMS: Source = {
+  name: "",
+  signs: [],
+  extractions: [
+    { field: "priority", columns: "item", match: /\(Priority: (P\d)\)/g },
+    { field: "alias", columns: "item", match: /^(T\d{3,})\b/g },
+    { field: "blockers", columns: "item", match: /\(depends on ((?:T\d{3,}(?:, ?)?){1,50})\)/gi },
+  ],
+};
+
+/** The labels and marks of Markdown backlogs, including Kiro's and spec-kit's. */
+export const MARKDOWN_SYNTAX = {
+  /** A heading with this label below it is a story. */
+  storyCriteria: /^\W*acceptance (criteria|scenarios)\b/i,
+  /** The checkboxes below this label in a list item are its criteria, and not its sub-tasks. */
+  itemCriteria: /^\W*(acceptance (criteria|scenarios|tests)\b|(acceptance|criteria|definition of done)\W*$)/i,
+  /** Kiro's headings only number the stories, so the title is the text after this label. */
+  numberedHeading: /^requirement \d+$/i,
+  storyLine: /^\*\*user story:?\*\*:? *(.+)/im,
+  /** A checkbox, Kiro's star for an optional task, and the title. */
+  checkbox: /^\[ ?(\S?)\ufe0f? ?\](?![([:])(\\?\*(?=\s))?\s*(.+)$/u,
+  doneMarks: /^[xX✓✔✅]$/u,
+};
 
 /** Lists that lie beside the tasks in a JSON file, as in Trello's, and the column that each gives a task. */
 export const JOINS = [

@@ -1,5 +1,6 @@
 import { InputError } from "@joan-agents/core";
 import { type ColumnMap, type Header, readHeader, requireMapped, titleAdvice } from "./columns.js";
+import { withPlainSpaces } from "./text.js";
 import { foldName } from "./vocabulary.js";
 
 /** How many lines from the top are searched for the header. */
@@ -67,6 +68,6 @@ export function noHeader(cells: readonly (readonly string[])[], map: ColumnMap):
 
 /** Whether a row is empty, or repeats the header as each page of some exports does. */
 export function isFiller({ names }: Header, values: readonly string[]): boolean {
-  if (values.every((value) => value === "")) return true;
+  if (values.every((value) => withPlainSpaces(value).trim() === "")) return true;
   return names.length > 1 && names.every((name, at) => foldName(name) === foldName(values[at] ?? ""));
 }

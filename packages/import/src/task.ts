@@ -1,10 +1,14 @@
 import { createHash } from "node:crypto";
 import type { Priority } from "@joan-agents/core";
 import { InputError } from "@joan-agents/core";
-import { checkbox, textAt, wordsIn } from "./cells.js";
-import { isDone, isNoPriority, isYes, priorityOf } from "./choices.js";
+import { textAt, wordsIn } from "./cells.js";
+import { flagOf, isNoPriority, priorityOf, statusOf } from "./choices.js";
 import { placeOf, type Row } from "./columns.js";
-import { firstFilled, RowReader, type Usage } from "./row-reader.js";
+import { paragraphs, readDescription, section, withStory } from "./description.js";
+import { MAX_ROW_BYTES, rowTooLarge } from "./limits.js";
+import { emptyUsage, firstFilled, RowReader, type Usage } from "./row-reader.js";
+import { withoutInvisibleSpace } from "./text.js";
+import type { Status } from "./vocabulary.js";
 
 /** A task of an exported backlog. */
 export interface BacklogTask {
@@ -26,7 +30,7 @@ export interface BacklogTask {
   blockers?: string[];
   /** The repository or tag that numbers it, and the id that it takes when another's task has its number. */
   scope?: { name: string; id: string };
-  /** The row read as a plain table, when that differs. An earlier import may have added it in this form. */
+  /** The row as earlier releases read it, when that differs. A board may hold it in this form. */
   plain?: { id: string; description: string };
 }
 
@@ -44,25 +48,7 @@ export interface Entry {
   skippedAs?: string;
 }
 
-const LONGEST_ID = 200;
-
-const section = (heading: string, text: string): string => text.trim() && `## ${heading}\n\n${text}`;
-const join = (parts: string[]): string => parts.filter(Boolean).join("\n\n");
-
-function readDescription(cells: RowReader): string {
-  const { header, values } = cells.row;
-  const checklist = header.checklist.flatMap((at) => {
-    const text = cells.text("description", at);
-    if (text) cells.note("description", at + 1);
-    return text ? checkbox(text, values[at + 1] === "completed") : [];
-  });
-  return join([
-    cells.first("description"),
-    ...header.sections.map(({ at, heading }) => section(heading, cells.text("description", at))),
-    section("Tasks", checklist.join("\n")),
-    section("Acceptance criteria", cells.first("criteria")),
-  ]);
-}
+const MAX_ID_LENGTH = 200;
 
 function readPriority(cells: RowReader, usage: Usage): Priority {
   const { header, values } = cells.row;
@@ -80,13 +66,22 @@ function readPriority(cells: RowReader, usage: Usage): Priority {
   return "none";
 }
 
-function readClosed(cells: RowReader): boolean {
-  const { source, doneDates, columns } = cells.row.header;
-  const statuses = [...cells.words("status"), ...cells.extracted("status")];
-  const flags = columns.done.filter((at) => wordsIn(cells.row.values[at]).some(isYes));
-  return (
-    cells.words("done", [...flags, ...doneDates]).length > 0 || statuses.some((word) => isDone(word, source))
-  );
+function readStatus(cells: RowReader, usage: Usage): Status {
+  const { header, values } = cells.row;
+  const { source, doneDates, deleted, columns } = header;
+  const words = [...cells.words("status"), ...cells.extracted("status")];
+  const meanings = words.map((word) => statusOf(word, source));
+  const isMarkedDeleted = deleted.flatMap((at) => wordsIn(values[at])).some((word) => flagOf(word) !== false);
+  if (isMarkedDeleted || meanings.includes("deleted")) return "deleted";
+
+  const ticked = columns.done.filter((at) => wordsIn(values[at]).some(flagOf));
+  if (cells.words("done", [...ticked, ...doneDates]).length > 0 || meanings.includes("done")) return "done";
+  if (meanings.includes("open")) return "open";
+  const flags = columns.done
+    .flatMap((at) => wordsIn(values[at]))
+    .filter((word) => flagOf(word) === undefined);
+  for (const word of [...words, ...flags]) usage.unknownStatuses.add(word);
+  return "open";
 }
 
 /** Azure DevOps shows a tree by putting each title in the column of its depth: "Title 1", "Title 2". */
@@ -99,6 +94,7 @@ function findTitle(row: Row): { at: number | undefined; depth: number } {
     : { at, depth: levels.indexOf(at) };
 }
 
+/** The row by `BASE_COLUMNS` alone, with its markup as the file has it. */
 function readPlain(row: Row): { id: string; title: string; description: string } {
   const text = (places: number[]): string => {
     const at = places.find((place) => wordsIn(row.values[place], ["type"]).length > 0);
@@ -108,12 +104,14 @@ function readPlain(row: Row): { id: string; title: string; description: string }
   return {
     id: text(id).trim(),
     title: text(title.slice(0, 1)).trim(),
-    description: join([text(description), section("Acceptance criteria", text(criteria))]),
+    description: paragraphs([text(description), section("Acceptance criteria", text(criteria))]),
   };
 }
 
+type MakeId = (title: string, description: string) => string;
+
 /** A function that makes ids which are the same on every reading, and unique in the file. */
-function idMaker(): (title: string, description: string) => string {
+function idMaker(): MakeId {
   const made = new Map<string, number>();
   return (title, description) => {
     const digest = createHash("sha256").update(`${title}\n`).update(description.replaceAll("\r", "").trim());
@@ -124,40 +122,70 @@ function idMaker(): (title: string, description: string) => string {
   };
 }
 
+/**
+ * The id and description that earlier releases gave a row. They kept invisible white space and read no story columns,
+ * so this must be given the row as the file has it.
+ */
+function readFormer(row: Row, makeId: MakeId): NonNullable<BacklogTask["plain"]> {
+  const { base, story } = row.header;
+  const cells = new RowReader(row, emptyUsage());
+  const title = row.formerTitle ?? cells.text("title", findTitle(row).at, textAt).trim();
+  const plain = readPlain(row);
+  const wasTitledByStory = story.whole.some((at) => at === base.title[0]);
+  if ((plain.title === title || wasTitledByStory) && !row.depth) {
+    return { id: plain.id || makeId(plain.title, plain.description), description: plain.description };
+  }
+  const description = readDescription(cells);
+  return { id: cells.first("id", textAt).trim() || makeId(title, description), description };
+}
+
+function cleanRow(row: Row): Row {
+  const size = row.values.reduce(
+    (sum: number, value) => sum + (typeof value === "string" ? value.length : 0),
+    0,
+  );
+  if (size > MAX_ROW_BYTES) throw rowTooLarge(row.line);
+  const values = row.values.map((value) =>
+    typeof value === "string" ? withoutInvisibleSpace(value) : value,
+  );
+  return { ...row, values };
+}
+
 /** Reads one file's rows, in order. */
 export function entryReader(usage: Usage): (row: Row) => Entry {
-  const makeId = idMaker();
-  return (row) => {
+  const [makeId, makeFormerId] = [idMaker(), idMaker()];
+  return (written) => {
+    const row = cleanRow(written);
     const { line, file, header, values } = row;
     const cells = new RowReader(row, usage);
     const { at, depth } = findTitle(row);
     const title = cells.text("title", at, textAt).trim();
-    const description = readDescription(cells);
+    const description = withStory(readDescription(cells), cells);
     const ownId = cells.first("id", textAt).trim();
-    if (ownId.length > LONGEST_ID || /\p{Cc}/u.test(ownId)) {
-      throw new InputError(`${placeOf(row)}: an id must be one line of at most ${LONGEST_ID} characters.`);
+    if (ownId.length > MAX_ID_LENGTH || /\p{Cc}/u.test(ownId)) {
+      throw new InputError(`${placeOf(row)}: an id must be one line of at most ${MAX_ID_LENGTH} characters.`);
     }
     const plain = readPlain(row);
-    const isPlain = plain.title === title && !row.depth;
     // An id is made from the plain text where it can be, so that it does not depend on how markup is converted.
-    const plainId = isPlain ? plain.id || makeId(title, plain.description) : undefined;
-    const id = ownId || plainId || makeId(title, description);
+    const isPlain = plain.title === title && !row.depth;
+    const id = ownId || (isPlain && plain.id) || makeId(title, isPlain ? plain.description : description);
+    const skippedKind = cells.extracted("skip").length > 0 ? header.source.skips : undefined;
+    const status = skippedKind ? "open" : readStatus(cells, usage);
 
     const task: BacklogTask = {
       id,
       title,
       description,
       priority: readPriority(cells, usage),
-      closed: readClosed(cells),
+      closed: status === "done",
       line,
     };
     if (file !== undefined) task.file = file;
-    if (plainId && (plainId !== id || plain.description !== description)) {
-      task.plain = { id: plainId, description: plain.description };
-    }
+    const former = readFormer(written, makeFormerId);
+    if (former.id !== id || former.description !== description) task.plain = former;
     const entry: Entry = {
       task,
-      ids: [id, ...header.columns.id.flatMap((place) => wordsIn(values[place]))],
+      ids: [id, ...header.columns.id.flatMap((place) => wordsIn(values[place])), ...cells.extracted("alias")],
       depth,
       isNested: Boolean(row.depth),
       scope: cells.extracted("repository")[0] ?? row.scope,
@@ -166,7 +194,7 @@ export function entryReader(usage: Usage): (row: Row) => Entry {
         blockers: cells.references("blockers"),
         blocks: cells.references("blocks"),
       },
-      skippedAs: cells.extracted("skip").length > 0 ? header.source.skips : undefined,
+      skippedAs: status === "deleted" ? "deleted item" : skippedKind,
     };
     if (!entry.skippedAs) cells.noteUnused();
     return entry;

@@ -1,7 +1,7 @@
-// What exports call the parts of a task, and their statuses and priorities, whichever tool wrote them.
+// What exports call the fields of a task, and their statuses and priorities, whichever tool wrote them.
 import type { Priority } from "@joan-agents/core";
 
-/** The parts of a task that a column can be mapped to. */
+/** The fields of a task that a column can be mapped to. */
 export const FIELDS = [
   "id",
   "title",
@@ -16,25 +16,31 @@ export const FIELDS = [
   "blocks",
 ] as const;
 
-/** A part of a task. `done` is a yes or no, `labels` can give the priority, and `blocks` is the reverse of `blockers`. */
+/** A field of a task. `done` is a yes or no, `labels` can give the priority, and `blocks` is the reverse of `blockers`. */
 export type BacklogField = (typeof FIELDS)[number];
 
 /** For each field, the names of its columns, best first, with spaces between. */
 export type ColumnNames = Partial<Record<BacklogField, string>>;
 
-const LONGEST_NAME = 100;
+const MAX_NAME_LENGTH = 100;
 
 /** What is left of a name when case, accents, spaces and punctuation do not count. */
 export function foldName(name: string): string {
-  if (name.length > LONGEST_NAME) return "";
+  if (name.length > MAX_NAME_LENGTH) return "";
   return name
     .normalize("NFKD")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}#]/gu, "");
 }
 
-/** The folded names in a list with spaces between. */
-export const namesIn = (list = ""): string[] => list.split(/\s+/).filter(Boolean).map(foldName);
+const foldedLists = new Map<string, string[]>();
+
+/** The folded names in a list with spaces between. They are cached, because every row asks for the same lists. */
+export function namesIn(list = ""): readonly string[] {
+  const names = foldedLists.get(list) ?? list.split(/\s+/).filter(Boolean).map(foldName);
+  foldedLists.set(list, names);
+  return names;
+}
 
 /**
  * Boards hold ids that were read or made from these columns. Add new names to `MORE_COLUMNS`: a change here would
@@ -68,7 +74,7 @@ export const MORE_COLUMNS: ColumnNames = {
     critérios-de-aceite criteri-di-accettazione acceptatiecriteria kryteria-akceptacji критерии-приемки 受け入れ基準
     受け入れ条件 验收标准`,
   priority:
-    "prio prioridad priorität priorité prioridade priorità prioriteit priorytet приоритет 優先度 优先级 우선순위",
+    "moscow moscow-priority prio prioridad priorität priorité prioridade priorità prioriteit priorytet приоритет 優先度 优先级 우선순위",
   status: `categoría-de-estado statuskategorie catégorie-d'état categoria-do-status estado état statut situação stato
     статус ステータス 状态 상태`,
   done: "done completed complete closed archived",
@@ -79,8 +85,51 @@ export const MORE_COLUMNS: ColumnNames = {
   blocks: "blocks blocking",
 };
 
-/** The statuses of work that is finished or given up. */
-export const DONE = `done closed complete completed resolved canceled cancelled duplicate merged wontdo wontfix fixed
+/** The columns of a sheet of user stories. */
+export const STORY_COLUMNS = {
+  /** A short name, which is a better title than the story beside it. */
+  name: "story-name story-title user-story-name user-story-title",
+  whole: "user-story story story-description user-story-description narrative",
+  conditions: `definition-of-done dod done-when acceptance acceptance-tests acceptance-scenarios ac
+    conditions-of-satisfaction confirmation`,
+  /** For each clause of a story, the words that open it, and the columns that hold the rest of it. */
+  role: { "As a": "as-a as-a/an", "Role:": "role user-role persona actor", "As an": "as-an", As: "as" },
+  wish: {
+    "I want": "i-want",
+    "Goal:": "goal",
+    "I want to": "i-want-to",
+    "I want to be able to": "i-want-to-be-able-to",
+    "I need": "i-need",
+    "I need to": "i-need-to",
+    "I would like": "i-would-like i'd-like",
+    "I would like to": "i-would-like-to i'd-like-to",
+    "I can": "i-can",
+  },
+  benefit: {
+    "so that": "so-that",
+    "Benefit:": "benefit",
+    "so that I": "so-that-i",
+    "so that I can": "so-that-i-can so-i-can",
+    "in order to": "in-order-to",
+  },
+};
+
+/** Columns that hold a yes or a date once an item is deleted. */
+export const DELETED_COLUMNS =
+  "deleted is-deleted deleted-at deleted-on deleted-date trashed is-trashed in-trash";
+
+/** What a status can mean. `done` includes work that was given up. */
+export type Status = "open" | "done" | "deleted";
+
+const OPEN = `open opened new todo backlog icebox inbox idea ideas triage draft proposed planned pending approved
+  committed ready next later now not-started unstarted selected selected-for-development ready-for-dev
+  ready-for-development active started doing in-progress wip in-development blocked on-hold waiting deferred review
+  in-review code-review testing in-testing qa in-qa feedback reopened unresolved not-done incomplete indeterminate
+  abierto abierta nuevo nueva pendiente por-hacer tareas-por-hacer en-curso en-progreso offen neu zu-erledigen in-arbeit
+  in-bearbeitung ouvert nouveau à-faire en-cours aberto novo a-fazer tarefas-pendentes em-andamento aperto da-fare
+  in-corso te-doen do-zrobienia w-toku открыт новая к-выполнению в-работе 新規 未着手 進行中 待办 进行中 진행중`;
+
+const DONE = `done closed complete completed resolved canceled cancelled duplicate merged wontdo wontfix fixed
   finished shipped released archived removed hecho hecha listo finalizado finalizada terminado terminada cerrado cerrada
   resuelto resuelta completado completada cancelado cancelada erledigt fertig geschlossen gelöst abgeschlossen abgebrochen
   terminé terminée fini fermé fermée résolu résolue annulé annulée concluído concluída itens-concluídos feito fechado fechada
@@ -88,14 +137,21 @@ export const DONE = `done closed complete completed resolved canceled cancelled 
   zrobione zamknięte rozwiązane готово выполнено закрыт закрыта закрыто решен решена решено 完了 終了 クローズ 解決済み
   完成 已完成 已关闭 已解决 완료 종료`;
 
+/** The words for each status. Any other word is reported, and its task stays open. */
+export const STATUSES: Record<Status, string> = {
+  open: OPEN,
+  done: DONE,
+  deleted: "deleted tombstone trash trashed eliminado gelöscht supprimé excluído удалено",
+};
+
 /** The words for each priority. */
 export const PRIORITIES: Partial<Record<Priority, string>> = {
   urgent: `urgent highest blocker critical immediate veryhigh p0 urgente la-más-alta más-alta muy-alta crítica crítico
     bloqueante inmediata höchste sehr-hoch dringend sofort kritisch la-plus-élevée la-plus-haute critique bloquant immédiat
     mais-alta altíssima massima hoogste najwyższy наивысший критический срочный 最高 緊急 紧急 至急 今すぐ 가장높음`,
-  high: "high major p1 alta alto hoch haute haut élevée hoog wysoki высокий 高 高め 높음",
+  high: "high major must must-have p1 alta alto hoch haute haut élevée hoog wysoki высокий 高 高め 높음",
   medium:
-    "medium med normal p2 media medio mittel moyenne moyen normale gemiddeld średni средний нормальный 中 通常 보통",
-  low: `low lowest minor trivial verylow p3 p4 baja bajo la-más-baja más-baja muy-baja niedrig niedrigste basse bas faible
+    "medium med should should-have normal p2 media medio mittel moyenne moyen normale gemiddeld średni средний нормальный 中 通常 보통",
+  low: `low lowest minor trivial verylow could could-have nice-to-have won't won't-have won't-have-this-time p3 p4 baja bajo la-más-baja más-baja muy-baja niedrig niedrigste basse bas faible
     la-plus-basse baixa baixo mais-baixa bassa laag laagste niski najniższy низкий 低 低め 最低 낮음`,
 };

@@ -1,5 +1,5 @@
 // Jira's wiki markup as Markdown. Redmine's Textile shares its headings, lists and emphasis.
-// jira2md 3 cannot stand in for this: it rewrites the inside of code blocks, and turns `a_b_c` into `a*b*c`.
+// jira2md 3 cannot replace this: it rewrites the inside of code blocks, and turns `a_b_c` into `a*b*c`.
 
 const SURELY_WIKI = /^h[1-6]\. |\{(?:code|noformat|quote|panel|color)[:}]|^\|\|/m;
 const SURELY_MARKDOWN = /(?:^|\n)(?:```|[-*] \[[ x]\] )|\*\*\w[^*\n]*\*\*|\]\(http|(?:^|\n\n)#{2,6} /;
@@ -27,7 +27,7 @@ function convertVerbatim(text: string): string {
 
 function convertInline(line: string): string {
   const kept: string[] = [];
-  // Code and links stand aside, so that emphasis can span them without changing them.
+  // Code and links are replaced by placeholders, so that emphasis can span them without changing them.
   return line
     .split(VERBATIM)
     .map((piece, at) => (at % 2 === 1 ? `\0${kept.push(convertVerbatim(piece)) - 1}\0` : piece))
@@ -90,7 +90,7 @@ function convertProse(text: string): string {
 export function wikiToMarkdown(markup: string): string {
   const text = markup.replace(/\r\n?/g, "\n");
   if (!SURELY_WIKI.test(text) && SURELY_MARKDOWN.test(text)) return markup;
-  // The pieces go: prose, opening tag, code, closing tag, and round again.
+  // The pieces go: prose, opening tag, code, closing tag, and then prose again.
   const pieces = text.split(CODE_TAG);
   const blocks = pieces.map((piece, at) => {
     if (at % 2 === 1) return "";

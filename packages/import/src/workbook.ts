@@ -1,83 +1,85 @@
 import { InputError } from "@joan-agents/core";
 import { listNames, type Reading, type Row } from "./columns.js";
-import { MAX_FILE_BYTES } from "./limits.js";
+import { MAX_FILE_BYTES, MAX_ROWS, tooManyRows } from "./limits.js";
 import { findHeader, HEADER_LINES, isFiller, noHeader } from "./table.js";
 
-const MAX_CELLS = 20_000_000;
-const FILLED_CELL = /<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^<>/]*>/g;
+const CELL_BYTES = 8;
+
+interface Sheet {
+  name: string;
+  /** The rows that are not empty. */
+  rows: { line: number; values: string[] }[];
+}
 
 function cellText(cell: unknown): string {
   const text = cell instanceof Date ? cell.toJSON() : String(cell ?? "");
   return (text ?? "").replace(/_x000D_\n?|\r\n?/g, "\n").trim();
 }
 
-/** The reader makes a sheet a full rectangle, so one stray cell in a far corner would exhaust the memory. */
-function refuseVastSheet(xml: string): void {
-  let width = 0;
-  for (const [, column = "", row] of xml.matchAll(FILLED_CELL)) {
-    const place = [...column].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-    width = Math.max(width, place);
-    if (width * Number(row) <= MAX_CELLS) continue;
-    throw new InputError(
-      `A sheet spans over 20 million cells by ${column}${row}, the limit for a workbook. Clear the cells outside the table.`,
-    );
-  }
-}
-
-/** The workbook's XML parts, packed anew with their true sizes, since the reader unpacks whatever it is given. */
-async function withinLimits(bytes: Buffer): Promise<Buffer> {
-  const { strFromU8, unzipSync, zipSync } = await import("fflate");
-  let size = 0;
-  const parts = unzipSync(bytes, {
-    filter({ name, originalSize }) {
-      if (!/\.(xml|rels)$/.test(name)) return false;
-      size += originalSize;
-      if (size <= MAX_FILE_BYTES) return true;
-      throw new InputError(
-        "The workbook unpacks to over 100 MiB, the limit for a backlog. Save the sheet as CSV.",
-      );
-    },
-  });
-  for (const part of Object.values(parts)) refuseVastSheet(strFromU8(part));
-  return Buffer.from(zipSync(parts, { level: 0 }));
-}
-
-async function readSheets(bytes: Buffer): Promise<{ name: string; cells: string[][] }[]> {
+async function readSheets(bytes: Buffer): Promise<Sheet[]> {
   const { default: readWorkbook } = await import("read-excel-file/node");
-  const sheets = await withinLimits(bytes)
-    // Numbers stay text, so that a long id keeps its digits.
-    .then((zip) => readWorkbook(zip, { parseNumber: (digits) => digits.replace(/\.0$/, "") }))
-    .catch((cause: unknown) => {
-      if (cause instanceof InputError) throw cause;
-      throw new InputError(
-        "The file is a zip archive, and not a readable .xlsx workbook. Save the sheet as CSV or .xlsx.",
-        { cause },
-      );
+  const { withinLimits, workbookTooLarge } = await import("./workbook-limits.js");
+  // Numbers stay text, so that a long id keeps its digits.
+  const sheets = await readWorkbook(withinLimits(bytes), {
+    parseNumber: (digits) => digits.replace(/\.0$/, ""),
+  });
+  // A workbook stores equal texts once, so its cells can hold far more than its files do.
+  let size = 0;
+  function readCell(cell: unknown): string {
+    size += (typeof cell === "string" ? cell.length : 0) + CELL_BYTES;
+    if (size > MAX_FILE_BYTES) throw workbookTooLarge();
+    return cellText(cell);
+  }
+  return sheets.map(({ sheet, data }) => {
+    const rows = data.flatMap((cells, at) => {
+      const values = cells.map(readCell);
+      return values.some(Boolean) ? { line: at + 1, values } : [];
     });
-  return sheets.map(({ sheet, data }) => ({ name: sheet, cells: data.map((row) => row.map(cellText)) }));
+    if (rows.length > MAX_ROWS + HEADER_LINES) throw tooManyRows();
+    return { name: sheet, rows };
+  });
+}
+
+/** The first lines of a sheet, with the empty ones, which set a caption apart from the header. */
+function topOf({ rows }: Sheet): string[][] {
+  const top = rows.slice(0, HEADER_LINES);
+  return Array.from(
+    { length: HEADER_LINES },
+    (_, at) => top.find(({ line }) => line === at + 1)?.values ?? [],
+  );
+}
+
+function unreadable(cause: unknown): never {
+  if (cause instanceof InputError) throw cause;
+  throw new InputError(
+    "The file is a zip archive, and not a readable .xlsx workbook. Save the sheet as CSV or .xlsx.",
+    {
+      cause,
+    },
+  );
 }
 
 /** The rows of the sheet that names the most fields, and of any other sheet with the same columns. */
 export async function readWorkbookRows(bytes: Buffer, { map, warn }: Reading): Promise<Row[]> {
-  const sheets = (await readSheets(bytes)).filter(({ cells }) => cells.some((row) => row.some(Boolean)));
+  const sheets = (await readSheets(bytes).catch(unreadable)).filter(({ rows }) => rows.length > 0);
   if (!sheets[0]) throw new InputError("The file is empty.");
   const tables = sheets.flatMap((sheet) => {
-    const found = findHeader(sheet.cells.slice(0, HEADER_LINES), map);
+    const found = findHeader(topOf(sheet), map);
     if (!found) return [];
     const fields = Object.values(found.header.columns).filter((places) => places.length > 0).length;
     return [{ ...sheet, ...found, fields, shape: found.header.names.filter(Boolean).join("\n") }];
   });
   const [best] = tables.toSorted((a, b) => b.fields - a.fields);
-  if (!best) throw noHeader(sheets[0].cells.slice(0, HEADER_LINES), map);
+  if (!best) throw noHeader(topOf(sheets[0]), map);
 
   const read = tables.filter(({ shape }) => shape === best.shape);
   const left = sheets.map(({ name }) => name).filter((name) => !read.some((table) => table.name === name));
   if (left.length > 0)
     warn(`Left out the sheets with other columns: ${listNames(left)}. Save one as CSV to import it.`);
-  return read.flatMap(({ name, cells, at, header }) => {
+  return read.flatMap(({ name, rows, at, header }) => {
     const place = read.length > 1 ? { file: name, scope: name } : {};
-    return cells.flatMap((values, row) =>
-      row <= at || isFiller(header, values) ? [] : { ...place, line: row + 1, header, values },
-    );
+    return rows
+      .filter(({ line, values }) => line > at + 1 && !isFiller(header, values))
+      .map((row) => ({ ...place, ...row, header }));
   });
 }

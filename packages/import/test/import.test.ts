@@ -1,9 +1,10 @@
+import { createHash } from "node:crypto";
 import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { memoryBoard } from "@joan-agents/board-memory";
 import { sqliteBoard } from "@joan-agents/board-sqlite";
-import { type Board, boardClient } from "@joan-agents/core";
+import { type Board, BoardError, boardClient } from "@joan-agents/core";
 import { withFaults } from "@joan-agents/core/testing";
 import { importBacklog, parseBacklog } from "@joan-agents/import";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -24,6 +25,7 @@ function keepsIds() {
   return board;
 }
 
+const noWaiting = { now: Date.now, sleep: async () => {} };
 const choosesIds = (): Board => ({ ...memoryBoard(), importTasks: undefined });
 
 describe.each([
@@ -37,7 +39,7 @@ describe.each([
     expect(await boardClient(options).list({ tag: "ours", column: "To Do" })).toHaveLength(4);
   });
 
-  it("adds nothing when one row is at fault", async () => {
+  it("adds nothing when the board would refuse one row", async () => {
     const inner = open();
     const board = { ...inner, limits: { ...inner.limits, descriptionLength: 5 } };
     await expect(importBacklog(rowsOf("title,body\nA,ok\nB,too long"), { board })).rejects.toThrow("Line 3");
@@ -100,18 +102,68 @@ describe.each([
   });
 });
 
+// These are the ids that version 0.2.0 gave the rows.
+it.each([
+  ["- [ ] Loans\u00a0now\n  Lend.  \n  Soon.", "Loans\u00a0now\nLend.  \nSoon."],
+  ["Story Name,User Story\nRenew,I want to renew", "I want to renew\n"],
+  ["Título,Definition of Done\nRenovar,Funciona", "Renovar\n"],
+])("knows a row under the id that an earlier release gave it: %j", async (file, hashed) => {
+  const board = keepsIds();
+  const id = `row-${createHash("sha256").update(hashed).digest("hex").slice(0, 10)}`;
+  await importBacklog(rowsOf(`id,title\n${id},As it was`), { board });
+  expect((await importBacklog(rowsOf(file), { board })).imported).toBe(0);
+});
+
 describe("importing onto a board that chooses ids", () => {
   it.each([0, 1, 2, 3].flatMap((at) => [[at, "before"] as const, [at, "after"] as const]))(
     "finishes an import that stopped at write %i, %s it applied",
     async (at, fault) => {
       const board = choosesIds();
       const historyFile = scratch("history.jsonl");
-      const faulty = withFaults(board, ({ index }) => (index === at ? fault : undefined));
-      await expect(importBacklog(rows, { board: faulty, historyFile })).rejects.toThrow();
-      await importBacklog(rows, { board, historyFile });
+      const failing = withFaults(board, ({ index }) => (index === at ? fault : undefined));
+      await expect(importBacklog(rows, { board: failing, historyFile })).rejects.toThrow();
+      await importBacklog(rows, { board, historyFile, clock: noWaiting });
       expect(await titles(board)).toEqual(["One", "Same", "Same", "Four"]);
     },
   );
+
+  it("looks again for a task whose create was still under way, and does not repeat it", async () => {
+    const board = choosesIds();
+    const historyFile = scratch("history.jsonl");
+    let finishCreate: () => Promise<unknown>;
+    const createTask = async (draft) => {
+      finishCreate = () => board.createTask({ ...draft, idempotencyKey: undefined });
+      throw new BoardError("unavailable", "The gateway timed out.");
+    };
+    await expect(importBacklog(rows, { board: { ...board, createTask }, historyFile })).rejects.toThrow();
+    await importBacklog(rows, { board, historyFile, clock: { now: Date.now, sleep: () => finishCreate() } });
+    expect(await titles(board)).toEqual(["One", "Same", "Same", "Four"]);
+  });
+
+  it("asks the tracker's adapter about every row before it writes one", async () => {
+    function checkText({ title }) {
+      if (title === "Four") throw new BoardError("invalid", "The title is too wide.");
+    }
+    const board = { ...choosesIds(), checkText };
+    await expect(importBacklog(rows, { board })).rejects.toThrow("Line 5: The title is too wide. Nothing");
+    expect(await titles(board)).toEqual([]);
+  });
+
+  it.each([
+    [1, "after"],
+    [2, "before"],
+  ])("makes a link once, when the import was interrupted at write %i, %s it applied", async (at, fault) => {
+    const links: string[] = [];
+    const board = { ...choosesIds(), linkTask: async (_, { kind }) => links.push(kind) > 0 };
+    const options = { historyFile: scratch("history.jsonl"), clock: noWaiting };
+    const linked = rowsOf("id,title,blocked by\na,A,\nb,B,a");
+    const failing = withFaults(board, ({ index }) => (index >= at ? fault : undefined));
+    await importBacklog(linked, { ...options, board: failing }).catch(() => undefined);
+    expect(links).toEqual([]);
+    await importBacklog(linked, { ...options, board });
+    await importBacklog(linked, { ...options, board });
+    expect(links).toEqual(["blocker"]);
+  });
 
   it("makes the tracker's own links, and ends on a circle", async () => {
     const links: string[] = [];
@@ -128,7 +180,7 @@ describe("importing onto a board that chooses ids", () => {
     expect(await importBacklog(rows, { board })).toEqual({ imported: 3, skipped: 1 });
   });
 
-  it("knows an edited task by its history, even one with a torn line", async () => {
+  it("knows an edited task by its history, even one with a half-written line", async () => {
     const options = { board: choosesIds(), historyFile: scratch("history.jsonl") };
     appendFileSync(options.historyFile, '{"v":1,"ro');
     await importBacklog(rows, options);

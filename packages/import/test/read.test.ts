@@ -21,7 +21,9 @@ describe("one backlog, however it was saved", () => {
     ["a byte-order mark and CRLF", `\ufeff${csv.replaceAll("\n", "\r\n")}`],
     ["CR alone", csv.replaceAll("\n", "\r")],
     ["UTF-16 with tabs", Buffer.from(`\ufeff${separatedBy("\t")}`, "utf16le")],
-    ["Windows-1252", Buffer.from(csv.replace("–", "\x96"), "latin1")],
+    ["spaces at the ends of lines", csv.replaceAll("\n", "  \n")],
+    ["spaces around quoted cells", csv.replace(',"Keep', ', "Keep').replace('month"', 'month" ')],
+    ["no-break and zero-width spaces", csv.replace("Export ", "Export\u00a0").replace("A-1", "A-1\u200b")],
     ["semicolons", separatedBy(";")],
     ["Excel's sep line", `sep=;\n${separatedBy(";")}`],
     ["other names in another case", csv.replace("id,title,description", " KEY , Name,BODY")],
@@ -38,9 +40,32 @@ describe("one backlog, however it was saved", () => {
     ["JSON in an envelope", json({ name: "Shop", total: 2, labels: [], issues: tasks })],
     ["pages of JSON", json([tasks[0]]) + json([tasks[1]])],
     ["JSON Lines", `\ufeff${jsonLines.replace("\n", "\r\n\r\n")}`],
-    ["JSON Lines in UTF-16", Buffer.from(jsonLines, "utf16le")],
+    ["JSON Lines in UTF-16", Buffer.from(`\ufeff${jsonLines}`, "utf16le").swap16()],
   ])("%s", (_, content) => {
     expect(read(content)).toEqual(tasks);
+  });
+});
+
+describe("an encoding other than UTF-8", () => {
+  const table = (title: string) => Buffer.concat([Buffer.from("id,title\r\n1,"), Buffer.from(title, "hex")]);
+
+  it.each([
+    ["windows-1252", table("436166e9209680"), "Café –€"],
+    ["windows-1251", table("d1efe8f1eeea"), "Список"],
+    ["shift_jis", table("89d795a8"), "荷物"],
+    ["utf-16le", Buffer.from("id,title\n1,Loans", "utf16le"), "Loans"],
+    ["utf-16le", Buffer.from("Тема\nLoans", "utf16le"), "Loans"],
+  ])("is refused, and read when it is named: %s", (encoding, bytes, title) => {
+    expect(() => parseBacklog(bytes)).toThrow(/UTF-8.*--encoding/);
+    expect(parseBacklog(bytes, { encoding }).tasks).toMatchObject([{ title }]);
+  });
+
+  it("must exist, fit the bytes, and give way to a byte-order mark", () => {
+    expect(() => parseBacklog(table("e9"), { encoding: "ansi" })).toThrow('no encoding called "ansi"');
+    expect(() => parseBacklog(table("e9"), { encoding: "utf-8" })).toThrow("not utf-8 text");
+    expect(parseBacklog(Buffer.from(`\ufeff${csv}`), { encoding: "windows-1252" }).tasks).toMatchObject(
+      tasks,
+    );
   });
 });
 
@@ -114,6 +139,14 @@ describe("rows", () => {
     ]);
   });
 
+  it("know the line on which they start", () => {
+    const lines = (text: string) => parseBacklog(text).tasks.map(({ line }) => line);
+    expect(lines('id,title\r\n\r\n1,"A\r\nB"\r\n,\r\n2,C')).toEqual([3, 6]);
+    expect(lines('{"issues": [\n{"title": "A"},\n\n{"title": "B"}]}\n{"issues": [{"title": "C"}]}')).toEqual([
+      2, 4, 5,
+    ]);
+  });
+
   it("return the further columns that are asked for", () => {
     const [task] = parseBacklog('{"title": "A", "Ready": true, "other": 1}', { keep: ["ready"] }).tasks;
     expect(task?.fields).toEqual({ ready: true });
@@ -126,6 +159,12 @@ describe("a file that cannot be read", () => {
     ["a,b\n1,2\n", /No header names a column for the title/],
     ['id,title\n1,A\n2,"never closed\n3,C\n', /Line 3: a cell opens with a quote/],
     ['id,title\n1,"never closed\n2,"B"\n', /Line 2: a cell opens with a quote/],
+    ['id,title\n\n1,"never closed\n2,"B" \n3,C', /Line 3: a cell opens with a quote/],
+    ['id,title\n1,"never closed\n2,27" monitor\n3,C', /Line 2: a cell opens with a quote/],
+    [`id,title\n1,A${",".repeat(30_000)}`, /Line 2: the row has more than 20,000 cells/],
+    ['[{"title": "A"}]]\n[{"title": "B"}]', /Line 1: not valid JSON/],
+    ['[{"title": "A"}\n{"title": "B"}]', /Line 2: not valid JSON/],
+    ["[".repeat(100_000), /nested too deeply/],
     ['id,title\n1,"two\nlines"\n2,one, too many\n', /Line 4: the row has 3 cells/],
     ["id,title\n1,A\n2\n", /Line 3: the row ends before the "title" column/],
     ['{"title": "A"}\n{"title": B}\n', /Line 2: not valid JSON/],
@@ -179,7 +218,9 @@ describe("fuzzing", () => {
   });
 
   it("reads back any text from CSV and JSON", () => {
-    const text = fc.array(piece).map((pieces) => `x${pieces.join("").replaceAll("\r", "")}x`);
+    const text = fc
+      .array(piece)
+      .map((pieces) => `x${pieces.join("").replaceAll("\r", "").replace(/\s*\n/g, "\n")}x`);
     const rows = fc.array(fc.record({ id: fc.nat().map(String), title: text, description: text }), {
       minLength: 1,
     });

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { listedCriteria } from "@joan-agents/core";
 import { parseBacklog, readBacklog } from "@joan-agents/import";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -175,6 +176,31 @@ describe("each tool's ids, links, and words for done and urgent", () => {
       },
       ["1 Loans", "1.1 Table done ^1", "1.2 Page ^1 <1.1", "next-1 Renew", "next-2 Fines <next-1"],
     ],
+    [
+      "beads",
+      [
+        { id: "b-1", title: "Loans", status: "closed", priority: 0, issue_type: "epic" },
+        { id: "b-2", title: "Gone", status: "tombstone", priority: 2, issue_type: "task" },
+        {
+          id: "b-3",
+          title: "Renew",
+          status: "in_progress",
+          priority: 4,
+          issue_type: "task",
+          dependencies: [
+            { depends_on_id: "b-1", type: "parent-child" },
+            { depends_on_id: "b-4", type: "blocks" },
+          ],
+        },
+        {
+          id: "b-4",
+          title: "Fines",
+          issue_type: "bug",
+          dependencies: [{ id: "b-1", dependency_type: "related" }],
+        },
+      ],
+      ["b-1 Loans urgent done", "b-3 Renew low ^b-1 <b-4", "b-4 Fines"],
+    ],
   ])("%s, case %#", (source, content, expected) => {
     const backlog = parse(content);
     expect(outline(backlog)).toEqual(expected);
@@ -263,7 +289,101 @@ describe("columns", () => {
   });
 });
 
+describe("statuses", () => {
+  it("that are unknown are reported, and never taken for done", () => {
+    const backlog = parse(
+      "id,title,status\n1,A,Done?\n2,B,Done but not deployed\n3,C,Done (March)\n4,D,In Progress",
+    );
+    expect(outline(backlog)).toEqual(["1 A", "2 B", "3 C done", "4 D"]);
+    expect(backlog.warnings).toEqual([expect.stringContaining('open: "Done?", "Done but not deployed".')]);
+    expect(parse("title,done\nA,partly\nB,no").warnings).toEqual([
+      expect.stringContaining('open: "partly".'),
+    ]);
+  });
+
+  it.each([
+    "title,status\nKept,Open\nGone,Deleted",
+    "title,is_deleted\nKept,false\nGone,true",
+    '{"title": "Kept", "deleted_at": null}\n{"title": "Gone", "deleted_at": "2026-01-02"}',
+    "- [ ] Kept\n- [ ] ~~Gone~~",
+  ])("leave out a deleted item, and say so: %j", (file) => {
+    expect(parse(file)).toMatchObject({ tasks: [{ title: "Kept" }], warnings: ["Left out 1 deleted item."] });
+  });
+});
+
+it.each([
+  [
+    "User Story,Story Name,MoSCoW\nAs a member I want to renew,Renew,Must have",
+    { title: "Renew", description: "As a member I want to renew", priority: "high" },
+  ],
+  [
+    "As a <type of user>,I want to ...,So that,Priority\nmember,renew,so that I pay no fine,Should",
+    {
+      title: "renew",
+      description: "As a member\nI want to renew\nso that I pay no fine",
+      priority: "medium",
+    },
+  ],
+  [
+    "Name,Story,Notes,Definition of Done,Priority\nRenew,I want to renew.,Online.,- It works,Could have",
+    {
+      title: "Renew",
+      description: "I want to renew.\n\nOnline.\n\n## Acceptance criteria\n\n- It works",
+      priority: "low",
+    },
+  ],
+])("reads the story sheet %j", (file, task) => {
+  expect(parse(file)).toMatchObject({ tasks: [task], warnings: [], columns: { unused: [] } });
+});
+
 describe("Markdown", () => {
+  it("reads Kiro's tasks, and reports a mark whose meaning depends on the tool", () => {
+    const { tasks, warnings } = parse(
+      "- [x] 1. Loans\n  - [ ] 1.1 Add search criteria\n  - [ ]* 1.2 Test it\n    - _Requirements: 1.2_\n- [-] 2. Renew\n",
+    );
+    expect(tasks).toMatchObject([
+      { title: "1. Loans", closed: true, description: "" },
+      { title: "1.1 Add search criteria", parent: tasks[0].id },
+      { title: "1.2 Test it", description: "This task is optional.\n\n- _Requirements: 1.2_" },
+      { title: "2. Renew", closed: false },
+    ]);
+    expect(warnings).toEqual([expect.stringContaining('"[-]"')]);
+  });
+
+  it("titles Kiro's requirements by their stories", () => {
+    const { tasks } = parse(
+      "# Requirements\n\n### Requirement 1\n\n**User Story:** As a member, I want to renew\n\n#### Acceptance Criteria\n\n1. WHEN due THEN it SHALL renew\n",
+    );
+    expect(tasks).toMatchObject([{ title: "As a member, I want to renew" }]);
+  });
+
+  it("reads spec-kit's stories and tasks", () => {
+    const [story] = parse(
+      "# Spec\n\n### User Story 1 - Renew (Priority: P2)\n\n**Acceptance Scenarios**:\n\n1. **Given** a loan, it renews\n",
+    ).tasks;
+    expect(story.priority).toBe("medium");
+    expect(listedCriteria(story.description)).toHaveLength(1);
+    const { tasks } = parse(
+      "- [ ] T001 Table\n- [ ] T002 [P] Form\n- [ ] T003 [US1] Page (depends on T001, T002)",
+    );
+    expect(tasks[2].blockers).toEqual([tasks[0].id, tasks[1].id]);
+  });
+
+  it.each<[string, (text: string) => string]>([
+    ["no-break spaces", (text) => text.replaceAll(" ", "\u00a0")],
+    ["spaces at the ends of lines", (text) => text.replaceAll("\n", "  \n")],
+    ["zero-width spaces", (text) => text.replace(/^|$/gm, "\u200b")],
+  ])("gives the same tasks and ids with %s", (_, change) => {
+    const read = (text: string) => parse(text).tasks.map(({ plain, ...task }) => task);
+    for (const text of [
+      "# Plan\n\n## Loans for all\n\nLend it.\n\n### Acceptance criteria\n\n- It is lent\n",
+      "- [x] Loans for all\n  Lend it.\n\n  Soon.\n  - [ ] The table\n- [ ] Renew\n",
+      "| Title | Done |\n| --- | --- |\n| Loans for all | yes |\n",
+    ]) {
+      expect(read(change(text))).toEqual(read(text));
+    }
+  });
+
   it("gives a task for each checkbox, and says what it left", () => {
     const backlog = parse(
       "# Plan\n\nSome words.\n\n- [ ] Loans, all\n  For members.\n  - [x] Table\n- [ ] Renew\n  Acceptance criteria:\n  - [ ] Once only\n\n```\n- [ ] Code\n```\n",
@@ -355,6 +475,8 @@ describe("a workbook", () => {
       "XFD1048576",
       () => strToU8('<c r="B1"><v>1</v></c><c r="XFD9999" s="1"/><c r="XFD1048576"><v>1</v></c>'),
     ],
+    ["XFD99999", () => strToU8("<x:c t='s' r = '&#88;FD99999'><x:v>1</x:v></x:c>")],
+    ["999999999", () => strToU8('<row r="999999999"/>')],
   ])("is refused when it would fill the memory: %s", async (cause, sheet) => {
     const root = folder({ "a.xlsx": zipSync({ "xl/worksheets/sheet1.xml": sheet() }, { level: 1 }) });
     await expect(readBacklog(join(root, "a.xlsx"))).rejects.toThrow(cause);

@@ -6,9 +6,13 @@ import { describeSpend } from "../output/summary.js";
 import { plural } from "../output/text.js";
 import { reviewWithConfig } from "../wiring/review.js";
 
-export async function check(context: Context, file: string, { map }: BacklogOptions): Promise<void> {
+export async function check(
+  context: Context,
+  file: string,
+  { map, encoding }: BacklogOptions,
+): Promise<void> {
   const { cwd, out } = context;
-  const { tasks, warnings } = await readBacklog(resolve(cwd, file), { map });
+  const { tasks, warnings } = await readBacklog(resolve(cwd, file), { map, encoding });
   for (const warning of warnings) out.warn(warning);
   const open = tasks.filter(({ closed }) => !closed);
   if (open.length < tasks.length)

@@ -1,7 +1,7 @@
 import type { BacklogOptions } from "@joan-agents/import";
 import type { Command } from "commander";
 import type { Context } from "../context.js";
-import { mapOption } from "./parsers.js";
+import { encodingOption, mapOption } from "./parsers.js";
 
 export function registerCheck(program: Command, context: Context): void {
   program
@@ -9,6 +9,7 @@ export function registerCheck(program: Command, context: Context): void {
     .description("report which tasks of an exported backlog are ready")
     .argument("<file>", "CSV, JSON, .xlsx, Markdown, or a folder of Markdown tasks")
     .addOption(mapOption())
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       "\nNeeds no board, and changes none. Uses the config's model if there is one, and rules otherwise.",

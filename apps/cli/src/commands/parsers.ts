@@ -24,6 +24,13 @@ export function mapOption(): Option {
   });
 }
 
+/** `--encoding NAME`, for the commands that read a backlog. */
+export const encodingOption = (): Option =>
+  new Option(
+    "--encoding <name>",
+    "the encoding of a file that is not UTF-8, such as windows-1252 or shift_jis",
+  );
+
 const DASHED_TEXT = /^-[^=\s]*\s/;
 
 /** Takes an argument such as "- first point" as text: no flag has white space in its name. */

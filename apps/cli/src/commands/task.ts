@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { AddFlags, AuthorFlags, EditFlags } from "../actions/task/change.js";
 import type { ImportFlags } from "../actions/task/import.js";
 import type { Context } from "../context.js";
-import { mapOption, repeated } from "./parsers.js";
+import { encodingOption, mapOption, repeated } from "./parsers.js";
 
 const change = (): Promise<typeof import("../actions/task/change.js")> => import("../actions/task/change.js");
 
@@ -39,6 +39,7 @@ export function registerTask(program: Command, context: Context): void {
     .argument("<file>", "CSV, JSON, .xlsx, Markdown, a folder of Markdown tasks, or - for stdin")
     .option("--open-only", "leave out rows whose status is done or cancelled")
     .addOption(mapOption())
+    .addOption(encodingOption())
     .option("--dry-run", "show the first tasks and the columns used, and import nothing")
     .action(async (file: string, flags: ImportFlags) =>
       (await import("../actions/task/import.js")).importFile(context, file, flags),

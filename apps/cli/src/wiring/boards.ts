@@ -13,6 +13,3 @@ export const BOARDS: Record<string, () => Promise<{ default: BoardDefinition }>>
 
 /** What `init` sets up when it is told nothing. */
 export const FIRST_BOARD = "sqlite";
-
-/** Flags of `init` that choose a board when `--board` is not given. */
-export const IMPLIED_BOARDS = { team: "linear", repo: "github", transport: "joan" };

@@ -11,10 +11,13 @@ import { boardKey } from "./board-key.js";
 import type { Project } from "./project.js";
 import { ensureStateDirectory } from "./state.js";
 
+/** What only one process may do on a board at a time. */
+type Role = AgentRole | "import";
+
 interface LockRequest {
   project: Project;
   board: Board;
-  roles: readonly AgentRole[];
+  roles: readonly Role[];
   /** For processes that a queue keeps apart: they run side by side, and keep out all others. */
   shared?: boolean;
 }
@@ -50,7 +53,7 @@ function readHolder(path: string): string {
 }
 
 /** An open SQLite transaction is a lock of the operating system, which frees it the moment its process dies. */
-function acquire(path: string, role: AgentRole, holder: string, shared: boolean): () => void {
+function acquire(path: string, role: Role, holder: string, shared: boolean): () => void {
   // Opening it here first gives a plain error for a full disk or a read-only folder.
   closeSync(openSync(path, "a"));
   if (statSync(path).size > 0) truncateSync(path);
@@ -64,7 +67,7 @@ function acquire(path: string, role: AgentRole, holder: string, shared: boolean)
     database.close();
     if (!messageOf(cause).includes("is locked")) throw cause;
     throw new LockError(
-      `The ${AGENT_NAMES[role]} is already running on this board: the lock is held by ${readHolder(path)}. ` +
+      `${role === "import" ? "An import" : `The ${AGENT_NAMES[role]}`} is already running on this board: the lock is held by ${readHolder(path)}. ` +
         "Wait for it to finish, or stop it.",
     );
   }

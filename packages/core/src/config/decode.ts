@@ -1,27 +1,23 @@
-import iconv from "iconv-lite";
-import { chardet } from "jschardet";
+import { InputError } from "../errors.js";
 
-/** What editors and spreadsheets save text in. With more candidates, short texts are guessed wrongly. */
-const ENCODINGS = [
-  "ascii",
-  "utf-8",
-  "utf-8-sig",
-  "utf-16",
-  "utf-16-le",
-  "utf-16-be",
-  "utf-32",
-  "windows-1252",
-];
+const ENCODINGS_BY_MARK: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
-/** The text of a file in UTF-8, UTF-16 or Windows-1252, less its byte-order mark. `warn` hears when letters may be wrong. */
-export function decodeText(bytes: Buffer, warn?: (message: string) => void): string {
-  // All bytes count, since the first accent can come late.
-  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
-  const text = iconv.decode(bytes, encoding?.replace(/-sig$/i, "") ?? "utf-8").replace(/^\uFEFF+/, "");
-  if (encoding === "Windows-1252") {
-    warn?.("The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.");
-  } else if (text.includes("\uFFFD") && !bytes.includes("\uFFFD")) {
-    warn?.("The file has damaged letters, which are shown as \uFFFD. Mend them, and save it as UTF-8.");
+/** UTF-16 without its mark, and UTF-32, can pass for UTF-8 in which the first line has a zero byte. */
+const ZERO_IN_FIRST_LINE = /^[^\n\0]*\n?\0/;
+
+/**
+ * The text of a file in UTF-8, or in UTF-16 with its byte-order mark. Any other bytes are refused, because a guess at
+ * their encoding is often wrong and nobody would notice.
+ */
+export function decodeText(bytes: Buffer): string {
+  const refusal = "The file is not UTF-8 text. Save it as UTF-8.";
+  const encoding = ENCODINGS_BY_MARK[bytes.toString("hex", 0, 2)] ?? "utf-8";
+  let text: string;
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new InputError(refusal, { cause });
   }
-  return text;
+  if (ZERO_IN_FIRST_LINE.test(text)) throw new InputError(refusal);
+  return text.replace(/^\uFEFF+/, "");
 }

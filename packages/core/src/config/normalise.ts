@@ -2,12 +2,12 @@ import { distance } from "fastest-levenshtein";
 import * as z from "zod";
 import { InputError } from "../errors.js";
 
-/** Keys of Joan's prompt-based agents, which share the file. They mean nothing here, and are no typing slips. */
+/** Keys of Joan's prompt-based agents, which share the file. They are ignored without a warning. */
 const JOAN_KEYS = /^(settings\.(webhooks?|models\.(dev|ops|reviewer))|agents\.(devs|ops|reviewer))$/;
 const SECRET_KEY = /^(apikey|authtoken|token|password)$/;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)$/;
-const LONGEST_KEY = 64;
-const MOST_WARNINGS = 10;
+const MAX_KEY_LENGTH = 64;
+const MAX_WARNINGS = 10;
 
 /** What is left of a key when its case and separators do not count. */
 export const foldKey = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, "");
@@ -26,12 +26,12 @@ function unwrap(schema: z.core.$ZodType): z.core.$ZodType {
 }
 
 function closest(key: string, known: string[]): string | undefined {
-  if (key.length > LONGEST_KEY) return undefined;
+  if (key.length > MAX_KEY_LENGTH) return undefined;
   const folded = foldKey(key);
-  const reach = folded.length <= 3 ? 1 : folded.length <= 10 ? 2 : 3;
+  const maxEdits = folded.length <= 3 ? 1 : folded.length <= 10 ? 2 : 3;
   return known
     .map((name) => ({ name, edits: distance(folded, foldKey(name)) }))
-    .filter(({ edits }) => edits <= reach)
+    .filter(({ edits }) => edits <= maxEdits)
     .sort((a, b) => a.edits - b.edits)[0]?.name;
 }
 
@@ -60,20 +60,20 @@ function readScalar(text: string, schema: z.core.$ZodType): unknown {
  */
 export function normalise(config: unknown, root: z.ZodObject): { value: unknown; warnings: string[] } {
   const warnings: string[] = [];
-  const homes = new Map<string, string[]>();
+  const pathsByKey = new Map<string, string[]>();
   for (const path of pathsOf(root)) {
     const key = foldKey(path.slice(path.lastIndexOf(".") + 1));
-    homes.set(key, [...(homes.get(key) ?? []), path]);
+    pathsByKey.set(key, [...(pathsByKey.get(key) ?? []), path]);
   }
 
   function warnOfUnknown(key: string, prefix: string, siblings: string[]): void {
     const path = prefix + key;
-    if (warnings.length === MOST_WARNINGS || JOAN_KEYS.test(path)) return;
+    if (warnings.length === MAX_WARNINGS || JOAN_KEYS.test(path)) return;
     if (SECRET_KEY.test(foldKey(key))) {
       warnings.push(`"${path}" is ignored, because secrets come only from the environment. Remove it.`);
       return;
     }
-    const misplaced = homes.get(foldKey(key)) ?? [];
+    const misplaced = pathsByKey.get(foldKey(key)) ?? [];
     const sibling = closest(key, siblings);
     const meant = sibling ? prefix + sibling : misplaced.length === 1 ? misplaced[0] : undefined;
     if (meant) warnings.push(`"${path}" is not a known key, and is ignored. Did you mean "${meant}"?`);

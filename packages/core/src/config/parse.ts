@@ -12,7 +12,7 @@ export interface ParsedConfig {
   warnings: string[];
 }
 
-const MOST_FAULTS_SHOWN = 10;
+const MAX_PROBLEMS_SHOWN = 10;
 
 const EXPECTED: Record<string, string> = {
   string: "text in quotes",
@@ -46,9 +46,9 @@ function describeSyntaxError(text: string, { error, offset }: ParseError): strin
 
 function parseJson(text: string): Record<string, unknown> {
   if (text.trim() === "") throw new InputError("The file is empty. Run `joan-agents init` to write it.");
-  const { value, fault } = parseJsonc(text);
-  if (fault === "too-deep") throw new InputError("The JSON is nested too deeply to be a config.");
-  if (fault) throw new InputError(describeSyntaxError(text, fault));
+  const { value, syntaxError } = parseJsonc(text);
+  if (syntaxError === "too-deep") throw new InputError("The JSON is nested too deeply to be a config.");
+  if (syntaxError) throw new InputError(describeSyntaxError(text, syntaxError));
   if (!isRecord(value)) throw new InputError("The file must hold one JSON object, in { }.");
   return value;
 }
@@ -71,7 +71,7 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   }
 }
 
-/** Two parts of the workflow that share a name would send a task round in circles. */
+/** If two columns or two tags had the same name, a task could never leave one for the other. */
 function findNameClashes(config: Config): string[] {
   const { columns, tags, onlyTag } = workflowOptions(config);
   const keyed = (group: string, names: object): [string, string][] =>
@@ -80,8 +80,10 @@ function findNameClashes(config: Config): string[] {
   if (onlyTag) tagNames.push(["onlyTag", onlyTag]);
   return [keyed("columns", columns), tagNames].flatMap((names) =>
     names.flatMap(([key, name], at) => {
-      const twin = names.slice(0, at).find(([, other]) => sameName(name, other));
-      return twin ? [`"workflow.${twin[0]}" and "workflow.${key}" are both "${name}", and must differ.`] : [];
+      const duplicate = names.slice(0, at).find(([, other]) => sameName(name, other));
+      return duplicate
+        ? [`"workflow.${duplicate[0]}" and "workflow.${key}" are both "${name}", and must differ.`]
+        : [];
     }),
   );
 }
@@ -105,11 +107,11 @@ export function workflowOptions({ workflow, settings }: Config): Workflow {
 export function parseConfig(text: string): ParsedConfig {
   const { value, warnings } = normalise(parseJson(text), configSchema);
   const { data: config, error } = configSchema.safeParse(value, { error: describeIssue, jitless: true });
-  const faults = config
+  const problems = config
     ? findNameClashes(config)
     : error.issues.map(({ path, message }) => `"${path.join(".")}" ${message}.`);
-  if (!config || faults.length > 0) {
-    throw new InputError([...faults, ...warnings].slice(0, MOST_FAULTS_SHOWN).join("\n"));
+  if (!config || problems.length > 0) {
+    throw new InputError([...problems, ...warnings].slice(0, MAX_PROBLEMS_SHOWN).join("\n"));
   }
   return { config, warnings };
 }

@@ -57,7 +57,10 @@ const settings = section({
     ba: key(name, "The Business Analyst's model: an alias or a model id."),
     architect: key(name, "The Architect's model: an alias or a model id."),
   }),
-  apiUrl: key(z.string(), "From Joan's prompt-based agents. It stands in for board.apiUrl on Joan."),
+  apiUrl: key(
+    z.string(),
+    "From Joan's prompt-based agents. On Joan, it is used when board.apiUrl is absent.",
+  ),
   mode: key(z.string(), "From Joan's prompt-based agents. Plans need approval in every mode."),
 });
 
@@ -105,7 +108,7 @@ const workflow = section({
   columns: section(namesFor(DEFAULT_WORKFLOW.columns)),
   tags: section(namesFor(DEFAULT_WORKFLOW.tags)),
   approvers: key(z.array(name), "Account ids or e-mail addresses. When there are any, only they approve."),
-  onlyTag: key(name.nullable(), "Touch only tasks that bear this tag."),
+  onlyTag: key(name.nullable(), "Touch only tasks that have this tag."),
   relatedTasks: key(z.boolean(), "False keeps other tasks out of what a model is shown."),
   definitionOfReady: key(name.nullable(), "A Markdown file of the team's own criteria for Ready."),
 });

@@ -165,6 +165,11 @@ export interface Board {
   closeTask?(id: string, options?: CallOptions): Promise<void>;
   /** Changes a task's priority at a person's request. */
   setPriority?(id: string, priority: Priority, options?: CallOptions): Promise<void>;
+  /**
+   * For a tracker with limits that `limits` cannot express: throws `invalid` for a title or description that
+   * `createTask` would refuse. It sends no request, so that an import can check every row before it writes one.
+   */
+  checkText?(text: { title: string; description: string }): void;
   /** For a board that lets the caller choose ids: creates all tasks or none, and skips ids that it already has. */
   importTasks?(drafts: (TaskDraft & { id: string })[], options?: CallOptions): Promise<{ imported: number }>;
   /** Verifies a delivery. Throws `auth` for a wrong signature or a stale delivery, and `invalid` for a bad body. */

@@ -41,7 +41,7 @@ export function itemsUnder(blocks: Node[], isLabel: (line: string) => boolean): 
 }
 
 const CRITERIA_HEADINGS = [
-  "acceptance(?: criteri(?:a|on)| tests?)?|(?:success )?criteria|ACs?|definition of done|DoD|done when|requirements",
+  "acceptance(?: criteri(?:a|on)| tests?| scenarios?)?|(?:success )?criteria|ACs?|definition of done|DoD|done when|requirements",
   "akzeptanzkriterien|abnahmekriterien|acceptatiecriteria",
   "crit[èe]res? d.acceptation|criteri di accettazione",
   "crit[ée]rios? de (?:aceptaci[óo]n|aceita[çc][ãa]o|aceite)",

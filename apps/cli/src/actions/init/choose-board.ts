@@ -4,7 +4,7 @@ import { sameName } from "@joan-agents/core/internal";
 import type { Context } from "../../context.js";
 import { indent, table } from "../../output/text.js";
 import { boardContext, boardOptions, builtInBoards, loadDefinition } from "../../wiring/board.js";
-import { FIRST_BOARD, IMPLIED_BOARDS } from "../../wiring/boards.js";
+import { FIRST_BOARD } from "../../wiring/boards.js";
 import { BOARD_FLAGS, checkFlags, takesProjectId, typedOptions } from "./board-flags.js";
 import type { Draft, InitFlags } from "./draft.js";
 import type { Ask } from "./questions.js";
@@ -35,9 +35,8 @@ async function chooseEntry(context: Context, draft: Draft, flags: InitFlags, ask
   }
   if (board.module !== undefined && !flags.board) return;
 
-  const implied = Object.entries(IMPLIED_BOARDS).find(([flag]) => flag in flags)?.[1];
   const type =
-    flags.board ?? (draft.hadBoard ? board.type : implied) ?? (ask ? await askForType(ask) : FIRST_BOARD);
+    flags.board ?? (draft.hadBoard ? board.type : undefined) ?? (ask ? await askForType(ask) : FIRST_BOARD);
   if (!draft.hadBoard || type !== board.type) draft.set("board", { type });
 }
 

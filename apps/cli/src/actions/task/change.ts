@@ -30,10 +30,10 @@ export interface AuthorFlags {
   as?: string;
 }
 
-async function readDescription({ cwd, out }: Context, flags: DescriptionFlags): Promise<string | undefined> {
+async function readDescription({ cwd }: Context, flags: DescriptionFlags): Promise<string | undefined> {
   if (flags.descriptionFile === undefined) return flags.description;
   try {
-    return decodeText(await readFile(resolve(cwd, flags.descriptionFile)), out.warn);
+    return decodeText(await readFile(resolve(cwd, flags.descriptionFile)));
   } catch (cause) {
     throw new InputError(`Cannot read --description-file: ${messageOf(cause)}`, { cause });
   }

@@ -11,6 +11,7 @@ import { indent, oneLine, plural } from "../../output/text.js";
 import { withBoard } from "../../wiring/board.js";
 import { boardKey } from "../../wiring/board-key.js";
 import { clientOptions } from "../../wiring/client.js";
+import { withLock } from "../../wiring/lock.js";
 import { loadProject } from "../../wiring/project.js";
 import { ensureStateDirectory } from "../../wiring/state.js";
 
@@ -18,6 +19,7 @@ export interface ImportFlags {
   openOnly?: boolean;
   dryRun?: boolean;
   map?: ColumnMap;
+  encoding?: string;
 }
 
 const PREVIEW = { tasks: 5, characters: 300 };
@@ -73,14 +75,17 @@ function preview({ out }: Context, { source, columns }: Backlog, tasks: Backlog[
 async function addToBoard(context: Context, { tasks: all }: Backlog, tasks: BacklogTask[]): Promise<number> {
   const { out } = context;
   const project = await loadProject(context);
-  const { imported } = await withBoard(context, project, (board) =>
-    importBacklog(tasks, {
-      ...clientOptions(context, project, board),
-      signal: board.importTasks ? undefined : context.signal,
-      historyFile: join(ensureStateDirectory(project), `imports-${boardKey(project, board)}.jsonl`),
-      onProgress: (done, total) => out.progress(`Importing ${done} of ${total}`),
-    }),
-  );
+  const { imported } = await withBoard(context, project, (board) => {
+    const run = (): ReturnType<typeof importBacklog> =>
+      importBacklog(tasks, {
+        ...clientOptions(context, project, board),
+        signal: board.importTasks ? undefined : context.signal,
+        historyFile: join(ensureStateDirectory(project), `imports-${boardKey(project, board)}.jsonl`),
+        onProgress: (done, total) => out.progress(`Importing ${done} of ${total}`),
+      });
+    // A board that takes all rows in one transaction needs no lock.
+    return board.importTasks ? run() : withLock(context, { project, board, roles: ["import"] }, run);
+  });
   const skipped = all.length - imported;
   const why = tasks.length < all.length ? "closed or already on the board" : "already on the board";
   out.result({ imported, skipped }, () =>
@@ -94,11 +99,12 @@ async function addToBoard(context: Context, { tasks: all }: Backlog, tasks: Back
 export async function importFile(context: Context, file: string, flags: ImportFlags): Promise<void> {
   const backlog = await readBacklog(file === "-" ? context.stdin : resolve(context.cwd, file), {
     map: flags.map,
+    encoding: flags.encoding,
   });
   const tasks = backlog.tasks.filter(({ closed }) => !(closed && flags.openOnly));
   if (flags.dryRun) preview(context, backlog, tasks);
-  const isNews = flags.dryRun || (await addToBoard(context, backlog, tasks)) > 0;
+  const hasNewTasks = flags.dryRun || (await addToBoard(context, backlog, tasks)) > 0;
   reportColumns(context, backlog);
   for (const warning of backlog.warnings) context.out.warn(warning);
-  if (isNews) warnOfOddRows(context, tasks);
+  if (hasNewTasks) warnOfOddRows(context, tasks);
 }
