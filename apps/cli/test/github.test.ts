@@ -21,6 +21,8 @@ async function setUp(login = "acme", { isPrivate = false } = {}) {
   const env = { GITHUB_TOKEN: tokenOf(login), GITHUB_WEBHOOK_SECRET: SECRET };
   const cli = workspace({ "src/cart.ts": "export function addItem() {}\n" }, env);
   const flags = [
+    "--board",
+    "github",
     "--repo",
     REPO,
     "--api-url",

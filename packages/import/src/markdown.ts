@@ -25,7 +25,8 @@ export const looksLikeMarkdown = (head: string): boolean =>
   /^[ \t]*(?:[-*+]|\d+[.)]) \[.?\]|^[ \t]*\|? ?:?-{2,}:? ?\||^\|[-: |]{3,}\|\s*$/m.test(head) ||
   /^(#{1,6} [^\n,;\t]*\r?\n|[-*+] |1\. |---\r?\n|<!--)/.test(head.trimStart());
 
-function dedent(lines: string[]): string {
+function dedent(written: string[]): string {
+  const lines = written.map((line) => line.replace(/^[\s\p{Cf}]+/u, withPlainSpaces));
   const indents = lines.filter((line) => line.trim()).map((line) => line.length - line.trimStart().length);
   const least = indents.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
   return lines

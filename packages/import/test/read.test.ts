@@ -162,7 +162,7 @@ describe("a file that cannot be read", () => {
     ['id,title\n\n1,"never closed\n2,"B" \n3,C', /Line 3: a cell opens with a quote/],
     ['id,title\n1,"never closed\n2,27" monitor\n3,C', /Line 2: a cell opens with a quote/],
     [`id,title\n1,A${",".repeat(30_000)}`, /Line 2: the row has more than 20,000 cells/],
-    ['[{"title": "A"}]]\n[{"title": "B"}]', /Line 1: not valid JSON/],
+    ['[{"title": "A"}]][{"title": "B"}]', /Line 1: not valid JSON/],
     ['[{"title": "A"}\n{"title": "B"}]', /Line 2: not valid JSON/],
     ["[".repeat(100_000), /nested too deeply/],
     ['id,title\n1,"two\nlines"\n2,one, too many\n', /Line 4: the row has 3 cells/],

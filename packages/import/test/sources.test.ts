@@ -475,7 +475,7 @@ describe("a workbook", () => {
       "XFD1048576",
       () => strToU8('<c r="B1"><v>1</v></c><c r="XFD9999" s="1"/><c r="XFD1048576"><v>1</v></c>'),
     ],
-    ["XFD99999", () => strToU8("<x:c t='s' r = '&#88;FD99999'><x:v>1</x:v></x:c>")],
+    ["XFD99999", () => strToU8("<x:c t='s' r='&#88;FD99999'><x:v>1</x:v></x:c>")],
     ["999999999", () => strToU8('<row r="999999999"/>')],
   ])("is refused when it would fill the memory: %s", async (cause, sheet) => {
     const root = folder({ "a.xlsx": zipSync({ "xl/worksheets/sheet1.xml": sheet() }, { level: 1 }) });
