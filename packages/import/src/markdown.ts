@@ -12,8 +12,8 @@ import { withPlainSpaces } from "./text.js";
 
 const MAX_STORY_TITLE_LENGTH = 250;
 const MAX_MARKDOWN_BYTES = 16 * 1024 * 1024;
-/** The indentation and the marks at the start of a line, which make it a heading, an item or a table's rule. */
-const LINE_START = /^(?:[^\p{L}\n]|(?<=\[)[xX])+/gmu;
+/** The indentation and marks that make a line a heading, an item or a table's rule, and the end of a table's row. */
+const STRUCTURE = /^(?:[^\p{L}\n]|(?<=\[)[xX])+|\|[^\p{L}\n|]+$/gmu;
 const ITEM_HEADER = readHeader(
   ["item", "text below it", "checkbox"],
   { description: "text below it", status: "checkbox" },
@@ -89,7 +89,7 @@ export function readMarkdownRows(text: string, { map, warn }: Reading): Row[] {
   }
   const lines = text.split("\n");
   const owners = new Array<object | undefined>(lines.length);
-  const tokens = parser(true).parse(text.replace(LINE_START, withPlainSpaces), {});
+  const tokens = parser(true).parse(text.replace(STRUCTURE, withPlainSpaces), {});
   const { items, tables } = findBlocks(tokens);
 
   const sections = findSections(tokens, lines.length);
