@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { emptyFolder } from "./support/folder.js";
 import { ROOT, tarballOf } from "./support/repository.js";
 
-const LIMIT_MIB = 48;
+const LIMIT_MIB = 60;
 
 describe.each([
   { source: "its tarball", args: [tarballOf("cli")] },

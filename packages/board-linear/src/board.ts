@@ -3,6 +3,7 @@ import { type Board, BoardError, type CallOptions, type Tag, type Task } from "@
 import { changeFeed } from "./changes.js";
 import { allPages, createClient, type LinearConnection, nodesOf, type Page } from "./client.js";
 import { createOnce } from "./create-once.js";
+import { descriptionWriter } from "./description.js";
 import { issueDocuments } from "./documents.js";
 import { ID_TAKEN, LABEL_NOT_ON_ISSUE, NOT_FOUND } from "./failures.js";
 import { CLOSED_STATE_TYPES, PRIORITIES, toColumns, toTask } from "./mapping.js";
@@ -126,6 +127,7 @@ export function linearBoard(settings: LinearBoardOptions): Board {
       });
     },
     editTask: (id, { title, description }, options) => update(id, { title, description }, options),
+    setBlock: descriptionWriter(client),
     setPriority: (id, priority, options) => update(id, { priority: PRIORITIES.indexOf(priority) }, options),
     moveTask: (id, column, options) => update(id, { stateId: column.id }, options),
     addTag: (id, tag, options) => update(id, { addedLabelIds: [tag.id] }, options),
@@ -133,9 +135,9 @@ export function linearBoard(settings: LinearBoardOptions): Board {
       const input = { removedLabelIds: [tag.id] };
       if (await client.attempt(updateIssue, { id, input }, { ...options, expected: LABEL_NOT_ON_ISSUE }))
         return;
-      // Either it is off already, or the issue bears another label of that name, such as a parent team's.
-      const namesake = (await labelsOf(id, options)).find(({ name }) => name === tag.name);
-      if (namesake) await update(id, { removedLabelIds: [namesake.id] }, options);
+      // Either the label is already removed, or the issue has another of that name, such as a parent team's.
+      const sameNamed = (await labelsOf(id, options)).find(({ name }) => name === tag.name);
+      if (sameNamed) await update(id, { removedLabelIds: [sameNamed.id] }, options);
     },
 
     listComments: threads.listComments,

@@ -3,7 +3,7 @@ import type { Client } from "./client.js";
 import { readChanges } from "./operations.js";
 import type { Scope } from "./scope.js";
 
-/** One request. Comments and documents are asked for too, since a change to one need not stamp its issue. */
+/** One request. Comments and documents are asked for too, since a change to one may not update its issue's time. */
 export function changeFeed(client: Client, scope: Scope): NonNullable<Board["listChanges"]> {
   return async (since, options) => {
     const updatedAt = since && { gte: since };

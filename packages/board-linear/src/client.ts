@@ -1,7 +1,7 @@
 import { BoardError, type CallOptions } from "@joan-agents/core";
-import { all, checkedToken, createHttp, paged } from "@joan-agents/core/adapter";
-import * as z from "zod";
-import { explain, REMEDIES } from "./failures.js";
+import { all, checkedToken, checkedUrl, paged, readBody } from "@joan-agents/core/adapter";
+import type * as z from "zod";
+import { refused, unreachable } from "./failures.js";
 
 /** How to reach Linear. */
 export interface LinearConnection {
@@ -40,6 +40,7 @@ export interface Page<Item> {
   pageInfo: { hasNextPage: boolean; endCursor?: string | null };
 }
 
+const MAX_REPLY_MIB = 64;
 const NO_CREDENTIAL =
   "Linear needs a credential. Set LINEAR_API_KEY to a personal API key " +
   "(https://linear.app/settings/account/security), or LINEAR_ACCESS_TOKEN to an OAuth token.";
@@ -48,22 +49,45 @@ function authorizationOf({ apiKey, accessToken }: LinearConnection): string {
   const key = apiKey?.trim();
   const given = (key || accessToken?.trim())?.replace(/^Bearer /, "");
   const secret = checkedToken(given, key ? "LINEAR_API_KEY" : "LINEAR_ACCESS_TOKEN", NO_CREDENTIAL);
-  // Linear refuses a key that is sent as a bearer token, so the prefix outranks the option's name.
+  // Linear refuses a key that is sent as a bearer token, so the secret's prefix decides, whichever option holds it.
   const isKey = key ? !secret.startsWith("lin_oauth_") : secret.startsWith("lin_api_");
   return isKey ? secret : `Bearer ${secret}`;
 }
 
+/** Sends our own queries through Linear's SDK, whose generated methods would take a request for each related record. */
 export function createClient(connection: LinearConnection): Client {
-  const http = createHttp({
-    service: "Linear",
-    auth: { authorization: authorizationOf(connection) },
-    baseUrl: connection.apiUrl ?? "https://api.linear.app/graphql",
-    timeoutMs: connection.timeoutMs,
-    remedies: REMEDIES,
-    explain,
-  });
-  const send: Client["send"] = async ({ query, reply }, variables, { signal } = {}) =>
-    (await http.json("POST", "", z.object({ data: reply }), { signal, body: { query, variables } })).data;
+  const { timeoutMs = 30_000 } = connection;
+  const authorization = authorizationOf(connection);
+  const apiUrl = checkedUrl(
+    connection.apiUrl ?? "https://api.linear.app/graphql",
+    "The address of Linear's API",
+  );
+
+  const send: Client["send"] = async ({ query, reply }, variables, { signal } = {}) => {
+    const { LinearClient, LinearError } = await import("@linear/sdk");
+    const timeout = AbortSignal.timeout(timeoutMs);
+    // The SDK takes a signal only in its constructor, so each request has a client of its own.
+    const options = {
+      apiUrl,
+      apiKey: authorization,
+      // The SDK leaves this header out when it is given a `fetch`.
+      headers: { authorization },
+      fetch: fetchWithinLimit,
+      // A write that is redirected would be repeated as a read, which could look like its success.
+      redirect: "manual" as const,
+      signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),
+    };
+    try {
+      const { data } = await new LinearClient(options).client.rawRequest(query, variables);
+      return checkedReply(reply, data);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof BoardError) throw error;
+      if (error instanceof LinearError) throw refused(error, authorization);
+      if (!timeout.aborted) throw unreachable(error, apiUrl, authorization);
+      throw new BoardError("unavailable", `Linear did not answer within ${timeoutMs / 1000} s.`);
+    }
+  };
 
   return {
     send,
@@ -73,6 +97,20 @@ export function createClient(connection: LinearConnection): Client {
         throw error;
       }),
   };
+}
+
+async function fetchWithinLimit(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  const body = await readBody(response, MAX_REPLY_MIB * 2 ** 20);
+  if (!body) throw new BoardError("unavailable", `Linear's reply is larger than ${MAX_REPLY_MIB} MiB.`);
+  return new Response(body.length > 0 ? body : null, { status: response.status, headers: response.headers });
+}
+
+function checkedReply<Data>(shape: z.ZodType<Data>, data: unknown): Data {
+  const result = shape.safeParse(data);
+  if (result.success) return result.data;
+  const path = ["data", ...(result.error.issues[0]?.path ?? [])].join(".");
+  throw new BoardError("unavailable", `Linear's reply has an unexpected shape, at \`${path}\`.`);
 }
 
 /** The nodes of every page of a connection. `first` is a page that came with another reply. */

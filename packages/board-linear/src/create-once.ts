@@ -3,7 +3,7 @@ import { BoardError } from "@joan-agents/core";
 
 const DERIVED_IDS = 10;
 
-/** The same UUID for the same parts. It bears the bits of version 4, the only one that Linear promises to take. */
+/** The same UUID for the same parts. It has the bits of version 4, the only one that Linear promises to take. */
 function derivedId(parts: (string | number)[]): string {
   const hex = createHash("sha256").update(JSON.stringify(parts)).digest("hex");
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;

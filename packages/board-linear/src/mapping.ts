@@ -1,7 +1,7 @@
 import type { Author, Column, Comment, Priority, Task } from "@joan-agents/core";
 import type { CommentNode, IssueNode, StateNode } from "./replies.js";
 
-/** By Linear's number for each. */
+/** Indexed by Linear's number for each priority. */
 export const PRIORITIES: readonly Priority[] = ["none", "urgent", "high", "medium", "low"];
 
 export const CLOSED_STATE_TYPES = ["completed", "canceled", "duplicate"];
@@ -33,21 +33,25 @@ export function toTask(issue: IssueNode, labels: { name: string }[]): Task {
 
 function toAuthor({ user, externalUser, botActor }: CommentNode, trustedBots: readonly string[]): Author {
   if (user) {
-    const { id, name, email, app, isMe } = user;
-    return { id, name, email, bot: app, trusted: !app || isMe || trustedBots.includes(id) };
+    const { id, name, email, app, isMe, guest } = user;
+    const trusted = !app || isMe || trustedBots.includes(id);
+    return { id, name, email, bot: app, trusted, self: isMe, ...(guest && { unconfirmed: true }) };
   }
   // Someone outside the workspace, relayed from Slack or the like.
-  if (externalUser) return { ...externalUser, bot: false, trusted: false };
+  if (externalUser) return { ...externalUser, bot: false, trusted: false, self: false };
   if (botActor) {
     const id = botActor.id ?? "";
-    return { id, name: botActor.name ?? "An integration", bot: true, trusted: trustedBots.includes(id) };
+    const name = botActor.name ?? "An integration";
+    return { id, name, bot: true, trusted: trustedBots.includes(id), self: false };
   }
-  return { id: "", name: "A deleted account", bot: false, trusted: false };
+  return { id: "", name: "A deleted account", bot: false, trusted: false, self: false };
 }
 
 export function toComment(node: CommentNode, trustedBots: readonly string[]): Comment {
   const { id, body, createdAt, editedAt } = node;
-  return { id, body, author: toAuthor(node, trustedBots), createdAt, ...(editedAt && { editedAt }) };
+  const author = toAuthor(node, trustedBots);
+  // Linear's schema defines `editedAt` as the time of the last edit by the comment's author.
+  return { id, body, author, createdAt, ...(editedAt && { editedAt, editedBy: author.id }) };
 }
 
 /** Linear lists comments newest first, and has no argument to turn that round. */

@@ -6,6 +6,7 @@ import {
   changesOnIssues,
   commentNode,
   documentNode,
+  issueHistory,
   issueNode,
   labelNode,
   linkedIssue,
@@ -25,13 +26,13 @@ function operation<Shape extends z.ZodRawShape>(
 
 const PAGE = "pageInfo { hasNextPage endCursor }";
 const COMMENT = `id body createdAt editedAt
-  user { id name email app isMe } externalUser { id name } botActor { id name }`;
+  user { id name email app isMe guest } externalUser { id name } botActor { id name }`;
 const DOCUMENT = "id title content url updatedAt trashed";
 const LABELS = `${PAGE} nodes { id name isGroup team { id } }`;
 const LINKED = "id trashed team { id key } project { id name }";
 const ISSUE = `${LINKED} identifier url title description priority createdAt archivedAt
   state { name type } creator { id } externalUserCreator { id } labels(first: 20) { ${PAGE} nodes { id name } }`;
-// Linear allows a query 10,000 points. Counted at their dearest, 40 issues with 25 comments each cost under 9,000.
+// Linear allows a query 10,000 points. By the strictest reading of its rule, 40 issues with 25 comments each cost under 9,000.
 const THREAD = `comments(first: 25) @include(if: $withComments) {
   ${PAGE} nodes { ${COMMENT} } }`;
 const PROJECTS = "projects(filter: $project, first: 2) @include(if: $hasProject) { nodes { id name } }";
@@ -63,7 +64,7 @@ export const readLabels = operation(
   { issueLabels: pageOf(labelNode) },
 );
 
-// The team comes along so that one we cannot see does not read as an empty board.
+// The team comes along so that a team that we cannot see is not mistaken for an empty board.
 export const readIssues = operation(
   `query Issues($team: TeamFilter, $project: ProjectFilter, $hasProject: Boolean!,
       $filter: IssueFilter, $after: String, $withComments: Boolean!) {
@@ -91,7 +92,7 @@ export const readChanges = operation(
 
 export const searchIssues = operation(
   `query Search($term: String!, $filter: IssueFilter) {
-    searchIssues(term: $term, filter: $filter, includeArchived: true, first: 50) { nodes { ${ISSUE} } } }`,
+    searchIssues(term: $term, filter: $filter, includeArchived: true, includeComments: true, first: 50) { nodes { ${ISSUE} } } }`,
   { searchIssues: z.object({ nodes: z.array(issueNode) }) },
 );
 
@@ -113,6 +114,20 @@ export const readRelations = operation(
 export const readIssue = operation(
   `query Issue($id: String!, $withComments: Boolean!) { issue(id: $id) { ${ISSUE} ${THREAD} } }`,
   { issue: issueNode },
+);
+
+const HISTORY = `history(first: 10, orderBy: updatedAt) {
+  nodes { id updatedAt descriptionUpdatedBy { id name isMe } } }`;
+
+export const readDescription = operation(
+  `query Description($id: String!) { issue(id: $id) { description ${HISTORY} } }`,
+  { issue: issueHistory.extend({ description: z.string().nullable() }) },
+);
+
+export const updateDescription = operation(
+  `mutation UpdateDescription($id: String!, $input: IssueUpdateInput!) {
+    issueUpdate(id: $id, input: $input) { success issue { ${HISTORY} } } }`,
+  { issueUpdate: succeeded.extend({ issue: issueHistory }) },
 );
 
 export const readIssueLabels = operation(

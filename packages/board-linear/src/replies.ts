@@ -13,12 +13,14 @@ export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   });
 }
 
+const userNode = named.extend({ email: z.string(), app: z.boolean(), isMe: z.boolean(), guest: z.boolean() });
+
 export const commentNode = z.object({
   id: z.string(),
   body: z.string(),
   createdAt: time,
   editedAt: time.nullable(),
-  user: named.extend({ email: z.string(), app: z.boolean(), isMe: z.boolean() }).nullable(),
+  user: userNode.nullable(),
   externalUser: named.nullable(),
   botActor: z.object({ id: z.string().nullable(), name: z.string().nullable() }).nullable(),
 });
@@ -58,6 +60,14 @@ export const issueNode = linkedIssue.extend({
   comments: pageOf(commentNode).optional(),
 });
 export type IssueNode = z.infer<typeof issueNode>;
+
+const historyNode = z.object({
+  id: z.string(),
+  updatedAt: time,
+  descriptionUpdatedBy: z.array(named.extend({ isMe: z.boolean() })).nullable(),
+});
+export type HistoryNode = z.infer<typeof historyNode>;
+export const issueHistory = z.object({ history: z.object({ nodes: z.array(historyNode) }) });
 
 export const stateNode = named.extend({ type: z.string(), position: z.number() });
 export type StateNode = z.infer<typeof stateNode>;

@@ -10,7 +10,7 @@ export interface Setup {
   teamId: string;
   projectId: string | undefined;
   states: StateNode[];
-  /** The team's labels and the workspace's, less groups, which no issue can bear. */
+  /** The team's labels and the workspace's, without groups, which cannot be put on an issue. */
   tags: Tag[];
 }
 

@@ -198,6 +198,20 @@ describe("comments", () => {
     expect(await those("trusted", { trustedBots: [linear.users.app.id] })).toEqual(["member", "app"]);
   });
 
+  test("a guest's right to write is unconfirmed, our account is marked, and an edit is the author's", async () => {
+    const { linear, board } = await setUp();
+    const issue = linear.addIssue();
+    const guest = { ...linear.users.reviewer, id: "guest", guest: true };
+    linear.addComment(issue, "ours", { user: linear.users.owner });
+    linear.editComment(linear.addComment(issue, "first", { user: guest }), "second");
+    const [ours, theirs] = await board.listComments(issue.id);
+    expect([ours.author.self, ours.author.unconfirmed, ours.editedBy]).toEqual([true, undefined, undefined]);
+    expect(theirs).toMatchObject({
+      editedBy: "guest",
+      author: { trusted: true, unconfirmed: true, self: false },
+    });
+  });
+
   test("a comment whose reply was lost is not posted twice", async () => {
     const { linear, board } = await setUp();
     const issue = linear.addIssue();
@@ -311,5 +325,25 @@ describe("the definition", () => {
     expect(() => open({ apiUrl: linear.apiUrl.replace("http", "ftp") })).toThrow(/https/);
     const { issues } = await definition.options["~standard"].validate({ team: "ENG", projet: "Billing" });
     expect(issues[0].message).toContain("projet");
+  });
+});
+
+describe.each([false, true])("setBlock, when Linear merges history entries: %s", (mergesHistory) => {
+  test.each([
+    ["before the read is kept", "before", []],
+    ["between the read and the write is reported", "between", ["reviewer"]],
+  ])("a person's edit %s", async (_, when, reported) => {
+    const { linear, board } = await setUp();
+    const issue = linear.addIssue({ description: "Old", mergesHistory });
+    const edit = () => linear.editDescription(issue, "New", linear.users.reviewer);
+    const editors = [];
+    if (when === "before") edit();
+    function rewrite(text) {
+      if (when === "between") edit();
+      return `${text} and the plan`;
+    }
+    await board.setBlock(issue.id, rewrite, { onOverwrite: (name) => editors.push(name) });
+    expect(issue.description).toBe(`${when === "before" ? "New" : "Old"} and the plan`);
+    expect(editors).toEqual(reported);
   });
 });

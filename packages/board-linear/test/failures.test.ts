@@ -73,6 +73,19 @@ test("a rate limit tells how long to wait, by the bucket that is empty", async (
   }
 });
 
+test("a redirect is not followed", async () => {
+  const { linear, board } = await setUp();
+  linear.failNext({ status: 307, headers: { location: linear.apiUrl }, body: "" });
+  await expect(board.describe()).rejects.toThrow(/307.*redirect/);
+  expect(linear.requests).toHaveLength(1);
+});
+
+test("a reply over the size limit is dropped", async () => {
+  const { linear, board } = await setUp();
+  linear.failNext({ status: 200, body: " ".repeat(2 ** 26 + 1) });
+  await expect(board.describe()).rejects.toThrow("larger than 64 MiB");
+});
+
 test("a request that hangs times out", async () => {
   const { linear, board } = await setUp({ timeoutMs: 50 });
   linear.failNext("hang");
@@ -113,7 +126,7 @@ test("no error holds the key, even when the server repeats it", async () => {
   linear.failNext(refusal(401, `Unknown key ${API_KEY}`, {}));
   const error = await board.describe().catch((thrown) => thrown);
   expect(error.message).toBe(
-    "Linear answered POST /graphql with 401 (Unknown key [redacted]). Check LINEAR_API_KEY, or renew LINEAR_ACCESS_TOKEN.",
+    "Linear refused the request with 401 (Unknown key [redacted]). Check LINEAR_API_KEY, or renew LINEAR_ACCESS_TOKEN.",
   );
   expect(error.cause).toBeUndefined();
 });

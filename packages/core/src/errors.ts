@@ -67,8 +67,9 @@ export class ModelError extends Error {
    *   one request, which is probably billed.
    * - `blocked` (`forbidden`): a 403 that names neither the key nor the model, as a gateway sends for one text.
    * - `cut-prompt` (`invalid`): the server dropped part of the prompt. Its set-up is at fault, not the task.
+   * - `images` (`invalid`): the model or its server refused the request's images. It may work without them.
    */
-  readonly reason?: "billing" | "time-out" | "oversized" | "blocked" | "cut-prompt";
+  readonly reason?: "billing" | "time-out" | "oversized" | "blocked" | "cut-prompt" | "images";
 
   constructor(
     readonly kind: ModelFailureKind,

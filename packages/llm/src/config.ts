@@ -60,8 +60,8 @@ async function fromModule(
     );
   }
   const model = await definition.create({ role, model: name, options: llm.options ?? {}, env, directory });
-  const [fault] = modelSchema.safeParse(model).error?.issues ?? [];
-  if (fault) throw refuse(`whose \`create\` gave no model (${[...fault.path, fault.message].join(": ")}).`);
+  const [issue] = modelSchema.safeParse(model).error?.issues ?? [];
+  if (issue) throw refuse(`whose \`create\` gave no model (${[...issue.path, issue.message].join(": ")}).`);
   return {
     id: model.id,
     contextTokens: llm.contextTokens ?? model.contextTokens,

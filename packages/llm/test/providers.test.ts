@@ -2,7 +2,8 @@ import { InputError, type Model } from "@joan-agents/core";
 import { conversation } from "@joan-agents/llm";
 import { anthropic } from "@joan-agents/llm/anthropic";
 import { openai } from "@joan-agents/llm/openai";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
 import { answerSchema, job } from "./support/job.js";
 import { chatReply, claudeReply, Raw, strictServer } from "./support/strict-server.js";
 
@@ -13,6 +14,8 @@ const request = {
   messages: [{ role: "user" as const, text: "Well?" }],
   jsonSchema: { type: "object", properties: {}, required: [], additionalProperties: false },
 };
+const image = { name: "shot.png", mediaType: "image/png", data: "aGk=" };
+const withImage = { ...request, messages: [{ ...request.messages[0], images: [image] }] };
 const chat = (model: Model) =>
   conversation({ model, system: "Be brief.", schema: answerSchema, context: job() });
 const claude = (baseUrl: string, options = {}) => anthropic({ model: "sonnet", apiKey, baseUrl, ...options });
@@ -111,6 +114,23 @@ describe.each([
     expect(server.requests).toHaveLength(1);
   });
 
+  test("a key is never set up to go to another machine over plain HTTP", () => {
+    expect(() => create("http://models.invalid")).toThrow(/_API_KEY is set.*llm\.baseUrl.*https/);
+  });
+
+  test.each([
+    [400, "unknown variant `image_url`"],
+    [400, "messages[1].content must be a string"],
+    [404, "No endpoints found that support image input"],
+    [413, "large"],
+    [500, "image input is not supported"],
+  ])("HTTP %i (%j) is a refusal of images only when there were some", async (status, message) => {
+    const server = await strictServer(() => new Raw(status, { error: { message } }));
+    const model = create(server.url);
+    await expect(model.generate(withImage)).rejects.toMatchObject({ kind: "invalid", reason: "images" });
+    await expect(model.generate(request)).rejects.toMatchObject({ reason: undefined });
+  });
+
   test("a malformed key or address is refused without being quoted", async () => {
     const { url } = await strictServer(() => good);
     for (const make of [
@@ -138,6 +158,44 @@ describe("anthropic", () => {
     });
     expect([first.cache_control, second.cache_control]).toEqual([undefined, { type: "ephemeral" }]);
     expect(second.messages[1].content[0].type).toBe("thinking");
+  });
+
+  test("it takes no credential, header or address from the environment", async () => {
+    const [server, other] = [await strictServer(() => good), await strictServer(() => good)];
+    vi.stubEnv("ANTHROPIC_BASE_URL", other.url);
+    for (const name of ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_WORKSPACE_ID"]) {
+      vi.stubEnv(name, "from-env");
+    }
+    vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", "Authorization: Bearer from-env\nx-api-key: from-env");
+    await claude(server.url).generate(request);
+    expect(server.requests[0].headers["user-agent"]).toMatch(/^Anthropic\/JS/);
+    expect(JSON.stringify(server.requests[0].headers)).not.toContain("from-env");
+    expect(other.requests).toEqual([]);
+  });
+
+  test("images come before the text", async () => {
+    const server = await strictServer(() => good);
+    await claude(server.url).generate(withImage);
+    expect(server.requests[0].body.messages[0].content).toEqual([
+      { type: "image", source: { type: "base64", media_type: "image/png", data: "aGk=" } },
+      { type: "text", text: "Well?" },
+    ]);
+  });
+
+  test("a schema that is too large to compile goes in the prompt from then on, and no other does", async () => {
+    const tooLarge = new Raw(400, { error: { message: "The compiled grammar is too large." } });
+    const server = await strictServer((_, index) => (index === 0 ? tooLarge : good));
+    const model = claude(server.url);
+    const talk = chat(model);
+    expect([await talk.send("One"), await talk.send("Two"), await chat(model).send("One")]).toEqual(
+      Array(3).fill(good),
+    );
+    await model.generate(request);
+    const places = server.requests.map(({ body }) => [
+      "output_config" in body,
+      body.system[0].text.includes('{"answer": string}'),
+    ]);
+    expect(places).toEqual([[true, false], ...Array(3).fill([false, true]), [true, false]]);
   });
 
   test("input is the sum of its three counts", async () => {
@@ -193,10 +251,42 @@ describe("openai", () => {
     for (const name of ["OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID"]) vi.stubEnv(name, "from-env");
     const server = await strictServer(() => good);
     await chat(local(server.url, { apiKey: undefined })).send("Well?");
-    const [{ headers, body }] = server.requests;
+    const [{ headers }] = server.requests;
     expect(headers.authorization).toBeUndefined();
     expect(JSON.stringify(headers)).not.toContain("from-env");
-    expect(body.messages[0].content).toContain('"required":["answer"]');
+  });
+
+  describe("the schema's descriptions are sent once", () => {
+    const schema = z.object({
+      description: z.string().describe("What it is about."),
+      sizes: z.array(z.enum(["s", "m"])).nullable(),
+    });
+    const reply = { description: "x", sizes: null };
+    const ask = (model) => conversation({ model, system: "Be brief.", schema, context: job() }).send("Well?");
+
+    test("in an outline in the prompt, to a server that may not show them to the model", async () => {
+      const server = await strictServer(() => reply);
+      await ask(local(server.url));
+      const { messages, response_format } = server.requests[0].body;
+      expect(messages[0].content).toContain(
+        '{"description": string /* What it is about. */, "sizes": Array<"s" | "m"> | null}',
+      );
+      expect(response_format.json_schema.schema.properties.description).toEqual({ type: "string" });
+    });
+
+    test("in the schema, to OpenAI itself", async () => {
+      const fetch = vi.spyOn(globalThis, "fetch");
+      onTestFinished(() => fetch.mockRestore());
+      fetch.mockResolvedValue(Response.json(chatReply(JSON.stringify(reply)).body));
+      await ask(openai({ model: "gpt", apiKey }));
+      const { messages, response_format } = JSON.parse(fetch.mock.calls[0][1].body);
+      expect(messages[0].content).toBe("Be brief.");
+      expect(JSON.stringify(response_format)).toContain("What it is about.");
+    });
+  });
+
+  test("without a key, a server on another machine may use plain HTTP", () => {
+    expect(local("http://models.invalid:11434", { apiKey: undefined }).id).toBe("qwen3");
   });
 
   test.each([
@@ -211,6 +301,15 @@ describe("openai", () => {
       kind,
       usage: { outputTokens: 100 },
     });
+  });
+
+  test("images are sent as data URLs", async () => {
+    const server = await strictServer(() => good);
+    await local(server.url).generate({ ...request, messages: [...withImage.messages, ...request.messages] });
+    expect(server.requests[0].body.messages[1].content).toEqual([
+      { type: "image_url", image_url: { url: "data:image/png;base64,aGk=", detail: "high" } },
+      { type: "text", text: "Well?\n\nWell?" },
+    ]);
   });
 
   test("usage that the server leaves out is estimated", async () => {

@@ -27,6 +27,23 @@ test.each([
     /id is required.*ANTHROPIC_WORKSPACE_ID/,
   ],
   [
+    "Anthropic, no data retention",
+    (url) => claude(url, { model: "opus" }),
+    refusal(
+      400,
+      "In order to access this model, your organization or workspace must have data retention enabled.",
+    ),
+    { kind: "forbidden", reason: undefined },
+    /^(?!.*WORKSPACE_ID).*claude-opus-5-6 only to accounts with 30-day data retention.*"claude-opus-5-5"/,
+  ],
+  [
+    "Anthropic, a corrupt image",
+    claude,
+    refusal(400, "Could not process it", { details: { error_code: "media_processing_failed" } }),
+    { kind: "invalid", reason: "images" },
+    /Could not process it/,
+  ],
+  [
     "Anthropic, no credit",
     claude,
     refusal(400, "Your credit balance is too low"),
@@ -160,7 +177,7 @@ describe("a server with its own dialect", () => {
         body.response_format.json_schema && refusal(400, "This response_format type is unavailable now"),
       1,
     ],
-  ])("%s is learnt once, and the output stays bounded", async (_, objection, refused) => {
+  ])("%s is learned once, and the output stays bounded", async (_, objection, refused) => {
     const server = await strictServer(({ body }) => objection(body) || good);
     const model = other(server.url);
     expect([await say(model), await say(model)]).toEqual([good, good]);

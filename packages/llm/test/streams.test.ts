@@ -9,7 +9,7 @@ import { Raw, strictServer } from "./support/strict-server.js";
 const PIECES = ['{"answer"', ':"s', "í", '"}'];
 const delta = (index: number, fields: object) => ({ type: "content_block_delta", index, delta: fields });
 const CLAUDE_EVENTS = [
-  { type: "message_start", message: { usage: { input_tokens: 10, output_tokens: 1 } } },
+  { type: "message_start", message: { content: [], usage: { input_tokens: 10, output_tokens: 1 } } },
   { type: "content_block_start", index: 0, content_block: { type: "thinking", thinking: "" } },
   delta(0, { type: "thinking_delta", thinking: "Hm." }),
   delta(0, { type: "signature_delta", signature: "signed" }),
@@ -20,6 +20,7 @@ const CLAUDE_EVENTS = [
     delta: { stop_reason: "end_turn" },
     usage: { input_tokens: null, output_tokens: 4 },
   },
+  { type: "message_stop" },
 ];
 const CHAT_EVENTS = [
   ...PIECES.map((content) => ({ choices: [{ delta: { content }, finish_reason: null }] })),
@@ -27,11 +28,11 @@ const CHAT_EVENTS = [
   { choices: [], usage: { prompt_tokens: 10, completion_tokens: 4 } },
 ];
 
-function stream(events: object[], beforeEach = async () => {}) {
+function stream(events, beforeEach = async () => {}) {
   async function* pieces() {
     for (const event of events) {
       await beforeEach();
-      yield `data: ${JSON.stringify(event)}\n\n`;
+      yield `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
     }
   }
   return new Raw(200, pieces(), { "content-type": "text/event-stream" });

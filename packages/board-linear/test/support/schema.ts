@@ -7,6 +7,7 @@ const connections = [
   "IssueLabel",
   "Issue",
   "IssueRelation",
+  "IssueHistory",
   "Comment",
   "Document",
 ]
@@ -21,7 +22,7 @@ export const schema = buildSchema(`
     issueLabels(filter: IssueLabelFilter, ${paging}): IssueLabelConnection!
     issues(filter: IssueFilter, ${paging}): IssueConnection!
     issue(id: String!): Issue!
-    searchIssues(term: String!, filter: IssueFilter, ${paging}): IssueConnection!
+    searchIssues(term: String!, includeComments: Boolean, filter: IssueFilter, ${paging}): IssueConnection!
     comments(filter: CommentFilter, ${paging}): CommentConnection!
     documents(filter: DocumentFilter, ${paging}): DocumentConnection!
   }
@@ -56,14 +57,16 @@ export const schema = buildSchema(`
     parent: Issue, children(${paging}): IssueConnection!, inverseRelations(${paging}): IssueRelationConnection!
     labels(${paging}): IssueLabelConnection!
     comments(${paging}): CommentConnection!
+    history(${paging}): IssueHistoryConnection!
     documents(filter: DocumentFilter, ${paging}): DocumentConnection!
   }
+  type IssueHistory { id: ID!, updatedAt: String!, descriptionUpdatedBy: [User!] }
   type IssueRelation { type: String!, issue: Issue! }
   type Comment {
     id: ID!, body: String!, createdAt: String!, updatedAt: String!, editedAt: String
     user: User, externalUser: Actor, botActor: Actor, issue: Issue
   }
-  type User { id: ID!, name: String!, email: String!, app: Boolean!, isMe: Boolean! }
+  type User { id: ID!, name: String!, email: String!, app: Boolean!, isMe: Boolean!, guest: Boolean! }
   type Actor { id: ID, name: String }
   type Document {
     id: ID!, title: String!, content: String, url: String!, updatedAt: String!, trashed: Boolean, issue: Issue

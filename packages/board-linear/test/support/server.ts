@@ -38,7 +38,7 @@ export function rateLimit(waitMs: number, bucket = "requests") {
   );
 }
 
-/** By the dearest reading of Linear's rule: a scalar costs 0.1, an object 1, and a connection `first` times its fields. */
+/** By the strictest reading of Linear's rule: a scalar costs 0.1, an object 1, and a connection `first` times its fields. */
 function complexity({ selectionSet }): number {
   return selectionSet.selections.reduce((sum, field) => {
     if (!field.selectionSet) return sum + 0.1;
@@ -50,7 +50,7 @@ function complexity({ selectionSet }): number {
 const checked = new Map();
 
 /** What is wrong with a request, by our schema and by Linear's own when that is at hand. */
-function faultsOf(document, query, variables) {
+function errorsOf(document, query, variables) {
   const [operation] = document.definitions;
   const schemas = [schema, publishedSchema()].filter(Boolean);
   if (!checked.has(query))
@@ -78,15 +78,15 @@ export async function startLinear() {
   const workspace = createWorkspace();
   const viewers = { [API_KEY]: workspace.users.owner, [`Bearer ${APP_TOKEN}`]: workspace.users.app };
   const requests: { operation: string; write: boolean }[] = [];
-  const faults = [];
+  const failures = [];
 
   async function answer(authorization, document, { query, variables = {} }): Promise<Reply> {
     if (authorization === `Bearer ${API_KEY}`)
       return refusal(400, "Remove the Bearer prefix", { code: "INPUT_ERROR" });
     const viewer = viewers[authorization];
     if (!viewer) return refusal(401, "Authentication required", { code: "AUTHENTICATION_ERROR" });
-    const [fault] = faultsOf(document, query, variables);
-    if (fault) return refusal(400, fault.message, { code: "GRAPHQL_VALIDATION_FAILED" });
+    const [error] = errorsOf(document, query, variables);
+    if (error) return refusal(400, error.message, { code: "GRAPHQL_VALIDATION_FAILED" });
     const execution = {
       schema,
       document,
@@ -103,10 +103,10 @@ export async function startLinear() {
     const [{ name, operation }] = document.definitions;
     requests.push({ operation: name.value, write: operation === "mutation" });
 
-    const fault = faults.find((each) => each.times > 0 && each.on.test(name.value) && each.skip-- <= 0);
-    if (fault) fault.times -= 1;
-    let reply = fault?.reply;
-    if (!fault || fault.applied) {
+    const failure = failures.find((each) => each.times > 0 && each.on.test(name.value) && each.skip-- <= 0);
+    if (failure) failure.times -= 1;
+    let reply = failure?.reply;
+    if (!failure || failure.applied) {
       const real = await answer(request.headers.authorization, document, payload);
       reply ??= real;
     }
@@ -134,7 +134,7 @@ export async function startLinear() {
       reply: Reply | "hang" | "drop",
       when: { on?: RegExp; skip?: number; times?: number; applied?: boolean } = {},
     ) {
-      faults.push({ reply, on: /./, skip: 0, times: 1, ...when });
+      failures.push({ reply, on: /./, skip: 0, times: 1, ...when });
     },
   };
 }

@@ -80,7 +80,13 @@ export function createWorkspace() {
   const eng = addTeam("ENG", "Engineering");
   const ops = addTeam("OPS", "Operations");
 
-  const account = (name, app = false) => ({ id: randomUUID(), name, email: `${name}@example.com`, app });
+  const account = (name, app = false) => ({
+    id: randomUUID(),
+    name,
+    email: `${name}@example.com`,
+    app,
+    guest: false,
+  });
   const users = { owner: account("owner"), reviewer: account("reviewer"), app: account("app", true) };
 
   const state = (name, team = eng) => team.states.find((each) => each.name === name);
@@ -105,7 +111,7 @@ export function createWorkspace() {
         updatedAt: createdAt,
         children: () => issues.filter(({ parent }) => parent === issue),
       },
-      ...{ labels: [], comments: [], documents: [], inverseRelations: [], ...fields },
+      ...{ labels: [], comments: [], documents: [], inverseRelations: [], history: [], ...fields },
     });
     return issue;
   }
@@ -120,8 +126,17 @@ export function createWorkspace() {
     Object.assign(comment, { body: rewrite(body), editedAt, updatedAt: editedAt });
   }
 
-  function withLabels(borne, ids = []) {
-    const all = [...new Set([...borne, ...ids.map((id) => byId(labels, id, "IssueLabel"))])];
+  /** On an issue with `mergesHistory`, the edit is added to the newest entry of the history. */
+  function editDescription(issue, description, user) {
+    issue.description = rewrite(description) || null;
+    const entry =
+      (issue.mergesHistory && issue.history.at(-1)) || push(issue.history, { descriptionUpdatedBy: [] });
+    entry.descriptionUpdatedBy = [...new Set([...entry.descriptionUpdatedBy, user])];
+    entry.updatedAt = now();
+  }
+
+  function withLabels(current, ids = []) {
+    const all = [...new Set([...current, ...ids.map((id) => byId(labels, id, "IssueLabel"))])];
     if (all.some((label) => label.isGroup)) refuse("labelIds contain parent labels");
     const groups = all.flatMap((label) => label.parent ?? []);
     if (new Set(groups).size < groups.length) refuse("labelIds not exclusive child labels");
@@ -156,10 +171,10 @@ export function createWorkspace() {
       });
       return { issue };
     },
-    issueUpdate({
-      id,
-      input: { title, description, stateId, parentId, priority, addedLabelIds, removedLabelIds = [] },
-    }) {
+    issueUpdate(
+      { id, input: { title, description, stateId, parentId, priority, addedLabelIds, removedLabelIds = [] } },
+      { viewer },
+    ) {
       const issue = byId(issues, id, "Issue");
       if (removedLabelIds.some((each) => !issue.labels.some((label) => label.id === each)))
         refuse("Label not on issue");
@@ -172,7 +187,8 @@ export function createWorkspace() {
       issue.updatedAt = now();
       if (title !== undefined) issue.title = title;
       if (priority !== undefined) issue.priority = priority;
-      if (description !== undefined) issue.description = rewrite(description) || null;
+      if (description !== undefined) editDescription(issue, description, viewer);
+      return { issue };
     },
     issueRelationCreate({ input: { type, issueId, relatedIssueId } }) {
       push(byId(issues, relatedIssueId, "Issue").inverseRelations, {
@@ -215,10 +231,13 @@ export function createWorkspace() {
     issueLabels: labels,
     comments: () => issues.flatMap((issue) => issue.comments),
     documents: () => issues.flatMap((issue) => issue.documents),
-    searchIssues: ({ term }) =>
-      issues.filter(({ title, description }) =>
-        term.split(" ").some((word) => `${title} ${description}`.includes(word)),
-      ),
+    searchIssues: ({ term, includeComments }) =>
+      issues.filter(({ title, description, comments }) => {
+        const text = [title, description, ...(includeComments ? comments.map(({ body }) => body) : [])].join(
+          " ",
+        );
+        return term.split(" ").some((word) => text.includes(word));
+      }),
     issue: ({ id }) => byId(issues, id, "Issue"),
     ...Object.fromEntries(
       Object.entries(mutations).map(([name, apply]) => [
@@ -241,5 +260,6 @@ export function createWorkspace() {
     addIssue,
     addComment,
     editComment,
+    editDescription,
   };
 }

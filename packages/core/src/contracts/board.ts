@@ -15,6 +15,12 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+/** The last argument of `Board.setBlock`. */
+export interface SetBlockOptions extends CallOptions {
+  /** Call it with a person's name if the write may have replaced their edit, and the adapter cannot restore it. */
+  onOverwrite?(editor: string): void;
+}
+
 /** Which open tasks to list. */
 export interface TaskQuery {
   /** Only tasks in one of these columns. All columns when absent. */
@@ -154,7 +160,7 @@ export interface Board {
    * then set their block with this, and not with `editTask`. Read the description, pass its Markdown to `rewrite`, and
    * store only what differs in the result, so that all else stays as the tracker holds it. `rewrite` may throw.
    */
-  setBlock?(id: string, rewrite: (description: string) => string, options?: CallOptions): Promise<void>;
+  setBlock?(id: string, rewrite: (description: string) => string, options?: SetBlockOptions): Promise<void>;
   /** For a tracker that links tasks. */
   getRelations?(id: string, options?: CallOptions): Promise<Relations>;
   /** Succeeds when the link exists. Resolves with false when the tracker cannot hold such a link. */

@@ -32,7 +32,7 @@ const CUT_PROMPT_REMEDY = "Give the model's server a longer context, or shorten 
 /** `undefined` for a failure that no task can cause. */
 function symptomOf({ kind, reason, retryAfterMs }: ModelError): keyof typeof PAUSE_AFTER | undefined {
   if (retryAfterMs !== undefined) return undefined;
-  if (reason && reason !== "billing") return reason;
+  if (reason && reason !== "billing" && reason !== "images") return reason;
   return kind === "invalid" ? "rejected" : kind === "unavailable" ? "server-error" : undefined;
 }
 

@@ -1,4 +1,5 @@
-import type { Price } from "@joan-agents/core";
+import type { Model, Price } from "@joan-agents/core";
+import { type ProviderOptions, priceFor } from "./options.js";
 
 /** The newest model of each line. */
 export const CLAUDE_ALIASES: ReadonlyMap<string, string> = new Map([
@@ -9,7 +10,7 @@ export const CLAUDE_ALIASES: ReadonlyMap<string, string> = new Map([
 
 interface Listing {
   contextTokens: number;
-  price?: Price;
+  price: Price;
 }
 
 /** A five-minute cache entry costs 1.25 times the input to write, and at most a tenth of it to read. */
@@ -36,7 +37,15 @@ const CLAUDE_MODELS: ReadonlyMap<string, Listing> = new Map([
   ["claude-fable-5-1", listing(10, 50, 1_000_000)],
 ]);
 
-/** What is known of a Claude model, with or without a date after its id. An unknown one has no price. */
-export function claudeListing(id: string): Listing {
-  return CLAUDE_MODELS.get(id.replace(/-\d{8}$/, "")) ?? { contextTokens: 200_000 };
+/** Resolves an alias, and looks up the model's context and price. An unknown model has no price. */
+export function claudeModel(name: string, options: ProviderOptions): Omit<Model, "generate"> {
+  const id = CLAUDE_ALIASES.get(name.toLowerCase()) ?? name;
+  const aliases = [...CLAUDE_ALIASES].filter(([, target]) => target === id).map(([alias]) => alias);
+  const listed = CLAUDE_MODELS.get(id.replace(/-\d{8}$/, ""));
+  return {
+    id,
+    contextTokens: options.contextTokens ?? listed?.contextTokens ?? 200_000,
+    price: priceFor(options, id, ...aliases) ?? listed?.price,
+    timeoutMs: options.timeoutMs,
+  };
 }

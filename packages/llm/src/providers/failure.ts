@@ -1,23 +1,28 @@
 import { ModelError, type Usage } from "@joan-agents/core";
 import { maskSecrets, messageOf } from "@joan-agents/core/internal";
 
-/** Whom a provider talks to. */
+/** The server or program that a provider talks to, as error messages describe it. */
 export interface Service {
-  /** For messages: the provider's name, or the server's origin. */
+  /** The provider's name, or the server's origin. */
   name: string;
   model: string;
-  /** Where the user sets the key. */
+  /** The environment variable in which the user sets the key. */
   keyVariable: string;
-  apiKey: string | undefined;
+  apiKey?: string;
+}
+
+/** A service that is reached over HTTP. */
+export interface HttpService extends Service {
   url: URL;
-  headers: Record<string, string>;
   timeoutMs: number | undefined;
 }
 
-/** A failure that came with no HTTP status: no connection, or a body that broke off. */
+/** Describes a failure without an HTTP status, such as a refused connection or a body that ended early. */
 export function unreachable(service: Service, error: unknown): ModelError {
   let cause = error;
   while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
+  // The size limit throws a `ModelError` from inside the body, and a client may have wrapped it.
+  if (cause instanceof ModelError) return cause;
   const detail = messageOf(cause) || (cause as { code?: string }).code || "no reason given";
   return new ModelError("unavailable", `${service.name} could not be reached (${quote(service, detail)}).`);
 }
@@ -44,9 +49,9 @@ export function cutOff(usage: Usage): ModelError {
   });
 }
 
-/** A server's words as one short line, with no secret and no control character. */
+/** Turns a server's message into one short line, with no secret and no control character. */
 export function quote({ apiKey }: Service, text: string): string {
-  // A short stand-in such as "x", which local servers accept, would blot out ordinary words.
+  // Local servers accept a placeholder key such as "x". Hiding so short a key would damage ordinary words.
   const hidden = apiKey && apiKey.length >= 8 ? text.replaceAll(apiKey, "[the key]") : text;
   const line = maskSecrets(hidden).replace(/[\s\p{C}]+/gu, " ");
   return line.trim().replace(/\.$/, "").slice(0, 300);

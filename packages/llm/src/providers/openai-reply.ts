@@ -2,11 +2,12 @@ import { ModelError, type Usage } from "@joan-agents/core";
 import * as z from "zod";
 import { estimateTokens } from "../prompt/tokens.js";
 import { brokeOff, cutOff, declined, type Service, wrongShape } from "./failure.js";
+import type { ServerReply } from "./openai-client.js";
 
 const count = z.number().nonnegative().nullish();
 // Mistral's reasoning models send a list of parts, of which only some are text.
 const parts = z.array(z.object({ text: z.string().optional() }));
-const saidSchema = z.object({
+const contentSchema = z.object({
   content: z.union([z.string(), parts.transform((all) => all.map(({ text }) => text).join(""))]).nullish(),
   refusal: z.string().nullish(),
 });
@@ -18,8 +19,8 @@ const chunkSchema = z.object({
     .array(
       z.object({
         finish_reason: z.string().nullish(),
-        message: saidSchema.nullish(),
-        delta: saidSchema.nullish(),
+        message: contentSchema.nullish(),
+        delta: contentSchema.nullish(),
       }),
     )
     .nullish(),
@@ -44,30 +45,24 @@ export interface Completion {
   isOllama: boolean;
 }
 
-export function readCompletion(
-  service: Service,
-  answer: { events: unknown[] } | { body: unknown },
-  estimatedInput: number,
-): Completion {
-  const { data: chunks = [] } = z
-    .array(chunkSchema)
-    .safeParse("body" in answer ? [answer.body] : answer.events);
+export function readCompletion(service: Service, reply: ServerReply, estimatedInput: number): Completion {
+  const { data: chunks = [] } = z.array(chunkSchema).safeParse("body" in reply ? [reply.body] : reply.events);
   const choices = chunks.flatMap((chunk) => chunk.choices?.slice(0, 1) ?? []);
-  const said = choices.flatMap(({ message, delta }) => delta ?? message ?? []);
-  if (said.length === 0) throw wrongShape(service);
+  const contents = choices.flatMap(({ message, delta }) => delta ?? message ?? []);
+  if (contents.length === 0) throw wrongShape(service);
   const finishReason = choices.findLast((choice) => choice.finish_reason)?.finish_reason ?? undefined;
   const isOllama = chunks.some((chunk) => chunk.system_fingerprint === "fp_ollama");
   // Ollama ends a stream this way when its model keeps repeating a token. That calls for a repair, not a retry.
-  if ("events" in answer && !finishReason && !isOllama) throw brokeOff(service);
+  if ("events" in reply && !finishReason && !isOllama) throw brokeOff(service);
 
-  const text = said.map(({ content }) => content).join("");
+  const text = contents.map(({ content }) => content).join("");
   const counts = chunks.findLast(({ usage }) => usage)?.usage;
   const promptTokens = counts?.prompt_tokens || undefined;
   // Gemini may count thinking only in the total.
   const beyondPrompt = promptTokens ? (counts?.total_tokens ?? 0) - promptTokens : 0;
   return {
     text,
-    refusal: said.map(({ refusal }) => refusal).join(""),
+    refusal: contents.map(({ refusal }) => refusal).join(""),
     finishReason,
     // A server that reports no usage must not escape the budget.
     usage: {

@@ -1,13 +1,14 @@
 import { InputError, type Message, type Model, type ModelRequest } from "@joan-agents/core";
 import { estimateTokens } from "../prompt/tokens.js";
 import { CLAUDE_ALIASES } from "./catalog.js";
-import { cutPrompt, fitsContext, looksCut, ollamaContext } from "./cut-prompt.js";
-import type { Service } from "./failure.js";
-import { post } from "./http.js";
+import type { HttpService } from "./failure.js";
+import { postCompletion } from "./openai-client.js";
 import { dialectFields, firstDialect, nextDialect } from "./openai-dialect.js";
 import { type Completion, checkEnding, readCompletion } from "./openai-reply.js";
-import { checkedHeader, checkedUrl, type ProviderOptions, priceFor } from "./options.js";
+import { checkedHeader, type ProviderOptions, priceFor, serverUrl } from "./options.js";
 import { rejected } from "./rejection.js";
+import { withSchemaOutline } from "./schema-outline.js";
+import { fitsContext, looksTruncated, ollamaContext, truncatedPrompt } from "./truncated-prompt.js";
 
 /** The options of `openai`. `contextTokens` is 128,000 by default, or 32,768 with a `baseUrl`. */
 export interface OpenAIOptions extends ProviderOptions {
@@ -26,47 +27,43 @@ export function openai(options: OpenAIOptions): Model {
         "Set settings.model (and any settings.models) to the name that your server gives its model.",
     );
   }
-  const url = checkedUrl(baseUrl ?? "https://api.openai.com");
+  const keyVariable = "OPENAI_API_KEY";
+  const apiKey = options.apiKey ? checkedHeader(options.apiKey, `The API key (${keyVariable})`) : undefined;
+  const url = serverUrl(baseUrl ?? "https://api.openai.com", { apiKey, keyVariable });
   url.pathname = `${url.pathname.replace(/\/$/, "") || "/v1"}/chat/completions`;
-  const service: Service = {
-    name: baseUrl ? url.origin : "OpenAI",
-    model: id,
-    keyVariable: "OPENAI_API_KEY",
-    apiKey: options.apiKey ? checkedHeader(options.apiKey, "The API key (OPENAI_API_KEY)") : undefined,
-    url,
-    headers: {},
-    timeoutMs,
-  };
+  const name = baseUrl ? url.origin : "OpenAI";
+  const service: HttpService = { name, model: id, keyVariable, apiKey, url, timeoutMs };
   const contextTokens = options.contextTokens ?? (baseUrl ? 32_768 : 128_000);
   let dialect = firstDialect(url);
 
-  async function complete(request: ModelRequest, mostOutputTokens?: number): Promise<Completion> {
-    const messages = toTurns(request);
-    const estimate = estimateTokens(messages.map(({ content }) => content).join(""));
-    // vLLM refuses a request whose prompt and output limit together exceed the context.
-    const room = mostOutputTokens ?? Math.max(256, contextTokens - estimate);
+  async function complete(request: ModelRequest, maxOutputTokens?: number): Promise<Completion> {
+    const turns = joinTurns(request.messages);
     for (let tried = dialect; ; ) {
-      const answer = await post(
-        service,
-        { model: id, messages, ...dialectFields(tried, request, room) },
-        request,
-      );
-      if (!("rejection" in answer)) {
+      const system = tried.showsSchema
+        ? request.system
+        : withSchemaOutline(request.system, request.jsonSchema);
+      const estimate = estimateTokens(system + turns.map(({ text }) => text).join(""));
+      // vLLM refuses a request whose prompt and output limit together exceed the context.
+      const room = maxOutputTokens ?? Math.max(256, contextTokens - estimate);
+      const messages = [{ role: "system", content: system }, ...turns.map(toChatMessage)];
+      const payload = { model: id, messages, ...dialectFields(tried, request, room) };
+      const reply = await postCompletion(service, payload, request);
+      if (!("rejection" in reply)) {
         dialect = tried;
-        return readCompletion(service, answer, estimate);
+        return readCompletion(service, reply, estimate);
       }
-      const next = nextDialect(tried, answer.rejection);
-      if (!next) throw rejected(service, answer.rejection);
+      const next = nextDialect(tried, reply.rejection);
+      if (!next) throw rejected(service, reply.rejection, request);
       tried = next;
     }
   }
 
-  /** A count that looks like a context can be chance. It is the context if a longer prompt has the same count. */
+  /** A token count may be a power of two by chance. It is the context size if a longer prompt gets the same count. */
   async function contextByTrial(
     request: ModelRequest,
     { promptTokens, usage }: Completion,
   ): Promise<number | undefined> {
-    if (!baseUrl || !promptTokens || !looksCut(promptTokens)) return undefined;
+    if (!baseUrl || !promptTokens || !looksTruncated(promptTokens)) return undefined;
     const longer = { ...request, system: `${request.system}\n\nKeep to the schema that follows.` };
     const trial = await complete(longer, 16);
     usage.inputTokens += trial.usage.inputTokens;
@@ -83,10 +80,10 @@ export function openai(options: OpenAIOptions): Model {
     async generate(request) {
       const completion = await complete(request);
       const { text, usage, promptTokens } = completion;
-      const told = completion.isOllama ? await ollamaContext(service, request.signal) : undefined;
-      const served = told ?? (await contextByTrial(request, completion));
+      const reported = completion.isOllama ? await ollamaContext(service, request.signal) : undefined;
+      const served = reported ?? (await contextByTrial(request, completion));
       if (served && !fitsContext(request.messages, usage, served)) {
-        throw cutPrompt(service, served, contextTokens, usage);
+        throw truncatedPrompt(service, served, contextTokens, usage);
       }
       checkEnding(service, completion);
       const turn: Message = { role: "assistant", text, native: { inputTokens: promptTokens } };
@@ -95,15 +92,25 @@ export function openai(options: OpenAIOptions): Model {
   };
 }
 
-function toTurns({ system, messages, jsonSchema }: ModelRequest): { role: string; content: string }[] {
-  // Local servers hold the model to the schema without showing it, and some ignore it.
-  const schema = `Reply with one JSON object of this schema:\n${JSON.stringify(jsonSchema)}`;
-  const turns = [{ role: "system", content: `${system}\n\n${schema}` }];
-  for (const { role, text } of messages) {
-    // Many local chat templates refuse two turns in a row from one side.
+/** Many local chat templates refuse two turns in a row from one side, so such turns are joined. */
+function joinTurns(messages: Message[]): Message[] {
+  const turns: Required<Omit<Message, "native">>[] = [];
+  for (const { role, text, images = [] } of messages) {
     const last = turns.at(-1);
-    if (last?.role === role) last.content += `\n\n${text}`;
-    else turns.push({ role, content: text });
+    if (last?.role === role) {
+      last.text += `\n\n${text}`;
+      last.images.push(...images);
+    } else turns.push({ role, text, images: [...images] });
   }
   return turns;
+}
+
+function toChatMessage({ role, text, images = [] }: Message): object {
+  if (images.length === 0) return { role, content: text };
+  const pictures = images.map(({ mediaType, data }) => ({
+    type: "image_url",
+    // With the default detail, the newest models of OpenAI do not scale a large image down, and bill all of it.
+    image_url: { url: `data:${mediaType};base64,${data}`, detail: "high" },
+  }));
+  return { role, content: [...pictures, { type: "text", text }] };
 }

@@ -1,4 +1,6 @@
 import { InputError, type Price } from "@joan-agents/core";
+import { checkedToken, checkedUrl } from "@joan-agents/core/adapter";
+import type { Service } from "./failure.js";
 
 /** What every provider takes. */
 export interface ProviderOptions {
@@ -8,7 +10,7 @@ export interface ProviderOptions {
   contextTokens?: number;
   /** How long the server may send nothing. Default five minutes. */
   timeoutMs?: number;
-  /** Prices by model id or alias. They win over the built-in ones. */
+  /** Prices by model id or alias. They override the built-in ones. */
   prices?: Readonly<Record<string, Price>>;
 }
 
@@ -17,18 +19,22 @@ export function priceFor({ prices = {} }: ProviderOptions, ...names: string[]): 
   return name === undefined ? undefined : prices[name];
 }
 
-/** Checked here because `fetch` would refuse a bad header with an error that quotes it. */
+/** Checks a header's value here, because `fetch` would refuse a bad one with an error that quotes it. */
 export function checkedHeader(text: string, name: string): string {
-  const value = text.trim();
-  if (/^[!-~]+$/.test(value)) return value;
-  const fault = value === "" ? "is empty" : "holds a space or a character that it cannot have";
-  throw new InputError(`${name} ${fault}. Copy it again from the provider's console.`);
+  return checkedToken(text, name, `${name} is empty. Copy it again from the provider's console.`);
 }
 
-export function checkedUrl(baseUrl: string): URL {
-  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
-  throw new InputError(
-    "The model server's address (llm.baseUrl) must start with http:// or https://, and hold no user name or password.",
-  );
+/** Parses a model server's address. A key is sent only over https, or to a server on this machine. */
+export function serverUrl(
+  baseUrl: string,
+  { apiKey, keyVariable }: Pick<Service, "apiKey" | "keyVariable">,
+): URL {
+  const url = URL.parse(baseUrl);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new InputError(
+      "The model server's address (llm.baseUrl) must start with http:// or https://, and hold no user name or password.",
+    );
+  }
+  if (apiKey) checkedUrl(url.origin, `While ${keyVariable} is set, the model server's address (llm.baseUrl)`);
+  return url;
 }

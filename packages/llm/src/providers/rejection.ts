@@ -1,124 +1,152 @@
-import { ModelError, type ModelFailureKind } from "@joan-agents/core";
-import * as z from "zod";
+import { ModelError, type ModelFailureKind, type ModelRequest } from "@joan-agents/core";
 import { quote, type Service } from "./failure.js";
 
-/** A service's refusal of a request, in whichever form it came. */
+/** A service's refusal of a request. */
 export interface Rejection {
   status: number;
   message: string;
-  /** The service's own codes for the error, and the parameter at fault. */
+  /** The service's own codes for the error, and the parameter that caused it. */
   codes: string;
-  retryAfterMs: number | undefined;
+  retryAfterMs?: number;
+  /** Set when the vendor's client has already identified the cause. */
+  cause?: Cause;
 }
 
-const word = z.union([z.string(), z.number()]).nullish().catch(undefined);
-const detailSchema = z.object({
-  message: z.string(),
-  code: word,
-  type: word,
-  param: word,
-  details: z.object({ error_code: word }).nullish().catch(undefined),
-  // OpenRouter's own message is "Provider returned error", and the provider's words are here.
-  metadata: z.object({ raw: z.string() }).nullish().catch(undefined),
-});
-const errorSchema = z.union([
-  z.object({ error: detailSchema }).transform(({ error }) => error),
-  z.object({ error: z.string() }).transform(({ error }) => detailSchema.parse({ message: error })),
-  detailSchema,
-]);
-
-/** Reads an error's body. One in no known form, such as a gateway's page, is quoted as text. */
-export function readRejection(status: number, body: unknown, retryAfterMs?: number): Rejection {
-  // Gemini puts its error in an array.
-  const { data: error } = errorSchema.safeParse(Array.isArray(body) ? body[0] : body);
-  const text = (typeof body === "string" ? body : JSON.stringify(body)).slice(0, 8000);
-  const message = error ? [error.message, error.metadata?.raw].filter(Boolean).join(": ") : withoutTags(text);
-  const codes = [error?.code, error?.type, error?.param, error?.details?.error_code].join(" ");
-  if (status !== 200) return { status, message, codes, retryAfterMs };
-  // An error that follows a 200 carries its status as its code, or else has only a type.
-  const implied = /rate_limit/.test(codes) ? 429 : /invalid_request/.test(codes) ? 400 : 500;
-  return { status: Number(error?.code) >= 400 ? Number(error?.code) : implied, message, codes, retryAfterMs };
+interface Explanation {
+  kind: ModelFailureKind;
+  reason?: ModelError["reason"];
+  /** Follows the name of the service. */
+  what: string;
+  remedy?: string;
 }
 
-function withoutTags(text: string): string {
-  return text.replace(/<(style|script)\b.*?(?:<\/\1>|$)|<[^<>]*>/gis, " ").trim() || "no reason given";
-}
+const EXPLANATIONS = {
+  outage: () => ({ kind: "unavailable", what: "is unavailable" }),
+  "bad-key": ({ apiKey, keyVariable }) => ({
+    kind: "auth",
+    what: apiKey ? "refused the API key" : "wants an API key",
+    remedy: `Check ${keyVariable}.`,
+  }),
+  "no-workspace": () => ({
+    kind: "auth",
+    what: "needs to know the key's workspace",
+    remedy: "Set ANTHROPIC_WORKSPACE_ID to its id.",
+  }),
+  "data-retention": ({ model }) => ({
+    kind: "forbidden",
+    what: `serves ${model} only to accounts with 30-day data retention`,
+    remedy:
+      "Turn that on in the Claude Console, or use a model that does not need it: " +
+      'set settings.models.architect, or whichever setting names this model, to "claude-opus-5-5".',
+  }),
+  "spending-cap": () => ({
+    kind: "rate-limited",
+    reason: "billing",
+    what: "says that the account's spending cap is reached",
+    remedy: "Raise it there.",
+  }),
+  "no-credit": () => ({
+    kind: "rate-limited",
+    reason: "billing",
+    what: "says that the account has no credit",
+    remedy: "Add some in its billing settings.",
+  }),
+  "rate-limit": () => ({ kind: "rate-limited", what: "is limiting requests" }),
+  "over-token-rate": () => ({
+    kind: "too-long",
+    what: "allows fewer tokens a minute than this one request takes",
+    remedy: "Set llm.contextTokens below that limit, or have the limit raised.",
+  }),
+  "too-long": () => ({
+    kind: "too-long",
+    what: "found the request too long",
+    remedy: "Set llm.contextTokens to what the model takes.",
+  }),
+  "unknown-model": ({ model }) => ({
+    kind: "not-found",
+    what: `does not serve ${model}`,
+    remedy: "Check settings.models and llm.baseUrl.",
+  }),
+  "no-access": ({ model }) => ({
+    kind: "forbidden",
+    what: "denied access",
+    remedy: `Check that the key may use ${model}.`,
+  }),
+  filtered: () => ({ kind: "refused", what: "blocked the text" }),
+  gateway: () => ({
+    kind: "forbidden",
+    reason: "blocked",
+    what: "blocked the request",
+    remedy: "A gateway or firewall may object to something in the text: check its log.",
+  }),
+  images: () => ({ kind: "invalid", reason: "images", what: "refused a request with images" }),
+  unknown: ({ model }) => ({
+    kind: "invalid",
+    what: "refused the request",
+    remedy: `Check that ${model} supports structured output.`,
+  }),
+} satisfies Record<string, (service: Service) => Explanation>;
 
+/** Why a service refused a request. */
+export type Cause = keyof typeof EXPLANATIONS;
+
+const BAD_KEY = /API key (?:not valid|expired)|pass a valid API key/i;
 const NO_CREDIT =
   /credit balance is too low|insufficient[ _](?:quota|credits?|balance|funds)|billing_(?:error|not_active)/i;
-const SPENDING_CAP =
-  /spend_limit_reached|API usage limits?|billing_hard_limit|key limit exceeded|budget.{0,12}exceeded/i;
-const BAD_KEY = /API key (?:not valid|expired)|pass a valid API key/i;
-const NEVER_FITS = /request too large/i;
+const SPENDING_CAP = /API usage limits?|billing_hard_limit|key limit exceeded|budget.{0,12}exceeded/i;
 const TOO_LONG =
   /prompt is too long|context.(?:length|window|size|limit)|maximum context|too many tokens|max_model_len|input token count/i;
 const FILTERED = /content.(?:filter|policy|management)|invalid_prompt|moderation|was flagged/i;
-const NO_SUCH_MODEL = /model_not_found|invalid.model|not a valid model|model not exist/i;
+const UNKNOWN_MODEL = /model_not_found|invalid.model|not a valid model|model not exist/i;
 const ABOUT_THE_ACCOUNT = /\b(?:API.?key|your key|model|account|organi[sz]ation|workspace|country|region)\b/i;
+const ABOUT_IMAGES = /image|\bvision|multi-?modal/i;
 
-/** Credit and caps change when a person acts or the month ends, so they are not worth asking about every minute. */
+/** Services use one status for several causes, and most have no code for them, so the message decides too. */
+function causeOf({ status, message, codes }: Rejection, hasImages: boolean): Cause {
+  const says = (pattern: RegExp): boolean => pattern.test(`${codes} ${message}`);
+  // For a model without vision, llama.cpp answers 500 and OpenRouter answers 404.
+  if (hasImages && status !== 429 && (status === 413 || says(ABOUT_IMAGES))) return "images";
+  if (status >= 500 || [408, 409, 499].includes(status)) return "outage";
+  if (status === 401 || says(BAD_KEY)) return "bad-key";
+  if (says(SPENDING_CAP)) return "spending-cap";
+  if (status === 402 || says(NO_CREDIT)) return "no-credit";
+  if (status === 429) return says(/request too large/i) ? "over-token-rate" : "rate-limit";
+  if (says(/\bretention\b/i) && says(/\bdata\b|\bdays?\b/i)) return "data-retention";
+  if (status === 400 && says(/workspace.id/i)) return "no-workspace";
+  if (status === 404 || says(UNKNOWN_MODEL)) return "unknown-model";
+  if (says(FILTERED)) return "filtered";
+  if (status === 403) return ABOUT_THE_ACCOUNT.test(message) && !says(/blocked/i) ? "no-access" : "gateway";
+  if (status === 413 || says(TOO_LONG)) return "too-long";
+  // A server that takes only text often complains of the message's shape, and never mentions images.
+  return hasImages ? "images" : "unknown";
+}
+
+/** The HTTP status that an error's type stands for, when the error arrives inside a reply that began with 200. */
+export function statusOfType(type: string): number {
+  if (/rate_limit/.test(type)) return 429;
+  return /invalid_request/.test(type) ? 400 : 500;
+}
+
+/** Credit and caps change only when a person acts or the month ends, so asking every minute would be useless. */
 const BILLING_WAIT_MS = 3_600_000;
 
-/** Names a rejection's cause and remedy, beside the service's own words. */
-export function rejected(service: Service, { status, message, codes, retryAfterMs }: Rejection): ModelError {
-  const { model, keyVariable } = service;
-  const says = (pattern: RegExp): boolean => pattern.test(`${codes} ${message}`);
-  const fail = (
-    kind: ModelFailureKind,
-    what: string,
-    remedy = "",
-    details: Partial<Pick<ModelError, "reason" | "retryAfterMs">> = {},
-  ): ModelError => {
-    // These two are posted on the task, where the address of a private server does not belong.
-    const who = kind === "too-long" || kind === "refused" ? model : service.name;
-    const text = `${who} ${what} (HTTP ${status}: ${quote(service, message)}). ${remedy}`;
-    return new ModelError(kind, text.trim(), details);
-  };
-  const billing = { reason: "billing", retryAfterMs: retryAfterMs ?? BILLING_WAIT_MS } as const;
+/** Turns a rejection of `request` into an error that names the cause and the remedy, and quotes the service. */
+export function rejected(service: Service, rejection: Rejection, request: ModelRequest): ModelError {
+  const hasImages = request.messages.some(({ images }) => images?.length);
+  const message = withoutHtml(rejection.message);
+  const cause = rejection.cause ?? causeOf({ ...rejection, message }, hasImages);
+  const { kind, reason, what, remedy = "" }: Explanation = EXPLANATIONS[cause](service);
+  // These two kinds are posted on the task, where the address of a private server does not belong.
+  const who = kind === "too-long" || kind === "refused" ? service.model : service.name;
+  const text = `${who} ${what} (HTTP ${rejection.status}: ${quote(service, message)}). ${remedy}`;
+  const retryAfterMs = rejection.retryAfterMs ?? (reason === "billing" ? BILLING_WAIT_MS : undefined);
+  const isTemporary = kind === "rate-limited" || kind === "unavailable";
+  return new ModelError(kind, text.trim(), { reason, ...(isTemporary && { retryAfterMs }) });
+}
 
-  if (status >= 500 || [408, 409, 499].includes(status)) {
-    return fail("unavailable", "is unavailable", "", { retryAfterMs });
-  }
-  if (status === 401 || says(BAD_KEY)) {
-    return fail("auth", service.apiKey ? "refused the API key" : "wants an API key", `Check ${keyVariable}.`);
-  }
-  if (says(SPENDING_CAP)) {
-    return fail(
-      "rate-limited",
-      "says that the account's spending cap is reached",
-      "Raise it there.",
-      billing,
-    );
-  }
-  if (status === 402 || says(NO_CREDIT)) {
-    return fail(
-      "rate-limited",
-      "says that the account has no credit",
-      "Add some in its billing settings.",
-      billing,
-    );
-  }
-  if (status === 429 && says(NEVER_FITS)) {
-    const remedy = "Set llm.contextTokens below that limit, or have the limit raised.";
-    return fail("too-long", "allows fewer tokens a minute than this one request takes", remedy);
-  }
-  if (status === 429) return fail("rate-limited", "is limiting requests", "", { retryAfterMs });
-  if (status === 400 && says(/workspace/i)) {
-    return fail("auth", "needs to know the key's workspace", "Set ANTHROPIC_WORKSPACE_ID to its id.");
-  }
-  if (status === 404 || says(NO_SUCH_MODEL)) {
-    return fail("not-found", `does not serve ${model}`, "Check settings.models and llm.baseUrl.");
-  }
-  if (says(FILTERED)) return fail("refused", "blocked the text");
-  if (status === 403 && ABOUT_THE_ACCOUNT.test(message) && !says(/blocked/i)) {
-    return fail("forbidden", "denied access", `Check that the key may use ${model}.`);
-  }
-  if (status === 403) {
-    const remedy = "A gateway or firewall may object to something in the text: check its log.";
-    return fail("forbidden", "blocked the request", remedy, { reason: "blocked" });
-  }
-  if (status === 413 || says(TOO_LONG)) {
-    return fail("too-long", "found the request too long", "Set llm.contextTokens to what the model takes.");
-  }
-  return fail("invalid", "refused the request", `Check that ${model} supports structured output.`);
+/** A gateway refuses with a web page. */
+function withoutHtml(message: string): string {
+  const text = message.slice(0, 8000).trim();
+  const markup = /<(style|script)\b.*?(?:<\/\1>|$)|<[^<>]*>/gis;
+  return (text.startsWith("<") ? text.replace(markup, " ").trim() : text) || "no reason given";
 }

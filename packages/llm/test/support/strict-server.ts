@@ -80,7 +80,7 @@ export function schemaFaults(root: Json, bounds: string[] = []): string[] {
   return unions > 16 ? [...faults, "over 16 unions"] : faults;
 }
 
-function requestFaults({ path: address, body }: Received, sent: Json[]): string[] {
+function requestErrors({ path: address, body }: Received, sent: Json[]): string[] {
   const [path] = address.split("?");
   const isClaude = path === "/v1/messages";
   const allowed = isClaude
@@ -106,7 +106,7 @@ function requestFaults({ path: address, body }: Received, sent: Json[]): string[
     const turn = { system: body.system, before: body.messages.slice(0, index), content };
     if (!sent.some((each) => isDeepStrictEqual(each, turn))) faults.push("an edited history");
   }
-  if (body.response_format?.type === "json_object") return faults;
+  if (body.response_format?.type === "json_object" || (isClaude && !body.output_config)) return faults;
   const schema = isClaude ? body.output_config?.format?.schema : body.response_format?.json_schema?.schema;
   return [...faults, ...schemaFaults(schema, isClaude ? [] : GRAMMAR_BOUNDS)];
 }
@@ -122,7 +122,7 @@ export async function strictServer(answer: (request: Received, index: number) =>
   const server = createServer(async (incoming, response) => {
     const body = JSON.parse(Buffer.concat(await incoming.toArray()).toString());
     const request = { path: incoming.url ?? "", headers: incoming.headers, body };
-    faults.push(...requestFaults(request, sent));
+    faults.push(...requestErrors(request, sent));
     const said = await answer(request, requests.push(request) - 1);
     const text = typeof said === "string" ? said : JSON.stringify(said);
     const reply =

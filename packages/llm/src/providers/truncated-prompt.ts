@@ -3,8 +3,8 @@
 import { type Message, ModelError, type Usage } from "@joan-agents/core";
 import * as z from "zod";
 import { estimateTokens } from "../prompt/tokens.js";
-import type { Service } from "./failure.js";
-import { authorization, readText } from "./http.js";
+import type { HttpService, Service } from "./failure.js";
+import { fetchFromService } from "./http.js";
 
 const loadedSchema = z.object({
   models: z.array(z.object({ name: z.string(), context_length: z.number() })),
@@ -14,14 +14,12 @@ const loadedSchema = z.object({
 const turnSchema = z.object({ inputTokens: z.number() });
 
 /** The context that Ollama gave the model. `undefined` when its own API is out of reach, as behind a gateway. */
-export async function ollamaContext(service: Service, signal?: AbortSignal): Promise<number | undefined> {
+export async function ollamaContext(service: HttpService, signal?: AbortSignal): Promise<number | undefined> {
   const url = new URL(`../../api/ps${service.url.search}`, service.url);
   const names = [service.model, `${service.model}:latest`].map((name) => name.toLowerCase());
   try {
-    let text = "";
-    const response = await fetch(url, { headers: authorization(service.apiKey), signal });
-    await readText(service, response, (piece) => (text += piece));
-    const { models } = loadedSchema.parse(JSON.parse(text));
+    const response = await fetchFromService(service, url, { signal });
+    const { models } = loadedSchema.parse(await response.json());
     return models.find(({ name }) => names.includes(name.toLowerCase()))?.context_length || undefined;
   } catch {
     return undefined;
@@ -31,7 +29,7 @@ export async function ollamaContext(service: Service, signal?: AbortSignal): Pro
 /** Whether a server with a context of `served` tokens can have held all of `messages`, and its reply too. */
 export function fitsContext(messages: Message[], usage: Usage, served: number): boolean {
   if (usage.inputTokens + usage.outputTokens > served) return false;
-  // Dropped turns leave a count that fits, so a later prompt is measured from the one before it.
+  // After dropping turns, the server reports a count that fits. So compare this prompt with the previous one.
   const last = messages.findLastIndex(({ role }) => role === "assistant");
   const { data: before } = turnSchema.safeParse(messages[last]?.native);
   if (!before) return true;
@@ -40,11 +38,16 @@ export function fitsContext(messages: Message[], usage: Usage, served: number): 
 }
 
 /** Contexts are nearly always powers of two, and a prompt that was cut has exactly that many tokens. */
-export function looksCut(promptTokens: number): boolean {
+export function looksTruncated(promptTokens: number): boolean {
   return promptTokens >= 2048 && Number.isInteger(Math.log2(promptTokens));
 }
 
-export function cutPrompt(service: Service, served: number, contextTokens: number, usage: Usage): ModelError {
+export function truncatedPrompt(
+  service: Service,
+  served: number,
+  contextTokens: number,
+  usage: Usage,
+): ModelError {
   const remedy =
     served < contextTokens
       ? `Start Ollama with OLLAMA_CONTEXT_LENGTH=${contextTokens}, or set llm.contextTokens to what the server has.`
