@@ -166,16 +166,20 @@ test("it needs no model key on any board, and offers no way to speak as a person
   );
 
   expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual([
-    "implement",
     "ba",
     "architect",
+    "implement",
+    "verify",
   ]);
   for (const [name, tool] of [
     ["ba", "submit_verdict"],
     ["architect", "submit_plan"],
     ["implement", "get_build_brief"],
+    ["verify", "verify_branch"],
   ]) {
-    expect((await client.getPrompt({ name })).messages[0].content.text).toContain(tool);
+    const { text } = (await client.getPrompt({ name })).messages[0].content;
+    expect(text).toContain(tool);
+    expect(text).not.toContain("description:");
   }
 });
 

@@ -2,7 +2,6 @@ import type { WorkflowClient } from "@joan-agents/core";
 import { findingsSchema } from "@joan-agents/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
-import implement from "./prompts/implement.md";
 import { taskId } from "./reading-tools.js";
 import { dataReply } from "./replies.js";
 
@@ -80,11 +79,5 @@ export function addBuildingTools(
       const { markdown: _markdown, ...result } = await inTurn(() => client.verify({ ...options, verifier }));
       return dataReply(result, { ok: result.ok });
     },
-  );
-
-  server.registerPrompt(
-    "implement",
-    { title: "Implement", description: "Build the next task, or one that you name, from its approved plan" },
-    () => ({ messages: [{ role: "user", content: { type: "text", text: implement } }] }),
   );
 }

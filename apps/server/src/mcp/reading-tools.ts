@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Commit } from "@joan-agents/codebase";
 import type { AgentRole, TaskState, WorkflowClient } from "@joan-agents/core";
 import { maskSecrets } from "@joan-agents/core/internal";
@@ -46,10 +47,13 @@ export function addReadingTools(
       inputSchema: {
         agent: z.enum(["ba", "architect"]).optional().describe("Only this agent's tasks"),
         limit: z.int().min(1).max(200).default(25),
+        // Clients commonly give up on a tool after a minute.
+        waitSeconds: z.int().min(0).max(50).default(0).describe("How long to wait first, when polling"),
       },
       annotations,
     },
-    async ({ agent: wanted, limit }) => {
+    async ({ agent: wanted, limit, waitSeconds }, { signal }) => {
+      await sleep(waitSeconds * 1000, undefined, { signal });
       const statuses = await client.survey();
       const states: Partial<Record<TaskState, number>> = {};
       for (const { state } of statuses) states[state] = (states[state] ?? 0) + 1;
