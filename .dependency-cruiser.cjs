@@ -1,6 +1,6 @@
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
-/** Imports point down: apps, then agents, then llm, codebase, boards and the queue, then core. */
+/** Imports point down: apps, then agents, then their loop, then llm, codebase, boards and the queue, then core. */
 module.exports = {
   forbidden: [
     forbid("no-cycles", {}, { circular: true }),
@@ -20,17 +20,17 @@ module.exports = {
     ),
     forbid(
       "agents-import-no-board-or-agent",
-      { path: "^packages/(agents-[^/]+)/" },
-      { path: "^packages/", pathNot: "^packages/(core|llm|codebase|$1)/" },
+      { path: "^packages/(agents?-[^/]+)/" },
+      { path: "^packages/", pathNot: "^packages/(core|llm|codebase|agent-loop|$1)/" },
     ),
     forbid(
       "agents-import-no-provider",
-      { path: "^packages/agents-" },
+      { path: "^packages/agents?-" },
       { path: "^packages/llm/src/providers/", reachable: true },
     ),
     forbid(
       "core-and-agents-import-no-vendor-sdk",
-      { path: "^packages/(core|agents-[^/]+)/" },
+      { path: "^packages/(core|agents?-[^/]+)/" },
       { path: "(^|node_modules/)(@anthropic-ai|@linear|@octokit|@modelcontextprotocol|openai|bullmq)(/|$)" },
     ),
     forbid(

@@ -1,21 +1,21 @@
+import { type LoopLimits, ReActAgent, repositoryOverview, subjectOf, type Toolbox } from "@joan-agents/agent-loop";
 import type { Codebase } from "@joan-agents/codebase";
-import { type Model, type Plan, type PlanBrief, type Planner, TaskError } from "@joan-agents/core";
-import { explainRequest } from "./explain-request.js";
+import type { JobContext, Model, PlanBrief, Planner } from "@joan-agents/core";
+import { answerSpec, planOrPushbackSpec, planSpec, type ResultSpec } from "@joan-agents/core/internal";
+import { describePlanning, describeQuestion } from "./first-message.js";
 import { outlinePlan } from "./outline/index.js";
-import { planOrAskRequest, planRequest } from "./plan-request.js";
-import explainJob from "./prompts/explain.md";
-import mayAskJob from "./prompts/may-ask.md";
-import mustPlanJob from "./prompts/must-plan.md";
-import planJob from "./prompts/plan.md";
-import { type ArchitectLimits, type LoopResult, STOP_REASONS } from "./react/agent.js";
-import { Orchestrator } from "./react/orchestrator.js";
+import rolePrompt from "./prompts/architect.md";
+import explainPrompt from "./prompts/explain.md";
+import mayAskPrompt from "./prompts/may-ask.md";
+import mustPlanPrompt from "./prompts/must-plan.md";
+import planPrompt from "./prompts/plan.md";
+import revisePrompt from "./prompts/revise.md";
 import { DiffReader } from "./tools/diff.js";
-import type { Toolbox } from "./tools/tool.js";
 
 /** An answer about a plan should cost less than the plan. */
 const EXPLAIN_ROUNDS = 4;
 /** In a smaller context, the longer prompt and schema would leave no room for code. */
-const LEAST_TOKENS_TO_ASK = 12_000;
+const MIN_TOKENS_TO_ASK = 12_000;
 
 /** The options of `architect`. */
 export interface ArchitectOptions {
@@ -24,54 +24,69 @@ export interface ArchitectOptions {
   model?: Model;
   /** The team's own advice to the model, as Markdown. */
   guidance?: string;
-  limits?: ArchitectLimits;
+  limits?: LoopLimits;
   /** Tools of your own, which the model can call beside the built-in ones. */
   tools?: Toolbox;
 }
 
 /** The Architect: it reads a codebase and writes a plan for a task. It changes no file. */
-export function architect({ codebase, model, ...options }: ArchitectOptions): Planner {
+export function architect({ codebase, model, guidance, limits, tools }: ArchitectOptions): Planner {
   const agent = { role: "architect", repository: codebase } as const;
   if (!model) return { ...agent, method: "rules", plan: (brief) => outlinePlan(brief, codebase) };
 
-  const orchestrator = (job: string, limits = options.limits, diff?: DiffReader): Orchestrator =>
-    new Orchestrator({ ...options, model, codebase, job, limits, diff });
-  /** After a hand-over, the model can also read what the task's branch has changed. */
-  const planning = async (job: string, { revision }: PlanBrief): Promise<Orchestrator> => {
+  const shared = { model, codebase, guidance };
+  const explainer = new ReActAgent({
+    ...shared,
+    prompt: [rolePrompt, explainPrompt].join("\n"),
+    toolboxes: [tools],
+    limits: { ...limits, maxRounds: Math.min(limits?.maxRounds ?? EXPLAIN_ROUNDS, EXPLAIN_ROUNDS) },
+  });
+
+  async function runPlanning<Result>(
+    spec: ResultSpec<Result>,
+    openPointsPrompt: string,
+    brief: PlanBrief,
+    context: JobContext,
+  ): Promise<Result> {
+    const { criteria, revision } = brief;
+    // After a hand-over, the model can also read what the task's branch has changed.
     const branch = revision?.progress?.branch;
     const diff = branch && (await codebase.diff?.(branch.range));
-    return orchestrator(`${planJob}\n${job}`, options.limits, diff && new DiffReader(diff));
-  };
-  const maxRounds = Math.min(options.limits?.maxRounds ?? EXPLAIN_ROUNDS, EXPLAIN_ROUNDS);
-  const explaining = orchestrator(explainJob, { ...options.limits, maxRounds });
-
-  /** A result whose faults outlasted the repairs is returned too: the runner names them. */
-  const resultOf = <Result>(outcome: LoopResult<Result>, wanted: string): Result => {
-    if ("result" in outcome) return outcome.result;
-    throw new TaskError(
-      `${model.id} gave no ${wanted}, even when asked for one after ${STOP_REASONS[outcome.stop]}.`,
+    const planner = new ReActAgent({
+      ...shared,
+      prompt: [rolePrompt, planPrompt, ...(revision ? [revisePrompt] : []), openPointsPrompt].join("\n"),
+      toolboxes: [diff && new DiffReader(diff).tools(), tools],
+      limits,
+    });
+    const subject = subjectOf(brief, [...criteria, ...(revision?.feedback ?? [])].map(({ text }) => text));
+    return planner.run(
+      {
+        spec,
+        describe: (maxTokens) => describePlanning(brief, maxTokens),
+        showRepository: (maxTokens) => repositoryOverview(codebase, subject, maxTokens),
+      },
+      context,
     );
-  };
-  const tidy = (plan: Plan, { revision }: PlanBrief): Plan => (revision ? plan : { ...plan, changes: null });
-  const plan: Planner["plan"] = async (brief, context) => {
-    const loop = await planning(mustPlanJob, brief);
-    return tidy(resultOf(await loop.handle(planRequest(brief, codebase), context), "plan"), brief);
-  };
+  }
+
+  const planOrAsk: Planner["planOrAsk"] = (brief, context) =>
+    runPlanning(planOrPushbackSpec(brief, { repository: codebase, board: context.board }), mayAskPrompt, brief, context);
+  const canAsk = Math.min(model.contextTokens, limits?.maxTokens ?? model.contextTokens) >= MIN_TOKENS_TO_ASK;
 
   return {
     ...agent,
     method: model.id,
-    plan,
-    async planOrAsk(brief, context) {
-      const tokens = Math.min(model.contextTokens, options.limits?.maxTokens ?? model.contextTokens);
-      // A program that wraps `plan` in a copy of this agent expects its wrapper to run.
-      if (this.plan !== plan || tokens < LEAST_TOKENS_TO_ASK) return this.plan(brief, context);
-      const request = planOrAskRequest(brief, codebase, context);
-      const loop = await planning(mayAskJob, brief);
-      const result = resultOf(await loop.handle(request, context), "plan");
-      return "subtasks" in result ? tidy(result, brief) : result;
-    },
-    explain: async (brief, context) =>
-      resultOf(await explaining.handle(explainRequest(brief, codebase), context), "answer"),
+    plan: (brief, context) => runPlanning(planSpec(brief, codebase), mustPlanPrompt, brief, context),
+    ...(canAsk && { planOrAsk }),
+    explain: (brief, context) =>
+      explainer.run(
+        {
+          spec: answerSpec(brief, codebase),
+          describe: (maxTokens) => describeQuestion(brief, maxTokens),
+          showRepository: (maxTokens) =>
+            repositoryOverview(codebase, subjectOf(brief, [brief.question, brief.plan]), maxTokens),
+        },
+        context,
+      ),
   };
 }

@@ -3,20 +3,21 @@ import { createMeter, InputError, type JobContext, type Model } from "@joan-agen
 import { maskSecrets } from "@joan-agents/core/internal";
 import { estimateTokens } from "@joan-agents/llm";
 import * as z from "zod";
-import job from "./prompts/ask.md";
-import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
-import { Orchestrator } from "./react/orchestrator.js";
-import type { StepResult } from "./react/tool-call.js";
-import type { ConfirmEdit } from "./tools/editing.js";
-import type { Toolbox } from "./tools/tool.js";
+import { type LoopLimits, ReActAgent, repositoryOverview, type StepResult, type Toolbox } from "@joan-agents/agent-loop";
+import rolePrompt from "./prompts/architect.md";
+import askPrompt from "./prompts/ask.md";
+import editingPrompt from "./prompts/editing.md";
+import { type ConfirmEdit, editingTools } from "./tools/editing.js";
+
+const answerSchema = z.string().trim().min(1).describe("The answer, in Markdown");
 
 /** The options of `ask`. Without a `meter`, the request has the default budget of one task. */
-export interface AskOptions extends Partial<JobContext> {
+export interface AskOptions extends Partial<Pick<JobContext, "meter" | "signal" | "clock" | "warn">> {
   codebase: Codebase;
   model: Model;
   /** The team's own advice to the model, as Markdown. */
   guidance?: string;
-  limits?: ArchitectLimits;
+  limits?: LoopLimits;
   /** Tools of your own, which the model can call beside the built-in ones. */
   tools?: Toolbox;
   /** Lets the model create and edit files, each time that this agrees. Without it, nothing can be written. */
@@ -37,13 +38,21 @@ export interface AskResult {
 export async function ask(request: string, options: AskOptions): Promise<AskResult> {
   if (request.trim() === "")
     throw new InputError("The request is empty. Say what you want to know or to change.");
-  const { meter = createMeter({ account: "ask" }), signal, clock, warn, onStep, ...setup } = options;
+  const { model, codebase, guidance, limits, tools, confirmEdit, onStep } = options;
+  const { meter = createMeter({ account: "ask" }), signal, clock, warn } = options;
+  const agent = new ReActAgent({
+    model,
+    codebase,
+    guidance,
+    limits,
+    prompt: [rolePrompt, askPrompt, ...(confirmEdit ? [editingPrompt] : [])].join("\n"),
+    toolboxes: [confirmEdit && editingTools(confirmEdit), tools],
+  });
 
-  const outcome = await new Orchestrator({ ...setup, job }).handle(
+  const outcome = await agent.attempt(
     {
-      result: z.string().trim().min(1).describe("The answer, in Markdown"),
-      query: { title: request },
-      async opening(maxTokens) {
+      spec: { name: "answer", schema: answerSchema, check: async (value) => ({ value }) },
+      describe(maxTokens) {
         const tokens = estimateTokens(request);
         if (tokens <= maxTokens) return `# The user's request\n\n${maskSecrets(request)}`;
         throw new InputError(
@@ -51,11 +60,12 @@ export async function ask(request: string, options: AskOptions): Promise<AskResu
             "Put the long part into a file in the repository, and name that file.",
         );
       },
+      showRepository: (maxTokens) => repositoryOverview(codebase, { title: request }, maxTokens),
+      onStep,
     },
-    { meter, signal, clock, warn, onStep },
+    { meter, signal, clock, warn },
   );
   const { steps } = outcome;
   if ("result" in outcome) return { answer: outcome.result, answered: true, steps };
-  const answer = `The model gave no answer, even when asked for one after ${STOP_REASONS[outcome.stop]}. Try a narrower request.`;
-  return { answer, answered: false, steps };
+  return { answer: `The model ${outcome.failure} Try a narrower request.`, answered: false, steps };
 }

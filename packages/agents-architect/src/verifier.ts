@@ -1,12 +1,11 @@
 import type { Codebase } from "@joan-agents/codebase";
-import { type Model, TaskError, type Verifier, type VerifyBrief } from "@joan-agents/core";
-import { findEvidenceFaults, findingsSchema } from "@joan-agents/core/internal";
+import { firstLines, type LoopLimits, ReActAgent } from "@joan-agents/agent-loop";
+import type { Model, Verifier, VerifyBrief } from "@joan-agents/core";
+import { findingsSpec } from "@joan-agents/core/internal";
 import { asData, estimateTokens } from "@joan-agents/llm";
-import job from "./prompts/verify.md";
-import { type ArchitectLimits, STOP_REASONS } from "./react/agent.js";
-import { Orchestrator } from "./react/orchestrator.js";
+import rolePrompt from "./prompts/architect.md";
+import verifyPrompt from "./prompts/verify.md";
 import { DiffReader, fileLine } from "./tools/diff.js";
-import { firstLines } from "./tools/listing.js";
 
 /** The options of `verifier`. */
 export interface VerifierOptions {
@@ -14,7 +13,7 @@ export interface VerifierOptions {
   model: Model;
   /** The team's own advice to the model, as Markdown. */
   guidance?: string;
-  limits?: ArchitectLimits;
+  limits?: LoopLimits;
 }
 
 async function describe(
@@ -61,23 +60,13 @@ export function verifier(options: VerifierOptions): Verifier {
   return {
     method: model.id,
     async verify(brief, context) {
-      const { task, plan, diff } = brief;
-      const reader = new DiffReader(diff);
-      const outcome = await new Orchestrator({ ...options, job, diff: reader }).handle(
-        {
-          result: findingsSchema,
-          query: { title: task.title, description: plan.criteria.map(({ text }) => text).join("\n") },
-          opening: (maxTokens) => describe(brief, reader, maxTokens),
-          findFaults: (findings) => findEvidenceFaults(findings, plan.criteria, diff),
-        },
+      const reader = new DiffReader(brief.diff);
+      const agent = new ReActAgent({ ...options, prompt: `${rolePrompt}\n${verifyPrompt}`, toolboxes: [reader.tools()] });
+      const findings = await agent.run(
+        { spec: findingsSpec(brief), describe: (maxTokens) => describe(brief, reader, maxTokens) },
         context,
       );
-      if ("stop" in outcome) {
-        throw new TaskError(
-          `${model.id} gave no findings, even when asked for them after ${STOP_REASONS[outcome.stop]}.`,
-        );
-      }
-      return { ...outcome.result, unread: reader.unread().map(({ path }) => path) };
+      return { ...findings, unread: reader.unread().map(({ path }) => path) };
     },
   };
 }

@@ -5,7 +5,7 @@ import type { Model } from "@joan-agents/core";
 export interface AnalystOptions {
   /** Without one, the analyst goes by rules. A model that fails never falls back to them. */
   model?: Model;
-  /** The model is shown a little of the relevant code, so that it does not ask what the code answers. */
+  /** The model is shown the relevant code and can search it, so that it does not ask what the code answers. */
   codebase?: Codebase;
   /** The team's own criteria for a ready task, as Markdown text. */
   definitionOfReady?: string;

@@ -11,7 +11,7 @@ import { openIndex } from "./rank/file-index.js";
 import { changesOf, commitSearch } from "./rank/past-commits.js";
 import { parseQuery } from "./rank/query.js";
 import { rank } from "./rank/rank.js";
-import { readConventions, readExcerpt } from "./read.js";
+import { readConventions, readExcerpt, readOutline } from "./read.js";
 import type { Codebase, CodebaseOptions } from "./types.js";
 
 /** Opens a folder as a codebase. Nothing is read or indexed until it is asked for. */
@@ -52,6 +52,7 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
       return place?.path === path && isVacant(place);
     },
     read: (path, range) => readExcerpt(access, path, range),
+    outline: (path) => readOutline(access, path),
     conventions: (limits) => readConventions(access, limits?.maxCharacters),
     grep: async (pattern, grepOptions) => grep(access, await walk(), pattern, grepOptions),
     prepareEdit: (request) => prepareEdit(access, request),

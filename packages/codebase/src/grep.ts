@@ -25,12 +25,13 @@ export async function grep(
     throw new CodebaseError("invalid", "A pattern is one line of 1 to 2,000 characters.");
   }
   const limit = Math.max(1, Math.floor(options.maxMatches ?? 100));
+  const fileLimit = Math.min(limit, Math.max(1, Math.floor(options.maxMatchesPerFile ?? limit)));
   const around = Math.min(20, Math.max(0, Math.floor(options.context ?? 0)));
   const flags = [
     `--context=${around}`,
     ...["--no-config", "--threads=1", "--text", "--crlf", "--no-messages", "--color=never"],
     ...["--with-filename", "--no-heading", "--null", "--line-number", "--path-separator=/"],
-    ...["--max-columns=300", "--max-columns-preview", `--max-count=${Math.min(limit + 1, 2 ** 31)}`],
+    ...["--max-columns=300", "--max-columns-preview", `--max-count=${Math.min(fileLimit + 1, 2 ** 31)}`],
     ...(options.literal ? ["--fixed-strings"] : []),
     options.ignoreCase ? "--ignore-case" : "--case-sensitive",
     // As its own argument, since `--regexp==x` would lose the first `=`.
@@ -41,22 +42,29 @@ export async function grep(
 
   const matches: Match[] = [];
   const context: Match[] = [];
-  const result = (truncated: boolean): GrepResult => {
+  /** By path: how many matches were kept, and the line of the last one. */
+  const kept = new Map<string, { count: number; line: number }>();
+  let truncated = false;
+  const result = (): GrepResult => {
     if (around === 0) return { matches, truncated };
-    // The last lines read may lead up to a match that was left out.
-    const last = matches.at(-1);
-    const isStray = ({ path, line }: Match): boolean =>
-      !last || path > last.path || (path === last.path && line > last.line + around);
-    return { matches, context: context.filter((line) => !isStray(line)), truncated };
+    // The last lines read from a file may lead up to a match that was left out.
+    const isNearMatch = ({ path, line }: Match): boolean => line <= (kept.get(path)?.line ?? -around) + around;
+    return { matches, context: context.filter(isNearMatch), truncated };
   };
-  const texts = new Map<string, boolean>();
+  const isText = new Map<string, boolean>();
   try {
     for (const batch of batches(access.root, filesToSearch(access, entries, options))) {
       for await (const { isMatch, ...match } of ripgrep(access.root, [...flags, ...batch], signal)) {
-        if (!texts.has(match.path)) texts.set(match.path, isVisibleText(access, match.path));
-        if (!texts.get(match.path)) continue;
-        if (isMatch && matches.length === limit) return result(true);
-        (isMatch ? matches : context).push(match);
+        const { path, line } = match;
+        if (!isText.has(path)) isText.set(path, isVisibleText(access, path));
+        if (!isText.get(path)) continue;
+        const count = kept.get(path)?.count ?? 0;
+        if (!isMatch) context.push(match);
+        else if (matches.length < limit && count < fileLimit) {
+          matches.push(match);
+          kept.set(path, { count: count + 1, line });
+        } else truncated = true;
+        if (truncated && isMatch && matches.length === limit) return result();
       }
     }
   } catch (error) {
@@ -64,7 +72,7 @@ export async function grep(
     if (timeout.aborted) throw new CodebaseError("failed", "The search took too long. Search in one folder.");
     throw failure("run ripgrep", error);
   }
-  return result(false);
+  return result();
 }
 
 function filesToSearch(

@@ -13,6 +13,7 @@ export type {
   GrepResult,
   History,
   LogOptions,
+  OutlineEntry,
   Passage,
   PreparedEdit,
   RankedFile,

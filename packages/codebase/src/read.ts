@@ -1,7 +1,9 @@
 import type { FileAccess } from "./access/file-access.js";
 import { CodebaseError, quote } from "./errors.js";
+import { findDefinitions } from "./rank/definitions.js";
+import { outlineOf } from "./rank/outline.js";
 import { readTextFile } from "./text-file.js";
-import type { Excerpt, ReadOptions } from "./types.js";
+import type { Excerpt, OutlineEntry, ReadOptions } from "./types.js";
 
 const CONVENTIONS = [
   "AGENTS.md",
@@ -45,6 +47,12 @@ export async function readExcerpt(
     totalLines: lines.length,
     truncated: size > maxCharacters,
   };
+}
+
+export async function readOutline(access: FileAccess, path: string): Promise<OutlineEntry[]> {
+  const place = access.resolve(path);
+  const source = Buffer.from((await readTextFile(place)).text);
+  return outlineOf(findDefinitions(place.path, source), source);
 }
 
 export async function readConventions(access: FileAccess, maxCharacters = 8000): Promise<Excerpt[]> {

@@ -50,6 +50,8 @@ export interface GrepOptions {
   ignoreCase?: boolean;
   /** Default 100. */
   maxMatches?: number;
+  /** By default, one file can have all the matches. */
+  maxMatchesPerFile?: number;
   /** How many lines before and after each match go into `context`. At most 20. */
   context?: number;
   signal?: AbortSignal;
@@ -79,7 +81,15 @@ export interface RankOptions {
   passages?: number;
 }
 
-/** A part of a file that matches a task, of at most 60 lines. */
+/** A definition in a file, with the comment above it. */
+export interface OutlineEntry {
+  /** With the name of the definition round it, as in `Invoice.total`. */
+  name: string;
+  startLine: number;
+  endLine: number;
+}
+
+/** A part of a file that matches a task: a whole definition of up to 120 lines, or else the best 60 lines. */
 export interface Passage {
   /** The definition that it is, or lies in. */
   name?: string;
@@ -174,6 +184,8 @@ export interface Codebase extends Repository {
   readonly history?: History;
   /** Reads a text file, or some of its lines. */
   read(path: string, options?: ReadOptions): Promise<Excerpt>;
+  /** The definitions in a file, in order. They are found by the shape of their first line, so some can be missed. */
+  outline(path: string): Promise<OutlineEntry[]>;
   /** Searches text files for a regular expression in ripgrep's syntax. */
   grep(pattern: string, options?: GrepOptions): Promise<GrepResult>;
   /** The files that a task most likely touches, best first: at most `top` (10), and none that match nothing. */

@@ -23,6 +23,7 @@ export type {
   Agent,
   AgentRole,
   Analyst,
+  BoardView,
   Brief,
   BriefComment,
   CommentKind,
@@ -104,7 +105,7 @@ export {
 export type { JudgeOptions, JudgeResult } from "./judge/judge.js";
 export { judgeTask } from "./judge/judge-task.js";
 export { listedCriteria } from "./markdown/sections.js";
-export { findPlanFaults } from "./plan/faults.js";
+export { findPlanFaults } from "./plan/errors.js";
 export type { AmendedCriterion, Criterion, Plan, PlanDocument, Subtask } from "./plan/schema.js";
 export type { DuplicateScores } from "./related/evaluate.js";
 export type {

@@ -1,19 +1,16 @@
 // What the project's own packages share with core. It is not documented, and any release can change it.
 export { type Connection, connect } from "./board/connection.js";
 export { mapTasks, readTask } from "./board/inspect.js";
-export { findEvidenceFaults } from "./build/compare.js";
 export { addTask } from "./client/edits.js";
 export { systemClock } from "./clock.js";
 export { isRecord } from "./config/normalise.js";
-export { pushbackSchema, verdictSchema } from "./contracts/verdict.js";
+export { verdictSchema } from "./contracts/verdict.js";
 export { findingsSchema } from "./contracts/verifier.js";
 export { inDependencyOrder } from "./dependency-order.js";
 export { messageOf } from "./errors.js";
 export { parser } from "./markdown/parser.js";
 export { isLineBreak, openFence } from "./markdown/tree.js";
-export { findProseFaults } from "./plan/caveats.js";
 export { isChore } from "./plan/chore.js";
-export { findCitationFaults } from "./plan/citations.js";
 export { withoutBlock } from "./plan/description-block.js";
 export { inExecutionOrder, planSchema } from "./plan/schema.js";
 export { renderAnswers } from "./questions/answers.js";
@@ -29,4 +26,4 @@ export { findWorkLeftOut } from "./setup/only-tag.js";
 export { memoryLedger } from "./spend/spend.js";
 export { essence } from "./thread/fingerprint.js";
 export { sameName } from "./workflow/options.js";
-export { findVerdictFaults } from "./workflow/verdict-faults.js";
+export { answerSpec, findingsSpec, planOrPushbackSpec, planSpec, type ResultSpec, verdictSpec } from "./judge/result-specs.js";

@@ -2,7 +2,7 @@ import { CodebaseError, type PreparedEdit } from "@joan-agents/codebase";
 import { maskSecrets } from "@joan-agents/core/internal";
 import { createTwoFilesPatch } from "diff";
 import * as z from "zod";
-import { defineTool, type Toolbox } from "./tool.js";
+import { defineTool, type Toolbox } from "@joan-agents/agent-loop";
 
 /** A change to one file that has not been made yet. */
 export interface ProposedEdit {

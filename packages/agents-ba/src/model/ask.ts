@@ -1,55 +1,36 @@
+import { ReActAgent, relevantCode, subjectOf } from "@joan-agents/agent-loop";
 import type { Brief, JobContext, Model, Verdict } from "@joan-agents/core";
-import { findVerdictFaults, maskSecrets, verdictSchema } from "@joan-agents/core/internal";
-import { asData, conversation, estimateTokens, renderBrief, systemPrompt } from "@joan-agents/llm";
+import { maskSecrets, verdictSpec } from "@joan-agents/core/internal";
+import { renderBrief } from "@joan-agents/llm";
 import type { AnalystOptions } from "../options.js";
-import prompt from "./analyst.md";
-import { codeView } from "./code-view.js";
+import analystPrompt from "./analyst.md";
 
-/** However large the context is, a verdict should cost cents. */
-const MOST_TOKENS = 60_000;
-const MOST_CODE_TOKENS = 4000;
-const REPAIRS = 2;
+/** A verdict should cost cents, so the analyst gets only a few rounds of look-ups. */
+const MAX_ROUNDS = 3;
+/** This leaves about 60,000 tokens for a long task and its thread. */
+const MAX_TOKENS = 200_000;
+/** In a smaller context, the tools' descriptions and output would leave no room for the task. */
+const MIN_TOKENS_FOR_TOOLS = 12_000;
+const MIN_TASK_TOKENS = 1000;
 
-function instructions({ definitionOfReady, guidance }: AnalystOptions): string {
-  if (!definitionOfReady?.trim()) return systemPrompt(prompt, guidance);
-  return systemPrompt(
-    `${prompt}\n## This team's definition of ready\n\n${maskSecrets(definitionOfReady)}`,
-    guidance,
-  );
-}
-
-/** One model call for one verdict, unless the reply needs a repair. */
-export async function askModel(
+/** Gets a verdict from a model. It takes one call, unless the model looks something up or its reply needs a repair. */
+export function askModel(
   model: Model,
-  options: AnalystOptions,
+  { codebase, definitionOfReady, guidance }: AnalystOptions,
   brief: Brief,
   context: JobContext,
 ): Promise<Verdict> {
-  const exchange = conversation({
-    model,
-    system: instructions(options),
-    schema: verdictSchema.superRefine((verdict, issues) => {
-      for (const fault of findVerdictFaults(verdict, brief))
-        issues.addIssue({ code: "custom", path: ["criteria"], message: fault });
-    }),
-    offer: verdictSchema,
-    trim: true,
+  const prompt = definitionOfReady?.trim()
+    ? `${analystPrompt}\n## This team's definition of ready\n\n${maskSecrets(definitionOfReady)}\n`
+    : analystPrompt;
+  const limits = { maxRounds: model.contextTokens < MIN_TOKENS_FOR_TOOLS ? 0 : MAX_ROUNDS, maxTokens: MAX_TOKENS };
+  return new ReActAgent({ model, prompt, guidance, codebase, limits }).run(
+    {
+      spec: verdictSpec(brief, { repository: codebase ?? context.repository, board: context.board }),
+      describe: (maxTokens) =>
+        `# The task\n\n${renderBrief(brief, Math.max(MIN_TASK_TOKENS, maxTokens))}\n\nGive your verdict on this task.`,
+      showRepository: codebase && ((maxTokens) => relevantCode(codebase, subjectOf(brief), maxTokens)),
+    },
     context,
-  });
-  // What is not spent here is for the reply and its repairs.
-  const room = Math.min(0.6 * model.contextTokens - exchange.tokens, MOST_TOKENS);
-  const code = options.codebase
-    ? await codeView(options.codebase, brief.task, Math.min(Math.max(room / 4, 400), MOST_CODE_TOKENS))
-    : [];
-  const codePart = code.length > 0 ? ["# Code that may be relevant", ...code] : [];
-  const task = renderBrief(brief, Math.max(1000, room - estimateTokens(codePart.join(""))));
-  let message = [...codePart, "# The task", task, "Give your verdict on this task."].join("\n\n");
-  for (let repairs = 0; ; repairs++) {
-    const verdict = await exchange.send(message);
-    const faults = (verdict.verdict === "unclear" && (await context.findFaults?.(verdict))) || [];
-    // Faults that outlast the repairs are named by the runner, which pauses the task.
-    if (faults.length === 0 || repairs === REPAIRS) return verdict;
-    const list = asData("faults found by code", faults.join("\n"), { maxTokens: 1000 });
-    message = `Your recommendation has these faults:\n\n${list}\n\nSend the whole verdict again, mended or without it.`;
-  }
+  );
 }

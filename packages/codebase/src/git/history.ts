@@ -80,7 +80,7 @@ export function openHistory(access: FileAccess, search: CommitSearch): History {
 
     async similar(text, { limit = 10 } = {}) {
       return (await search(parseQuery(text).keywords))
-        .flatMap(({ commit }) => visible(commit))
+        .flatMap(({ commit, isStrong }) => (isStrong ? visible(commit) : []))
         .slice(0, limit);
     },
 

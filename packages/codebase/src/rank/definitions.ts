@@ -27,13 +27,21 @@ const GO = line(
 );
 
 const RUST = line(
-  /(?:pub(?:\([\w: ]{1,40}\))? )?(?:(?:async|unsafe|const|extern "C") ){0,3}(?:fn|struct|enum|trait|union|type|const|static|macro_rules!) (\w+)/,
-  /impl(?:<[^\n]{1,100}?>)? (?:[^\n{]{1,100} for )?(\w+)/,
+  /(?:pub(?:\([\w: ]{1,40}\))? )?(?:(?:async|unsafe|const|extern(?: "\w{1,20}")?) ){0,3}(?:fn|struct|enum|trait|union|type|const|static(?: mut| ref)?|macro_rules!|mod(?= \w+ \{)) (?!_\b)(\w+)/,
+  // An `impl` is named after its type, without the path, the reference or the trait.
+  /(?:unsafe )?impl(?:<(?:[^<>\n]|<(?:[^<>\n]|<[^<>\n]{0,100}>){0,100}>|(?<=-)>){1,100}>)? (?:[^\n{]{1,100}? for )?[&*([]{0,2}(?:'\w+ )?(?:mut |const |dyn )?(?:\w+::){0,5}(\w+)/,
+);
+
+const C_LIKE = line(
+  // A type is defined only where a brace follows. `struct file *open(…)` and `struct file f;` merely use one.
+  /(?:template ?<[^\n]{1,100}> )?(?:typedef )?(?:enum class|enum struct|struct|union|enum|class) (?:[A-Z][A-Z\d_]{2,40} (?!final))?(\w+)(?: final)?(?: ?:[^:;{()][^;{()]{0,200})?\s{0,20}\{/,
+  /(?!(?:return|new|delete|throw|else|case|do)\b)(?:[\w:<>,*&]{1,80} {1,8}){0,7}[*&]{0,3}(?:\w{1,80}::){0,4}(~?\w+) ?\((?:[^(){};]|\([^(){};]{0,200}\)){0,400}\)(?: (?:const|noexcept|override|final)){0,3}(?:\s{1,20}: [^{};]{1,400})?\s{0,20}\{/,
+  /(?<=\n)#define (\w+)\(/,
 );
 
 const JAVA_LIKE = line(
   /(?:[a-z]{4,9} ){0,4}(?:class|@?interface|enum|record|struct|object|trait|protocol|fun|func|def|function) (\w+)/,
-  /(?!return |new |throw |else |await |case )(?:[\w.<>[\],?*&:]{1,80} ){1,7}[*&]?(?:\w{1,80}::)?(\w+)\((?:[^()\n;]{0,200}\)(?: throws [\w, .]{1,100}| const)?\s{0,20}\{|[^()\n;]{0,200}(?<=[(,])\r?\n)/,
+  /(?!return |new |throw |else |await |case )(?:[\w.<>[\],?:]{1,80} ){1,7}&?(\w+)\((?:[^()\n;]{0,200}\)(?: throws [\w, .]{1,100})?\s{0,20}\{|[^()\n;]{0,200}(?<=[(,])\r?\n)/,
 );
 
 const RUBY_LIKE = line(/(?:def(?:p|module)?|class|module|(?:local )?function) (?:self\.)?(\w+)/);
@@ -43,7 +51,8 @@ const LANGUAGES: [RegExp, RegExp][] = [
   [/\.(?:[cm]?[jt]sx?|vue|svelte)$/, SCRIPT],
   [/\.go$/, GO],
   [/\.rs$/, RUST],
-  [/\.(?:java|kts?|scala|cs|swift|dart|php|c|cc|cpp|h|hpp)$/, JAVA_LIKE],
+  [/\.(?:java|kts?|scala|cs|swift|dart|php)$/, JAVA_LIKE],
+  [/\.(?:c|cc|cpp|h|hpp)$/, C_LIKE],
   [/\.(?:rb|exs?|lua)$/, RUBY_LIKE],
 ];
 
@@ -62,21 +71,4 @@ export function findDefinitions(path: string, bytes: Buffer): Definition[] {
       definitions.push({ name, offset: match.index, indent: match[1]?.length ?? 0 });
   }
   return definitions;
-}
-
-/** The name with that of the definition around it, as in `Invoice.total`. */
-export function qualifiedName(
-  definitions: readonly Definition[],
-  position: number,
-  source: Buffer,
-): string | undefined {
-  const own = definitions[position];
-  if (!own) return undefined;
-  const outer = definitions.findLast(({ indent }, index) => index < position && indent < own.indent);
-  if (!outer) return own.name;
-  // What is indented under a later `if` or `try` is not inside the definition before that.
-  const block = new RegExp(`\\n[ \\t]{0,${outer.indent}}(?:if|else|try|with|for)\\b`);
-  return block.test(source.toString("latin1", outer.offset, own.offset))
-    ? own.name
-    : `${outer.name}.${own.name}`;
 }

@@ -1,13 +1,14 @@
 import type { Passage } from "../types.js";
-import { type Definition, qualifiedName } from "./definitions.js";
+import type { Definition } from "./definitions.js";
+import { outlineOf } from "./outline.js";
 
 const MAX_PASSAGES = 3;
+/** A definition up to this long is shown whole. */
+const MAX_DEFINITION_LINES = 120;
+/** A file up to this long is shown whole. Of a longer definition, this many lines are shown. */
 const MAX_LINES = 60;
-const MAX_PREAMBLE_LINES = 15;
-/** A section that the task does not name must score this share of the file's best. */
-const MIN_SHARE = 0.5;
-/** Comments, decorators and attributes, which belong to the definition below them. */
-const PREAMBLE = /^\s*(?:\/\/|\/?\*|#|@)/;
+/** A definition that the task does not name must score this share of the file's best. */
+const MIN_SHARE = 0.7;
 
 interface Match {
   definitions: readonly Definition[];
@@ -35,49 +36,27 @@ export function choosePassages(
   });
   if (lines.length <= MAX_LINES) return [passage(0, lines.length)];
 
-  const starts = [0, ...firstLinesOf(definitions, source, lines), lines.length];
-  const nameOf = (section: number): string | undefined => qualifiedName(definitions, section - 1, source);
-  const named = symbols.flatMap((symbol) => {
-    const at = definitions.findIndex(
-      ({ name }, index) => symbol.endsWith(name) && nameOf(index + 1) === symbol,
-    );
-    return at < 0 ? [] : at + 1;
-  });
-  // Where there are definitions, the text before them is imports and a licence.
-  const others = [...scores.keys()].slice(definitions.length > 0 ? 1 : 0);
-  others.sort((a, b) => (scores[b] as number) - (scores[a] as number));
-  const threshold = (scores[others[0] ?? 0] ?? 0) * MIN_SHARE;
-  const strong = others.filter((section, place) => place === 0 || (scores[section] as number) > threshold);
+  const outline = outlineOf(definitions, source);
+  const scoreOf = (index: number): number => scores[index + 1] ?? 0;
+  const named = symbols.map((symbol) => outline.findIndex(({ name }) => name === symbol));
+  const byScore = [...outline.keys()].sort((a, b) => scoreOf(b) - scoreOf(a));
+  const strong = byScore.filter((index, place) => place === 0 || scoreOf(index) > scoreOf(byScore[0] ?? 0) * MIN_SHARE);
+  const candidates = [...named.slice(0, MAX_PASSAGES - 1), ...strong].flatMap((index) => outline[index] ?? []);
 
-  return [...new Set([...named.slice(0, MAX_PASSAGES - 1), ...strong])]
-    .slice(0, MAX_PASSAGES)
-    .map((section) => {
-      const [start = 0, end = lines.length] = starts.slice(section);
-      const from = start + bestWindow(lines.slice(start, end), words);
-      let to = Math.min(end, from + MAX_LINES);
-      while (to > from + 1 && lines[to - 1]?.trim() === "") to--;
-      return passage(from, to, nameOf(section));
-    });
+  const chosen: Passage[] = [];
+  const wholeFile = { name: undefined, startLine: 1, endLine: lines.length };
+  for (const { name, startLine, endLine } of candidates.length > 0 ? candidates : [wholeFile]) {
+    const isWhole = name !== undefined && endLine - startLine < MAX_DEFINITION_LINES;
+    const from = startLine - 1 + (isWhole ? 0 : bestWindow(lines.slice(startLine - 1, endLine), words));
+    const to = isWhole ? endLine : Math.min(endLine, from + MAX_LINES);
+    const overlaps = chosen.some((other) => from < other.endLine && to >= other.startLine);
+    if (!overlaps) chosen.push(passage(from, to, name));
+    if (chosen.length === MAX_PASSAGES) break;
+  }
+  return chosen;
 }
 
-/** The line, from 0, at which each definition starts with its comment. */
-function firstLinesOf(
-  definitions: readonly Definition[],
-  source: Buffer,
-  lines: readonly string[],
-): number[] {
-  let [line, offset] = [0, 0];
-  return definitions.map((definition) => {
-    const previous = line;
-    for (; offset < definition.offset; offset++) if (source[offset] === 0x0a) line++;
-    let first = line;
-    while (first > Math.max(previous, line - MAX_PREAMBLE_LINES) && PREAMBLE.test(lines[first - 1] ?? ""))
-      first--;
-    return first;
-  });
-}
-
-/** Where to start in a section that is too long to show: the stretch that holds the most distinctive words. */
+/** Where to start in a text that is too long to show: the stretch that holds the most distinctive words. */
 function bestWindow(lines: readonly string[], words: readonly string[]): number {
   const distinctive = words.slice(0, 20).map((word) => word.toLowerCase());
   let best = { from: 0, score: 0 };

@@ -4,15 +4,17 @@ import { repositoryTop } from "../access/ignore-rules.js";
 import { type LoggedCommit, RECENT_COMMITS, readLog } from "../git/log.js";
 import { head } from "../git/state.js";
 import { coalesced } from "../pacing.js";
+import { isReportWord } from "./english.js";
 import { highest } from "./highest.js";
 import { bm25, Postings } from "./postings.js";
 import { emphasis, type Keyword } from "./query.js";
 import { Header, scan } from "./scan.js";
 
-/** By path: how well the messages of the commits that changed it match a text, and the best of those commits. */
-export type PastChanges = Map<string, { score: number; commit: string }>;
+/** By path: how well the messages of the commits that changed it match a text, and the best one worth citing. */
+export type PastChanges = Map<string, { score: number; commit?: string }>;
 
 const MATCHING_COMMITS = 15;
+const MIN_SHARED_WORDS = 2;
 /** The rest of a long message is mostly a pasted changelog, or a list of squashed commits. */
 const MESSAGE_LENGTH = 500;
 
@@ -25,10 +27,17 @@ interface MessageIndex {
   postings: Postings;
 }
 
+interface CommitMatch {
+  commit: LoggedCommit;
+  score: number;
+  /** Whether its message shares several words with the text. One shared word helps a ranking, but is no evidence to show. */
+  isStrong: boolean;
+}
+
 /** Gives the recent commits whose messages best match a text, best first. Their lists of files may include hidden ones. */
 export type CommitSearch = (
   keywords: readonly Keyword[],
-) => Promise<{ commit: LoggedCommit; score: number }[]>;
+) => Promise<CommitMatch[]>;
 
 /** Indexes the messages on first use, and again whenever `HEAD` has moved. */
 export function commitSearch(root: string): CommitSearch {
@@ -42,10 +51,11 @@ export function commitSearch(root: string): CommitSearch {
   return async (keywords) => {
     const index = await current();
     if (!index) return [];
-    const scores = scoreMessages(index, keywords);
+    const { scores, sharedWords } = scoreMessages(index, keywords);
     const best = highest(scores, MATCHING_COMMITS).map((at) => ({
       commit: index.commits[at] as LoggedCommit,
       score: scores[at] as number,
+      isStrong: (sharedWords[at] as number) >= MIN_SHARED_WORDS,
     }));
 
     // Listing files is the slow part of a log, so it is done for the matching commits alone.
@@ -59,11 +69,12 @@ export function commitSearch(root: string): CommitSearch {
 }
 
 /** Shares each commit's score among its files. Dividing by its place keeps many weak matches from outvoting the best. */
-export function changesOf(matches: Awaited<ReturnType<CommitSearch>>): PastChanges {
+export function changesOf(matches: CommitMatch[]): PastChanges {
   const changes: PastChanges = new Map();
-  for (const [place, { commit, score }] of matches.entries()) {
+  for (const [place, { commit, score, isStrong }] of matches.entries()) {
     for (const path of commit.files) {
-      const change = changes.get(path) ?? { score: 0, commit: commit.id };
+      const change = changes.get(path) ?? { score: 0 };
+      if (isStrong) change.commit ??= commit.id;
       // A commit that touches many files says little about each.
       change.score += score / (place + 1) / Math.sqrt(commit.files.length);
       changes.set(path, change);
@@ -90,16 +101,18 @@ async function indexMessages(root: string, head: string): Promise<MessageIndex> 
   };
 }
 
-function scoreMessages({ postings, lengths }: MessageIndex, keywords: readonly Keyword[]): Float64Array {
+function scoreMessages({ postings, lengths }: MessageIndex, keywords: readonly Keyword[]): { scores: Float64Array; sharedWords: Uint16Array } {
   const scores = new Float64Array(lengths.length);
+  const sharedWords = new Uint16Array(lengths.length);
   for (const keyword of keywords) {
     if (keyword.kind !== "word") continue;
     const { documents, counts } = postings.find(keyword);
     const weight = Math.log((lengths.length + 1) / (documents.length + 0.5)) * emphasis(keyword);
     for (const [at, commit] of documents.entries()) {
+      if (!isReportWord(keyword.text)) sharedWords[commit] = (sharedWords[commit] as number) + 1;
       const damping = 1.2 * (lengths[commit] as number);
       scores[commit] = (scores[commit] as number) + bm25(weight, counts[at] as number, damping);
     }
   }
-  return scores;
+  return { scores, sharedWords };
 }

@@ -1,4 +1,5 @@
-import { type Definition, qualifiedName } from "./definitions.js";
+import type { Definition } from "./definitions.js";
+import { outlineOf } from "./outline.js";
 import { isCommonWord, isReportWord, variantsOf } from "./english.js";
 import { partsOf } from "./terms.js";
 
@@ -81,5 +82,6 @@ export function chooseSymbols(
   });
   candidates.sort((a, b) => b.evidence - a.evidence || b.score - a.score);
   const chosen = candidates.slice(0, MAX_SYMBOLS);
-  return [...new Set(chosen.flatMap(({ position }) => qualifiedName(definitions, position, source) ?? []))];
+  const outline = chosen.length > 0 ? outlineOf(definitions, source) : [];
+  return [...new Set(chosen.flatMap(({ position }) => outline[position]?.name ?? []))];
 }

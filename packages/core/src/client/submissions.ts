@@ -1,13 +1,10 @@
 import type { Connection } from "../board/connection.js";
 import { type Inspection, inspectById } from "../board/inspect.js";
-import type { Brief, ExplainBrief, Repository } from "../contracts/agent.js";
+import type { ExplainBrief, Repository } from "../contracts/agent.js";
 import { BoardError } from "../errors.js";
 import { buildBrief, explainBriefOf } from "../judge/brief.js";
-import type { Checked } from "../judge/checked.js";
-import { checkAnswer, checkPlan, checkVerdict } from "../judge/checks.js";
-import type { Grounds } from "../judge/recommendation.js";
-import { findProseFaults } from "../plan/caveats.js";
-import { findCitationFaults } from "../plan/citations.js";
+import { boardView } from "../judge/board-view.js";
+import { answerSpec, checkResult, planSpec, pushbackSpec, type ResultSpec, verdictSpec } from "../judge/result-specs.js";
 import { inputOf } from "../runner/ask-agent.js";
 import type { Decision } from "../runner/compose.js";
 import { runJob } from "../runner/job.js";
@@ -15,19 +12,10 @@ import { preparePlanDocument } from "../runner/plan-document.js";
 import { report } from "../runner/report.js";
 import { createRunner, type Runner } from "../runner/runner.js";
 import { type Snapshot, versionOf } from "../workflow/snapshot.js";
-import { type Explain, isJudgement, type Judgement } from "../workflow/step.js";
-import { findVerdictFaults } from "../workflow/verdict-faults.js";
+import { isJudgement, type Judgement } from "../workflow/step.js";
 import type { Assignment, Submission, SubmissionResult } from "./types.js";
 
-const NEEDS_PLAN = { faults: ["This task needs a plan."] };
-
-function groundsOf(runner: Runner, { task }: Snapshot, brief: Brief): Grounds {
-  return {
-    brief,
-    repository: runner.repository,
-    origin: { connection: runner, restricted: task.restricted },
-  };
-}
+type Refusal = { faults: string[] };
 
 export async function assignmentOf(
   connection: Connection,
@@ -49,65 +37,47 @@ export function questionOf({
   return { version: versionOf(snapshot), brief: explainBriefOf(snapshot, step.question) };
 }
 
-async function checkAnalysts(
-  runner: Runner,
-  snapshot: Snapshot,
-  submission: Submission,
-): Promise<Checked<Decision>> {
-  if (!("verdict" in submission)) return { faults: ["This task needs a verdict."] };
-  const brief = await buildBrief("ba", snapshot);
-  const { value, faults } = await checkVerdict(submission.verdict, groundsOf(runner, snapshot, brief));
-  if (!value) return { faults };
-  const dropped = findVerdictFaults(value, brief);
-  return dropped.length > 0 ? { faults: dropped } : { value: { verdict: value, method: submission.method } };
+/** A client can always try again, so it is asked to fix what is only a warning too. */
+async function decide<T>(
+  spec: ResultSpec<T>,
+  candidate: unknown,
+  toDecision: (value: T) => Decision | Promise<Decision>,
+): Promise<Decision | Refusal> {
+  const { value, errors, warnings } = await checkResult(spec, candidate);
+  return value === undefined || warnings.length > 0 ? { faults: [...errors, ...warnings] } : toDecision(value);
 }
 
-async function checkArchitects(
-  runner: Runner,
-  snapshot: Snapshot,
-  submission: Submission,
-): Promise<Checked<Decision>> {
-  const { method } = submission;
-  const brief = await buildBrief("architect", snapshot);
-  if ("plan" in submission) {
-    const { repository } = submission;
-    const { value, faults } = await checkPlan(submission.plan, brief, repository);
-    if (!value) return { faults };
-    const miscited = await findProseFaults(value, brief, repository);
-    if (miscited.length > 0) return { faults: miscited };
-    const toDocument = await preparePlanDocument(snapshot, brief, repository, runner.branches);
-    return { value: { plan: await toDocument(value), method } };
-  }
-  if (!("verdict" in submission) || brief.mustPlan) return NEEDS_PLAN;
-  const { value, faults } = await checkVerdict(submission.verdict, groundsOf(runner, snapshot, brief));
-  if (!value) return { faults };
-  return value.verdict === "unclear" ? { value: { pushback: value, method } } : NEEDS_PLAN;
-}
-
-async function checkReply(
-  snapshot: Snapshot,
-  { question }: Explain,
-  submission: Submission,
-): Promise<Checked<Decision>> {
-  if (!("answer" in submission))
-    return { faults: ["This task needs an answer to a question about its plan."] };
-  const { value: answer, faults } = checkAnswer(submission.answer);
-  if (faults) return { faults };
-  const { repository, method } = submission;
-  const miscited = repository
-    ? await findCitationFaults(answer, repository, explainBriefOf(snapshot, question).plan)
-    : [];
-  return miscited.length > 0 ? { faults: miscited } : { value: { question, answer, method } };
-}
-
-function check(
+async function decisionFrom(
   runner: Runner,
   snapshot: Snapshot,
   step: Judgement,
   submission: Submission,
-): Promise<Checked<Decision>> {
-  if (step.type === "explain") return checkReply(snapshot, step, submission);
-  return (step.agent === "ba" ? checkAnalysts : checkArchitects)(runner, snapshot, submission);
+): Promise<Decision | Refusal> {
+  const { method, repository } = submission;
+  if (step.type === "explain") {
+    if (!("answer" in submission)) return { faults: ["This task needs an answer to a question about its plan."] };
+    const { question } = step;
+    const spec = answerSpec(explainBriefOf(snapshot, question), repository);
+    return decide(spec, submission.answer, (answer) => ({ question, answer, method }));
+  }
+
+  const sources = { repository, board: boardView({ connection: runner, restricted: snapshot.task.restricted }) };
+  if (step.agent === "ba") {
+    if (!("verdict" in submission)) return { faults: ["This task needs a verdict."] };
+    const spec = verdictSpec(await buildBrief("ba", snapshot), sources);
+    return decide(spec, submission.verdict, (verdict) => ({ verdict, method }));
+  }
+
+  const brief = await buildBrief("architect", snapshot);
+  if ("plan" in submission) {
+    return decide(planSpec(brief, submission.repository), submission.plan, async (plan) => {
+      const toDocument = await preparePlanDocument(snapshot, brief, submission.repository, runner.branches);
+      return { plan: await toDocument(plan), method };
+    });
+  }
+  const isUnclear = "verdict" in submission && Object(submission.verdict).verdict === "unclear";
+  if (!isUnclear || brief.mustPlan) return { faults: ["This task needs a plan."] };
+  return decide(pushbackSpec(brief, sources), submission.verdict, (pushback) => ({ pushback, method }));
 }
 
 /** Checks a judgement that was made outside the runner, and posts it through the same job as any other. */
@@ -123,8 +93,8 @@ export async function submit(
 
   const [role, { task }] = [step.agent, snapshot];
   const runner = createRunner(connection, { roles: [role], repository: submission.repository });
-  const { value: decision, faults } = await check(runner, snapshot, step, submission);
-  if (!decision) return { status: "faulty", faults };
+  const decision = await decisionFrom(runner, snapshot, step, submission);
+  if ("faults" in decision) return { status: "faulty", faults: decision.faults };
 
   // This runner has no agent, so the job posts this decision or, if the task has changed, nothing.
   runner.unposted.set(task.id, { input: inputOf(role, snapshot), decision });

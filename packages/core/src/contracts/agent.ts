@@ -71,6 +71,16 @@ export interface ExplainBrief extends Brief {
   question: string;
 }
 
+/** What an agent may read of the board that its task is on. */
+export interface BoardView {
+  /** Finds a task by its key. A restricted task is never found. */
+  identify(key: string): Promise<{ id: string; key: string } | undefined>;
+  /** Whether only some people may see the task that is being judged. Such a task cannot be split. */
+  isTaskRestricted: boolean;
+  /** A proposed split must fit into one comment of this many characters. */
+  maxCommentLength: number;
+}
+
 /** What one judgement may use. */
 export interface JobContext {
   /** Aborts when the run is told to stop. */
@@ -79,8 +89,10 @@ export interface JobContext {
   clock?: Clock;
   /** Tells the user something that does not stop the job. */
   warn?(message: string): void;
-  /** What would keep a recommendation from being posted, such as a cited task that does not exist. */
-  findFaults?(pushback: Pushback): Promise<string[]>;
+  /** Absent for a task that is on no board. */
+  board?: BoardView;
+  /** What the files and commits that a recommendation cites will be checked against. */
+  repository?: Repository;
 }
 
 /** What plans are checked against. Paths are relative to the root, with forward slashes. */
@@ -115,7 +127,7 @@ export interface Analyst {
   analyse(brief: Brief, context: JobContext): Promise<Verdict>;
 }
 
-/** Writes plans. It returns data and cannot write to a board. A plan that has faults pauses its task. */
+/** Writes plans. It returns data and cannot write to a board. A plan that fails the checks pauses its task. */
 export interface Planner {
   readonly role: "architect";
   /** `rules`, or a model's id. Footers show it. */

@@ -1,37 +1,34 @@
+// Runs an agent for one job, within the budget, and checks what it returns.
 import type { Analyst, Brief, ExplainBrief, JobContext, PlanBrief, Planner } from "../contracts/agent.js";
 import type { Pushback, Verdict } from "../contracts/verdict.js";
 import { isTaskFailure } from "../errors.js";
 import type { Plan } from "../plan/schema.js";
 import { createMeter, type MeterOptions } from "../spend/meter.js";
-import type { Checked } from "./checked.js";
-import { checkAnswer, checkPlan, checkPushback, checkVerdict } from "./checks.js";
-import { checkRecommendation, type Grounds, type Origin } from "./recommendation.js";
+import { boardView, type Origin } from "./board-view.js";
+import type { Sources } from "./recommendation.js";
+import { answerSpec, checkResult, planOrPushbackSpec, planSpec, type ResultSpec, verdictSpec } from "./result-specs.js";
 
 /** What one judgement may spend and use. */
-export interface JudgeOptions extends MeterOptions, Omit<JobContext, "meter" | "findFaults"> {}
+export interface JudgeOptions extends MeterOptions, Pick<JobContext, "signal" | "warn"> {}
 
-/** A checked verdict or plan, or why this task gets none. */
+/** A checked result, or why this task gets none. */
 export type JudgeResult<T> =
   | { value: T; failure?: undefined; faults?: undefined }
   /** `faults` is present when the agent returned something that failed the checks. */
   | { value?: undefined; failure: string; faults?: string[] };
 
-/**
- * Runs an agent within the budget. A failure that the task caused is a result. One of a service or of the set-up is
- * thrown.
- */
-async function metered<T>(
-  options: JudgeOptions,
-  grounds: Grounds,
-  run: (context: JobContext) => Promise<Checked<T>>,
+/** A failure that the task caused is returned. A failure of a service or of the set-up is thrown. */
+export async function judge<T>(
+  spec: ResultSpec<T>,
+  options: JudgeOptions & Sources,
+  run: (context: JobContext) => Promise<unknown>,
 ): Promise<JudgeResult<T>> {
-  const { signal, clock, warn } = options;
+  const { signal, clock, warn, board, repository } = options;
   const meter = createMeter(options);
-  const findFaults = async (pushback: Pushback): Promise<string[]> =>
-    (await checkRecommendation(pushback, grounds)).faults ?? [];
   try {
-    const { value, faults } = await run({ meter, signal, clock, warn, findFaults });
-    return faults ? { failure: `The result is not valid: ${faults.join(" ")}`, faults } : { value };
+    const { value, errors } = await checkResult(spec, await run({ meter, signal, clock, warn, board, repository }));
+    if (value !== undefined) return { value };
+    return { failure: `The result is not valid: ${errors.join(" ")}`, faults: errors };
   } catch (error) {
     if (isTaskFailure(error)) return { failure: error.message };
     throw error;
@@ -46,24 +43,21 @@ export function getVerdict(
   options: JudgeOptions,
   origin?: Origin,
 ): Promise<JudgeResult<Verdict>> {
-  const grounds = { brief, repository: analyst.repository ?? origin?.repository, origin };
-  return metered(options, grounds, async (context) =>
-    checkVerdict(await analyst.analyse(brief, context), grounds),
-  );
+  const sources = { repository: analyst.repository ?? origin?.repository, board: origin && boardView(origin) };
+  return judge(verdictSpec(brief, sources), { ...options, ...sources }, (context) => analyst.analyse(brief, context));
 }
 
 export function getPlan(
   planner: Planner,
   brief: PlanBrief,
   options: JudgeOptions,
+  origin?: Origin,
 ): Promise<JudgeResult<Plan>> {
-  const { repository } = planner;
-  return metered(options, { brief, repository }, async (context) =>
-    checkPlan(await planner.plan(brief, context), brief, repository),
-  );
+  const board = origin && boardView(origin);
+  return judge(planSpec(brief, planner.repository), { ...options, board }, (context) => planner.plan(brief, context));
 }
 
-/** A plan, unless the planner can ask in its place and people have not overruled questions. */
+/** The planner may ask in place of a plan, unless a person has tagged the task Ready over open questions. */
 export function getPlanOrPushback(
   planner: Planner,
   brief: PlanBrief,
@@ -71,20 +65,17 @@ export function getPlanOrPushback(
   origin: Origin,
 ): Promise<JudgeResult<Plan | Pushback>> {
   const planOrAsk = planner.planOrAsk?.bind(planner);
-  if (!planOrAsk || brief.mustPlan) return getPlan(planner, brief, options);
-  const grounds = { brief, repository: planner.repository, origin };
-  return metered<Plan | Pushback>(options, grounds, async (context) => {
-    const result = await planOrAsk(brief, context);
-    return "subtasks" in Object(result)
-      ? checkPlan(result, brief, planner.repository)
-      : checkPushback(result, grounds);
-  });
+  if (!planOrAsk || brief.mustPlan) return getPlan(planner, brief, options, origin);
+  const sources = { repository: planner.repository, board: boardView(origin) };
+  return judge(planOrPushbackSpec(brief, sources), { ...options, ...sources }, (context) => planOrAsk(brief, context));
 }
 
 export function getAnswer(
   explain: NonNullable<Planner["explain"]>,
   brief: ExplainBrief,
   options: JudgeOptions,
+  origin?: Origin,
 ): Promise<JudgeResult<string>> {
-  return metered(options, { brief }, async (context) => checkAnswer(await explain(brief, context)));
+  const board = origin && boardView(origin);
+  return judge(answerSpec(brief, origin?.repository), { ...options, board }, (context) => explain(brief, context));
 }

@@ -1,85 +1,74 @@
-// What code checks of a recommendation: that its evidence exists, and that people have not settled it.
-import type { Connection } from "../board/connection.js";
-import type { Brief, Repository } from "../contracts/agent.js";
+// Checks that the evidence for a recommendation exists, and that a split can be carried out.
+import type { BoardView, Brief, JobContext } from "../contracts/agent.js";
 import type { Pushback, Recommendation } from "../contracts/verdict.js";
-import { findCitationFaults } from "../plan/citations.js";
-import { readLinked } from "../related/links.js";
+import { findCitationErrors } from "../plan/citations.js";
 import { prefixOf } from "../related/open-tasks.js";
 import { readReferences } from "../related/references.js";
-import { commentRoom } from "../workflow/change.js";
 import { findPartFaults } from "../workflow/parts.js";
 import { defaultQuestion, recommendationComment } from "../workflow/recommendation-comment.js";
-import type { Checked } from "./checked.js";
 
-/** The board that a task is on. */
-export interface Origin {
-  connection: Connection;
-  restricted?: boolean;
-  /** For an analyst that names no repository of its own. */
-  repository?: Repository;
-}
+/** What citations are checked against. Without a repository, files and commits pass unchecked. */
+export type Sources = Pick<JobContext, "board" | "repository">;
 
-/** What a recommendation is checked against. Without a repository, files and commits pass unchecked. */
-export interface Grounds {
-  brief: Brief;
-  repository?: Repository;
-  origin?: Origin;
-}
+/** Each cited task costs a request to the board. */
+const MAX_KEYS_IN_PROSE = 10;
 
-/** The cited tasks by their keys. A restricted task is reported like one that does not exist. */
+/** Finds the tasks that a recommendation cites. A restricted task is reported like one that does not exist. */
 async function checkTasks(
   { kind, reason, tasks }: Recommendation,
-  { brief: { task: own }, origin }: Grounds,
-): Promise<{ keys: string[]; faults: string[] }> {
+  own: Brief["task"],
+  board: BoardView | undefined,
+): Promise<{ keys: string[]; errors: string[] }> {
   const inProse = readReferences(reason).mentions.filter((key) => prefixOf(key) === prefixOf(own.key));
   const keys = new Set<string>();
-  const faults: string[] = [];
-  for (const cited of new Set([...tasks, ...inProse.slice(0, 10)])) {
+  const errors: string[] = [];
+  for (const cited of new Set([...tasks, ...inProse.slice(0, MAX_KEYS_IN_PROSE)])) {
     if (cited === own.key) continue;
-    const task = origin && (await readLinked(origin.connection, cited));
-    if (!task || task.restricted) {
-      faults.push(
+    const task = await board?.identify(cited);
+    if (!task) {
+      errors.push(
         `There is no task ${cited}. Cite a task by a key that you were shown, and a pull request by its commit.`,
       );
     } else if (task.id !== own.id) keys.add(task.key);
   }
-  if (kind === "duplicate" && keys.size + faults.length === 0) {
-    faults.push("A duplicate must name another task in `tasks`.");
+  if (kind === "duplicate" && keys.size + errors.length === 0) {
+    errors.push("A duplicate must name another task in `tasks`.");
   }
-  return { keys: [...keys], faults };
+  return { keys: [...keys], errors };
 }
 
-function splitFaults({ parts }: Recommendation, { origin }: Grounds): string[] {
-  if (!origin?.restricted) return findPartFaults(parts);
-  return ["This task is restricted and its parts would not be, so it cannot be split. Judge it as one task."];
-}
-
-/** The pushback as it is to be posted: with a question, the cited tasks' keys, and parts only for a split. */
-export async function checkRecommendation<T extends Pushback>(
-  pushback: T,
-  grounds: Grounds,
-): Promise<Checked<T>> {
-  const { recommendation: given } = pushback;
-  if (!given) return { value: pushback };
-  const { brief, repository, origin } = grounds;
-  const { kind, reason } = given;
-  if (brief.settled?.includes(kind)) {
-    return { faults: [`People have settled the recommendation "${kind}" for this task. Go on without it.`] };
+function findSplitErrors(split: Recommendation, questions: Pushback["questions"], board?: BoardView): string[] {
+  if (board?.isTaskRestricted) {
+    return ["This task is restricted and its parts would not be, so it cannot be split. Judge it as one task."];
   }
-
-  const { keys, faults } = await checkTasks(given, grounds);
-  if (repository) faults.push(...(await findCitationFaults(reason, repository)));
-  if (kind === "split") faults.push(...splitFaults(given, grounds));
-  const recommendation = { kind, reason, tasks: keys, parts: kind === "split" ? given.parts : [] };
-  const questions = pushback.questions.length > 0 ? pushback.questions : [defaultQuestion(given)];
-
-  // Parts are read back from their comment, so it must not be shortened.
-  const room = origin && kind === "split" ? commentRoom(origin.connection.board) : Number.POSITIVE_INFINITY;
-  const { length } = recommendationComment(recommendation, questions);
-  if (length > room) {
-    faults.push(
-      `The split takes ${length} characters, and a comment on this board holds ${room}. Shorten the parts.`,
+  const errors = findPartFaults(split.parts);
+  // The parts are later read back from their comment, so it must not be shortened.
+  const { length } = recommendationComment(split, questions);
+  if (board && length > board.maxCommentLength) {
+    errors.push(
+      `The split takes ${length} characters, and a comment on this board holds ${board.maxCommentLength}. Shorten the parts.`,
     );
   }
-  return faults.length > 0 ? { faults } : { value: { ...pushback, questions, recommendation } };
+  return errors;
+}
+
+/** The `value` is ready to post: it has a question, the real keys of the cited tasks, and parts only for a split. */
+export async function checkRecommendation<T extends Pushback>(
+  pushback: T,
+  brief: Brief,
+  { repository, board }: Sources,
+): Promise<{ value: T; errors: string[] }> {
+  const { recommendation: given } = pushback;
+  if (!given) return { value: pushback, errors: [] };
+  const { kind, reason } = given;
+  if (brief.settled?.includes(kind)) {
+    return { value: pushback, errors: [`People have settled the recommendation "${kind}" for this task. Go on without it.`] };
+  }
+
+  const { keys, errors } = await checkTasks(given, brief.task, board);
+  const recommendation = { kind, reason, tasks: keys, parts: kind === "split" ? given.parts : [] };
+  const questions = pushback.questions.length > 0 ? pushback.questions : [defaultQuestion(given)];
+  if (repository) errors.push(...(await findCitationErrors(reason, repository)));
+  if (kind === "split") errors.push(...findSplitErrors(recommendation, questions, board));
+  return { value: { ...pushback, questions, recommendation }, errors };
 }

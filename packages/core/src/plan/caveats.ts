@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import type { Brief, Repository } from "../contracts/agent.js";
 import { codeSpan } from "../markdown/safe.js";
-import { type Citations, citationFault, findCitations } from "./citations.js";
+import { type Citations, citationError, findCitations } from "./citations.js";
 import type { Plan } from "./schema.js";
 
 const UNKNOWN = "Cited, but not found in the repository:";
 const UNCOMMITTED = "Planned from uncommitted changes, which a fresh checkout will lack, in:";
-const MOST_NAMED = 10;
+const MAX_NAMED = 10;
 
 /** A revision may repeat what code noted on the plan before it. */
 function ownNotes({ notes }: Plan): string {
@@ -35,13 +35,13 @@ async function citationsOf(plan: Plan, { task, thread }: Brief, repository: Repo
 }
 
 /** The paths and commits in a plan's prose that the repository lacks. Such a plan is still posted, with a note. */
-export async function findProseFaults(plan: Plan, brief: Brief, repository: Repository): Promise<string[]> {
-  return (await citationsOf(plan, brief, repository)).unknown.map(citationFault);
+export async function findProseErrors(plan: Plan, brief: Brief, repository: Repository): Promise<string[]> {
+  return (await citationsOf(plan, brief, repository)).unknown.map(citationError);
 }
 
 function caveat(label: string, names: string[]): string[] {
-  const more = names.length > MOST_NAMED ? `, and ${names.length - MOST_NAMED} more` : "";
-  return names.length > 0 ? [`${label} ${names.slice(0, MOST_NAMED).map(codeSpan).join(", ")}${more}.`] : [];
+  const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : "";
+  return names.length > 0 ? [`${label} ${names.slice(0, MAX_NAMED).map(codeSpan).join(", ")}${more}.`] : [];
 }
 
 /** The plan's notes, led by what code found that a reviewer must know. */

@@ -14,7 +14,7 @@ const SAID_ABSENT_BEFORE =
 const SAID_ABSENT_AFTER =
   /^`?,? (?:which |that )?(?:does not exist|doesn't exist|no longer exists|(?:is|was|has been) (?:gone|missing|removed|deleted|generated|renamed))/i;
 const CONTEXT = 60;
-const MOST_COMMITS = 20;
+const MAX_COMMITS = 20;
 
 /** What a text cites. */
 export interface Citations {
@@ -71,24 +71,24 @@ export async function findCitations(
     // A place where no file can be created holds an ignored one, or is hidden.
     else if (couldBeAmong(path, all) && (await repository.canCreate(path))) citations.unknown.push(path);
   }
-  for (const id of [...new Set(prose.match(COMMIT))].slice(0, MOST_COMMITS)) {
+  for (const id of [...new Set(prose.match(COMMIT))].slice(0, MAX_COMMITS)) {
     if ((await repository.hasCommit?.(id)) === false) citations.unknown.push(id);
   }
   return citations;
 }
 
-export function citationFault(cited: string): string {
+export function citationError(cited: string): string {
   return cited.includes(".")
     ? `The text cites \`${cited}\`, which does not exist. Give the real path, or write "no \`${cited}\`" if that is meant.`
     : `The text cites the commit \`${cited}\`, which the repository does not have.`;
 }
 
-/** The paths and commits in a text that the repository lacks, each as a sentence that says what to mend. Those in `given` pass. */
-export async function findCitationFaults(
+/** The paths and commits in a text that the repository lacks, each as a sentence that says what to fix. Those in `given` pass. */
+export async function findCitationErrors(
   markdown: string,
   repository: Repository,
   given = "",
 ): Promise<string[]> {
   const { unknown } = await findCitations(markdown, repository);
-  return unknown.filter((cited) => !given.includes(cited)).map(citationFault);
+  return unknown.filter((cited) => !given.includes(cited)).map(citationError);
 }

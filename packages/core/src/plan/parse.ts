@@ -2,7 +2,7 @@ import { writeBlocks, writeInline } from "../markdown/safe.js";
 import { leadOf, listItems, type Node, textOf } from "../markdown/tree.js";
 import { readAmended } from "./amendments.js";
 import { isValidBranch } from "./branch.js";
-import { findStructureFaults } from "./faults.js";
+import { findStructureErrors } from "./errors.js";
 import { parseSubtasks } from "./parse-subtasks.js";
 import { CHANGES_LABEL, COMMIT_LABEL } from "./render.js";
 import type { Criterion, PlanDocument } from "./schema.js";
@@ -66,7 +66,7 @@ export function parsePlan(blocks: Node[]): ParsedPlan {
   const sections = splitSections(blocks);
   const { subtasks, faults: itemFaults } = parseSubtasks(sections.subtasks);
   const branch = readBranch(sections.branch);
-  const faults = [...findStructureFaults(subtasks), ...itemFaults];
+  const faults = [...findStructureErrors(subtasks), ...itemFaults];
   if (!isValidBranch(branch)) faults.push("The section Branch Name holds no valid branch name.");
   if (faults.length > 0) return { faults: faults.slice(0, MAX_FAULTS_SHOWN) };
 

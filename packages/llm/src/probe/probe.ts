@@ -24,10 +24,10 @@ export interface ProbeOptions extends Pick<MeterOptions, "budget" | "ledger"> {
 }
 
 /** Agents fill a share of the context, so the probe tells them of a small one to keep its call cheap. */
-const MOST_CONTEXT_TOKENS = 16_384;
+const MAX_CONTEXT_TOKENS = 16_384;
 
 /** What came of an agent's first request. */
-type Trial = { reply: ModelReply; fault?: string } | { error: unknown };
+type Trial = { reply: ModelReply; problem?: string } | { error: unknown };
 
 /**
  * Makes one real call to a model, with an agent's own prompt and schema, about an invented task. It reports the key,
@@ -72,8 +72,8 @@ async function firstCall(
   }: ModelRequest): Promise<ModelReply> {
     const said = messages.at(-1)?.text ?? "";
     if (trial) {
-      const [fault] = said.startsWith(REPAIR_OPENING) ? said.slice(REPAIR_OPENING.length).split("\n") : [];
-      trial = { ...trial, fault };
+      const [problem] = said.startsWith(REPAIR_OPENING) ? said.slice(REPAIR_OPENING.length).split("\n") : [];
+      trial = { ...trial, problem };
     } else {
       const inputTokens = estimateTokens(system + JSON.stringify(jsonSchema) + said);
       const estimate = { inputTokens, outputTokens: EXPECTED_OUTPUT_TOKENS };
@@ -90,12 +90,14 @@ async function firstCall(
     throw stop.signal.reason;
   }
 
-  const contextTokens = Math.min(model.contextTokens, MOST_CONTEXT_TOKENS);
+  const contextTokens = Math.min(model.contextTokens, MAX_CONTEXT_TOKENS);
   // The real call has its own time-out and meter, so the agent's must not interfere.
   const agent = await create({ id: model.id, contextTokens, timeoutMs: Number.POSITIVE_INFINITY, generate });
   const context = { signal: stop.signal, meter: { authorize: async () => {}, record: async () => {} } };
   try {
-    await (agent.role === "ba" ? agent.analyse(SAMPLE_BRIEF, context) : agent.plan(SAMPLE_BRIEF, context));
+    if (agent.role === "ba") await agent.analyse(SAMPLE_BRIEF, context);
+    // A run prefers `planOrAsk`, whose schema is the larger one.
+    else await (agent.planOrAsk ?? agent.plan).call(agent, SAMPLE_BRIEF, context);
   } catch (error) {
     if (!stop.signal.aborted) trial = { error };
   }
@@ -107,21 +109,21 @@ function failure(error: unknown): CheckResult {
   return { level: "error", message: messageOf(error), cause: error };
 }
 
-function unusable(fault: string): CheckResult {
+function unusable(problem: string): CheckResult {
   const remedy = "Use a server that enforces a JSON Schema, or a more capable model.";
-  return { level: "error", message: `structured output does not work. ${fault}`, remedy };
+  return { level: "error", message: `structured output does not work. ${problem}`, remedy };
 }
 
 function findings(
   { id, contextTokens }: Model,
   role: Agent["role"],
-  { reply, fault }: { reply: ModelReply; fault?: string },
+  { reply, problem }: { reply: ModelReply; problem?: string },
 ): CheckResult[] {
   const { servedContextTokens: served, usage } = reply;
   const fitted = `prompts are fitted to a context of ${contextTokens} tokens`;
   return [
     { level: "ok", message: `the key, if one is needed, was accepted, and the model ${id} answered.` },
-    fault ? unusable(fault) : { level: "ok", message: "structured output works." },
+    problem ? unusable(problem) : { level: "ok", message: "structured output works." },
     served !== undefined && served < contextTokens
       ? {
           // The Architect reads until the context is nearly full. The analyst gets there only with a long task.

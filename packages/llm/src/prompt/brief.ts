@@ -1,14 +1,14 @@
 import type { Brief, BriefComment } from "@joan-agents/core";
 import { asData } from "./data.js";
 import { renderRelated } from "./related.js";
-import { estimateTokens } from "./tokens.js";
+import { estimateTokens, fairShare } from "./tokens.js";
 
-const LEAST_TOKENS = 1000;
+const MIN_TOKENS = 1000;
 const TITLE_TOKENS = 200;
 /** What a block's tags and label take. */
 const FRAME_TOKENS = 50;
 /** A comment that is cut shorter than this says too little to be worth its frame. */
-const LEAST_COMMENT_TOKENS = 200;
+const MIN_COMMENT_TOKENS = 200;
 
 /**
  * A task and its thread as `asData` blocks, within `maxTokens` (at least 1,000). When they do not fit, the longest
@@ -16,7 +16,7 @@ const LEAST_COMMENT_TOKENS = 200;
  * Related tasks follow, in at most a third of the room.
  */
 export function renderBrief(brief: Brief, maxTokens: number): string {
-  const related = renderRelated(brief.related ?? [], Math.min(maxTokens / 3, maxTokens - LEAST_TOKENS));
+  const related = renderRelated(brief.related ?? [], Math.min(maxTokens / 3, maxTokens - MIN_TOKENS));
   const settled = (brief.settled ?? []).map(
     (kind) => `[People have decided: do not recommend \`${kind}\` again.]`,
   );
@@ -40,7 +40,7 @@ function renderThread(thread: BriefComment[], room: number): string[] {
   const sizes = thread.map((comment) => estimateTokens(textOf(comment)));
   let first = thread.length;
   for (let left = room; first > 0; first--) {
-    left -= Math.min(sizes[first - 1] ?? 0, LEAST_COMMENT_TOKENS) + FRAME_TOKENS;
+    left -= Math.min(sizes[first - 1] ?? 0, MIN_COMMENT_TOKENS) + FRAME_TOKENS;
     if (left < 0) break;
   }
   const kept = thread.slice(first);
@@ -51,17 +51,6 @@ function renderThread(thread: BriefComment[], room: number): string[] {
   return first > 0
     ? [`[The ${first} oldest of ${thread.length} comments were left out.]`, ...blocks]
     : blocks;
-}
-
-/** The highest cap on each size that keeps their sum within `room`. */
-function fairShare(sizes: number[], room: number): number {
-  let left = room;
-  for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (sizes.length - index));
-    if (size > share) return share;
-    left -= size;
-  }
-  return Number.POSITIVE_INFINITY;
 }
 
 // A person chooses their own name, so it goes inside the block. The label holds only what code knows.

@@ -23,3 +23,14 @@ export function clip(text: string, maxTokens: number): string {
   const omitted = text.length - head.length - tail.length;
   return `${head}\n[… ${omitted} characters left out …]\n${tail}`;
 }
+
+/** The highest cap on each size that keeps their sum within `room`. */
+export function fairShare(sizes: number[], room: number): number {
+  let left = room;
+  for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (sizes.length - index));
+    if (size > share) return share;
+    left -= size;
+  }
+  return Number.POSITIVE_INFINITY;
+}

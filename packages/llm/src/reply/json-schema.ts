@@ -18,7 +18,7 @@ const BOUNDS = {
 } as const;
 
 /** llama.cpp, which is also inside Ollama, cannot compile a grammar that repeats anything this often. */
-const MOST_REPEATS = 2000;
+const MAX_REPEATS = 2000;
 /** A grammar can bound only whole numbers, so a number from 0 to 1 is offered as a choice of these. */
 const TWENTIETHS = Array.from({ length: 21 }, (_, at) => at / 20);
 /** An anchored pattern that matches no quote or backslash, which a grammar would put into the JSON unescaped. */
@@ -93,7 +93,7 @@ function grammarBounds(node: Node): Node {
   const bounds: Node = {};
   for (const keyword of ["minLength", "maxLength", "minItems", "maxItems"] as const) {
     const value = node[keyword];
-    if (value !== undefined && value < MOST_REPEATS) bounds[keyword] = value;
+    if (value !== undefined && value < MAX_REPEATS) bounds[keyword] = value;
   }
   for (const keyword of ["minimum", "maximum"] as const) {
     if (isStated(node[keyword])) bounds[keyword] = node[keyword];

@@ -1,19 +1,19 @@
 /** A value, or what is wrong with the reply, in words for the model. */
-export type Reading<T> = { value: T } | { fault: string };
+export type Reading<T> = { value: T } | { problem: string };
 
-/** Finds the one JSON object in a reply, past any `<think>` text, code fence or prose. It never mends JSON. */
+/** Finds the one JSON object in a reply, past any `<think>` text, code fence or prose. It never fixes JSON. */
 export function readJson(reply: string): Reading<unknown> {
   const text = withoutThinking(reply.trim()).trim();
-  if (text === "") return { fault: "The reply was empty." };
+  if (text === "") return { problem: "The reply was empty." };
   const whole = parse(text);
   if ("value" in whole) return whole;
 
   const { objects, cut } = topLevelObjects(text);
-  if (cut) return { fault: "The JSON ended before it was complete." };
+  if (cut) return { problem: "The JSON ended before it was complete." };
   const [first] = objects;
-  if (first === undefined) return { fault: "The reply held no JSON object." };
+  if (first === undefined) return { problem: "The reply held no JSON object." };
   // One of several may be quoted from the task, so none is taken for the answer.
-  if (objects.some((other) => other !== first)) return { fault: "The reply held more than one JSON object." };
+  if (objects.some((other) => other !== first)) return { problem: "The reply held more than one JSON object." };
   return parse(first);
 }
 
@@ -21,7 +21,7 @@ function parse(text: string): Reading<unknown> {
   try {
     return { value: JSON.parse(text) };
   } catch {
-    return { fault: "The reply was not valid JSON." };
+    return { problem: "The reply was not valid JSON." };
   }
 }
 

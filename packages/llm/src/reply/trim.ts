@@ -3,10 +3,10 @@ import type * as z from "zod";
 type Path = PropertyKey[];
 type Container = Record<PropertyKey, unknown>;
 
-/** Stands in for an empty text that can be neither null nor left out. */
+/** Replaces an empty text that can be neither null nor left out. */
 const NOTHING_GIVEN = "(none given)";
 /** Each edit costs a validation. A reply that needs more is better written again. */
-const MOST_EDITS = 100;
+const MAX_EDITS = 100;
 
 /** Brings a reply within the bounds of `schema`. Gives `undefined` if anything else is wrong with it. */
 export function trimToBounds<T>(schema: z.ZodType<T>, reply: unknown): { value: T } | undefined {
@@ -31,7 +31,7 @@ export function trimToBounds<T>(schema: z.ZodType<T>, reply: unknown): { value: 
     else (get(path.slice(0, depth)) as unknown[]).splice(Number(path[depth]), 1);
   }
 
-  for (let edits = 0; edits < MOST_EDITS; edits++) {
+  for (let edits = 0; edits < MAX_EDITS; edits++) {
     const found = nextIssue();
     if (!found) return { value: schema.parse(root.reply) };
     const { issue, path } = found;
@@ -50,8 +50,8 @@ export function trimToBounds<T>(schema: z.ZodType<T>, reply: unknown): { value: 
 function withinBound(issue: z.core.$ZodIssue, value: unknown): unknown {
   if (issue.code === "too_small" && typeof value === "number") return Number(issue.minimum);
   if (issue.code !== "too_big") return undefined;
-  const most = Number(issue.maximum);
-  if (typeof value === "string") return `${value.slice(0, most - 1).replace(/\p{Surrogate}$/u, "")}…`;
-  if (Array.isArray(value)) return value.slice(0, most);
-  return typeof value === "number" ? most : undefined;
+  const maximum = Number(issue.maximum);
+  if (typeof value === "string") return `${value.slice(0, maximum - 1).replace(/\p{Surrogate}$/u, "")}…`;
+  if (Array.isArray(value)) return value.slice(0, maximum);
+  return typeof value === "number" ? maximum : undefined;
 }

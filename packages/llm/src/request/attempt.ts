@@ -11,7 +11,7 @@ import { abortable } from "./abortable.js";
 const DEFAULT_TIMEOUT_MS = 300_000;
 /** A reply that keeps arriving may take this many times the time-out, so that a trickle cannot hold a job for ever. */
 const STREAM_ALLOWANCE = 10;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 const NOTHING: Usage = { inputTokens: 0, outputTokens: 0 };
 
@@ -35,7 +35,7 @@ export async function attempt(
     reply = await abortable(model.generate({ ...request, signal, onProgress }), signal);
   } catch (error) {
     const { usage, reason } = error instanceof ModelError ? error : { usage: undefined, reason: undefined };
-    // A provider bills for a reply that is abandoned or breaks off, and never says how much. The estimate stands in.
+    // A provider bills for a reply that is abandoned or breaks off, and never says how much. The estimate is recorded instead.
     const isBilled = replyBegan || reason === "oversized" || (sent && signal.aborted);
     await meter.record(model, usage ?? (isBilled ? estimate : NOTHING), { failed: true });
     throw signal.aborted ? signal.reason : error;
@@ -56,7 +56,7 @@ function deadline(
     const message = `${model.id} ${what} within ${ms / 1000} s. For a slow model, raise llm.timeoutSeconds.`;
     const abort = (): void =>
       controller.abort(new ModelError("unavailable", message, { reason: "time-out" }));
-    return setTimeout(abort, Math.min(ms, LONGEST_TIMER_MS));
+    return setTimeout(abort, Math.min(ms, MAX_TIMER_MS));
   };
   const timeoutMs = model.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const silence = timeOutAfter(timeoutMs, "gave no reply");

@@ -1,17 +1,16 @@
-import { asData, estimateTokens } from "@joan-agents/llm";
+import { asData, estimateTokens, fairShare } from "@joan-agents/llm";
 import { STEPS_PER_ROUND, type StepResult, type ToolCall } from "./tool-call.js";
 import type { Observation, ToolHandler } from "./tool-handler.js";
 
 const MAX_OBSERVATION_TOKENS = 6000;
+/** Every later call pays for a round's observations again, so a round is capped even in a large context. */
+const MAX_ROUND_TOKENS = 24_000;
 /** An observation that is cut shorter than this tells the model nothing. */
 export const MIN_OBSERVATION_TOKENS = 250;
 /** What an observation's tags and label take. */
 const FRAME_TOKENS = 50;
-
-interface CallRunnerOptions {
-  signal?: AbortSignal;
-  onStep?(step: StepResult): void;
-}
+/** A tool keeps this much free for saying what it left out, so it needs more room than its output takes. */
+const MARGIN_TOKENS = 100;
 
 /** Runs and records the tool calls of one request. It skips repeats, and calls that depend on a failed one. */
 export class CallRunner {
@@ -21,11 +20,11 @@ export class CallRunner {
 
   constructor(
     private readonly handler: ToolHandler,
-    private readonly options: CallRunnerOptions,
+    private readonly onStep?: (step: StepResult) => void,
   ) {}
 
   /** Whether every one of `steps` has been run before. */
-  hasRun(steps: ToolCall[]): boolean {
+  haveRun(steps: ToolCall[]): boolean {
     return steps.every((step) => this.#made.has(keyOf(step)));
   }
 
@@ -33,20 +32,18 @@ export class CallRunner {
   async run(steps: ToolCall[], room: number): Promise<string> {
     const failed = new Set<string>();
     const blocks: string[] = [];
-    let left = room;
+    let left = Math.min(room, MAX_ROUND_TOKENS);
+    const needs = await this.#measure(steps.slice(0, STEPS_PER_ROUND), left);
     for (const [index, step] of steps.entries()) {
-      const waiting = Math.max(1, Math.min(steps.length, STEPS_PER_ROUND) - index);
-      const share = Math.max(MIN_OBSERVATION_TOKENS, Math.floor(left / waiting) - FRAME_TOKENS);
+      const waiting = needs.slice(index);
+      const share = Math.min(fairShare(waiting, left - waiting.length * FRAME_TOKENS), MAX_OBSERVATION_TOKENS);
       const reason = reasonToSkip(step, { index, failed, left });
       const observed = reason
         ? { ok: false, observation: `Not run: ${reason}.` }
-        : await this.#runOnce(step, Math.min(share, MAX_OBSERVATION_TOKENS));
+        : await this.#runOnce(step, Math.max(share, MIN_OBSERVATION_TOKENS));
       if (!observed.ok) failed.add(step.id);
       this.#record(step, observed);
-      const block = asData(
-        `step ${step.id}, ${step.tool}, ${observed.ok ? "ok" : "FAILED"}`,
-        observed.observation,
-      );
+      const block = asData(`step ${step.id}, ${step.tool}, ${observed.ok ? "ok" : "FAILED"}`, observed.observation);
       blocks.push(block);
       left -= estimateTokens(block);
     }
@@ -58,14 +55,26 @@ export class CallRunner {
     for (const step of steps) this.#record(step, { ok: false, observation: "Not run: the result was due." });
   }
 
+  /** How many tokens each step needs. This lets a long output use the room that later, short ones will not. */
+  async #measure(steps: ToolCall[], room: number): Promise<number[]> {
+    const isTight = steps.length > 1 && steps.length * (MAX_OBSERVATION_TOKENS + FRAME_TOKENS) > room;
+    const needs: number[] = [];
+    for (const step of steps) {
+      const canTry = isTight && this.handler.toolOf(step)?.repeatable;
+      const trial = canTry && (await this.handler.handle(step, MAX_OBSERVATION_TOKENS));
+      needs.push(trial ? estimateTokens(trial.observation) + MARGIN_TOKENS : MAX_OBSERVATION_TOKENS);
+    }
+    return needs;
+  }
+
   async #runOnce(step: ToolCall, maxTokens: number): Promise<Observation> {
     const call = keyOf(step);
     const earlier = this.#made.get(call);
     if (earlier) {
       return { ok: earlier.ok, observation: `The same as step ${earlier.id}, so it was not run again.` };
     }
-    const observed = await this.handler.handle(step, { maxTokens, signal: this.options.signal });
-    if (observed.ok && this.handler.tools[step.tool]?.writes) this.#made.clear();
+    const observed = await this.handler.handle(step, maxTokens);
+    if (observed.ok && this.handler.toolOf(step)?.writes) this.#made.clear();
     this.#made.set(call, { id: step.id, ok: observed.ok });
     return observed;
   }
@@ -73,7 +82,7 @@ export class CallRunner {
   #record({ id, description, tool, args }: ToolCall, observed: Observation): void {
     const result = { id, description, tool, args, ...observed };
     this.steps.push(result);
-    this.options.onStep?.(result);
+    this.onStep?.(result);
   }
 }
 

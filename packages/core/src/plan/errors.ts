@@ -23,13 +23,13 @@ function findCycles(subtasks: Subtask[]): string[][] {
 }
 
 /** What is wrong with the sub-tasks themselves, whatever the repository holds. */
-export function findStructureFaults(subtasks: Subtask[]): string[] {
+export function findStructureErrors(subtasks: Subtask[]): string[] {
   if (subtasks.length > MAX_SUBTASKS) {
     return [`The plan has ${subtasks.length} sub-tasks, and the limit is ${MAX_SUBTASKS}.`];
   }
   const ids = subtasks.map(({ id }) => id);
   const repeated = new Set(ids.filter((id, index) => ids.indexOf(id) !== index));
-  const dependencyFaults = ({ id, dependsOn }: Subtask): string[] =>
+  const dependencyErrors = ({ id, dependsOn }: Subtask): string[] =>
     dependsOn.flatMap((other) => {
       if (!ids.includes(other)) return `${id} depends on ${other}, which does not exist.`;
       return phaseIndex(other) > phaseIndex(id)
@@ -38,13 +38,13 @@ export function findStructureFaults(subtasks: Subtask[]): string[] {
     });
   return [
     ...[...repeated].map((id) => `The id ${id} is used more than once.`),
-    ...subtasks.flatMap(dependencyFaults),
+    ...subtasks.flatMap(dependencyErrors),
     ...findCycles(subtasks).map((cycle) => `These dependencies form a cycle: ${cycle.join(" → ")}.`),
     ...(ids.some((id) => id.startsWith("DEV")) ? [] : ["The plan has no DEV sub-task."]),
   ];
 }
 
-function findCoverageFaults(subtasks: Subtask[], criteria: readonly Criterion[]): string[] {
+function findCoverageErrors(subtasks: Subtask[], criteria: readonly Criterion[]): string[] {
   const covered = new Set(subtasks.flatMap(({ covers }) => covers));
   const known = new Set(criteria.map(({ id }) => id));
   return [
@@ -71,11 +71,11 @@ function nearestPath(path: string, files: Iterable<string>): string | undefined 
   return nearest?.file;
 }
 
-async function findFileFaults(subtasks: Subtask[], repository: Repository): Promise<string[]> {
+async function findFileErrors(subtasks: Subtask[], repository: Repository): Promise<string[]> {
   const existing = await repository.listFiles();
   const createdBy = new Map<string, string>();
 
-  async function faultOf(path: string, action: "change" | "create"): Promise<string | undefined> {
+  async function errorOf(path: string, action: "change" | "create"): Promise<string | undefined> {
     if (action === "change") {
       if (existing.includes(path) || createdBy.has(path)) return undefined;
       const nearest = nearestPath(path, existing);
@@ -86,22 +86,22 @@ async function findFileFaults(subtasks: Subtask[], repository: Repository): Prom
     return (await repository.canCreate(path)) ? undefined : "where a plan may not put a file";
   }
 
-  const faults: string[] = [];
+  const errors: string[] = [];
   for (const { id, files } of inExecutionOrder(subtasks)) {
     for (const { path, action } of files) {
       const normal = posix.normalize(path);
-      const fault = leavesRepository(path)
+      const error = leavesRepository(path)
         ? "which is not inside the repository"
-        : await faultOf(normal, action);
-      if (fault) faults.push(`${id} ${action}s \`${path}\`, ${fault}.`);
+        : await errorOf(normal, action);
+      if (error) errors.push(`${id} ${action}s \`${path}\`, ${error}.`);
       else if (action === "create") createdBy.set(normal, id);
     }
   }
-  return faults;
+  return errors;
 }
 
 /**
- * Every fault that keeps a plan from being posted, each as a sentence that says what to mend.
+ * Every error that keeps a plan from being posted, each as a sentence that says what to fix.
  * Only a revision may amend the criteria, and must then cover them as amended.
  */
 export async function findPlanFaults(
@@ -110,14 +110,14 @@ export async function findPlanFaults(
   repository: Repository,
   options: { isRevision?: boolean } = {},
 ): Promise<string[]> {
-  const amendsTooSoon = !options.isRevision && Boolean(plan.amendments?.length);
+  const amendsFirstPlan = !options.isRevision && Boolean(plan.amendments?.length);
   return [
-    ...(amendsTooSoon ? ["Only a revision may amend the criteria. Leave `amendments` out."] : []),
-    ...findStructureFaults(plan.subtasks),
-    ...(await findFileFaults(plan.subtasks, repository)),
-    ...findCoverageFaults(
+    ...(amendsFirstPlan ? ["Only a revision may amend the criteria. Leave `amendments` out."] : []),
+    ...findStructureErrors(plan.subtasks),
+    ...(await findFileErrors(plan.subtasks, repository)),
+    ...findCoverageErrors(
       plan.subtasks,
-      amendsTooSoon ? criteria : applyAmendments(criteria, plan.amendments),
+      amendsFirstPlan ? criteria : applyAmendments(criteria, plan.amendments),
     ),
   ];
 }

@@ -15,7 +15,11 @@ export function firstLines(lines: readonly string[], maxTokens: number): string[
   return lines.slice(0, end === -1 ? undefined : end);
 }
 
-const MOST_IN_FOLDER = 100;
+export function numberLines(lines: readonly string[], firstNumber: number): string[] {
+  return lines.map((text, index) => `${firstNumber + index}\t${text}`);
+}
+
+const MAX_FILES_IN_FOLDER = 100;
 
 /** Paths, one a line, as deep as `maxTokens` allows. Deeper folders appear as a name and a count. */
 export function fileMap(paths: readonly string[], maxTokens: number, fromDepth = 1): string {
@@ -41,7 +45,7 @@ function crowdedFolders(paths: readonly string[], fromDepth: number): Set<string
   const counts = new Map<string, number>();
   for (const folder of paths.map(folderOf)) counts.set(folder, (counts.get(folder) ?? 0) + 1);
   const isCrowded = (folder: string): boolean =>
-    (counts.get(folder) ?? 0) > MOST_IN_FOLDER && folder !== "" && folder.split("/").length >= fromDepth;
+    (counts.get(folder) ?? 0) > MAX_FILES_IN_FOLDER && folder !== "" && folder.split("/").length >= fromDepth;
   return new Set([...counts.keys()].filter(isCrowded));
 }
 
@@ -64,7 +68,7 @@ function collapse(paths: readonly string[], depth: number, crowded?: Set<string>
 
 /** A commit on one line: its id, date, subject and first files. */
 export function commitLine({ id, date, message, files }: Commit): string {
-  // Masked before it is cut, which could leave a secret in a shape that is not recognised.
+  // It is masked first, because a secret that is cut in two is no longer recognised.
   const subject = maskSecrets(message).split("\n", 1).join("").slice(0, 200);
   return `${id.slice(0, 10)} ${date} ${subject} (${files.slice(0, 3).join(", ")}${files.length > 3 ? ", …" : ""})`;
 }

@@ -4,7 +4,7 @@ import { clip, estimateTokens } from "@joan-agents/llm";
 import { structuredPatch } from "diff";
 import * as z from "zod";
 import { commitLine, firstLines } from "./listing.js";
-import { defineTool, optionalText, type Toolbox } from "./tool.js";
+import { defineTool, type Toolbox } from "./tool.js";
 
 const MAX_COMMITS = 20;
 /** Diffing is quadratic in the lines that differ. */
@@ -45,10 +45,10 @@ export function historyTools(history: History): Toolbox {
     git_log: defineTool({
       description: "the newest commits that changed a file or folder. Use it to learn why code is as it is.",
       args: z.object({
-        path: optionalText("A file or folder, or empty for the whole repository"),
+        path: z.string().nullish(),
       }),
       async run({ path }, { maxTokens, signal }) {
-        const commits = await history.log({ path, limit, signal });
+        const commits = await history.log({ path: path ?? undefined, limit, signal });
         return listCommits(commits, maxTokens).join("\n") || "No commit has changed that.";
       },
     }),
@@ -57,11 +57,11 @@ export function historyTools(history: History): Toolbox {
         "commits whose message holds some plain text, and those of the last 2,000 that added or removed it in a " +
         "file. Use it to see whether the work was done, or tried and reverted.",
       args: z.object({
-        text: z.string().min(1).describe("A word, a phrase or a name, not a regular expression"),
-        path: optionalText("A file or folder, or empty for everywhere"),
+        text: z.string().min(1),
+        path: z.string().nullish(),
       }),
       async run({ text, path }, { maxTokens, signal }) {
-        const scope = { path, limit, signal };
+        const scope = { path: path ?? undefined, limit, signal };
         const list = (commits: Commit[]): string => listCommits(commits, maxTokens / 2).join("\n") || "None.";
         const inMessages = list(await history.log({ ...scope, message: text }));
         const inChanges = await history.log({ ...scope, change: text }).then(list, (error: unknown) => {
@@ -74,8 +74,8 @@ export function historyTools(history: History): Toolbox {
     git_show: defineTool({
       description: "one commit's whole message and its diff.",
       args: z.object({
-        commit: z.string().trim().describe("The commit's id"),
-        path: optionalText("One of its files, or empty for all"),
+        commit: z.string().trim(),
+        path: z.string().nullish().describe("only this one of its files."),
       }),
       async run({ commit, path }, { maxTokens, signal }) {
         const { id, date, message, files, moreFiles } = await history.commit(commit);

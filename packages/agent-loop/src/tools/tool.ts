@@ -1,6 +1,7 @@
 import type { Codebase } from "@joan-agents/codebase";
 import { InputError } from "@joan-agents/core";
-import * as z from "zod";
+import type * as z from "zod";
+import { describeArguments } from "./arguments.js";
 
 /** What a tool may use while it runs. */
 export interface ToolContext {
@@ -14,13 +15,12 @@ export interface ToolContext {
 export interface Tool<Args = unknown> {
   /** Tells the model what the tool gives, and when to use it. */
   description: string;
-  /**
-   * A zod object. Models send `null` for an argument that they leave out, so prefer `nullish` to `optional`. Claude's
-   * limit on nullable members leaves four for your tools together.
-   */
+  /** A zod object. Models may send `null` for an argument that they leave out, so prefer `nullish` to `optional`. */
   args: z.ZodType<Args>;
   /** Whether it changes files, so that earlier calls are worth repeating. */
   writes?: boolean;
+  /** Whether it is cheap and has no effect. The loop may then call it an extra time, to learn how much room it needs. */
+  repeatable?: boolean;
   /** The message of anything that it throws goes to the model, which can then try another way. */
   run(args: Args, context: ToolContext): Promise<string>;
 }
@@ -33,29 +33,31 @@ export function defineTool<Args>(tool: Tool<Args>): Tool<Args> {
   return tool;
 }
 
-/** Text that may be left empty. It is not offered as nullable, since Claude refuses a schema with over 16 such members. */
-export function optionalText(description: string): z.ZodType<string> {
-  return z.preprocess((text) => text ?? "", z.string().describe(description));
+/** `name` comes from the model, so it must not find a member that every object has, such as `constructor`. */
+export function findTool(tools: Toolbox, name: string): Tool | undefined {
+  return Object.hasOwn(tools, name) ? tools[name] : undefined;
 }
 
-/** Adds a user's tools. None may replace a built-in one, on which the prompts rely. */
-export function withOwnTools(builtIn: Toolbox, own: Toolbox = {}): Toolbox {
-  for (const name of Object.keys(own)) {
-    if (Object.hasOwn(builtIn, name)) {
+/** No tool may replace an earlier one, because the prompts rely on the built-in tools. */
+export function combineTools(toolboxes: (Toolbox | undefined)[]): Toolbox {
+  const tools = new Map<string, Tool>();
+  for (const [name, tool] of toolboxes.flatMap((toolbox) => Object.entries(toolbox ?? {}))) {
+    if (tools.has(name)) {
       throw new InputError(`The Architect already has a tool "${name}". Give yours another name.`);
     }
     if (!/^[\w-]{1,64}$/.test(name)) {
       throw new InputError(`"${name}" cannot name a tool. Use up to 64 letters, digits, "_" and "-".`);
     }
+    tools.set(name, tool);
   }
-  return { ...builtIn, ...own };
+  return Object.fromEntries(tools);
 }
 
 /** The tools as a Markdown list, for the system prompt. */
 export function describeTools(tools: Toolbox): string {
-  const lines = Object.entries(tools).map(([name, { args, description }]) => {
-    const names = "shape" in args ? Object.keys(args.shape as object) : [];
-    return `- \`${name}\` \`{${names.join(", ")}}\`: ${description}`;
+  const items = Object.entries(tools).map(([name, { args, description }]) => {
+    const { names, notes } = describeArguments(args);
+    return [`- \`${name}\` \`${names}\`: ${description}`, ...notes].join("\n  - ");
   });
-  return `${lines.join("\n")}\n`;
+  return items.join("\n");
 }

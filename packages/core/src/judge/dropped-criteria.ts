@@ -4,7 +4,7 @@ import { listedCriteria } from "../markdown/sections.js";
 import { shareIn, stemsOf } from "../markdown/words.js";
 
 /** A question, a blank to fill in, or a form's box such as "I have searched the issues". */
-const NO_CRITERION = /[?？]$|\b(?:TB[DCA]|TODO)\b|^I(?: have|.ve| agree| confirm) /;
+const NOT_A_CRITERION = /[?？]$|\b(?:TB[DCA]|TODO)\b|^I(?: have|.ve| agree| confirm) /;
 const SHARE_KEPT = 0.6;
 
 /** Whether a text has most of a criterion's words, and half of those that set it apart from the other criteria. */
@@ -14,16 +14,16 @@ function keeps(text: Set<string>, criterion: Set<string>, others: Set<string>[])
 }
 
 /**
- * What is wrong with a Ready verdict that drops criteria which the author listed, as sentences that say what to mend.
+ * Gives an error for each criterion that the author listed and a Ready verdict leaves out.
  * A criterion may be reworded or joined to another. Once people have commented, an assumption may name it instead.
  */
-export function findVerdictFaults(verdict: Verdict, { task, thread }: Brief): string[] {
+export function findDroppedCriteria(verdict: Verdict, { task, thread }: Brief): string[] {
   if (verdict.verdict !== "ready") return [];
   const mayBeWithdrawn = thread.some(({ kind }) => kind === "person");
   const texts = [...verdict.criteria, ...(mayBeWithdrawn ? verdict.assumptions : [])].map(stemsOf);
   const listed = listedCriteria(task.description)
     .slice(0, MAX_VERDICT_CRITERIA)
-    .filter((text) => !NO_CRITERION.test(text))
+    .filter((text) => !NOT_A_CRITERION.test(text))
     .map((text) => ({ text, stems: stemsOf(text.slice(0, 700)) }));
   const remedy = mayBeWithdrawn
     ? "Keep it in their words or, if a comment withdrew it, quote it in an assumption"

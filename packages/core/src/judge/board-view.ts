@@ -1,0 +1,24 @@
+import type { Connection } from "../board/connection.js";
+import type { BoardView, Repository } from "../contracts/agent.js";
+import { readLinked } from "../related/links.js";
+import { commentRoom } from "../workflow/change.js";
+
+/** The board that a task is on. */
+export interface Origin {
+  connection: Connection;
+  restricted?: boolean;
+  /** Used for an analyst that has no repository of its own. */
+  repository?: Repository;
+}
+
+/** The part of a board that an agent may read while it judges one task. */
+export function boardView({ connection, restricted = false }: Origin): BoardView {
+  return {
+    isTaskRestricted: restricted,
+    maxCommentLength: commentRoom(connection.board),
+    async identify(key) {
+      const task = await readLinked(connection, key);
+      return task && !task.restricted ? { id: task.id, key: task.key } : undefined;
+    },
+  };
+}
