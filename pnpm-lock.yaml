@@ -397,8 +397,29 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/agent-loop:
+    dependencies:
+      '@joan-agents/codebase':
+        specifier: workspace:^
+        version: link:../codebase
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../core
+      '@joan-agents/llm':
+        specifier: workspace:^
+        version: link:../llm
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/agents-architect:
     dependencies:
+      '@joan-agents/agent-loop':
+        specifier: workspace:^
+        version: link:../agent-loop
       '@joan-agents/codebase':
         specifier: workspace:^
         version: link:../codebase
@@ -417,6 +438,9 @@ importers:
 
   packages/agents-ba:
     dependencies:
+      '@joan-agents/agent-loop':
+        specifier: workspace:^
+        version: link:../agent-loop
       '@joan-agents/codebase':
         specifier: workspace:^
         version: link:../codebase

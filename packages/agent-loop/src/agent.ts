@@ -111,7 +111,10 @@ export class ReActAgent {
 
     const chat = conversation({
       model,
-      system: systemPrompt(hasTools ? [prompt, roundsPrompt, describeTools(tools)].join("\n") : prompt, guidance),
+      system: systemPrompt(
+        hasTools ? [prompt, roundsPrompt, describeTools(tools)].join("\n") : prompt,
+        guidance,
+      ),
       ...replySchemas(tools, spec),
       normalise: normaliseReply,
       trim: true,
@@ -137,7 +140,10 @@ export class ReActAgent {
       if (stop && (result === undefined || !calls.haveRun(steps))) calls.decline(steps);
       if (result !== undefined) return { steps: calls.steps, result };
       if (stop) {
-        return { steps: calls.steps, failure: `gave no ${spec.name}, even when asked again after ${STOP_REASONS[stop]}.` };
+        return {
+          steps: calls.steps,
+          failure: `gave no ${spec.name}, even when asked again after ${STOP_REASONS[stop]}.`,
+        };
       }
 
       if (calls.haveRun(steps)) stop = steps.length === 0 ? "empty" : "repeated";
@@ -153,7 +159,11 @@ export class ReActAgent {
   #tools(): Toolbox {
     const { codebase, toolboxes = [] } = this.options;
     if (this.#limits.maxRounds === 0) return {};
-    return combineTools([codebase && readingTools, codebase?.history && historyTools(codebase.history), ...toolboxes]);
+    return combineTools([
+      codebase && readingTools,
+      codebase?.history && historyTools(codebase.history),
+      ...toolboxes,
+    ]);
   }
 }
 

@@ -36,14 +36,20 @@ export class CallRunner {
     const needs = await this.#measure(steps.slice(0, STEPS_PER_ROUND), left);
     for (const [index, step] of steps.entries()) {
       const waiting = needs.slice(index);
-      const share = Math.min(fairShare(waiting, left - waiting.length * FRAME_TOKENS), MAX_OBSERVATION_TOKENS);
+      const share = Math.min(
+        fairShare(waiting, left - waiting.length * FRAME_TOKENS),
+        MAX_OBSERVATION_TOKENS,
+      );
       const reason = reasonToSkip(step, { index, failed, left });
       const observed = reason
         ? { ok: false, observation: `Not run: ${reason}.` }
         : await this.#runOnce(step, Math.max(share, MIN_OBSERVATION_TOKENS));
       if (!observed.ok) failed.add(step.id);
       this.#record(step, observed);
-      const block = asData(`step ${step.id}, ${step.tool}, ${observed.ok ? "ok" : "FAILED"}`, observed.observation);
+      const block = asData(
+        `step ${step.id}, ${step.tool}, ${observed.ok ? "ok" : "FAILED"}`,
+        observed.observation,
+      );
       blocks.push(block);
       left -= estimateTokens(block);
     }

@@ -35,7 +35,9 @@ export class ToolHandler {
     }
     const parsed = tool.args.safeParse(call.args);
     if (!parsed.success) {
-      const errors = parsed.error.issues.map(({ path, message }) => `${["args", ...path].join(".")}: ${message}`);
+      const errors = parsed.error.issues.map(
+        ({ path, message }) => `${["args", ...path].join(".")}: ${message}`,
+      );
       return observed(false, `Bad arguments for ${call.tool}. ${errors.join("; ")}.`);
     }
     try {

@@ -1,4 +1,10 @@
-import { type LoopLimits, ReActAgent, repositoryOverview, subjectOf, type Toolbox } from "@joan-agents/agent-loop";
+import {
+  type LoopLimits,
+  ReActAgent,
+  repositoryOverview,
+  subjectOf,
+  type Toolbox,
+} from "@joan-agents/agent-loop";
 import type { Codebase } from "@joan-agents/codebase";
 import type { JobContext, Model, PlanBrief, Planner } from "@joan-agents/core";
 import { answerSpec, planOrPushbackSpec, planSpec, type ResultSpec } from "@joan-agents/core/internal";
@@ -58,7 +64,10 @@ export function architect({ codebase, model, guidance, limits, tools }: Architec
       toolboxes: [diff && new DiffReader(diff).tools(), tools],
       limits,
     });
-    const subject = subjectOf(brief, [...criteria, ...(revision?.feedback ?? [])].map(({ text }) => text));
+    const subject = subjectOf(
+      brief,
+      [...criteria, ...(revision?.feedback ?? [])].map(({ text }) => text),
+    );
     return planner.run(
       {
         spec,
@@ -70,7 +79,12 @@ export function architect({ codebase, model, guidance, limits, tools }: Architec
   }
 
   const planOrAsk: Planner["planOrAsk"] = (brief, context) =>
-    runPlanning(planOrPushbackSpec(brief, { repository: codebase, board: context.board }), mayAskPrompt, brief, context);
+    runPlanning(
+      planOrPushbackSpec(brief, { repository: codebase, board: context.board }),
+      mayAskPrompt,
+      brief,
+      context,
+    );
   const canAsk = Math.min(model.contextTokens, limits?.maxTokens ?? model.contextTokens) >= MIN_TOKENS_TO_ASK;
 
   return {

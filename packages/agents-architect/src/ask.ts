@@ -1,9 +1,15 @@
+import {
+  type LoopLimits,
+  ReActAgent,
+  repositoryOverview,
+  type StepResult,
+  type Toolbox,
+} from "@joan-agents/agent-loop";
 import type { Codebase } from "@joan-agents/codebase";
 import { createMeter, InputError, type JobContext, type Model } from "@joan-agents/core";
 import { maskSecrets } from "@joan-agents/core/internal";
 import { estimateTokens } from "@joan-agents/llm";
 import * as z from "zod";
-import { type LoopLimits, ReActAgent, repositoryOverview, type StepResult, type Toolbox } from "@joan-agents/agent-loop";
 import rolePrompt from "./prompts/architect.md";
 import askPrompt from "./prompts/ask.md";
 import editingPrompt from "./prompts/editing.md";

@@ -1,5 +1,5 @@
-import type { Codebase } from "@joan-agents/codebase";
 import { firstLines, type LoopLimits, ReActAgent } from "@joan-agents/agent-loop";
+import type { Codebase } from "@joan-agents/codebase";
 import type { Model, Verifier, VerifyBrief } from "@joan-agents/core";
 import { findingsSpec } from "@joan-agents/core/internal";
 import { asData, estimateTokens } from "@joan-agents/llm";
@@ -61,7 +61,11 @@ export function verifier(options: VerifierOptions): Verifier {
     method: model.id,
     async verify(brief, context) {
       const reader = new DiffReader(brief.diff);
-      const agent = new ReActAgent({ ...options, prompt: `${rolePrompt}\n${verifyPrompt}`, toolboxes: [reader.tools()] });
+      const agent = new ReActAgent({
+        ...options,
+        prompt: `${rolePrompt}\n${verifyPrompt}`,
+        toolboxes: [reader.tools()],
+      });
       const findings = await agent.run(
         { spec: findingsSpec(brief), describe: (maxTokens) => describe(brief, reader, maxTokens) },
         context,

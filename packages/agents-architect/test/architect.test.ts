@@ -1,6 +1,6 @@
 import { architect } from "@joan-agents/agents-architect";
 import { createMeter, type PlanBrief, TaskError } from "@joan-agents/core";
-import { type ScriptedReply, scripted } from "@joan-agents/llm";
+import { probeModel, type ScriptedReply, scripted } from "@joan-agents/llm";
 import { expect, test } from "vitest";
 import { finish, repository, round, step, told } from "./support/loop.js";
 
@@ -56,16 +56,16 @@ test("the model sees the task, the thread and the criteria, and is offered no to
 });
 
 test("a cycle, a missing dependency and a doubled id are named in one repair request", async () => {
-  const faulty = planOf(
+  const invalid = planOf(
     subtask("DEV-1", { dependsOn: ["DEV-2"] }),
     subtask("DEV-2", { dependsOn: ["DEV-1"] }),
     subtask("DEV-3"),
     subtask("DEV-3"),
     subtask("TEST-1", { dependsOn: ["DEV-9"] }),
   );
-  const { model, plan } = await planWith([finish(faulty), finish(sound)]);
+  const { model, plan } = await planWith([finish(invalid), finish(sound)]);
   expect(plan).toEqual(sound);
-  for (const fault of [/DEV-1.*DEV-2/, /DEV-9/, /DEV-3/]) expect(told(model.calls[1])).toMatch(fault);
+  for (const error of [/DEV-1.*DEV-2/, /DEV-9/, /DEV-3/]) expect(told(model.calls[1])).toMatch(error);
 });
 
 test("wrong paths are refused with the nearest real one, and the model may look before it repairs", async () => {
@@ -83,14 +83,14 @@ test("wrong paths are refused with the nearest real one, and the model may look 
   expect(told(model.calls[1])).toContain("README.md");
 });
 
-test("after two repairs a faulty plan is left to the runner's checks", async () => {
-  const faulty = planOf(subtask("TEST-1"));
-  const { model, plan } = await planWith(Array(9).fill(finish(faulty)));
-  expect(plan).toEqual(faulty);
+test("after two repairs a bad plan is left to the runner's checks", async () => {
+  const invalid = planOf(subtask("TEST-1"));
+  const { model, plan } = await planWith(Array(9).fill(finish(invalid)));
+  expect(plan).toEqual(invalid);
   expect(model.calls).toHaveLength(3);
 });
 
-test("no plan at all fails the task, and no outline stands in", async () => {
+test("no plan at all fails the task, and no outline takes its place", async () => {
   expect((await planWith([round(), round()])).plan).toBeInstanceOf(TaskError);
 });
 
@@ -121,17 +121,49 @@ test("a task of nearly a megabyte is fitted, visibly, to the smallest context", 
   expect(told(model.calls[0])).toContain("left out");
 });
 
-test("it can recommend in place of a plan, but not to a program that calls or wraps plan()", async () => {
+test("it can recommend in place of a plan, unless its context is too small for that", async () => {
   const done = { questions: null, subtasks: null, recommendation: { kind: "done", reason: "It is there." } };
-  const model = scripted([finish(done), finish(done), finish(sound)]);
-  const planner = architect({ ...(await repository()), model });
+  const model = scripted([finish(done)]);
+  const { codebase } = await repository();
   const context = { meter: createMeter({ account: "test" }) };
-  expect(await planner.planOrAsk?.(brief, context)).toMatchObject({ recommendation: { kind: "done" } });
-  const wrapper = {
-    ...planner,
-    plan: async () => ({ ...(await planner.plan(brief, context)), notes: "Mine." }),
-  };
-  expect(await wrapper.planOrAsk?.(brief, context)).toEqual({ ...sound, notes: "Mine." });
+  expect(await architect({ codebase, model }).planOrAsk?.(brief, context)).toMatchObject({
+    recommendation: { kind: "done" },
+  });
+  expect(architect({ codebase, model: { ...model, contextTokens: 9000 } }).planOrAsk).toBeUndefined();
+});
+
+test("the schema stays far below the sizes that Claude refuses, and the probe sends the same one", async () => {
+  const { codebase } = await repository();
+  const [model, probed] = [scripted([finish(sound)]), scripted([finish(sound)])];
+  await architect({ codebase, model }).planOrAsk?.(brief, { meter: createMeter({ account: "test" }) });
+  await probeModel({ model: probed, agent: (model) => architect({ codebase, model }) });
+  expect(JSON.stringify(model.calls[0].jsonSchema).length).toBeLessThan(4000);
+  expect(probed.calls[0].jsonSchema).toEqual(model.calls[0].jsonSchema);
+});
+
+test.each([
+  "Build docs/export spec.md, as `docs/export spec.md` says.",
+  "See [the spec](https://git.example.com/shop/app/blob/release/2.0/docs/export%20spec.md#columns).",
+  "It is all in https://git.example.com/shop/app/src/branch/main/docs/export%20spec.md.",
+])("the first message holds the whole of a file that the task names: %s", async (description) => {
+  const spec = Array.from({ length: 300 }, (_, at) => `Rule ${at + 1} applies.`).join("\n");
+  const { codebase } = await repository({ "docs/export spec.md": spec });
+  const model = scripted([finish(sound)]);
+  const task = { ...brief.task, description };
+  await architect({ codebase, model }).plan({ ...brief, task }, { meter: createMeter({ account: "test" }) });
+  expect(told(model.calls[0])).toMatch(/lines 1-300 of 300\n1\tRule 1 .*\n300\tRule 300 /s);
+});
+
+test("the first message shows no generated copy, and no hidden file that the task names", async () => {
+  const { codebase } = await repository({
+    "dist/invoice.js": "export function totalOf() { return 'built copy'; }\n",
+    "config/.env": "PIN=hidden-1\n",
+  });
+  const model = scripted([finish(sound)]);
+  const task = { ...brief.task, description: "totalOf is wrong in dist/invoice.js. See config/.env." };
+  await architect({ codebase, model }).plan({ ...brief, task }, { meter: createMeter({ account: "test" }) });
+  expect(told(model.calls[0])).toContain("4\texport function totalOf");
+  expect(told(model.calls[0])).not.toMatch(/built copy|hidden-1/);
 });
 
 test("a false path in a plan's prose or in an answer goes back for repair", async () => {

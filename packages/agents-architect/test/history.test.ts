@@ -68,7 +68,7 @@ test("the first message has the source folders and the matching definition, not 
     model,
   });
   expect(told(model.calls[0])).toMatch(
-    /Source:\nsrc\/auth.ts.*lines 103-106 of 106, in roundTax">\n\/\*\* In cents/s,
+    /Source:\nsrc\/auth.ts.*lines 103-106 of 106, roundTax">\n103\t\/\*\* In cents/s,
   );
   expect(told(model.calls[0])).not.toMatch(/favicon|import "x"/);
 });

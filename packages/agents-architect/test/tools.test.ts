@@ -33,12 +33,14 @@ describe("reading", () => {
     ["list_files", { path: "./src/" }, "src/auth.ts\nsrc/invoice.ts"],
     ["list_files", {}, "test/invoice.test.ts"],
     ["find_relevant_files", { query: "sign in" }, "src/auth.ts: "],
-    ["grep", { pattern: "(?i)INVOICE", path: null, glob: "*.test.ts" }, "test/invoice.test.ts:1: // Tests"],
+    ["grep", { pattern: "(?i)INVOICE", path: null, glob: "*.test.ts" }, "test/invoice.test.ts\n1: // Tests"],
     [
       "grep",
       { pattern: "cents: n", context: 1 },
-      "-1- export interface Invoice {\nsrc/invoice.ts:2:   cents: number;\nsrc/invoice.ts-3- }",
+      "src/invoice.ts\n1- export interface Invoice {\n2:   cents: number;\n3- }",
     ],
+    ["read_file", { path: "src/invoice.ts", outline: true }, "1-3 Invoice\n4-4 totalOf"],
+    ["read_file", { path: "src/invoice.ts", definition: "Invoice" }, "lines 1-3 of 4"],
     ["grep", { pattern: "signIn", path: "test" }, "No line matches."],
     [
       "read_file",
@@ -61,6 +63,7 @@ describe("reading", () => {
     ["read_file", { file: "README.md" }, "args.path"],
     ["read_file", null, "Bad arguments"],
     ["read_file", { path: "src/nope.ts" }, "src/nope.ts"],
+    ["read_file", { path: "src/invoice.ts", definition: "taxOf" }, "Its outline:\n1-3 Invoice"],
     ["list_files", { path: "sr" }, "nothing to list"],
     ["grep", { pattern: "(" }, "unclosed group"],
   ])("%s %j is a failed step, and needs no repair", async (tool, args, expected) => {
@@ -85,6 +88,19 @@ describe("reading", () => {
     }
     const [, last, next] = /\n(\d+)\tthe line\n.*startLine (\d+)/.exec(steps[0].observation);
     expect(Number(next)).toBe(Number(last) + 1);
+  });
+
+  test("a file with many matches does not hide the files after it", async () => {
+    const repo = await repository({ "a.txt": `needle ${"hay ".repeat(60)}\n`.repeat(500), "z.txt": "needle\n" });
+    const [result] = await run(repo, ["grep", { pattern: "needle" }]);
+    expect(result.observation).toMatch(/^a\.txt.*\n\nz\.txt\n1: needle\n.*left out/s);
+  });
+
+  test("a long output gets the room that the round's short ones do not need", async () => {
+    const repo = await repository({ "long.txt": "the line\n".repeat(1000) });
+    const short = Array.from({ length: 7 }, (_, at): Call => ["grep", { pattern: `absent${at}` }]);
+    const [long] = await run(repo, ["read_file", { path: "long.txt" }], ...short);
+    expect(long.observation).toContain("lines 1-1000 of 1000");
   });
 
   test("an ignored .env and a link out of the repository are refused by list, grep and read", async () => {
@@ -129,6 +145,29 @@ test("a tool of the user's own is described, checked and masked like the others"
     { ok: false, observation: expect.stringContaining("args.path") },
   ]);
   await expect(run({ ...repo, tools: { grep: owner } })).rejects.toThrow('already has a tool "grep"');
+});
+
+test("arguments that come as pairs of strings get the types that the tool declares", async () => {
+  const echo = defineTool({
+    description: "its arguments.",
+    args: z.object({
+      code: z.string(),
+      count: z.int(),
+      labels: z.array(z.enum(["bug", "chore"])).describe("to filter by."),
+      since: z.string().nullable(),
+      limit: z.int().nullish(),
+    }),
+    run: async (args) => JSON.stringify(args),
+  });
+  const pairs = (args: object) => Object.entries(args).map(([name, value]) => ({ name, value }));
+  const steps = await run(
+    { ...(await repository()), tools: { echo } },
+    ["echo", pairs({ code: "42", count: "42", labels: '["bug"]', limit: "" })],
+    ["echo", pairs({ code: "x", count: "many", labels: "[]" })],
+  );
+  expect(steps[0]).toMatchObject({ ok: true, args: { code: "42", count: 42, labels: ["bug"], since: null } });
+  expect(steps[1]).toMatchObject({ ok: false, observation: expect.stringContaining("args.count") });
+  expect(steps.model.calls[0].system).toMatch(/since\?, limit\?.*`labels`: to filter by\..*"bug","chore"/s);
 });
 
 describe("editing", () => {

@@ -88,21 +88,40 @@ test("a model that gives nothing usable fails, and the rules do not step in", as
   await expect(analyse({ model })).rejects.toMatchObject({ name: "ModelError", kind: "bad-output" });
 });
 
-test("a recommendation's faults go back to the model, which is told what people have settled", async () => {
+test("a recommendation that cites no real task goes back to the model", async () => {
   const recommend = (tasks: string[]) => ({
     verdict: "unclear",
     score: 0.2,
     recommendation: { kind: "duplicate", reason: "Same.", tasks },
   });
   const model = scripted([recommend(["T-99"]), recommend(["T-2"])]);
-  const verdict = await businessAnalyst({ model }).analyse(
-    { ...briefOf("Export invoices"), settled: ["split"] },
-    {
-      meter: freeMeter,
-      findFaults: async ({ recommendation }) => (recommendation?.tasks[0] === "T-2" ? [] : ["No task T-99."]),
-    },
-  );
+  const board = { identify: async (key: string) => (key === "T-2" ? { id: "2", key } : undefined) };
+  const verdict = await businessAnalyst({ model }).analyse(briefOf("Export invoices"), { meter: freeMeter, board });
   expect(verdict).toMatchObject({ recommendation: { tasks: ["T-2"] } });
-  expect(textSentTo(model)).toContain("do not recommend `split`");
-  expect(model.calls[1]?.messages.at(-1)?.text).toContain("No task T-99.");
+  expect(model.calls[1]?.messages.at(-1)?.text).toContain("There is no task T-99.");
+});
+
+async function billingCode() {
+  const root = mkdtempSync(join(tmpdir(), "analyst-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  writeFileSync(join(root, "billing.ts"), 'export const SEPARATOR = ";";\n');
+  return openCodebase({ root, cacheDirectory: false });
+}
+
+const searching = (pattern: string) => ({ steps: [{ id: "1", tool: "grep", args: { pattern } }], result: null });
+
+test.each([READY, { reply: READY }, { steps: [], result: READY }])(
+  "with tools, a clear task still takes one call: %j",
+  async (reply) => {
+    const model = scripted([reply]);
+    expect(await analyse({ model, codebase: await billingCode() })).toEqual(READY);
+  },
+);
+
+test("the model can search the code, for three rounds", async () => {
+  const model = scripted([searching("SEPARATOR"), searching("b"), searching("c"), READY]);
+  expect(await analyse({ model, codebase: await billingCode() })).toEqual(READY);
+  const told = model.calls.map(({ messages }) => messages.at(-1)?.text);
+  expect(told[1]).toContain('1: export const SEPARATOR = ";"');
+  expect(told[3]).toContain("Give your result now");
 });

@@ -10,5 +10,5 @@ test("a model's Ready verdict that drops a listed criterion goes back for repair
   const brief = briefOf("Export invoices", `Acceptance criteria:\n- ${criteria.join("\n- ")}`);
 
   expect(await businessAnalyst({ model }).analyse(brief, { meter: freeMeter })).toEqual(ready);
-  expect(model.calls[1]?.messages.at(-1)?.text).toMatch(/two decimals.*Drafts are left out/);
+  expect(model.calls[1]?.messages.at(-1)?.text).toMatch(/two decimals.*Drafts are left out/s);
 });

@@ -48,7 +48,8 @@ export async function grep(
   const result = (): GrepResult => {
     if (around === 0) return { matches, truncated };
     // The last lines read from a file may lead up to a match that was left out.
-    const isNearMatch = ({ path, line }: Match): boolean => line <= (kept.get(path)?.line ?? -around) + around;
+    const isNearMatch = ({ path, line }: Match): boolean =>
+      line <= (kept.get(path)?.line ?? -around) + around;
     return { matches, context: context.filter(isNearMatch), truncated };
   };
   const isText = new Map<string, boolean>();

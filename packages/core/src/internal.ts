@@ -8,6 +8,14 @@ export { verdictSchema } from "./contracts/verdict.js";
 export { findingsSchema } from "./contracts/verifier.js";
 export { inDependencyOrder } from "./dependency-order.js";
 export { messageOf } from "./errors.js";
+export {
+  answerSpec,
+  findingsSpec,
+  planOrPushbackSpec,
+  planSpec,
+  type ResultSpec,
+  verdictSpec,
+} from "./judge/result-specs.js";
 export { parser } from "./markdown/parser.js";
 export { isLineBreak, openFence } from "./markdown/tree.js";
 export { isChore } from "./plan/chore.js";
@@ -26,4 +34,3 @@ export { findWorkLeftOut } from "./setup/only-tag.js";
 export { memoryLedger } from "./spend/spend.js";
 export { essence } from "./thread/fingerprint.js";
 export { sameName } from "./workflow/options.js";
-export { answerSpec, findingsSpec, planOrPushbackSpec, planSpec, type ResultSpec, verdictSpec } from "./judge/result-specs.js";

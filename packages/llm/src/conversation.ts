@@ -1,4 +1,11 @@
-import { type Image, type JobContext, type Message, type Model, ModelError, type Usage } from "@joan-agents/core";
+import {
+  type Image,
+  type JobContext,
+  type Message,
+  type Model,
+  ModelError,
+  type Usage,
+} from "@joan-agents/core";
 import type * as z from "zod";
 import { asData } from "./prompt/data.js";
 import { estimateTokens } from "./prompt/tokens.js";
@@ -50,7 +57,12 @@ export interface Conversation<T> {
 /** Starts a conversation. Every model call goes through here, to be validated, repaired, retried, timed and metered. */
 export function conversation<T>(options: ConversationOptions<T>): Conversation<T> {
   const { model, system, schema, offer = schema, trim = false, normalise, findProblems, context } = options;
-  const { jsonSchema, boundedSchema, read } = replyReader(schema, { offer, trim, normalise, warn: context.warn });
+  const { jsonSchema, boundedSchema, read } = replyReader(schema, {
+    offer,
+    trim,
+    normalise,
+    warn: context.warn,
+  });
   let messages: Message[] = [];
   let tokens = estimateTokens(system + JSON.stringify(jsonSchema));
   let cachedTokens = 0;

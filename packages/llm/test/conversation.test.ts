@@ -246,3 +246,15 @@ describe("sixteen jobs at once", () => {
     expect((await together(model)).every(({ status }) => status === "fulfilled")).toBe(true);
   });
 });
+
+test("a model that refuses pictures is asked again without them, and is told of them", async () => {
+  const refusal = new ModelError("invalid", "No images.", { reason: "images" });
+  const model = scripted([refusal, { answer: "yes" }]);
+  const context = { meter: createMeter({ account: "test" }) };
+  const chat = conversation({ model, system: "Hi.", schema: answerSchema, context });
+  const image = { name: "screen.png", mediaType: "image/png", data: "AAAA" } as const;
+
+  expect(await chat.send("What is wrong?", [image])).toEqual({ answer: "yes" });
+  expect(model.calls.map(({ messages }) => messages[0].images)).toEqual([[image], undefined]);
+  expect(model.calls[1].messages[0].text).toMatch(/cannot see.*screen\.png/s);
+});

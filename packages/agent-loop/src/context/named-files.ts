@@ -17,7 +17,9 @@ const FILE_LINK = /^https?:\/\/(?:raw\.[^/]+|.*?\/(?:blob|raw|src))\/(.+)/;
 
 /** The paths that a word can stand for, the longest first. A link's branch can have any number of slashes. */
 function pathsIn(word: string): string[] {
-  const bare = word.replace(/[#?].*|(?::\d+)+.*|[.:!]+$/, "").replace(/(?:%[0-9a-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll("%", ""), "hex").toString());
+  const bare = word
+    .replace(/[#?].*|(?::\d+)+.*|[.:!]+$/, "")
+    .replace(/(?:%[0-9a-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll("%", ""), "hex").toString());
   const segments = FILE_LINK.exec(bare)?.[1]?.split("/");
   if (segments) return segments.slice(1).map((_, index) => segments.slice(index + 1).join("/"));
   return [bare.replace(/^(?:\.{0,2}\/)+/, "")];
@@ -37,7 +39,12 @@ function findNamedFiles(text: string, files: readonly string[]): string[] {
     return matches.length === 1 ? matches : [];
   };
   // A plain word such as "build" is not taken for the script of that name.
-  const words = new Set(text.replace(CODE_BLOCK, "").match(WORD)?.filter((word) => /[./]\w/.test(word)));
+  const words = new Set(
+    text
+      .replace(CODE_BLOCK, "")
+      .match(WORD)
+      ?.filter((word) => /[./]\w/.test(word)),
+  );
   return [...new Set([...words].flatMap((word) => pathsIn(word).flatMap(resolve).slice(0, 1)))];
 }
 
@@ -56,7 +63,11 @@ async function showFile(codebase: Codebase, path: string, maxTokens: number): Pr
 const isCode = (path: string): boolean => ["source", "test"].includes(fileKind(path));
 
 /** Data blocks by path, each with a whole file if it fits. Documents come before code, since they hold requirements. */
-export async function namedFiles(codebase: Codebase, text: string, maxTokens: number): Promise<Map<string, string>> {
+export async function namedFiles(
+  codebase: Codebase,
+  text: string,
+  maxTokens: number,
+): Promise<Map<string, string>> {
   const paths = findNamedFiles(text, await codebase.listFiles())
     .filter((path) => fileKind(path) !== "generated")
     .sort((a, b) => Number(isCode(a)) - Number(isCode(b)));

@@ -1,5 +1,11 @@
 // What the first message shows of the repository, so that the model need not spend its first rounds on it.
-import { type Codebase, fileKind, type History, type RankedFile, type RankQuery } from "@joan-agents/codebase";
+import {
+  type Codebase,
+  fileKind,
+  type History,
+  type RankedFile,
+  type RankQuery,
+} from "@joan-agents/codebase";
 import type { Brief } from "@joan-agents/core";
 import { asData, estimateTokens } from "@joan-agents/llm";
 import { commitLine, fileMap, firstLines, numberLines, rankingText } from "../tools/listing.js";
@@ -49,7 +55,10 @@ async function findCode(
   const named = await namedFiles(codebase, writtenByPeople, maxTokens - estimateTokens(ranking));
   const blocks = [ranking, ...named.values()];
   const room = Math.min(MAX_TOKENS.excerpts, maxTokens - estimateTokens(blocks.join("\n\n")));
-  const excerpts = excerptBlocks(top.filter(({ path }) => !named.has(path)), room);
+  const excerpts = excerptBlocks(
+    top.filter(({ path }) => !named.has(path)),
+    room,
+  );
   return { blocks: [...blocks, ...excerpts], top };
 }
 
@@ -59,8 +68,13 @@ export async function relevantCode(codebase: Codebase, subject: Subject, maxToke
 }
 
 /** The relevant code, with a map of the repository, its conventions and the commits that may matter. */
-export async function repositoryOverview(codebase: Codebase, subject: Subject, maxTokens: number): Promise<string> {
-  const roomFor = (part: keyof typeof MAX_TOKENS): number => Math.floor(Math.min(MAX_TOKENS[part], maxTokens / 6));
+export async function repositoryOverview(
+  codebase: Codebase,
+  subject: Subject,
+  maxTokens: number,
+): Promise<string> {
+  const roomFor = (part: keyof typeof MAX_TOKENS): number =>
+    Math.floor(Math.min(MAX_TOKENS[part], maxTokens / 6));
   const [paths, conventions] = await Promise.all([codebase.listFiles(), codebase.conventions()]);
   const general = [
     asData(`map of the repository, ${paths.length} files`, sourceMap(paths, roomFor("map"))),
@@ -70,8 +84,14 @@ export async function repositoryOverview(codebase: Codebase, subject: Subject, m
       }),
     ),
   ].join("\n\n");
-  const { blocks, top } = await findCode(codebase, subject, maxTokens - estimateTokens(general) - roomFor("commits"));
-  const commits = codebase.history ? await commitBlocks(codebase.history, subject, top, roomFor("commits")) : [];
+  const { blocks, top } = await findCode(
+    codebase,
+    subject,
+    maxTokens - estimateTokens(general) - roomFor("commits"),
+  );
+  const commits = codebase.history
+    ? await commitBlocks(codebase.history, subject, top, roomFor("commits"))
+    : [];
   return [general, ...commits, ...blocks].join("\n\n");
 }
 

@@ -34,7 +34,11 @@ export function argumentsFromPairs(args: unknown, schema: z.ZodType | undefined)
 
 /** The type of an argument, where it is more than a string or a number. */
 function describeType(field: z.ZodType): string | undefined {
-  const { $schema: _version, description: _description, ...type } = z.toJSONSchema(field, { io: "input", unrepresentable: "any" });
+  const {
+    $schema: _version,
+    description: _description,
+    ...type
+  } = z.toJSONSchema(field, { io: "input", unrepresentable: "any" });
   const json = JSON.stringify(type);
   return /"(?:enum|const|array|object|boolean)"/.test(json) ? json : undefined;
 }
@@ -42,12 +46,15 @@ function describeType(field: z.ZodType): string | undefined {
 /** Gives the arguments' names as `{path, glob?}`, and a note on each one that has a description or a special type. */
 export function describeArguments(schema: z.ZodType): { names: string; notes: string[] } {
   const fields = fieldsOf(schema);
-  const isOptional = (field: z.ZodType): boolean => [undefined, null].some((none) => field.safeParse(none).success);
+  const isOptional = (field: z.ZodType): boolean =>
+    [undefined, null].some((none) => field.safeParse(none).success);
   return {
     names: `{${fields.map(([name, field]) => (isOptional(field) ? `${name}?` : name)).join(", ")}}`,
     notes: fields.flatMap(([name, field]) => {
       const inner = field instanceof z.ZodOptional || field instanceof z.ZodNullable ? field.unwrap() : field;
-      const note = [field.description ?? (inner as z.ZodType).description, describeType(field)].filter(Boolean).join(" ");
+      const note = [field.description ?? (inner as z.ZodType).description, describeType(field)]
+        .filter(Boolean)
+        .join(" ");
       return note ? `\`${name}\`: ${note}` : [];
     }),
   };

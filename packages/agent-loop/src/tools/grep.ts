@@ -49,12 +49,21 @@ async function rowsByFile(
 }
 
 export const grep = defineTool({
-  description: "numbered matching lines, under each file's path. Use it to find a definition and its callers.",
+  description:
+    "numbered matching lines, under each file's path. Use it to find a definition and its callers.",
   args: z.object({
-    pattern: z.string().min(1).describe("a regular expression without look-around. Start it with `(?i)` to ignore case."),
+    pattern: z
+      .string()
+      .min(1)
+      .describe("a regular expression without look-around. Start it with `(?i)` to ignore case."),
     path: z.string().nullish().describe("a file or folder to search."),
     glob: z.string().nullish().describe("only files that match, such as `*.ts`."),
-    context: z.int().min(0).max(20).nullish().describe("how many lines to show round each match. The default is 2."),
+    context: z
+      .int()
+      .min(0)
+      .max(20)
+      .nullish()
+      .describe("how many lines to show round each match. The default is 2."),
   }),
   repeatable: true,
   async run({ pattern, path, glob, context }, { codebase, maxTokens, signal }) {
@@ -77,7 +86,8 @@ export const grep = defineTool({
       sections = printMatches(files, room);
       if (found.context?.length) sections.push("[There was no room for context lines.]");
     }
-    if (found.truncated) sections.push("[More matches were left out. Narrow the pattern, the path or the glob.]");
+    if (found.truncated)
+      sections.push("[More matches were left out. Narrow the pattern, the path or the glob.]");
     return sections.join("\n\n");
   },
 });

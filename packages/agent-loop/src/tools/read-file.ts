@@ -44,15 +44,25 @@ function printOutline(outline: OutlineEntry[], maxTokens: number): string {
   return [...shown, ...(shown.length < lines.length ? ["[The rest was left out.]"] : [])].join("\n");
 }
 
-async function readDefinition(codebase: Codebase, path: string, wanted: string, maxTokens: number): Promise<string> {
+async function readDefinition(
+  codebase: Codebase,
+  path: string,
+  wanted: string,
+  maxTokens: number,
+): Promise<string> {
   const outline = await codebase.outline(path);
   const dotted = wanted.replace(/::|#/g, ".").replace(/\(\)$/, "");
   const found = outline.filter(({ name }) => `.${name}`.endsWith(`.${dotted}`)).slice(0, MAX_DEFINITIONS);
   if (found.length === 0) {
     const known = printOutline(outline, maxTokens / 2);
-    throw new CodebaseError("not-found", `No definition of ${wanted} was found in ${path}. Its outline:\n${known}`);
+    throw new CodebaseError(
+      "not-found",
+      `No definition of ${wanted} was found in ${path}. Its outline:\n${known}`,
+    );
   }
-  const texts = await Promise.all(found.map((range) => readLines(codebase, path, range, maxTokens / found.length)));
+  const texts = await Promise.all(
+    found.map((range) => readLines(codebase, path, range, maxTokens / found.length)),
+  );
   return texts.join("\n\n");
 }
 
@@ -62,7 +72,11 @@ export const readFile = defineTool({
   description: "numbered lines of a file. In a long file, get the outline or read one definition.",
   args: z.object({
     path: z.string().min(1),
-    definition: z.string().trim().nullish().describe("a function, class or type to read whole, such as `Invoice.total`."),
+    definition: z
+      .string()
+      .trim()
+      .nullish()
+      .describe("a function, class or type to read whole, such as `Invoice.total`."),
     outline: z.boolean().nullish().describe("`true` lists the file's definitions and their lines."),
     startLine: lineNumber,
     endLine: lineNumber,
@@ -71,6 +85,11 @@ export const readFile = defineTool({
   async run({ path, definition, outline, startLine, endLine }, { codebase, maxTokens }) {
     if (definition) return readDefinition(codebase, path, definition, maxTokens);
     if (outline) return printOutline(await codebase.outline(path), maxTokens);
-    return readLines(codebase, path, { startLine: startLine ?? undefined, endLine: endLine ?? undefined }, maxTokens);
+    return readLines(
+      codebase,
+      path,
+      { startLine: startLine ?? undefined, endLine: endLine ?? undefined },
+      maxTokens,
+    );
   },
 });

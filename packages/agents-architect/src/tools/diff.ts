@@ -1,9 +1,9 @@
+import { defineTool, firstLines, type Toolbox } from "@joan-agents/agent-loop";
 import { CodebaseError } from "@joan-agents/codebase";
 import type { BranchDiff, ChangedFile } from "@joan-agents/core";
 import { estimateTokens } from "@joan-agents/llm";
 import { structuredPatch } from "diff";
 import * as z from "zod";
-import { defineTool, firstLines, type Toolbox } from "@joan-agents/agent-loop";
 
 /** Diffing is quadratic in the lines that differ. Past this, a file is shown as wholly replaced. */
 const MAX_CHANGED_LINES = 2000;

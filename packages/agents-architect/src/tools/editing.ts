@@ -1,8 +1,8 @@
+import { defineTool, type Toolbox } from "@joan-agents/agent-loop";
 import { CodebaseError, type PreparedEdit } from "@joan-agents/codebase";
 import { maskSecrets } from "@joan-agents/core/internal";
 import { createTwoFilesPatch } from "diff";
 import * as z from "zod";
-import { defineTool, type Toolbox } from "@joan-agents/agent-loop";
 
 /** A change to one file that has not been made yet. */
 export interface ProposedEdit {

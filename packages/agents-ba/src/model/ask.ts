@@ -23,7 +23,10 @@ export function askModel(
   const prompt = definitionOfReady?.trim()
     ? `${analystPrompt}\n## This team's definition of ready\n\n${maskSecrets(definitionOfReady)}\n`
     : analystPrompt;
-  const limits = { maxRounds: model.contextTokens < MIN_TOKENS_FOR_TOOLS ? 0 : MAX_ROUNDS, maxTokens: MAX_TOKENS };
+  const limits = {
+    maxRounds: model.contextTokens < MIN_TOKENS_FOR_TOOLS ? 0 : MAX_ROUNDS,
+    maxTokens: MAX_TOKENS,
+  };
   return new ReActAgent({ model, prompt, guidance, codebase, limits }).run(
     {
       spec: verdictSpec(brief, { repository: codebase ?? context.repository, board: context.board }),

@@ -8,7 +8,7 @@ import type { FileKind } from "../file-kind.js";
 import type { FileTerms } from "./scan.js";
 
 /** Increase this with any change to the layout below, or to what `scan` or `fileKind` makes of a file. */
-const VERSION = 6;
+const VERSION = 7;
 const MAGIC = 0x58444e49;
 const HEADER_BYTES = 24;
 const KINDS: readonly FileKind[] = ["source", "test", "docs", "generated", "other"];

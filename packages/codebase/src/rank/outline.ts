@@ -3,7 +3,8 @@ import type { Definition } from "./definitions.js";
 
 const MAX_PREAMBLE_LINES = 15;
 /** Comments, decorators, attributes and C's return types on a line of their own belong to the definition below them. */
-const PREAMBLE = /^\s*(?:\/\/|\/?\*|#(?!include|define|endif|if)|@|template ?<)|^[A-Za-z_][\w *]*(?<!^end|^else)$/;
+const PREAMBLE =
+  /^\s*(?:\/\/|\/?\*|#(?!include|define|endif|if)|@|template ?<)|^[A-Za-z_][\w *]*(?<!^end|^else)$/;
 /** A line that only closes a block. */
 const CLOSING = /^\s*(?:\}[\w *,)\]]*;|\}\)*,?|end)\s*(?:\/[/*].*)?$/;
 

@@ -40,8 +40,12 @@ export function choosePassages(
   const scoreOf = (index: number): number => scores[index + 1] ?? 0;
   const named = symbols.map((symbol) => outline.findIndex(({ name }) => name === symbol));
   const byScore = [...outline.keys()].sort((a, b) => scoreOf(b) - scoreOf(a));
-  const strong = byScore.filter((index, place) => place === 0 || scoreOf(index) > scoreOf(byScore[0] ?? 0) * MIN_SHARE);
-  const candidates = [...named.slice(0, MAX_PASSAGES - 1), ...strong].flatMap((index) => outline[index] ?? []);
+  const strong = byScore.filter(
+    (index, place) => place === 0 || scoreOf(index) > scoreOf(byScore[0] ?? 0) * MIN_SHARE,
+  );
+  const candidates = [...named.slice(0, MAX_PASSAGES - 1), ...strong].flatMap(
+    (index) => outline[index] ?? [],
+  );
 
   const chosen: Passage[] = [];
   const wholeFile = { name: undefined, startLine: 1, endLine: lines.length };

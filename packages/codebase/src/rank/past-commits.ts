@@ -35,9 +35,7 @@ interface CommitMatch {
 }
 
 /** Gives the recent commits whose messages best match a text, best first. Their lists of files may include hidden ones. */
-export type CommitSearch = (
-  keywords: readonly Keyword[],
-) => Promise<CommitMatch[]>;
+export type CommitSearch = (keywords: readonly Keyword[]) => Promise<CommitMatch[]>;
 
 /** Indexes the messages on first use, and again whenever `HEAD` has moved. */
 export function commitSearch(root: string): CommitSearch {
@@ -101,7 +99,10 @@ async function indexMessages(root: string, head: string): Promise<MessageIndex> 
   };
 }
 
-function scoreMessages({ postings, lengths }: MessageIndex, keywords: readonly Keyword[]): { scores: Float64Array; sharedWords: Uint16Array } {
+function scoreMessages(
+  { postings, lengths }: MessageIndex,
+  keywords: readonly Keyword[],
+): { scores: Float64Array; sharedWords: Uint16Array } {
   const scores = new Float64Array(lengths.length);
   const sharedWords = new Uint16Array(lengths.length);
   for (const keyword of keywords) {

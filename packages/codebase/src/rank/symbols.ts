@@ -1,6 +1,6 @@
 import type { Definition } from "./definitions.js";
-import { outlineOf } from "./outline.js";
 import { isCommonWord, isReportWord, variantsOf } from "./english.js";
+import { outlineOf } from "./outline.js";
 import { partsOf } from "./terms.js";
 
 /** The names that a text spells out. */

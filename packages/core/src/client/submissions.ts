@@ -2,9 +2,16 @@ import type { Connection } from "../board/connection.js";
 import { type Inspection, inspectById } from "../board/inspect.js";
 import type { ExplainBrief, Repository } from "../contracts/agent.js";
 import { BoardError } from "../errors.js";
-import { buildBrief, explainBriefOf } from "../judge/brief.js";
 import { boardView } from "../judge/board-view.js";
-import { answerSpec, checkResult, planSpec, pushbackSpec, type ResultSpec, verdictSpec } from "../judge/result-specs.js";
+import { buildBrief, explainBriefOf } from "../judge/brief.js";
+import {
+  answerSpec,
+  checkResult,
+  planSpec,
+  pushbackSpec,
+  type ResultSpec,
+  verdictSpec,
+} from "../judge/result-specs.js";
 import { inputOf } from "../runner/ask-agent.js";
 import type { Decision } from "../runner/compose.js";
 import { runJob } from "../runner/job.js";
@@ -44,7 +51,9 @@ async function decide<T>(
   toDecision: (value: T) => Decision | Promise<Decision>,
 ): Promise<Decision | Refusal> {
   const { value, errors, warnings } = await checkResult(spec, candidate);
-  return value === undefined || warnings.length > 0 ? { faults: [...errors, ...warnings] } : toDecision(value);
+  return value === undefined || warnings.length > 0
+    ? { faults: [...errors, ...warnings] }
+    : toDecision(value);
 }
 
 async function decisionFrom(
@@ -55,13 +64,17 @@ async function decisionFrom(
 ): Promise<Decision | Refusal> {
   const { method, repository } = submission;
   if (step.type === "explain") {
-    if (!("answer" in submission)) return { faults: ["This task needs an answer to a question about its plan."] };
+    if (!("answer" in submission))
+      return { faults: ["This task needs an answer to a question about its plan."] };
     const { question } = step;
     const spec = answerSpec(explainBriefOf(snapshot, question), repository);
     return decide(spec, submission.answer, (answer) => ({ question, answer, method }));
   }
 
-  const sources = { repository, board: boardView({ connection: runner, restricted: snapshot.task.restricted }) };
+  const sources = {
+    repository,
+    board: boardView({ connection: runner, restricted: snapshot.task.restricted }),
+  };
   if (step.agent === "ba") {
     if (!("verdict" in submission)) return { faults: ["This task needs a verdict."] };
     const spec = verdictSpec(await buildBrief("ba", snapshot), sources);

@@ -6,7 +6,14 @@ import type { Plan } from "../plan/schema.js";
 import { createMeter, type MeterOptions } from "../spend/meter.js";
 import { boardView, type Origin } from "./board-view.js";
 import type { Sources } from "./recommendation.js";
-import { answerSpec, checkResult, planOrPushbackSpec, planSpec, type ResultSpec, verdictSpec } from "./result-specs.js";
+import {
+  answerSpec,
+  checkResult,
+  planOrPushbackSpec,
+  planSpec,
+  type ResultSpec,
+  verdictSpec,
+} from "./result-specs.js";
 
 /** What one judgement may spend and use. */
 export interface JudgeOptions extends MeterOptions, Pick<JobContext, "signal" | "warn"> {}
@@ -26,7 +33,10 @@ export async function judge<T>(
   const { signal, clock, warn, board, repository } = options;
   const meter = createMeter(options);
   try {
-    const { value, errors } = await checkResult(spec, await run({ meter, signal, clock, warn, board, repository }));
+    const { value, errors } = await checkResult(
+      spec,
+      await run({ meter, signal, clock, warn, board, repository }),
+    );
     if (value !== undefined) return { value };
     return { failure: `The result is not valid: ${errors.join(" ")}`, faults: errors };
   } catch (error) {
@@ -43,8 +53,13 @@ export function getVerdict(
   options: JudgeOptions,
   origin?: Origin,
 ): Promise<JudgeResult<Verdict>> {
-  const sources = { repository: analyst.repository ?? origin?.repository, board: origin && boardView(origin) };
-  return judge(verdictSpec(brief, sources), { ...options, ...sources }, (context) => analyst.analyse(brief, context));
+  const sources = {
+    repository: analyst.repository ?? origin?.repository,
+    board: origin && boardView(origin),
+  };
+  return judge(verdictSpec(brief, sources), { ...options, ...sources }, (context) =>
+    analyst.analyse(brief, context),
+  );
 }
 
 export function getPlan(
@@ -54,7 +69,9 @@ export function getPlan(
   origin?: Origin,
 ): Promise<JudgeResult<Plan>> {
   const board = origin && boardView(origin);
-  return judge(planSpec(brief, planner.repository), { ...options, board }, (context) => planner.plan(brief, context));
+  return judge(planSpec(brief, planner.repository), { ...options, board }, (context) =>
+    planner.plan(brief, context),
+  );
 }
 
 /** The planner may ask in place of a plan, unless a person has tagged the task Ready over open questions. */
@@ -67,7 +84,9 @@ export function getPlanOrPushback(
   const planOrAsk = planner.planOrAsk?.bind(planner);
   if (!planOrAsk || brief.mustPlan) return getPlan(planner, brief, options, origin);
   const sources = { repository: planner.repository, board: boardView(origin) };
-  return judge(planOrPushbackSpec(brief, sources), { ...options, ...sources }, (context) => planOrAsk(brief, context));
+  return judge(planOrPushbackSpec(brief, sources), { ...options, ...sources }, (context) =>
+    planOrAsk(brief, context),
+  );
 }
 
 export function getAnswer(
@@ -77,5 +96,7 @@ export function getAnswer(
   origin?: Origin,
 ): Promise<JudgeResult<string>> {
   const board = origin && boardView(origin);
-  return judge(answerSpec(brief, origin?.repository), { ...options, board }, (context) => explain(brief, context));
+  return judge(answerSpec(brief, origin?.repository), { ...options, board }, (context) =>
+    explain(brief, context),
+  );
 }

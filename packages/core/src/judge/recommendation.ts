@@ -37,9 +37,15 @@ async function checkTasks(
   return { keys: [...keys], errors };
 }
 
-function findSplitErrors(split: Recommendation, questions: Pushback["questions"], board?: BoardView): string[] {
+function findSplitErrors(
+  split: Recommendation,
+  questions: Pushback["questions"],
+  board?: BoardView,
+): string[] {
   if (board?.isTaskRestricted) {
-    return ["This task is restricted and its parts would not be, so it cannot be split. Judge it as one task."];
+    return [
+      "This task is restricted and its parts would not be, so it cannot be split. Judge it as one task.",
+    ];
   }
   const errors = findPartFaults(split.parts);
   // The parts are later read back from their comment, so it must not be shortened.
@@ -62,7 +68,10 @@ export async function checkRecommendation<T extends Pushback>(
   if (!given) return { value: pushback, errors: [] };
   const { kind, reason } = given;
   if (brief.settled?.includes(kind)) {
-    return { value: pushback, errors: [`People have settled the recommendation "${kind}" for this task. Go on without it.`] };
+    return {
+      value: pushback,
+      errors: [`People have settled the recommendation "${kind}" for this task. Go on without it.`],
+    };
   }
 
   const { keys, errors } = await checkTasks(given, brief.task, board);

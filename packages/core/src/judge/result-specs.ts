@@ -39,7 +39,9 @@ export async function checkResult<T>(
 ): Promise<{ value?: T; errors: string[]; warnings: string[] }> {
   const parsed = spec.schema.safeParse(candidate);
   if (!parsed.success) {
-    const errors = parsed.error.issues.map(({ path, message }) => `${path.join(".") || "The result"}: ${message}`);
+    const errors = parsed.error.issues.map(
+      ({ path, message }) => `${path.join(".") || "The result"}: ${message}`,
+    );
     return { errors, warnings: [] };
   }
   const { value, errors = [], warnings = [] } = await spec.check(parsed.data);
@@ -65,7 +67,8 @@ export function planSpec(brief: PlanBrief, repository: Repository): ResultSpec<P
     async check(plan) {
       const errors = await findPlanFaults(plan, brief.criteria, repository, { isRevision });
       const warnings = await findProseErrors(plan, brief, repository);
-      if (isRevision && !plan.changes) warnings.push('This is a revision, so "changes" must say what changed and why.');
+      if (isRevision && !plan.changes)
+        warnings.push('This is a revision, so "changes" must say what changed and why.');
       return { value: isRevision ? plan : { ...plan, changes: null }, errors, warnings };
     },
   };

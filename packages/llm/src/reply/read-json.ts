@@ -13,7 +13,8 @@ export function readJson(reply: string): Reading<unknown> {
   const [first] = objects;
   if (first === undefined) return { problem: "The reply held no JSON object." };
   // One of several may be quoted from the task, so none is taken for the answer.
-  if (objects.some((other) => other !== first)) return { problem: "The reply held more than one JSON object." };
+  if (objects.some((other) => other !== first))
+    return { problem: "The reply held more than one JSON object." };
   return parse(first);
 }
 

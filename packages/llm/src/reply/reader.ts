@@ -19,7 +19,10 @@ interface ReaderOptions {
   warn: ((message: string) => void) | undefined;
 }
 
-export function replyReader<T>(schema: z.ZodType<T>, { offer, trim, normalise, warn }: ReaderOptions): ReplyReader<T> {
+export function replyReader<T>(
+  schema: z.ZodType<T>,
+  { offer, trim, normalise, warn }: ReaderOptions,
+): ReplyReader<T> {
   const { jsonSchema, boundedSchema, wrapped } = replySchemas(offer);
   return {
     jsonSchema,
