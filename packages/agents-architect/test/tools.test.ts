@@ -91,7 +91,10 @@ describe("reading", () => {
   });
 
   test("a file with many matches does not hide the files after it", async () => {
-    const repo = await repository({ "a.txt": `needle ${"hay ".repeat(60)}\n`.repeat(500), "z.txt": "needle\n" });
+    const repo = await repository({
+      "a.txt": `needle ${"hay ".repeat(60)}\n`.repeat(500),
+      "z.txt": "needle\n",
+    });
     const [result] = await run(repo, ["grep", { pattern: "needle" }]);
     expect(result.observation).toMatch(/^a\.txt.*\n\nz\.txt\n1: needle\n.*left out/s);
   });

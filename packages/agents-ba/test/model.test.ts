@@ -96,7 +96,10 @@ test("a recommendation that cites no real task goes back to the model", async ()
   });
   const model = scripted([recommend(["T-99"]), recommend(["T-2"])]);
   const board = { identify: async (key: string) => (key === "T-2" ? { id: "2", key } : undefined) };
-  const verdict = await businessAnalyst({ model }).analyse(briefOf("Export invoices"), { meter: freeMeter, board });
+  const verdict = await businessAnalyst({ model }).analyse(briefOf("Export invoices"), {
+    meter: freeMeter,
+    board,
+  });
   expect(verdict).toMatchObject({ recommendation: { tasks: ["T-2"] } });
   expect(model.calls[1]?.messages.at(-1)?.text).toContain("There is no task T-99.");
 });
@@ -108,7 +111,10 @@ async function billingCode() {
   return openCodebase({ root, cacheDirectory: false });
 }
 
-const searching = (pattern: string) => ({ steps: [{ id: "1", tool: "grep", args: { pattern } }], result: null });
+const searching = (pattern: string) => ({
+  steps: [{ id: "1", tool: "grep", args: { pattern } }],
+  result: null,
+});
 
 test.each([READY, { reply: READY }, { steps: [], result: READY }])(
   "with tools, a clear task still takes one call: %j",

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
-import { repository } from "../../agents-architect/test/support/loop.js";
+import { open } from "./tree.js";
 
 async function outline(path: string, ...lines: string[]) {
-  const { codebase } = await repository({ [path]: `${lines.join("\n")}\n` });
-  return (await codebase.outline(path)).map(({ name, startLine, endLine }) => `${startLine}-${endLine} ${name}`);
+  const codebase = await open({ [path]: `${lines.join("\n")}\n` });
+  return (await codebase.outline(path)).map(
+    ({ name, startLine, endLine }) => `${startLine}-${endLine} ${name}`,
+  );
 }
 
 test("in C, a use of a struct is no definition, and a return type can have its own line", async () => {

@@ -28,6 +28,14 @@ describe("a Ready verdict that is submitted", () => {
     });
   });
 
+  it("pauses the task when a custom analyst drops one, and posts no criteria", async () => {
+    const t = team();
+    t.add({ description: `Acceptance criteria:\n- ${listed.join("\n- ")}` });
+    t.minds.analyse = async () => ({ ...READY, criteria: listed.slice(0, 2) });
+    expect((await t.ba()).outcomes).toEqual(["paused"]);
+    expect(t.last("1")).toContain(listed[2]);
+  });
+
   it("may reword and join them, or say that a comment withdrew one", async () => {
     const joined = ["An admin exports the invoices as CSV or PDF", "The export takes at most 5 seconds"];
     expect(await submit(joined)).toMatchObject({ status: "accepted" });

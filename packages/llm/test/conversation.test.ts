@@ -250,8 +250,7 @@ describe("sixteen jobs at once", () => {
 test("a model that refuses pictures is asked again without them, and is told of them", async () => {
   const refusal = new ModelError("invalid", "No images.", { reason: "images" });
   const model = scripted([refusal, { answer: "yes" }]);
-  const context = { meter: createMeter({ account: "test" }) };
-  const chat = conversation({ model, system: "Hi.", schema: answerSchema, context });
+  const chat = conversation({ model, system: "Hi.", schema: answerSchema, context: job() });
   const image = { name: "screen.png", mediaType: "image/png", data: "AAAA" } as const;
 
   expect(await chat.send("What is wrong?", [image])).toEqual({ answer: "yes" });
