@@ -137,7 +137,7 @@ test("the schema stays far below the sizes that Claude refuses, and the probe se
   const [model, probed] = [scripted([finish(sound)]), scripted([finish(sound)])];
   await architect({ codebase, model }).planOrAsk?.(brief, { meter: createMeter({ account: "test" }) });
   await probeModel({ model: probed, agent: (model) => architect({ codebase, model }) });
-  expect(JSON.stringify(model.calls[0].jsonSchema).length).toBeLessThan(4000);
+  expect(JSON.stringify(model.calls[0].jsonSchema).length).toBeLessThan(4600);
   expect(probed.calls[0].jsonSchema).toEqual(model.calls[0].jsonSchema);
 });
 

@@ -35,7 +35,8 @@ const RUST = line(
 const C_LIKE = line(
   // A type is defined only where a brace follows. `struct file *open(…)` and `struct file f;` merely use one.
   /(?:template ?<[^\n]{1,100}> )?(?:typedef )?(?:enum class|enum struct|struct|union|enum|class) (?:[A-Z][A-Z\d_]{2,40} (?!final))?(\w+)(?: final)?(?: ?:[^:;{()][^;{()]{0,200})?\s{0,20}\{/,
-  /(?!(?:return|new|delete|throw|else|case|do)\b)(?:[\w:<>,*&]{1,80} {1,8}){0,7}[*&]{0,3}(?:\w{1,80}::){0,4}(~?\w+) ?\((?:[^(){};]|\([^(){};]{0,200}\)){0,400}\)(?: (?:const|noexcept|override|final)){0,3}(?:\s{1,20}: [^{};]{1,400})?\s{0,20}\{/,
+  // An indented macro with a block, such as `FOREACH(item, list) {`, is a loop.
+  /(?!(?:return|new|delete|throw|else|case|do)\b|(?<=[ \t])[A-Z][A-Z\d_]{2,80} ?\()(?:[\w:<>,*&]{1,80} {1,8}){0,7}[*&]{0,3}(?:\w{1,80}::){0,4}(~?\w+) ?\((?:[^(){};]|\([^(){};]{0,200}\)){0,400}\)(?: (?:const|noexcept|override|final)){0,3}(?:\s{1,20}: [^{};]{1,400})?\s{0,20}\{/,
   /(?<=\n)#define (\w+)\(/,
 );
 

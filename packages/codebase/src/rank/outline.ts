@@ -7,6 +7,8 @@ const PREAMBLE =
   /^\s*(?:\/\/|\/?\*|#(?!include|define|endif|if)|@|template ?<)|^[A-Za-z_][\w *]*(?<!^end|^else)$/;
 /** A line that only closes a block. */
 const CLOSING = /^\s*(?:\}[\w *,)\]]*;|\}\)*,?|end)\s*(?:\/[/*].*)?$/;
+/** The class of a C++ method that is defined outside it, as in `int Cart::size() {`. */
+const QUALIFIED = /^[^(=]{0,200}?(\w{1,80})::~?\w{1,80} ?\(/;
 
 const indentOf = (line: string): number => line.search(/\S/);
 
@@ -38,7 +40,8 @@ function lastLineOf(lines: readonly string[], line: number, indent: number, limi
     const depth = indentOf(text);
     if (depth === indent && CLOSING.test(text)) return at;
     const followsGap = at > last + 1;
-    const isNewStatement = depth <= indent && /^\s*(?:if|else|try|with|for)\b|^\s*[\w.$]+\(/.test(text);
+    const isNewStatement =
+      depth <= indent && /^\s*(?:if|else|try|with|for|return)\b|^\s*[\w.$]+\(/.test(text);
     if ((isNewStatement && followsGap) || (depth < indent && CLOSING.test(text))) break;
     last = at;
   }
@@ -58,10 +61,10 @@ export function outlineOf(definitions: readonly Definition[], source: Buffer): O
     while ((definitions[next]?.indent ?? 0) > indent) next++;
     const last = lastLineOf(lines, line, indent, (firsts[next] ?? lines.length) - 1);
     while ((enclosing.at(-1)?.last ?? line) < line) enclosing.pop();
-    const outer = enclosing.at(-1);
+    const owner = enclosing.at(-1)?.name ?? QUALIFIED.exec(lines[line] ?? "")?.[1];
     enclosing.push({ name, last });
     return {
-      name: outer ? `${outer.name}.${name}` : name,
+      name: owner ? `${owner}.${name}` : name,
       startLine: (firsts[index] ?? line) + 1,
       endLine: last + 1,
     };
