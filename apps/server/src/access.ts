@@ -1,7 +1,7 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import { isIP } from "node:net";
 import { InputError } from "@joan-agents/core";
 import type { MiddlewareHandler } from "hono";
+import { bearerAuth } from "hono/bearer-auth";
 import { HTTPException } from "hono/http-exception";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
@@ -47,20 +47,22 @@ export function ownSiteOnly(allowedHosts: readonly string[]): MiddlewareHandler 
   };
 }
 
-const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+const toBase64 = (text: string): string => Buffer.from(text).toString("base64");
 
-/** Answers 401 unless the request bears the token. The comparison takes the same time for any guess. */
+/** Answers 401 unless the request has the token. */
 export function bearerOnly(token: string): MiddlewareHandler {
   if (!/^[\x21-\x7e]+$/.test(token)) {
     throw new InputError("The access token must be printable ASCII with no spaces, to fit an HTTP header.");
   }
-  const expected = digest(token);
+  const checkToken = bearerAuth({ token: toBase64(token) });
   return async (c, next) => {
-    const given = /^Bearer +(\S+)$/i.exec(c.req.header("Authorization") ?? "")?.[1] ?? "";
-    if (!timingSafeEqual(digest(given), expected)) {
+    // `bearerAuth` takes only the characters of base64, and a token that a person chose can have others.
+    const header = c.req.header("Authorization") ?? "";
+    c.req.raw.headers.set("Authorization", header.replace(/\S+$/, toBase64));
+    await checkToken(c, async () => {}).catch(() => {
       c.header("WWW-Authenticate", "Bearer");
       throw new HTTPException(401, { message: "Send the access token as `Authorization: Bearer TOKEN`." });
-    }
+    });
     await next();
   };
 }

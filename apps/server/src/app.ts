@@ -1,11 +1,12 @@
 import {
   type AgentEvent,
   boardClient,
-  type RunningService,
+  type ConnectionOptions,
+  type Service,
   type ServiceOptions,
   startService,
 } from "@joan-agents/core";
-import { messageOf, systemClock } from "@joan-agents/core/internal";
+import { messageOf, openTaskIndex, systemClock } from "@joan-agents/core/internal";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { bearerOnly, ownSiteOnly } from "./access.js";
@@ -14,7 +15,6 @@ import { readRoutes } from "./api/reads.js";
 import type { BoardSummary } from "./api/shapes.js";
 import { writeRoutes } from "./api/writes.js";
 import { replyToFailure } from "./failures.js";
-import { watchHoldUps } from "./hold-ups.js";
 import type { LogEntry } from "./log.js";
 import { createMetrics } from "./metrics.js";
 import { pageRoutes, securityHeaders } from "./page.js";
@@ -42,12 +42,13 @@ export interface App {
   stop(): Promise<void>;
 }
 
-/** Stands in for the service when something else does the judging. */
-function noAgents(signal: AbortSignal): Omit<RunningService, "stop"> {
-  const done = systemClock.sleep(Number.POSITIVE_INFINITY, signal);
+/** Takes the place of the service when something else does the judging. It only keeps an index for the page. */
+function noAgents(options: ConnectionOptions): Omit<Service, "stop"> {
+  const index = openTaskIndex(options);
   return {
-    done,
-    notify: async () => {},
+    index,
+    done: systemClock.sleep(Number.POSITIVE_INFINITY, options.signal),
+    notify: async ({ taskIds }) => index.markChanged(taskIds),
     depth: async () => 0,
     status: () => ({ failures: new Map(), waitingFor: [], running: new Map(), pauseCauses: new Map() }),
     async tryNow() {
@@ -68,24 +69,25 @@ export function startApp(options: AppOptions): App {
     close: Boolean(board.closeTask),
     setPriority: Boolean(board.setPriority ?? board.priorityInTags),
   };
-  const holdUps = watchHoldUps(clock);
 
   function onEvent(event: AgentEvent): void {
     metrics.record(event);
     if (event.type === "task" && event.durationMs !== undefined) mirror.changed([event.id]);
-    holdUps.record(event);
     options.onEvent?.(event);
   }
 
   const repository = options.agents.find(({ role }) => role === "architect")?.repository;
   const client = boardClient({ repository, ...options, signal, onEvent });
-  const mirror = createMirror(client, { local, clock });
-  const service =
-    options.agents.length > 0 ? startService({ ...options, signal, onEvent }) : noAgents(signal);
+  const service = (options.agents.length > 0 ? startService : noAgents)({ ...options, signal, onEvent });
+  const mirror = createMirror({ client, index: service.index, local, clock });
 
   async function followBoard(): Promise<void> {
     try {
-      for await (const { taskIds } of board.watch?.({ signal }) ?? []) mirror.changed(taskIds);
+      for await (const { taskIds } of board.watch?.({ signal }) ?? []) {
+        mirror.changed(taskIds);
+        // A service that has agents watches the board too, and updates its own index.
+        if (options.agents.length === 0) await service.notify({ taskIds });
+      }
     } catch (error) {
       log({
         level: "error",
@@ -120,12 +122,10 @@ export function startApp(options: AppOptions): App {
     },
   });
 
-  const about = (): Omit<BoardSummary, "columns"> => ({
-    name,
-    local,
-    can,
-    ...holdUps.describe(service.status()),
-  });
+  function about(): Omit<BoardSummary, "columns"> {
+    const { waitingFor, silentSince } = service.status();
+    return { name, local, can, waitingFor, silentSince, delay: waitingFor[0]?.message };
+  }
   const api = { client, mirror, agents: service, about, onWrite };
 
   // Order matters: each guard covers the routes below it.
@@ -142,7 +142,7 @@ export function startApp(options: AppOptions): App {
     .use(guards.site)
     .route("/", pageRoutes())
     .get("/metrics", async (c) =>
-      c.body(metrics.render(await queueDepth()), 200, {
+      c.body(await metrics.render(await queueDepth()), 200, {
         "Content-Type": "text/plain; version=0.0.4; charset=utf-8",
       }),
     )

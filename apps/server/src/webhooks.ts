@@ -3,7 +3,8 @@ import { type Board, BoardError, type WebhookEvent } from "@joan-agents/core";
 import { messageOf } from "@joan-agents/core/internal";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { readBody } from "./body.js";
+import { LRUCache } from "lru-cache";
+import { limitBody } from "./body.js";
 import type { Log } from "./log.js";
 
 const BODY_LIMIT_MIB = 1;
@@ -20,11 +21,8 @@ interface WebhookOptions {
 
 async function verify(board: Board, request: Request): Promise<WebhookEvent> {
   if (!board.parseWebhook) throw new HTTPException(404, { message: "This board has no webhooks." });
-  const body = await readBody(request, BODY_LIMIT_MIB);
   try {
-    return await board.parseWebhook(
-      new Request(request.url, { method: "POST", headers: request.headers, body }),
-    );
+    return await board.parseWebhook(request);
   } catch (error) {
     // The sender is a stranger so far, so the adapter's reason goes only to the log.
     if (error instanceof BoardError && error.kind === "auth") {
@@ -45,15 +43,9 @@ async function verify(board: Board, request: Request): Promise<WebhookEvent> {
  * Dropping repeats only saves reads: one that slips through after a restart finds nothing left to do.
  */
 export function webhookRoutes({ board, notify, count, log }: WebhookOptions): Hono {
-  const seen = new Set<string>();
+  const seen = new LRUCache<string, true>({ max: REMEMBERED_DELIVERIES });
 
-  function remember(key: string): void {
-    seen.add(key);
-    const [oldest = ""] = seen;
-    if (seen.size > REMEMBERED_DELIVERIES) seen.delete(oldest);
-  }
-
-  return new Hono().on("POST", ["/webhooks", "/webhooks/:board"], async (c) => {
+  return new Hono().on("POST", ["/webhooks", "/webhooks/:board"], limitBody(BODY_LIMIT_MIB), async (c) => {
     const event = await verify(board, c.req.raw).catch((error: unknown) => {
       count("refused");
       throw error;
@@ -70,7 +62,7 @@ export function webhookRoutes({ board, notify, count, log }: WebhookOptions): Ho
     log({ level: "info", type: "webhook", message: `Delivery ${result}`, taskIds });
 
     if (result === "accepted") {
-      if (key) remember(key);
+      if (key) seen.set(key, true);
       // Not awaited: a tracker turns off a webhook that answers slowly.
       notify(event).catch((error: unknown) => {
         if (key) seen.delete(key);

@@ -148,7 +148,7 @@ test("metrics count outcomes, latency, tokens and cost", async () => {
       expect.arrayContaining([
         "# TYPE joan_agents_task_duration_seconds histogram",
         'joan_agents_tasks_total{agent="ba",outcome="ready"} 1',
-        'joan_agents_task_duration_seconds_bucket{agent="ba",le="+Inf"} 1',
+        'joan_agents_task_duration_seconds_bucket{le="+Inf",agent="ba"} 1',
         'joan_agents_task_duration_seconds_count{agent="ba"} 1',
         'joan_agents_tokens_total{model="odd\\"name",direction="input"} 250000',
         'joan_agents_tokens_total{model="odd\\"name",direction="output"} 50000',

@@ -125,6 +125,12 @@ export class ConflictError extends InputError {
   }
 }
 
+/** Whether an error shows bad credentials or a bad config. It ends the run, since no later task or pass would fare better. */
+export function isFatal(error: unknown): boolean {
+  if (error instanceof ModelError) return ["auth", "forbidden", "not-found", "invalid"].includes(error.kind);
+  return error instanceof InputError || (error instanceof BoardError && error.kind === "auth");
+}
+
 /** The message of anything that was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

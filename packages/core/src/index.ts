@@ -1,5 +1,4 @@
 export type { ConnectionOptions } from "./board/connection.js";
-export type { ChangeFeed } from "./board/feed.js";
 export type { BuildBrief, TickResult, Verification, VerifyOptions } from "./build/types.js";
 export { boardClient } from "./client/client.js";
 export type {
@@ -111,7 +110,6 @@ export type { DuplicateScores } from "./related/evaluate.js";
 export type {
   FinishOptions,
   RunnerOptions,
-  RunningService,
   RunOptions,
   Service,
   ServiceOptions,
@@ -123,6 +121,7 @@ export { type DiagnoseOptions, type Diagnosis, diagnose } from "./setup/diagnose
 export { suggestOnlyTag } from "./setup/only-tag.js";
 export { type Journal, openJournal } from "./spend/journal.js";
 export { createMeter, type JobMeter, type MeterOptions } from "./spend/meter.js";
+export type { TaskIndex } from "./task-index/task-index.js";
 export type { Write } from "./workflow/change.js";
 export type { PlanOutline } from "./workflow/earlier-plan.js";
 export type { ColumnNames, TagNames, WorkflowOptions } from "./workflow/options.js";

@@ -1,6 +1,7 @@
 // What the project's own packages share with core. It is not documented, and any release can change it.
 export { type Connection, connect } from "./board/connection.js";
-export { mapTasks, readTask } from "./board/inspect.js";
+export { readTask } from "./board/inspect.js";
+export { mapTasks } from "./board/open-tasks.js";
 export { addTask } from "./client/edits.js";
 export { systemClock } from "./clock.js";
 export { isRecord } from "./config/normalise.js";
@@ -32,5 +33,6 @@ export { maskSecrets } from "./secrets.js";
 export { checkApprovers } from "./setup/board-checks.js";
 export { findWorkLeftOut } from "./setup/only-tag.js";
 export { memoryLedger } from "./spend/spend.js";
+export { openTaskIndex } from "./task-index/task-index.js";
 export { essence } from "./thread/fingerprint.js";
 export { sameName } from "./workflow/options.js";

@@ -1,10 +1,6 @@
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
-import { readBody } from "../body.js";
-
-// Room for the longest description that a board holds, as JSON.
-const BODY_LIMIT_MIB = 8;
 
 const filled = z.string().refine((text) => text.trim() !== "", "must not be empty");
 const texts = { title: z.string().optional(), description: z.string().optional() };
@@ -33,15 +29,11 @@ export const bodies = {
 };
 
 export async function bodyOf<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
-  const text = (await readBody(c.req.raw, BODY_LIMIT_MIB)).toString();
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
+  const json: unknown = await c.req.json().catch(() => {
     throw new HTTPException(400, { message: "The body must be JSON." });
-  }
+  });
   const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
-  throw new HTTPException(400, { message: faults.join("; ") });
+  const problems = parsed.error.issues.map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
+  throw new HTTPException(400, { message: problems.join("; ") });
 }

@@ -1,4 +1,4 @@
-import type { RunningService, WorkflowClient } from "@joan-agents/core";
+import type { Service, WorkflowClient } from "@joan-agents/core";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { Mirror } from "./mirror.js";
@@ -8,7 +8,7 @@ import type { BoardSummary } from "./shapes.js";
 export interface ApiOptions {
   client: WorkflowClient;
   mirror: Mirror;
-  agents: Pick<RunningService, "status" | "tryNow" | "notify">;
+  agents: Pick<Service, "status" | "tryNow">;
   about(): Omit<BoardSummary, "columns">;
   /** Called after each write, with the task's id. */
   onWrite(id: string): void;

@@ -1,24 +1,24 @@
 import { createHash } from "node:crypto";
-import type { TaskFailure } from "@joan-agents/core";
+import type { TaskFailure, TaskStatus } from "@joan-agents/core";
 import { type Context, Hono } from "hono";
 import { etag } from "hono/etag";
 import { type ApiOptions, idOf, noSuchTask } from "./options.js";
-import { type BoardSummary, type TaskDetail, type TaskSummary, toDetail } from "./shapes.js";
+import { type BoardSummary, type TaskDetail, toDetail, toSummary } from "./shapes.js";
 
-/** A page that is only checking for news sends the tag of what it has. */
+/** A page that is only checking for changes sends the ETag of what it has. */
 const wantsFresh = (c: Context): boolean => c.req.header("If-None-Match") === undefined;
 
 /** Every tab asks for the list each second, so it is written out and hashed once for each change. */
 function listWriter(): (
-  rows: TaskSummary[],
+  rows: TaskStatus[],
   failures: Map<string, TaskFailure>,
 ) => { body: Buffer<ArrayBuffer>; tag: string } {
-  let last = { rows: [] as TaskSummary[], failed: "", body: Buffer.alloc(0), tag: "" };
+  let last = { rows: [] as TaskStatus[], failed: "", body: Buffer.alloc(0), tag: "" };
   return (rows, failures) => {
     const failed = JSON.stringify([...failures]);
     if (last.rows !== rows || last.failed !== failed) {
       const body = Buffer.from(
-        JSON.stringify(rows.map((row) => ({ ...row, failure: failures.get(row.id) }))),
+        JSON.stringify(rows.map((row) => ({ ...toSummary(row), failure: failures.get(row.task.id) }))),
       );
       last = { rows, failed, body, tag: `"${createHash("sha256").update(body).digest("base64url")}"` };
     }

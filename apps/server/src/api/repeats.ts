@@ -1,3 +1,5 @@
+import { LRUCache } from "lru-cache";
+
 const REMEMBERED_WRITES = 1000;
 /** The tracker's clock can be behind this machine's or the browser's. */
 const CLOCK_SKEW_MS = 60_000;
@@ -16,7 +18,7 @@ type Attempt<T> = (isRecent?: (made: { createdAt: string }) => boolean) => Promi
 
 /** Makes each write once for its key, which only some trackers can do themselves. A repeat gets the first one's result. */
 export function onceByKey<T>(): (request: Repeatable, attempt: Attempt<T>) => Promise<T> {
-  const writes = new Map<string, { sentAt: number; result: Promise<T> }>();
+  const writes = new LRUCache<string, { sentAt: number; result: Promise<T> }>({ max: REMEMBERED_WRITES });
   return ({ idempotencyKey: key, firstSentAt }, attempt) => {
     if (key === undefined) return attempt();
     const last = writes.get(key);
@@ -25,8 +27,6 @@ export function onceByKey<T>(): (request: Repeatable, attempt: Attempt<T>) => Pr
       attempt(({ createdAt }) => Date.parse(createdAt) > sentAt - CLOCK_SKEW_MS);
     const result = last?.result.catch(again) ?? (firstSentAt ? again() : attempt());
     writes.set(key, { sentAt, result });
-    const [oldest = ""] = writes.keys();
-    if (writes.size > REMEMBERED_WRITES) writes.delete(oldest);
     return result;
   };
 }

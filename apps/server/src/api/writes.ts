@@ -1,8 +1,12 @@
 import { ConflictError, type Task } from "@joan-agents/core";
 import { type Context, Hono } from "hono";
+import { limitBody } from "../body.js";
 import { bodies, bodyOf } from "./bodies.js";
 import { type ApiOptions, idOf } from "./options.js";
 import { onceByKey } from "./repeats.js";
+
+// This leaves room for the longest description that a board holds, as JSON.
+const BODY_LIMIT_MIB = 8;
 
 /** Each write is an ordinary comment, tag or edit. */
 export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Hono {
@@ -46,16 +50,8 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
     }
   }
 
-  /** Tasks that the same failure holds up are tried too, or they would go on showing it after it is mended. */
-  async function retry(id: string): Promise<void> {
-    const { failures } = agents.status();
-    const cause = failures.get(id)?.message;
-    const others = [...failures].filter(([other, { message }]) => other !== id && message === cause);
-    await agents.tryNow(id);
-    await agents.notify({ taskIds: others.map(([other]) => other) });
-  }
-
   return new Hono()
+    .use(limitBody(BODY_LIMIT_MIB))
     .post("/tasks", async (c) => {
       const { firstSentAt, ...task } = await bodyOf(c, bodies.add);
       const { id, key } = await once.task({ ...task, firstSentAt }, async (isRecent) => {
@@ -82,7 +78,7 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
       return write(c, (id) => client.requestPlan(id, options));
     })
     .post("/tasks/:id/retry", async (c) => {
-      await retry(await idOf(c, mirror));
+      await agents.tryNow(await idOf(c, mirror));
       return c.body(null, 204);
     })
     .post("/tasks/:id/close", (c) => write(c, (id) => client.closeTask(id)))

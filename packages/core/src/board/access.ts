@@ -21,6 +21,8 @@ export interface Access {
   writeUntilDone<T>(request: () => Promise<T>, options?: { onlyIfRefused?: boolean }): Promise<T>;
   /** On a board that paces writes, runs `use` alone, so that its reads are still fresh when it writes. */
   inTurn<T>(use: () => Promise<T>): Promise<T>;
+  /** When the last rate limit that a request waited for ends. */
+  waitingUntil(): number;
 }
 
 interface AccessOptions {
@@ -126,6 +128,7 @@ export function openAccess({ board, clock, signal, onWait, cooldown: shared }: A
     read: (request) =>
       retrying(() => withLinkedSignal([signal], (linked) => send(() => request({ signal: linked })))),
     write,
+    waitingUntil: () => announcedWait,
     writeUntilDone: (request, options) => retrying(() => write(request), options?.onlyIfRefused),
     inTurn(use) {
       if (interval === 0) return use();

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { LRUCache } from "lru-cache";
 import { type Clock, systemClock } from "../clock.js";
 import type { Board } from "../contracts/board.js";
 import type { Cooldown } from "../contracts/dispatcher.js";
@@ -7,6 +8,7 @@ import { maskSecrets } from "../secrets.js";
 import { resolveWorkflow, type Workflow, type WorkflowOptions } from "../workflow/options.js";
 import { type Access, openAccess } from "./access.js";
 import { type Layout, openLayout } from "./layout.js";
+import { OpenTasks } from "./open-tasks.js";
 
 /** What every way of using a board needs. */
 export interface ConnectionOptions {
@@ -20,7 +22,7 @@ export interface ConnectionOptions {
   cooldown?: Cooldown;
 }
 
-/** A board with its workflow, its cached layout, and the retries and pacing that every request goes through. */
+/** A board with its workflow, its cached layout and tasks, and the retries and pacing that every request goes through. */
 export interface Connection {
   board: Board;
   workflow: Workflow;
@@ -28,7 +30,10 @@ export interface Connection {
   signal: AbortSignal | undefined;
   access: Access;
   layout: Layout;
+  openTasks: OpenTasks;
   emit(event: AgentEvent): void;
+  /** Emits a warning, unless the same one was given recently. */
+  warnOnce(message: string): void;
 }
 
 export function backoffEvent(cause: string, until: number, now: number): AgentEvent {
@@ -57,6 +62,7 @@ export function connect({
   // Every request and sleep under way listens to it.
   if (signal) setMaxListeners(0, signal);
   const access = openAccess({ board, clock, signal, cooldown, onWait });
+  const warned = new LRUCache<string, true>({ max: 200 });
   return {
     board,
     workflow: resolveWorkflow(workflow),
@@ -64,6 +70,11 @@ export function connect({
     signal,
     access,
     layout: openLayout(board, access),
+    openTasks: new OpenTasks({ board, access }, clock),
     emit,
+    warnOnce(message) {
+      if (!warned.has(message)) emit({ type: "warning", message });
+      warned.set(message, true);
+    },
   };
 }

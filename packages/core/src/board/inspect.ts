@@ -1,5 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { TaskQuery } from "../contracts/board.js";
 import type { Comment, Task } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { planFileName } from "../plan/render.js";
@@ -7,8 +5,7 @@ import { nextStep, READ_ATTACHMENT } from "../workflow/next-step.js";
 import { type Snapshot, takeSnapshot } from "../workflow/snapshot.js";
 import type { Step } from "../workflow/step.js";
 import type { Connection } from "./connection.js";
-
-const YIELD_EVERY = 100;
+import { byKey, normalKey } from "./open-tasks.js";
 
 /** A task as it was just read, and its next step. */
 export interface Inspection {
@@ -68,12 +65,9 @@ export function readIfPresent(connection: Connection, id: string): Promise<Task 
 export async function findTask(connection: Connection, reference: string): Promise<Task | undefined> {
   const byId = await readTask(connection, reference);
   if (byId) return byId;
-  const bare = (key: string): string => key.replace(/^#/, "").toLowerCase();
-  const matches = await mapTasks(connection, {}, (task) =>
-    bare(task.key) === bare(reference) ? [task] : [],
-  );
-  const [only, ...others] = matches.flat();
-  return others.length === 0 ? only : undefined;
+  connection.openTasks.expire();
+  const [only, ...others] = (await connection.openTasks.lookup(byKey)).idsOf(normalKey(reference));
+  return only === undefined || others.length > 0 ? undefined : readTask(connection, only);
 }
 
 /** The task that a user named. */
@@ -97,23 +91,4 @@ export async function inspectIfPresent(connection: Connection, task: Task): Prom
     if (isGone(error) && !(await readIfPresent(connection, task.id))) return undefined;
     throw error;
   }
-}
-
-/** Maps each open task once, without holding them all, even when the listing fails and starts again. */
-export async function mapTasks<T>(
-  { board, access }: Connection,
-  query: TaskQuery,
-  map: (task: Task) => T,
-): Promise<T[]> {
-  const results = new Map<string, T>();
-  await access.read(async (options) => {
-    for await (const task of board.listTasks(query, options)) {
-      if (task.closed || results.has(task.id)) continue;
-      results.set(task.id, map(task));
-      // A local board never waits for I/O, so without this a long listing would not hear a signal.
-      if (results.size % YIELD_EVERY === 0) await nextTurn();
-      options.signal?.throwIfAborted();
-    }
-  });
-  return [...results.values()];
 }

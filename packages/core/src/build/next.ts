@@ -1,6 +1,7 @@
 import type { Connection } from "../board/connection.js";
-import { inspectIfPresent, mapTasks } from "../board/inspect.js";
-import { byRank, rankOf } from "../board/scan.js";
+import { inspectIfPresent } from "../board/inspect.js";
+import { mapTasks } from "../board/open-tasks.js";
+import { byRank, rankOf } from "../board/rank.js";
 import { statusOf } from "../client/views.js";
 import type { Task } from "../contracts/task.js";
 import { checklistOf } from "../plan/description-block.js";

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Connection } from "../board/connection.js";
-import { mapTasks, requireTask } from "../board/inspect.js";
+import { requireTask } from "../board/inspect.js";
+import { mapTasks } from "../board/open-tasks.js";
 import type { Repository } from "../contracts/agent.js";
 import { type CriterionCheck, findingsSchema, type VerifyBrief } from "../contracts/verifier.js";
 import { InputError } from "../errors.js";

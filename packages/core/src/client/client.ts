@@ -1,24 +1,23 @@
 import pLimit from "p-limit";
 import { type Connection, connect } from "../board/connection.js";
-import { followChanges } from "../board/feed.js";
-import { findTask, inspect, inspectById, mapTasks, requireTask } from "../board/inspect.js";
+import { findTask, inspect, inspectById, requireTask } from "../board/inspect.js";
 import { findByName } from "../board/layout.js";
-import { byRank, rankOf, scanBoard } from "../board/scan.js";
+import { mapTasks } from "../board/open-tasks.js";
 import { buildBriefOf } from "../build/brief.js";
 import { nextTask } from "../build/next.js";
 import { tick } from "../build/tick.js";
 import { verify } from "../build/verify.js";
 import type { Task } from "../contracts/task.js";
-import { DEFAULT_CONCURRENCY } from "../defaults.js";
-import { BoardError, InputError } from "../errors.js";
+import { InputError } from "../errors.js";
 import { relatedTasks } from "../related/related.js";
+import { survey } from "../task-index/scan.js";
 import { APPROVE, APPROVE_SPLIT, EXPLAIN, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/options.js";
 import { comment, isUnderReview, requestPlan, withCommand } from "./comments.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
 import { assignmentOf, questionOf, submit } from "./submissions.js";
-import type { ClientOptions, TaskStatus, WorkflowClient } from "./types.js";
-import { afterHandOver, statusOf, view } from "./views.js";
+import type { ClientOptions, WorkflowClient } from "./types.js";
+import { view } from "./views.js";
 
 async function findMissing({ layout, workflow }: Connection): Promise<{ columns: string[]; tags: string[] }> {
   layout.forget();
@@ -45,30 +44,6 @@ async function list(connection: Connection, filter: { column?: string; tag?: str
     .sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
 }
 
-async function survey(connection: Connection): Promise<TaskStatus[]> {
-  const { kept: ranked } = await scanBoard(connection, {
-    roles: ["ba", "architect"],
-    concurrency: DEFAULT_CONCURRENCY,
-    keep: (task, step, inspection) => ({
-      rank: rankOf(task, connection),
-      status: {
-        ...statusOf(task, step, inspection?.snapshot),
-        ...(inspection && afterHandOver(inspection, connection.workflow)),
-      },
-    }),
-    onFailure(task, error) {
-      if (!(error instanceof BoardError) || error.kind !== "invalid") throw error;
-      const step = {
-        type: "stranded",
-        problem: "Its thread cannot be read.",
-        remedy: error.message,
-      } as const;
-      return { rank: rankOf(task, connection), status: statusOf(task, step) };
-    },
-  });
-  return ranked.sort(byRank).map(({ status }) => status);
-}
-
 /** Opens a board for a person's use: reading where tasks stand, answering, approving and editing. */
 export function boardClient(options: ClientOptions): WorkflowClient {
   const connection = connect(options);
@@ -92,7 +67,6 @@ export function boardClient(options: ClientOptions): WorkflowClient {
 
     list: (filter = {}) => list(connection, filter),
     survey: () => survey(connection),
-    followChanges: () => followChanges(connection),
     async show(id) {
       const task = await findTask(connection, id);
       return task && view(connection, task);

@@ -84,7 +84,7 @@ async function decisionFrom(
   const brief = await buildBrief("architect", snapshot);
   if ("plan" in submission) {
     return decide(planSpec(brief, submission.repository), submission.plan, async (plan) => {
-      const toDocument = await preparePlanDocument(snapshot, brief, submission.repository, runner.branches);
+      const toDocument = await preparePlanDocument(snapshot, brief, submission.repository, runner);
       return { plan: await toDocument(plan), method };
     });
   }

@@ -1,5 +1,4 @@
 import type { ConnectionOptions } from "../board/connection.js";
-import type { ChangeFeed } from "../board/feed.js";
 import type { BuildBrief, TickResult, Verification, VerifyOptions } from "../build/types.js";
 import type { Brief, BriefComment, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
@@ -194,8 +193,6 @@ export interface BoardClient {
 
 /** What `boardClient` returns. Its methods are not on `BoardClient`, which programs may implement themselves. */
 export interface WorkflowClient extends BoardClient {
-  /** Follows the board from now on, so that a survey can be kept current. `undefined` when it has no feed. */
-  followChanges(): Promise<ChangeFeed | undefined>;
   /** The other tasks that a model is shown beside this one. */
   related(id: string): Promise<RelatedTask[]>;
   /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */

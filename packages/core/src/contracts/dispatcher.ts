@@ -4,6 +4,8 @@ export interface Lease {
   signal: AbortSignal;
   /** Asked before each write. A job that has lost its task to another worker must not write. */
   isHeld(): Promise<boolean>;
+  /** Lets the queue start another job while this one makes its writes. */
+  freeSlot?(): void;
 }
 
 /** Looks at one task. It reports its own failures, and resolves with a delay to ask for another try. */

@@ -99,4 +99,6 @@ export interface Meter {
   authorize(model: Pick<Model, "id" | "price">, estimate: Usage): Promise<void>;
   /** Call after each request, failed ones too. */
   record(model: Pick<Model, "id" | "price">, usage: Usage, options?: { failed?: boolean }): Promise<void>;
+  /** Call when the provider asks for a wait, so that other jobs keep to it too. */
+  noteRateLimit?(error: Error & { retryAfterMs?: number }): void;
 }

@@ -10,6 +10,8 @@ export interface TaskFailure {
   attempts: number;
   /** The latest time of the next try. A change to the task brings it forward. */
   nextTryAt: string;
+  /** True while the service has asked not to be called, so that the task cannot be tried any sooner. */
+  mustWait?: boolean;
 }
 
 /** A service that the agents cannot use now. */
@@ -28,6 +30,8 @@ export interface ServiceStatus {
   waitingFor: Wait[];
   /** When each running job began, by task id. A model that hangs shows only here, until its time-out. */
   running: Map<string, string>;
+  /** While jobs are running: since when they have had no answer from a model. */
+  silentSince?: string;
   /** By task id: what the provider said, when that paused the task. The comment on the board leaves it out. */
   pauseCauses: Map<string, string>;
 }

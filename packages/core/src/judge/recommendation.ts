@@ -2,8 +2,7 @@
 import type { BoardView, Brief, JobContext } from "../contracts/agent.js";
 import type { Pushback, Recommendation } from "../contracts/verdict.js";
 import { findCitationErrors } from "../plan/citations.js";
-import { prefixOf } from "../related/open-tasks.js";
-import { readReferences } from "../related/references.js";
+import { prefixOf, readReferences } from "../related/references.js";
 import { findPartFaults } from "../workflow/parts.js";
 import { defaultQuestion, recommendationComment } from "../workflow/recommendation-comment.js";
 

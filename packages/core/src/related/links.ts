@@ -1,5 +1,6 @@
 import type { Connection } from "../board/connection.js";
 import { readTask } from "../board/inspect.js";
+import { byKey, normalKey } from "../board/open-tasks.js";
 import type { Blocker } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
@@ -7,7 +8,6 @@ import { withoutBlock } from "../plan/description-block.js";
 import { ownDescription } from "../thread/own-text.js";
 import { byPeople } from "../thread/thread.js";
 import type { Snapshot } from "../workflow/snapshot.js";
-import { normalKey, openTasks } from "./open-tasks.js";
 import { type References, readReferences } from "./references.js";
 
 /** The other tasks that a task names, each by a key from its text or by an id from the tracker. */
@@ -16,7 +16,7 @@ export interface Links extends References {
 }
 
 /** Bounds the requests that one task's text can cause. */
-const MOST_BLOCKERS = 20;
+const MAX_BLOCKERS = 20;
 
 /** A link that leads nowhere, or to something that we may not read, is no failure of the task that holds it. */
 export async function unlessRefused<T>(reading: Promise<T>): Promise<T | undefined> {
@@ -51,7 +51,7 @@ export async function readLinks(
   ];
   return {
     parents: all("parents", native?.parent === undefined ? [] : [native.parent]),
-    blockers: all("blockers", native?.blockers).slice(0, MOST_BLOCKERS),
+    blockers: all("blockers", native?.blockers).slice(0, MAX_BLOCKERS),
     mentions: all("mentions"),
     children: native?.children ?? [],
   };
@@ -61,7 +61,7 @@ export async function readLinks(
 export async function readLinked(connection: Connection, link: string): Promise<Task | undefined> {
   const task = await unlessRefused(readTask(connection, link));
   if (task) return task;
-  const id = (await openTasks(connection)).ids.get(normalKey(link));
+  const [id] = (await connection.openTasks.lookup(byKey)).idsOf(normalKey(link));
   return id === undefined || id === link ? undefined : unlessRefused(readTask(connection, id));
 }
 

@@ -86,3 +86,6 @@ function withUrlsAsKeys(prose: string, ownUrl: string | undefined): string {
     return key === undefined ? "(address)" : key.replace(/^(?=\d)/, "#");
   });
 }
+
+/** Returns `eng-` for `ENG-12`, and `#` for `#12`. */
+export const prefixOf = (key: string): string => key.replace(/[\d.]+$/, "").toLowerCase();

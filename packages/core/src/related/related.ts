@@ -1,11 +1,13 @@
 import type { Connection } from "../board/connection.js";
+import { groupedBy, normalKey } from "../board/open-tasks.js";
 import type { RelatedTask, Relation } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
 import { sameName } from "../workflow/options.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import { readLinked, readLinks } from "./links.js";
-import { normalKey, type OpenTasks, openTasks, prefixOf, remember } from "./open-tasks.js";
+import { prefixOf, readParent } from "./references.js";
+import { type SimilarityIndex, similarityIndex } from "./similarity.js";
 import { summaryOf } from "./summary.js";
 
 /** In the order in which the context is filled: how many tasks of each relation, and how many characters of each. */
@@ -19,36 +21,52 @@ const SHARES: Record<Relation, { tasks: number; length: number }> = {
 /** The characters of all descriptions and criteria together, which is some 4,000 tokens. */
 const TOTAL_LENGTH = 16_000;
 /** Below this, two tasks share little but everyday words. */
-const LEAST_LIKENESS = 0.15;
+const MIN_SIMILARITY = 0.15;
 const SEARCH = { words: 5, limit: 20 };
+
+const byKeyPrefix = groupedBy(({ key }) => prefixOf(key));
+
+const byParent = groupedBy(({ description, url, restricted }) => {
+  const parent = restricted ? undefined : readParent(description, url);
+  return parent && normalKey(parent);
+});
+
+interface SimilarTasks extends SimilarityIndex {
+  /** After a failed search, the tracker is not asked to search again until the board is next listed. */
+  searchFailed?: boolean;
+}
+
+function bySimilarity(): SimilarTasks {
+  const index = similarityIndex();
+  return { ...index, add: (task: Task) => (task.restricted ? undefined : index.add(task)) };
+}
 
 /** A search has its own rate limit and index, so its failure must not hold up the board. */
 async function searchClosed(
   { board, signal, emit }: Connection,
-  open: OpenTasks,
+  similar: SimilarTasks,
   task: Task,
 ): Promise<Task[]> {
-  const words = open.similar.keywords(task);
-  if (!board.searchTasks || open.searchFailed || words.length === 0) return [];
+  const words = similar.keywords(task);
+  if (!board.searchTasks || similar.searchFailed || words.length === 0) return [];
   try {
     const query = { words: words.slice(0, SEARCH.words), limit: SEARCH.limit, onlyClosed: true };
     return await board.searchTasks(query, { signal });
   } catch (error) {
     if (!(error instanceof BoardError)) throw error;
-    const message = `For a few minutes, similar tasks will not include closed ones. ${error.message}`;
-    if (!open.searchFailed) emit({ type: "warning", message });
-    open.searchFailed = true;
+    const message = `For now, similar tasks will not include closed ones. ${error.message}`;
+    if (!similar.searchFailed) emit({ type: "warning", message });
+    similar.searchFailed = true;
     return [];
   }
 }
 
-async function similarTo(connection: Connection, open: OpenTasks, task: Task): Promise<string[]> {
-  for (const found of await searchClosed(connection, open, task)) {
-    if (!open.ids.has(normalKey(found.key))) remember(open, found);
-  }
-  return open.similar
+async function similarTo(connection: Connection, task: Task): Promise<string[]> {
+  const similar = await connection.openTasks.lookup(bySimilarity);
+  for (const found of await searchClosed(connection, similar, task)) similar.add(found);
+  return similar
     .rank(task, 3 * SHARES.similar.tasks)
-    .flatMap(({ id, score }) => (score >= LEAST_LIKENESS ? id : []));
+    .flatMap(({ id, score }) => (score >= MIN_SIMILARITY ? id : []));
 }
 
 /** The tasks round this one, within a fixed size. Each is read afresh, and a restricted one is left out. */
@@ -56,17 +74,18 @@ export async function relatedTasks(connection: Connection, snapshot: Snapshot): 
   const { task } = snapshot;
   const { onlyTag, relatedTasks: isOn } = connection.workflow;
   if (!isOn) return [];
-  const open = await openTasks(connection);
-  remember(open, task);
+  const { openTasks } = connection;
+  const prefixes = await openTasks.lookup(byKeyPrefix);
+  openTasks.update(task.id, task);
   const links = await readLinks(connection, snapshot);
-  const namingIt = [...open.parents].flatMap(([id, parent]) => (parent === normalKey(task.key) ? id : []));
+  const namingIt = (await openTasks.lookup(byParent)).idsOf(normalKey(task.key));
   const candidates: Record<Relation, string[]> = {
     parent: links.parents,
     blocker: links.blockers,
     // `UTF-8` and `AC-1` look like keys, and would each cost a request.
-    mentioned: links.mentions.filter((key) => open.prefixes.has(prefixOf(key))),
+    mentioned: links.mentions.filter((key) => prefixes.has(prefixOf(key))),
     child: [...new Set([...links.children, ...namingIt])],
-    similar: await similarTo(connection, open, task),
+    similar: await similarTo(connection, task),
   };
   // Where strangers can add tasks, theirs do not put themselves into another task's brief.
   const isAdmitted = (other: Task, relation: Relation): boolean =>

@@ -11,6 +11,7 @@ export interface Comparable {
 export interface SimilarityIndex {
   /** Replaces a task that has the same id. */
   add(task: Comparable): void;
+  remove(task: Comparable): void;
   /** The other tasks that share a word with this one, as it was last added, the likest first. A score of 1 or more means the same words. */
   rank(task: Comparable, limit: number): { id: string; score: number }[];
   /** The words of a task's title, those that few tasks use first. */
@@ -94,6 +95,11 @@ export function similarityIndex(): SimilarityIndex {
       count(vectors.get(task.id), -1);
       count(vector, 1);
       vectors.set(task.id, vector);
+    },
+
+    remove({ id }) {
+      count(vectors.get(id), -1);
+      vectors.delete(id);
     },
 
     rank(task, limit) {

@@ -12,9 +12,10 @@ import { PAUSE_REASONS } from "../workflow/reasons.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import type { Judgement } from "../workflow/step.js";
 import type { Decision } from "./compose.js";
-import { deferredBy, type JobResult, OVER_LIMIT } from "./job-result.js";
-import { judgeOptions, noteAnswer } from "./model-calls.js";
+import { deferredBy, type JobResult, OVER_LIMIT, SKIPPED } from "./job-result.js";
+import { ModelCalls } from "./model-calls.js";
 import { afterModelFailure } from "./model-failure.js";
+import { blockingModel, refusingWrites } from "./outages.js";
 import { preparePlanDocument } from "./plan-document.js";
 import type { Job, Runner } from "./runner.js";
 
@@ -56,12 +57,11 @@ async function decisionOf(
   agent: Agent,
   snapshot: Snapshot,
   step: Judgement,
-  signal: AbortSignal,
+  options: JudgeOptions,
 ): Promise<Decision> {
   const { method } = agent;
-  const options = judgeOptions(runner, agent.role, budgetAccount(snapshot.task.id, snapshot.thread), signal);
   // Rules cannot weigh related tasks. After a failure they are left out too, since their text may have caused it.
-  const hasFailed = runner.strikes.count(snapshot.task.id, inputOf(agent.role, snapshot)) > 0;
+  const hasFailed = runner.failures.get(snapshot.task.id)?.atModel?.input === inputOf(agent.role, snapshot);
   const connection = method === "rules" || hasFailed ? undefined : runner;
   const origin = { connection: runner, restricted: snapshot.task.restricted, repository: runner.repository };
   if (agent.role === "ba") {
@@ -72,7 +72,7 @@ async function decisionOf(
   }
   if (step.type === "explain") return answerOf(agent, snapshot, step.question, options);
   const brief = await buildBrief("architect", snapshot, connection, agent.repository);
-  const toDocument = await preparePlanDocument(snapshot, brief, agent.repository, runner.branches);
+  const toDocument = await preparePlanDocument(snapshot, brief, agent.repository, runner);
   const result = await retryingAlone(brief, (each) => getPlanOrPushback(agent, each, options, origin));
   if (!result.value) return pauseFor(result);
   return "subtasks" in result.value
@@ -80,34 +80,66 @@ async function decisionOf(
     : { pushback: result.value, method };
 }
 
-/** Gets the agent's decision on a task, or the job's result when the agent cannot be asked now. */
-export async function askAgent(
-  { runner, role, id, lease }: Job,
+/** Has the agent judge the task. A person can cancel that by pausing the task. */
+async function judge(
+  job: Job,
+  agent: Agent,
   snapshot: Snapshot,
   step: Judgement,
 ): Promise<Decision | JobResult> {
-  const { breakers, unposted, clock } = runner;
+  const { runner, role, id, lease } = job;
+  const { task, thread } = snapshot;
+  const cancel = new AbortController();
+  runner.judging.set(id, cancel);
+  return withLinkedSignal([runner.signal, lease?.signal, cancel.signal], async (signal) => {
+    const calls = new ModelCalls(job, signal);
+    try {
+      await calls.awaitModel();
+      const decision = await decisionOf(
+        runner,
+        agent,
+        snapshot,
+        step,
+        calls.options(budgetAccount(id, thread)),
+      );
+      // An agent that works by rules, or keeps its calls from the meter, shows that it works only by its result.
+      if ("method" in decision) calls.answered();
+      return decision;
+    } catch (error) {
+      if (cancel.signal.aborted) return SKIPPED;
+      if (!(error instanceof ModelError) || signal.aborted) throw error;
+      if (calls.blockedBy) return deferredBy(calls.blockedBy);
+      const { othersSucceeded } = calls;
+      return afterModelFailure(
+        runner,
+        { role, task, input: inputOf(role, snapshot), othersSucceeded },
+        error,
+      );
+    } finally {
+      runner.judging.delete(id);
+      runner.breakers[role].endTurn(id);
+    }
+  });
+}
+
+/** Gets the agent's decision on a task, or the job's result when the agent cannot be asked now. */
+export async function askAgent(job: Job, snapshot: Snapshot, step: Judgement): Promise<Decision | JobResult> {
+  const { runner, role, id } = job;
+  const { failures, unposted } = runner;
   const input = inputOf(role, snapshot);
-  const earlier = unposted.get(id);
+  const earlier = unposted.get(id) ?? failures.get(id)?.unposted;
   if (earlier?.input === input) return earlier.decision;
 
   const agent = runner.agents.find((each) => each.role === role);
-  const outage = breakers.blocking(role, clock.now());
+  const mayBeWasted = agent?.method !== "rules" && !runner.isForOneTask;
+  const outage = blockingModel(runner, role) ?? (mayBeWasted ? refusingWrites(runner) : undefined);
   if (outage) return deferredBy(outage);
   if (!agent || runner.judgementsLeft <= 0) return OVER_LIMIT;
   runner.judgementsLeft--;
-  runner.pauseCauses.delete(id);
+  unposted.delete(id);
+  if (failures.get(id)?.isPaused) failures.delete(id);
 
-  const decision = await withLinkedSignal([runner.signal, lease?.signal], (signal) =>
-    decisionOf(runner, agent, snapshot, step, signal),
-  ).catch((error: unknown) => {
-    if (!(error instanceof ModelError) || runner.signal?.aborted || lease?.signal.aborted) throw error;
-    return afterModelFailure(runner, agent, { task: snapshot.task, input }, error);
-  });
-  if ("outcome" in decision) return decision;
-  unposted.set(id, { input, decision });
-  runner.strikes.clear(id);
-  // An agent that works by rules, or keeps its calls from the meter, has shown that it works only by its result.
-  if ("method" in decision) noteAnswer(runner, role);
+  const decision = await judge(job, agent, snapshot, step);
+  if (!("outcome" in decision)) unposted.set(id, { input, decision });
   return decision;
 }

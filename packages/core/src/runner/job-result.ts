@@ -1,7 +1,16 @@
+import type { AgentRole } from "../contracts/agent.js";
 import { parseBlocks, textOf } from "../markdown/tree.js";
 import type { Change, Write } from "../workflow/change.js";
 import type { Outcome } from "../workflow/outcome.js";
 import type { Outage } from "./failures.js";
+
+/** A failure at an agent's model that the task's text may have caused. */
+interface ModelFailure {
+  service: AgentRole;
+  remedy: string;
+  othersSucceeded?: boolean;
+  atModel: { input: string; count: number };
+}
 
 /** How a job ended. */
 export interface JobResult {
@@ -14,8 +23,8 @@ export interface JobResult {
   /** Whether the whole change reached the board. */
   wrote?: boolean;
   outage?: Outage;
-  /** Present when the task's text may have caused the failure: what its author can do about that. */
-  taskRemedy?: string;
+  /** Present when the task's text may have made the model fail. It goes into the task's failure record. */
+  failure?: ModelFailure;
 }
 
 export const SKIPPED: JobResult = { outcome: "skipped" };

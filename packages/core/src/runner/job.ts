@@ -1,14 +1,14 @@
 // One step of one task: read it, get the writes, read it again, write. After a failed write it starts over.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Inspection, inspectById } from "../board/inspect.js";
-import { BoardError, messageOf } from "../errors.js";
+import { BoardError, isFatal, messageOf } from "../errors.js";
 import { type Change, refusedChange } from "../workflow/change.js";
 import { beforePlanning } from "../workflow/sent-back.js";
 import type { Snapshot } from "../workflow/snapshot.js";
 import { type Chore, isJudgement, isWorkFor, type Judgement } from "../workflow/step.js";
 import { askAgent } from "./ask-agent.js";
 import { changeForChore, changeForDecision, profileOf } from "./compose.js";
-import { boardOutage, isFatal } from "./failures.js";
+import { boardOutage } from "./failures.js";
 import { type JobResult, LEASE_LOST, resultOf, SKIPPED, STOPPED } from "./job-result.js";
 import type { Job } from "./runner.js";
 import { carryOutSplit } from "./split.js";
@@ -102,23 +102,16 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
 
 /** Takes one role's next step on one task. `known` spares the first read. Throws only what ends the run. */
 export async function runJob(job: Job, known?: Inspection): Promise<JobResult> {
-  const { runner, id, lease } = job;
+  const { runner, lease } = job;
   const isStopped = (): boolean => Boolean(runner.signal?.aborted || lease?.signal.aborted);
   // A local board and rules never wait for I/O, so without this they would starve signals and the server's requests.
   await nextTurn();
   if (isStopped()) return STOPPED;
   try {
-    const result = await takeStep(job, known);
-    if (result.outcome !== "failed" && result.outcome !== "deferred") {
-      runner.unposted.delete(id);
-      runner.breakers.succeeded("board", runner.clock.now());
-    }
-    return result;
+    return await takeStep(job, known);
   } catch (error) {
     if (isFatal(error)) throw error;
     if (isStopped()) return STOPPED;
-    const outage = boardOutage(error, runner.clock.now());
-    if (outage) runner.breakers.failed(outage);
-    return { outcome: "failed", detail: messageOf(error), outage };
+    return { outcome: "failed", detail: messageOf(error), outage: boardOutage(error, runner.clock.now()) };
   }
 }

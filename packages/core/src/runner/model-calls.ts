@@ -1,23 +1,17 @@
-import type { AgentRole } from "../contracts/agent.js";
+// Every model call of a judgement passes through here, on its way to the meter and back.
 import type { ModelCall } from "../contracts/ledger.js";
+import { ModelError } from "../errors.js";
 import type { JudgeOptions } from "../judge/judge.js";
 import { plusCall } from "../spend/spend.js";
-import { type Runner, warnOnce } from "./runner.js";
+import { modelOutage, type Outage } from "./failures.js";
+import { blockingModel, modelWait } from "./outages.js";
+import type { Job, Runner } from "./runner.js";
 
-/** Records that a role's model works. */
-export function noteAnswer({ models, breakers, clock }: Runner, role: AgentRole): void {
-  models[role].answers++;
-  models[role].failedSinceAnswer.clear();
-  breakers.succeeded(role, clock.now());
-}
-
-function reportCall(runner: Runner, role: AgentRole, call: ModelCall): void {
+function reportCall(runner: Runner, call: ModelCall): void {
   runner.spend = plusCall(runner.spend, call);
-  if (!call.failed) noteAnswer(runner, role);
   if (call.costUsd === null) {
     const caps = "budget.perTaskTokens and budget.perDayTokens";
-    warnOnce(
-      runner,
+    runner.warnOnce(
       `${call.model} has no price, so ${caps} cap it. To count dollars, price it under llm.prices.`,
     );
   }
@@ -26,21 +20,64 @@ function reportCall(runner: Runner, role: AgentRole, call: ModelCall): void {
   runner.emit({ type: "model-call", ...call, message });
 }
 
-/** Holds a judgement to the runner's budget, and reports its calls and warnings. */
-export function judgeOptions(
-  runner: Runner,
-  role: AgentRole,
-  account: string,
-  signal: AbortSignal,
-): JudgeOptions {
-  const { budget, ledger, clock } = runner;
-  return {
-    account,
-    budget,
-    ledger,
-    clock,
-    signal,
-    onCall: (call) => reportCall(runner, role, call),
-    warn: (message) => warnOnce(runner, message),
-  };
+/** The model calls of one judgement. */
+export class ModelCalls {
+  /** Set when a call was not sent, because another job had found the model to be down. */
+  blockedBy: Outage | undefined;
+  /** The breaker's count of successes, if no other task were answered. */
+  #expectedSuccesses: number;
+
+  constructor(
+    private readonly job: Job,
+    private readonly signal: AbortSignal,
+  ) {
+    this.#expectedSuccesses = job.runner.breakers[job.role].successes;
+  }
+
+  /** Whether the model has answered another task since this judgement began. */
+  get othersSucceeded(): boolean {
+    return this.job.runner.breakers[this.job.role].successes > this.#expectedSuccesses;
+  }
+
+  /** Records that the model works. */
+  answered(): void {
+    const { runner, role, id } = this.job;
+    this.#expectedSuccesses++;
+    runner.breakers[role].succeeded();
+    runner.failures.serviceWorked(role, id);
+  }
+
+  /** Waits out a short rate limit that any job has met. Throws if the model must not be called. */
+  async awaitModel(): Promise<void> {
+    const { runner, role } = this.job;
+    for (;;) {
+      this.signal.throwIfAborted();
+      this.blockedBy = blockingModel(runner, role);
+      if (this.blockedBy) throw new ModelError("rate-limited", this.blockedBy.message);
+      const { waitMs } = modelWait(runner);
+      if (waitMs === 0) return;
+      await runner.clock.sleep(waitMs, this.signal);
+    }
+  }
+
+  /** Holds the judgement to the runner's budget and breakers, and reports its calls and warnings. */
+  options(account: string): JudgeOptions {
+    const { runner, role, id } = this.job;
+    const { budget, ledger, clock, warnOnce } = runner;
+    const breaker = runner.breakers[role];
+    return {
+      account,
+      budget,
+      ledger,
+      clock,
+      signal: this.signal,
+      warn: warnOnce,
+      beforeCall: () => breaker.awaitTurn(id).then(() => this.awaitModel()),
+      onRateLimit: (error) => breaker.failed(modelOutage(error, role, clock.now())),
+      onCall: (call) => {
+        if (!call.failed) this.answered();
+        reportCall(runner, call);
+      },
+    };
+  }
 }

@@ -1,27 +1,27 @@
 // A time-out, a 400, a 403 or a 5xx can be caused by one task's text or by the service, and the reply does not say which.
-// A task that meets one goes to the back of the queue. It is paused only once the model has answered something else.
-import type { Agent } from "../contracts/agent.js";
+// A task that meets one goes to the back of the queue. It is paused if it keeps failing while other tasks succeed.
+import type { AgentRole } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
-import { ModelError } from "../errors.js";
+import { isFatal, ModelError } from "../errors.js";
 import { maskSecrets } from "../secrets.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
 import type { Decision } from "./compose.js";
-import { isFatal, modelOutage } from "./failures.js";
+import { modelOutage } from "./failures.js";
 import type { JobResult } from "./job-result.js";
-import { probeModel } from "./probe.js";
-import { type Runner, warnOnce } from "./runner.js";
+import type { Runner } from "./runner.js";
 
-/** After this many tasks in a row, a probe tells whether they or the model are at fault. */
-const TASKS_BEFORE_PROBE = 3;
+/** When a model refuses this many tasks and has answered none, its set-up is wrong. */
+const REFUSALS_TO_END_RUN = 3;
 
-/** How many failures pause a task, and the reason that is posted. A prompt that the server cuts is never the task's fault. */
+/** How many failures of each kind pause a task, and the reason that is posted. */
 const PAUSE_AFTER = {
   rejected: [1, PAUSE_REASONS.rejected],
   blocked: [3, PAUSE_REASONS.blocked],
   "time-out": [3, PAUSE_REASONS.timedOut],
   oversized: [3, PAUSE_REASONS.modelFails],
-  // An overloaded service fails some requests and answers others, so this takes more.
+  // An overloaded service fails some requests and answers others, so this takes more failures.
   "server-error": [5, PAUSE_REASONS.modelFails],
+  // The server's context is too short, which is not the task's doing.
   "cut-prompt": [Number.POSITIVE_INFINITY, ""],
 } as const;
 
@@ -29,65 +29,87 @@ const TASK_REMEDY =
   "If only this task fails, shorten or reword it. It is paused if it keeps failing while the model answers others.";
 const CUT_PROMPT_REMEDY = "Give the model's server a longer context, or shorten the task.";
 
-/** `undefined` for a failure that no task can cause. */
+/** Returns `undefined` for a failure that no task can cause, such as a bad key or a rate limit. */
 function symptomOf({ kind, reason, retryAfterMs }: ModelError): keyof typeof PAUSE_AFTER | undefined {
-  if (retryAfterMs !== undefined) return undefined;
-  if (reason && reason !== "billing" && reason !== "images") return reason;
+  if (retryAfterMs !== undefined || reason === "billing") return undefined;
+  if (reason && reason in PAUSE_AFTER) return reason as keyof typeof PAUSE_AFTER;
   return kind === "invalid" ? "rejected" : kind === "unavailable" ? "server-error" : undefined;
 }
 
-/** The model fails whatever it is asked. A wrong set-up ends a run, but `serve` waits for it to be mended. */
-function modelIsDown(runner: Runner, { role }: Agent, error: ModelError): JobResult {
-  if (isFatal(error) && !runner.isService) throw error;
+/** One try at having a task judged. */
+export interface Attempt {
+  role: AgentRole;
+  task: Task;
+  /** Identifies the text that was judged. */
+  input: string;
+  /** Whether the model answered another task during this try. */
+  othersSucceeded: boolean;
+}
+
+/** The model would fail for any task. A wrong set-up ends a run, but a service waits for it to be fixed. */
+function afterOutage(runner: Runner, { role, task }: Attempt, error: ModelError): JobResult {
   const outage = modelOutage(error, role, runner.clock.now());
-  // A plain rate limit can let the next request through.
-  if (error.kind === "rate-limited" && error.reason !== "billing") runner.breakers.failed(outage);
-  else runner.breakers.open(outage);
+  // An ordinary rate limit may let the next request through.
+  if (!isFatal(error) && error.reason !== "billing") runner.breakers[role].failed(outage, task.key);
+  else runner.breakers[role].open(outage);
+  if (isFatal(error) && !runner.isService) throw error;
   return { outcome: "failed", detail: error.message, outage };
 }
 
-function namingTasks(error: ModelError, keys: Set<string>): ModelError {
-  const message = `${error.message} This happened for each of ${[...keys].join(", ")}.`;
-  return isFatal(error) && keys.size > 1 ? new ModelError(error.kind, message, { cause: error }) : error;
+/** Decides what becomes of a task whose judgement failed at the model: another try later, or a pause. */
+export function afterModelFailure(runner: Runner, attempt: Attempt, error: ModelError): Decision | JobResult {
+  const symptom = symptomOf(error);
+  if (!symptom) return afterOutage(runner, attempt, error);
+  const { role, task, input } = attempt;
+  const { failures, clock } = runner;
+  const breaker = runner.breakers[role];
+  // The other jobs have waited out one time-out or round of retries, and must not queue up behind another.
+  if (error.kind === "unavailable") breaker.letAllThrough();
+
+  const record = failures.get(task.id);
+  const earlier = record?.atModel?.input === input ? record : undefined;
+  // An outage can begin at any moment, so an answer before this try says something only about a refusal.
+  const followsAnswer =
+    error.kind !== "unavailable" && breaker.successes > 0 && breaker.failedTasks.size === 0;
+  const failsAlone = earlier?.othersSucceeded && failures.unexplainedAt(role).length === 0;
+  const othersSucceeded = Boolean(attempt.othersSucceeded || followsAnswer || failsAlone);
+  // The first failure always counts towards a pause. Later ones count only while the model is known to work.
+  const count = othersSucceeded ? (earlier?.atModel?.count ?? 0) + 1 : (earlier?.atModel?.count ?? 1);
+
+  const outage = modelOutage(error, role, clock.now());
+  if (!attempt.othersSucceeded && !failsAlone) breaker.failed({ ...outage, mayBeTask: error }, task.key);
+
+  const [limit, pause] = PAUSE_AFTER[symptom];
+  if (othersSucceeded && count >= limit) {
+    // The provider's words can name a private server, so they stay off the board.
+    runner.warnOnce(error.message);
+    failures.set(task.id, {
+      message: maskSecrets(error.message),
+      at: clock.now(),
+      attempts: count,
+      isPaused: true,
+    });
+    return { pause };
+  }
+  const mayBeOutage = !othersSucceeded && (error.kind === "unavailable" || breaker.openBecause !== undefined);
+  return {
+    outcome: "failed",
+    detail: error.message,
+    ...(mayBeOutage && { outage }),
+    failure: {
+      service: role,
+      remedy: symptom === "cut-prompt" ? CUT_PROMPT_REMEDY : TASK_REMEDY,
+      othersSucceeded: othersSucceeded || earlier?.othersSucceeded,
+      atModel: { input, count },
+    },
+  };
 }
 
-/** What becomes of a task whose judgement failed at the model. `input` is what was judged. */
-export async function afterModelFailure(
-  runner: Runner,
-  agent: Agent,
-  { task, input }: { task: Task; input: string },
-  error: ModelError,
-): Promise<Decision | JobResult> {
-  const symptom = symptomOf(error);
-  if (!symptom) return modelIsDown(runner, agent, error);
-  const { strikes, breakers, clock } = runner;
-  const { answers, failedSinceAnswer } = runner.models[agent.role];
-  const [limit, reason] = PAUSE_AFTER[symptom];
-  const count = strikes.count(task.id, input) + 1;
-  const followsAnswer = answers > 0 && failedSinceAnswer.size === 0;
-  failedSinceAnswer.add(task.key);
-  // The first failure always counts. Later ones count only if the model turns out to work.
-  strikes.set(task.id, input, 1);
-
-  let modelWorks = symptom === "rejected" && followsAnswer;
-  const isRepeat = count > 1 && symptom !== "cut-prompt";
-  const isOneOfMany = failedSinceAnswer.size >= TASKS_BEFORE_PROBE;
-  if (!modelWorks && (isRepeat || isOneOfMany)) {
-    const failure = await probeModel(runner, agent);
-    if (failure) return modelIsDown(runner, agent, namingTasks(failure, failedSinceAnswer));
-    modelWorks = true;
-  }
-  if (modelWorks && count >= limit) {
-    // The provider's words can name a private server, so they stay off the board.
-    warnOnce(runner, error.message);
-    runner.pauseCauses.set(task.id, maskSecrets(error.message));
-    return { pause: reason };
-  }
-  if (modelWorks) strikes.set(task.id, input, count);
-  const taskRemedy = symptom === "cut-prompt" ? CUT_PROMPT_REMEDY : TASK_REMEDY;
-  const failed: JobResult = { outcome: "failed", detail: error.message, taskRemedy };
-  if (modelWorks || error.kind !== "unavailable") return failed;
-  const outage = { ...modelOutage(error, agent.role, clock.now()), isUnconfirmed: true };
-  breakers.failed(outage);
-  return { ...failed, outage };
+/** Ends a run whose model has refused several tasks and answered none. */
+export function throwIfModelRefusesAll(runner: Runner, role: AgentRole): void {
+  const { successes, failedTasks, outage } = runner.breakers[role];
+  const error = outage?.mayBeTask;
+  if (!error || !isFatal(error) || successes > 0 || failedTasks.size < REFUSALS_TO_END_RUN) return;
+  const message = `${error.message} This happened for each of ${[...failedTasks].join(", ")}.`;
+  throw new ModelError(error.kind, message, { cause: error });
 }

@@ -3,6 +3,7 @@ import type { Agent, AgentRole, Repository } from "../contracts/agent.js";
 import type { Dispatcher } from "../contracts/dispatcher.js";
 import type { Budget, Ledger } from "../contracts/ledger.js";
 import type { ServiceStatus } from "../contracts/service-status.js";
+import type { TaskIndex } from "../task-index/task-index.js";
 
 /** What every way of running the agents needs. */
 export interface RunnerOptions extends ConnectionOptions {
@@ -15,8 +16,8 @@ export interface RunnerOptions extends ConnectionOptions {
   /** In memory by default, so that a restart forgets the day's spend. `openJournal` keeps it in a file. */
   ledger?: Ledger;
   /**
-   * An existing folder in which polls keep their place in the board's feed of changes, and count failures at the model,
-   * for the next process. `key` stands for your settings: files written under another key are ignored.
+   * An existing folder in which a run leaves the next one its place in the board's feed of changes, and its record of
+   * failed tasks. `key` stands for your settings: files that were written under another key are ignored.
    */
   cache?: { directory: string; key?: string };
 }
@@ -63,12 +64,13 @@ export interface Service {
   readonly done: Promise<void>;
   /** Stops as the signal would, and resolves when begun writes have finished. */
   stop(): Promise<void>;
-}
-
-/** What `startService` returns. Its methods are not on `Service`, which programs may implement themselves. */
-export interface RunningService extends Service {
+  /** Where the board's tasks stand, as the service last read them. The review page shows this. */
+  readonly index: TaskIndex;
   /** Each task's last failure, and the services that the agents wait for, as this process's jobs and polls saw them. */
   status(): ServiceStatus;
-  /** Queues a task at once, and asks a model that was down again without waiting out the back-off. */
+  /**
+   * Queues a task at once, with the others that the same failure holds up, and skips the back-off. Throws a
+   * `ConflictError` during a wait that the board or the model asked for.
+   */
   tryNow(taskId: string): Promise<void>;
 }

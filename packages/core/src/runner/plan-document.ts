@@ -1,11 +1,26 @@
+import type { Connection } from "../board/connection.js";
+import { groupedBy } from "../board/open-tasks.js";
 import type { PlanBrief, Repository } from "../contracts/agent.js";
-import { isValidBranch } from "../plan/branch.js";
+import type { Task } from "../contracts/task.js";
+import { branchName, branchOfTitle, isValidBranch } from "../plan/branch.js";
 import { notesWithCaveats } from "../plan/caveats.js";
 import type { Plan, PlanDocument } from "../plan/schema.js";
 import { newest } from "../thread/thread.js";
 import { readBranchLine } from "../workflow/comments.js";
 import type { Snapshot } from "../workflow/snapshot.js";
-import type { BranchNamer } from "./branch-namer.js";
+
+const byBranch = groupedBy(({ title }) => branchOfTitle(title));
+
+/** Names a branch that no other open task and no existing branch shares. */
+async function freeBranch({ openTasks }: Connection, task: Task, repository: Repository): Promise<string> {
+  openTasks.expireIfOlderThan(task);
+  const claims = await openTasks.lookup(byBranch);
+  const existing = (await repository.branches()).map((name) => name.toLowerCase());
+  const isTaken = (branch: string): boolean =>
+    claims.idsOf(branch).some((id) => id !== task.id) ||
+    existing.some((name) => name === branch || name.startsWith(`${branch}/`));
+  return branchName(task, isTaken);
+}
 
 function whatChanged(revision: NonNullable<PlanBrief["revision"]>, { changes }: Plan): string {
   if (revision.plan) return changes || "The plan was written again.";
@@ -20,11 +35,11 @@ export async function preparePlanDocument(
   { task, thread }: Snapshot,
   brief: PlanBrief,
   repository: Repository,
-  branches: BranchNamer,
+  connection: Connection,
 ): Promise<(plan: Plan) => Promise<PlanDocument>> {
   const { revision, criteria } = brief;
   const kept = revision?.plan?.branch ?? readBranchLine(newest(thread, "plan")?.text ?? "");
-  const branch = kept && isValidBranch(kept) ? kept : await branches.name(task, repository);
+  const branch = kept && isValidBranch(kept) ? kept : await freeBranch(connection, task, repository);
   const commit = await repository.head();
   return async (plan) => {
     const changes = revision && whatChanged(revision, plan);

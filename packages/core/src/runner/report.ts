@@ -7,9 +7,9 @@ import type { JobResult } from "./job-result.js";
 import type { Runner } from "./runner.js";
 
 /** What a report needs of a task. */
-export type TaskLabel = Pick<Task, "id" | "key" | "title">;
+type TaskLabel = Pick<Task, "id" | "key" | "title">;
 
-/** Tells the listener how a task ended. `startedAt` is absent when no job ran. */
+/** Tells the listener how a task ended. `startedAt` is absent for a task that only waits. */
 export function report(
   runner: Runner,
   agent: AgentRole,
@@ -20,13 +20,17 @@ export function report(
   const title = maskSecrets(fullTitle);
   const message = reportOf(outcome, title, agent, { detail, words });
   const result: TaskResult = { agent, id, key, title, outcome, message, ...(writes && { writes }) };
-  const durationMs = startedAt === undefined ? undefined : runner.clock.now() - startedAt;
+  const durationMs =
+    startedAt === undefined || outcome === "deferred" ? undefined : runner.clock.now() - startedAt;
   runner.emit({ type: "task", ...result, ...(durationMs !== undefined && { durationMs }) });
   return result;
 }
 
-/** Other tools match on this line, so it has no singular. */
-export const describeQueue = (count: number): string => `Found ${count} tasks to process`;
+/** Tells the listener that an agent has found work, if it has. */
+export function announceQueue({ emit }: Runner, agent: AgentRole, count: number): void {
+  const tasks = count === 1 ? "1 task" : `${count} tasks`;
+  if (count > 0) emit({ type: "queue", agent, count, message: `Found ${tasks} to process` });
+}
 
 /** How often each outcome came, for one agent. */
 export type Tally = Map<Outcome, number>;
@@ -35,7 +39,7 @@ function counter(tally: Tally): (...outcomes: Outcome[]) => number {
   return (...outcomes) => outcomes.reduce((sum, outcome) => sum + (tally.get(outcome) ?? 0), 0);
 }
 
-function setbacks(tally: Tally): Pick<AnalystCounts, "paused" | "skipped" | "deferred" | "failed"> {
+function unfinishedCounts(tally: Tally): Pick<AnalystCounts, "paused" | "skipped" | "deferred" | "failed"> {
   const count = counter(tally);
   return {
     paused: count("paused"),
@@ -53,25 +57,20 @@ export function analystCounts(tally: Tally): AnalystCounts {
     needsClarification: count("needs-clarification", "needs-more-clarification"),
     awaitingResponse: count("awaiting-clarification"),
     invalid: count("invalid"),
-    ...setbacks(tally),
+    ...unfinishedCounts(tally),
   };
 }
 
-/** The outcomes that leave a plan waiting for its review. */
-const AWAITS_APPROVAL: Outcome[] = ["plan-created", "plan-revised", "awaiting-approval", "replied"];
-
 /** A plan that waits is seen by every pass of a loop, so only the last pass counts towards `awaitingApproval`. */
-export function architectCounts(tally: Tally, lastPass: TaskResult[]): ArchitectCounts {
+export function architectCounts(tally: Tally, awaitingApproval: number): ArchitectCounts {
   const count = counter(tally);
   return {
     plansCreated: count("plan-created"),
     plansApproved: count("plan-approved"),
-    awaitingApproval: lastPass.filter(
-      ({ agent, outcome }) => agent === "architect" && AWAITS_APPROVAL.includes(outcome),
-    ).length,
+    awaitingApproval,
     plansRevised: count("plan-revised"),
     replied: count("replied"),
     ...(tally.has("needs-clarification") && { asked: count("needs-clarification") }),
-    ...setbacks(tally),
+    ...unfinishedCounts(tally),
   };
 }

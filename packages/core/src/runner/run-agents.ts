@@ -6,8 +6,7 @@ import { InputError } from "../errors.js";
 import { withLinkedSignal } from "../signals.js";
 import { AGENT_NAMES } from "../workflow/outcome.js";
 import type { FinishOptions, RunOptions } from "./options.js";
-import { type Pass, runPass } from "./pass.js";
-import { pollLoop } from "./poll-loop.js";
+import { emptyPass, type Pass, runPass } from "./pass.js";
 import { analystCounts, architectCounts, type Tally } from "./report.js";
 import { createRunner, type Runner, type RunnerSettings } from "./runner.js";
 
@@ -38,31 +37,36 @@ function reportIdle({ roles, emit }: Runner, count: number, limit: number): void
 }
 
 /** Runs passes until the board has been idle for long enough, or the run is stopped. */
-function loop(
+async function loop(
   runner: Runner,
   settings: NonNullable<RunOptions["loop"]>,
   nextPass: () => Promise<Pass>,
 ): Promise<void> {
   const { intervalMs = DEFAULT_INTERVAL_MS, maxIdlePolls = DEFAULT_MAX_IDLE_POLLS } = settings;
-  let idlePolls = 0;
-  return pollLoop(runner, intervalMs, async () => {
+  const { breakers, clock, signal } = runner;
+  for (let idlePolls = 0; !signal?.aborted; ) {
     const { outage, wrote, hadWork } = await nextPass();
-    if (runner.signal?.aborted) return "stop";
+    if (signal?.aborted) return;
     if (hadWork) idlePolls = 0;
-    if (outage && (!wrote || outage.service === "board")) return outage;
-    if (hadWork) return wrote ? "now" : "later";
-    reportIdle(runner, ++idlePolls, maxIdlePolls);
-    return idlePolls < maxIdlePolls ? "later" : "stop";
-  });
+    if (outage && (!wrote || outage.service === "board")) {
+      await clock.sleep(breakers[outage.service].backOff(outage, intervalMs), signal);
+      continue;
+    }
+    breakers.board.succeeded();
+    if (!hadWork) reportIdle(runner, ++idlePolls, maxIdlePolls);
+    if (!hadWork && idlePolls >= maxIdlePolls) return;
+    if (!wrote) await clock.sleep(intervalMs, signal);
+  }
 }
 
-function summarise({ spend }: Runner, tallies: Map<AgentRole, Tally>, { results, outage }: Pass): Summary {
+function summarise({ spend }: Runner, tallies: Map<AgentRole, Tally>, lastPass: Pass): Summary {
+  const { results, outage, awaitingApproval } = lastPass;
   const [ba, architect] = [tallies.get("ba"), tallies.get("architect")];
   const retryAt = outage?.retryAt === undefined ? {} : { retryAt: new Date(outage.retryAt).toISOString() };
   return {
     ok: !outage && results.every(({ outcome }) => outcome !== "failed"),
     ...(ba && { ba: analystCounts(ba) }),
-    ...(architect && { architect: architectCounts(architect, results) }),
+    ...(architect && { architect: architectCounts(architect, awaitingApproval) }),
     tasks: results,
     spend,
     ...(outage && { outage: { message: outage.message, ...retryAt } }),
@@ -75,7 +79,7 @@ function run(options: ConnectionOptions & RunnerSettings): Promise<Summary> {
     if (options.loop && options.dryRun) throw new InputError("A dry run is one pass, so it cannot loop.");
     const runner = createRunner(connect({ ...options, signal }), options);
     const tallies = new Map(runner.roles.map((role): [AgentRole, Tally] => [role, new Map()]));
-    let last: Pass = { results: [], hadWork: false, wrote: false };
+    let last: Pass = emptyPass();
 
     async function nextPass(): Promise<Pass> {
       last = await runPass(runner, options.taskId, () => onFatal.abort());

@@ -1,80 +1,90 @@
-import { backoffEvent } from "../board/connection.js";
-import { inspectById } from "../board/inspect.js";
+import { readIfPresent } from "../board/inspect.js";
 import type { JobHandler, Lease } from "../contracts/dispatcher.js";
-import { messageOf } from "../errors.js";
+import { isFatal, messageOf } from "../errors.js";
+import { stepByTagsAlone } from "../workflow/next-step.js";
 import { isWorkFor } from "../workflow/step.js";
-import { backoffMs, boardOutage, isFatal, type Outage } from "./failures.js";
-import { runJob } from "./job.js";
-import { type JobResult, SKIPPED } from "./job-result.js";
+import { backoffMs, boardOutage } from "./failures.js";
+import { type JobResult, SKIPPED, STOPPED } from "./job-result.js";
 import { report } from "./report.js";
 import type { Runner } from "./runner.js";
-import type { Setbacks } from "./setbacks.js";
+import type { ServiceProgress } from "./service-status.js";
+import { recordResult, work } from "./work.js";
 
-/** Takes every step that a task has, one after another, and returns the last result. `wrote` covers them all. */
+/** After a back-off, a task that may have caused the failure starts this much later than those that only waited. */
+const SUSPECT_DELAY_MS = 1000;
+
+/** Takes every step that a task has, one after another, and returns the result of the last. */
 async function advance(runner: Runner, id: string, lease: Lease): Promise<JobResult> {
-  for (let wrote = false; ; wrote = true) {
+  for (;;) {
     const startedAt = runner.clock.now();
-    const inspection = await inspectById(runner, id);
+    const inspection = await runner.index.inspect(id);
     const role = inspection && runner.roles.find((role) => isWorkFor(inspection.step, role));
-    if (!inspection || !role) return { ...SKIPPED, wrote };
+    if (!inspection || !role) {
+      recordResult(runner, id, SKIPPED);
+      return SKIPPED;
+    }
     const { task } = inspection.snapshot;
-    const result = await runJob({ runner, role, id: task.id, lease }, inspection);
-    report(runner, role, task, result, result.outcome === "deferred" ? undefined : startedAt);
-    if (!result.wrote) return { ...result, wrote };
+    const result = await work({ runner, role, id: task.id, lease }, inspection);
+    if (result.outcome !== "deferred") runner.index.markChanged([task.id]);
+    report(runner, role, task, result, startedAt);
+    if (!result.wrote) return result;
   }
+}
+
+/** Returns `undefined` to leave the task to the next poll. */
+function retryDelay(
+  runner: Runner,
+  id: string,
+  { outage, failure }: JobResult,
+  intervalMs: number,
+): number | undefined {
+  if (outage) {
+    const waitMs = runner.breakers[outage.service].backOff(outage, intervalMs);
+    return failure ? waitMs + Math.min(waitMs, SUSPECT_DELAY_MS) : waitMs;
+  }
+  const attempts = runner.failures.get(id)?.attempts ?? 1;
+  return failure && backoffMs(undefined, attempts, intervalMs, runner.clock.now());
 }
 
 /** The job that a service runs for each task that it is told about. */
 export function serviceJob(
   runner: Runner,
   intervalMs: number,
-  setbacks: Setbacks,
+  { running }: ServiceProgress,
   onFatal: (error: unknown) => void,
 ): JobHandler {
-  const { clock, breakers, signal, emit } = runner;
-  /** For each service that is down: how many waits in a row have been announced, and when the last one ends. */
-  const waits = new Map<Outage["service"], { count: number; until: number }>();
+  const { clock, failures, signal, emit } = runner;
 
   function afterError(id: string, error: unknown): JobResult {
     if (isFatal(error)) onFatal(error);
-    const outage = boardOutage(error, clock.now());
-    if (!outage && !signal?.aborted)
-      emit({ type: "warning", message: `Task ${id} failed: ${messageOf(error)}` });
-    return { outcome: "failed", detail: messageOf(error), outage };
-  }
-
-  /** `undefined` leaves the task to the next poll. All tasks that wait for one service share one wait. */
-  function retryDelay(id: string, { outage, taskRemedy }: JobResult): number | undefined {
-    const now = clock.now();
-    if (!outage)
-      return taskRemedy ? backoffMs(undefined, setbacks.attempts(id) + 1, intervalMs, now) : undefined;
-    const { count = 0, until = 0 } = waits.get(outage.service) ?? {};
-    if (now < until) return until - now;
-    const wait = backoffMs(outage, count + 1, intervalMs, now);
-    waits.set(outage.service, { count: count + 1, until: now + wait });
-    emit(backoffEvent(outage.message, now + wait, now));
-    return wait;
+    if (signal?.aborted) return STOPPED;
+    const result: JobResult = {
+      outcome: "failed",
+      detail: messageOf(error),
+      outage: boardOutage(error, clock.now()),
+    };
+    if (!result.outage) emit({ type: "warning", message: `Task ${id} failed: ${result.detail}` });
+    recordResult(runner, id, result);
+    return result;
   }
 
   return async (id, lease) => {
-    // There are no passes to reset a circuit breaker, so it resets when the announced wait is over.
-    for (const [service, wait] of waits) {
-      if (wait.until === 0 || clock.now() < wait.until) continue;
-      wait.until = 0;
-      breakers.succeeded(service, clock.now());
-    }
-    const result = await setbacks
-      .track(id, () => advance(runner, id, lease))
-      .catch((error: unknown) => afterError(id, error));
+    running.set(id, clock.now());
+    const result = await advance(runner, id, lease).catch((error: unknown) => afterError(id, error));
+    running.delete(id);
     // A shared queue outlives this process, and another worker can take the task from there.
     if (signal?.aborted) return { retryAfterMs: 0 };
-    if (result.wrote) for (const wait of waits.values()) wait.count = 0;
-    if (result.outcome !== "failed" && !result.outage) {
-      setbacks.jobSucceeded(id);
-      return {};
-    }
-    const retryAfterMs = retryDelay(id, result);
-    setbacks.jobFailed(id, result, retryAfterMs && clock.now() + retryAfterMs);
+    const retryAfterMs = retryDelay(runner, id, result, intervalMs);
+    const record = failures.get(id);
+    if (record) record.retryAt = retryAfterMs === undefined ? undefined : clock.now() + retryAfterMs;
     return { retryAfterMs };
   };
+}
+
+/** Cancels the model call for a task that a person has just paused, closed or moved out of the workflow. */
+export async function cancelIfUnwanted(runner: Runner, id: string): Promise<void> {
+  const judgement = runner.judging.get(id);
+  if (!judgement) return;
+  const task = await readIfPresent(runner, id);
+  if (!task || stepByTagsAlone(task, runner.workflow)) judgement.abort();
 }

@@ -3,34 +3,33 @@ import { isTransient } from "../board/access.js";
 import { connect } from "../board/connection.js";
 import type { WebhookEvent } from "../contracts/board.js";
 import { DEFAULT_INTERVAL_MS, DEFAULT_SETTLE_MS } from "../defaults.js";
-import { BoardError, messageOf } from "../errors.js";
+import { BoardError, isFatal, messageOf } from "../errors.js";
 import { createDebouncer } from "./debounce.js";
-import { boardOutage, isFatal } from "./failures.js";
-import { inProcessDispatcher } from "./in-process-dispatcher.js";
-import type { RunningService, ServiceOptions } from "./options.js";
-import { buildQueue } from "./poll.js";
-import { type NextPoll, pollLoop } from "./poll-loop.js";
-import { describeQueue } from "./report.js";
+import { boardOutage } from "./failures.js";
+import type { Service, ServiceOptions } from "./options.js";
+import { pollQueue } from "./pass.js";
+import { announceQueue } from "./report.js";
 import { createRunner } from "./runner.js";
-import { serviceJob } from "./service-job.js";
-import { Setbacks } from "./setbacks.js";
+import { cancelIfUnwanted, serviceJob } from "./service-job.js";
+import { type ServiceProgress, serviceStatus, skipBackoff } from "./service-status.js";
+import { inProcessDispatcher } from "./work-queue.js";
 
 const WATCH_RETRY_MS = 5000;
 
-/** Starts the agents as a service: a pass now, a job for each task that changes, and a slow poll for what was missed. */
-export function startService(options: ServiceOptions): RunningService {
+/** Starts the agents as a service: a poll now, a job for each task that changes, and a slow poll for what was missed. */
+export function startService(options: ServiceOptions): Service {
   const { duty = "both", intervalMs = DEFAULT_INTERVAL_MS, settleMs = DEFAULT_SETTLE_MS } = options;
   const controller = new AbortController();
   const { signal } = controller;
   const runner = createRunner(connect({ ...options, signal }), { ...options, isService: true });
-  const { board, clock, emit } = runner;
+  const { board, breakers, clock, emit, index } = runner;
   const dispatcher = options.dispatcher ?? inProcessDispatcher({ clock });
-  const setbacks = new Setbacks(runner);
-  const fatal: unknown[] = [];
+  const progress: ServiceProgress = { running: new Map(), nextPollAt: Number.POSITIVE_INFINITY };
+  const fatalErrors: unknown[] = [];
 
   const stop = (): void => controller.abort();
   function fail(error: unknown): void {
-    fatal.push(error);
+    fatalErrors.push(error);
     stop();
   }
   function warn(doing: string, error: unknown): void {
@@ -42,32 +41,44 @@ export function startService(options: ServiceOptions): RunningService {
     void dispatcher.dispatch(id).catch((error) => warn("queue a task", error));
   const debouncer = createDebouncer({ settleMs, clock, signal, onSettled });
 
+  async function enqueue(id: string): Promise<void> {
+    if (!signal.aborted && !debouncer.isSettling(id)) await dispatcher.dispatch(id);
+  }
+
   async function notify({ taskIds, textEdited }: WebhookEvent): Promise<void> {
+    index.markChanged(taskIds);
     for (const id of signal.aborted ? [] : taskIds) {
+      cancelIfUnwanted(runner, id).catch((error) => warn("read a task that is being judged", error));
       if (textEdited && settleMs > 0) debouncer.edited(id);
-      else if (!debouncer.isSettling(id)) await dispatcher.dispatch(id);
+      else await enqueue(id);
     }
   }
 
-  async function queueWork(): Promise<void> {
-    const due = runner.strikes.failedLast((await buildQueue(runner)).filter(({ need }) => need !== "person"));
-    for (const agent of runner.roles) {
-      const count = due.filter((entry) => entry.agent === agent).length;
-      if (count > 0) emit({ type: "queue", agent, count, message: describeQueue(count) });
-    }
-    await notify({ taskIds: due.map(({ id }) => id) });
+  async function enqueueAll(): Promise<void> {
+    const due = (await pollQueue(runner)).filter(({ next }) => next.need !== "person");
+    for (const role of runner.roles)
+      announceQueue(runner, role, due.filter(({ next }) => next.agent === role).length);
+    for (const { id } of runner.failures.failedLast(due)) await enqueue(id);
   }
 
-  async function poll(isRetry: boolean): Promise<NextPoll> {
-    if (signal.aborted) return "stop";
-    try {
-      // After a failed poll this process still holds the interval's claim, so no other would poll in its place.
-      if (isRetry || (await dispatcher.claimPoll(intervalMs))) await queueWork();
-      return "later";
-    } catch (error) {
-      if (signal.aborted) return "stop";
-      if (isFatal(error) || (error instanceof BoardError && !isTransient(error))) throw error;
-      return boardOutage(error, clock.now()) ?? { service: "board", message: messageOf(error) };
+  async function poll(): Promise<void> {
+    for (let isRetry = false; !signal.aborted; ) {
+      let waitMs = intervalMs;
+      try {
+        // After a failed poll this process still holds the claim on the interval, so no other would poll in its place.
+        if (isRetry || (await dispatcher.claimPoll(intervalMs))) await enqueueAll();
+        if (isRetry) breakers.board.succeeded();
+        isRetry = false;
+      } catch (error) {
+        if (signal.aborted) return;
+        if (isFatal(error) || (error instanceof BoardError && !isTransient(error))) throw error;
+        const outage = boardOutage(error, clock.now()) ?? { service: "board", message: messageOf(error) };
+        breakers.board.failed(outage);
+        waitMs = breakers.board.backOff(outage, intervalMs);
+        isRetry = true;
+      }
+      progress.nextPollAt = clock.now() + waitMs;
+      await clock.sleep(waitMs, signal);
     }
   }
 
@@ -87,29 +98,23 @@ export function startService(options: ServiceOptions): RunningService {
     options.signal?.addEventListener("abort", stop);
     if (options.signal?.aborted) stop();
     if (duty !== "scheduler")
-      dispatcher.consume(serviceJob(runner, intervalMs, setbacks, fail), { concurrency: runner.concurrency });
-    const background =
-      duty === "worker"
-        ? []
-        : [
-            watch().catch(fail),
-            pollLoop(runner, intervalMs, poll, (at, outage) => setbacks.polled(at, outage)).catch(fail),
-          ];
+      dispatcher.consume(serviceJob(runner, intervalMs, progress, fail), { concurrency: runner.concurrency });
+    const background = duty === "worker" ? [] : [watch().catch(fail), poll().catch(fail)];
     await stopped;
     options.signal?.removeEventListener("abort", stop);
     await Promise.all([...background, dispatcher.close()]);
-    if (fatal.length > 0) throw fatal[0];
+    if (fatalErrors.length > 0) throw fatalErrors[0];
   }
 
   const done = serve();
   const ended = done.catch(() => undefined);
   return {
+    index,
     notify,
     done,
-    status: () => setbacks.status(),
+    status: () => serviceStatus(runner, progress),
     async tryNow(taskId) {
-      runner.breakers.clear();
-      await dispatcher.dispatch(taskId);
+      for (const id of skipBackoff(runner, progress, taskId)) await dispatcher.dispatch(id);
     },
     depth: async () => (await dispatcher.depth()) + debouncer.count(),
     async stop() {

@@ -1,6 +1,7 @@
 // Creates the parts of an approved split, each once, however often it is interrupted.
 import type { Connection } from "../board/connection.js";
-import { type Inspection, inspectById, mapTasks, readIfPresent } from "../board/inspect.js";
+import { type Inspection, inspectById, readIfPresent } from "../board/inspect.js";
+import { mapTasks } from "../board/open-tasks.js";
 import type { TaskLink } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { readLinked, unlessRefused } from "../related/links.js";

@@ -14,7 +14,10 @@ export interface MeterOptions {
   budget?: Partial<Budget>;
   ledger?: Ledger;
   clock?: Clock;
+  /** Awaited before each call. It may delay the call, or throw to prevent it. */
+  beforeCall?(): Promise<void>;
   onCall?(call: ModelCall): void;
+  onRateLimit?(error: ModelError): void;
 }
 
 /** A meter, and what it has counted. */
@@ -107,9 +110,11 @@ export function createMeter(options: MeterOptions): JobMeter {
   return {
     spend: () => spend,
     release: () => release(),
+    noteRateLimit: options.onRateLimit,
 
     async authorize(model, estimate) {
       release();
+      await options.beforeCall?.();
       await ledger.checkWritable?.();
       const dollars = model.price ? costOf(estimate, model.price) : reportedCosts.get(model);
       if (dollars !== undefined) return admit(true, dollars);

@@ -1,35 +1,57 @@
 import { type Clock, systemClock } from "../clock.js";
-import type { Dispatcher, JobHandler } from "../contracts/dispatcher.js";
+import type { Dispatcher, JobHandler, Lease } from "../contracts/dispatcher.js";
 
-/** The `Dispatcher` of one process. */
-export function inProcessDispatcher({ clock = systemClock }: { clock?: Clock } = {}): Dispatcher {
+/** A queue of task ids in this process. It runs at most one job for a task at a time. */
+interface WorkQueue extends Dispatcher {
+  /** Resolves when no job is waiting or running. Delayed jobs do not count. */
+  drain(): Promise<void>;
+}
+
+/** The `Dispatcher` of one process. Passes and services both run their jobs on it. */
+export function inProcessDispatcher({ clock = systemClock }: { clock?: Clock } = {}): WorkQueue {
   /** In order of arrival. A task that is also running is skipped until its job ends. */
   const waiting = new Set<string>();
   const running = new Map<string, Promise<void>>();
+  /** The running jobs that still hold one of the `concurrency` slots. */
+  const holdingSlot = new Set<string>();
   const delayed = new Map<string, AbortController>();
   let consumer: { handler: JobHandler; concurrency: number } | undefined;
-  let closed = false;
+  let isClosed = false;
+
+  /** Jobs that have given up their slots are limited too, so that writes do not pile up before a slow board. */
+  function hasRoom(concurrency: number): boolean {
+    return holdingSlot.size < concurrency && running.size < (concurrency === 1 ? 1 : 2 * concurrency);
+  }
 
   function startJobs(): void {
     for (const taskId of waiting) {
-      if (!consumer || closed || running.size >= consumer.concurrency) return;
+      if (!consumer || isClosed || !hasRoom(consumer.concurrency)) return;
       if (running.has(taskId)) continue;
       waiting.delete(taskId);
+      holdingSlot.add(taskId);
       running.set(taskId, runHandler(consumer.handler, taskId));
     }
   }
 
   async function runHandler(handler: JobHandler, taskId: string): Promise<void> {
-    const lease = { signal: new AbortController().signal, isHeld: async () => true };
+    const lease: Lease = {
+      signal: new AbortController().signal,
+      isHeld: async () => true,
+      freeSlot() {
+        holdingSlot.delete(taskId);
+        startJobs();
+      },
+    };
     // A handler reports its own failures.
     const { retryAfterMs } = await handler(taskId, lease).catch(() => ({ retryAfterMs: undefined }));
     running.delete(taskId);
+    holdingSlot.delete(taskId);
     if (retryAfterMs !== undefined) enqueue(taskId, retryAfterMs);
     startJobs();
   }
 
   function enqueue(taskId: string, delayMs: number): void {
-    if (closed || waiting.has(taskId)) return;
+    if (isClosed || waiting.has(taskId)) return;
     delayed.get(taskId)?.abort();
     delayed.delete(taskId);
     if (delayMs <= 0) {
@@ -42,6 +64,10 @@ export function inProcessDispatcher({ clock = systemClock }: { clock?: Clock } =
     void clock.sleep(delayMs, timer.signal).then(() => timer.signal.aborted || enqueue(taskId, 0));
   }
 
+  async function drain(): Promise<void> {
+    while (running.size > 0) await Promise.all(running.values());
+  }
+
   return {
     dispatch: async (taskId, { delayMs = 0 } = {}) => enqueue(taskId, delayMs),
     consume(handler, { concurrency }) {
@@ -50,10 +76,11 @@ export function inProcessDispatcher({ clock = systemClock }: { clock?: Clock } =
     },
     claimPoll: async () => true,
     depth: async () => waiting.size + running.size + delayed.size,
-    async close() {
-      closed = true;
+    drain,
+    close() {
+      isClosed = true;
       for (const timer of delayed.values()) timer.abort();
-      await Promise.all(running.values());
+      return drain();
     },
   };
 }

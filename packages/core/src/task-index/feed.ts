@@ -1,6 +1,6 @@
 // Reads a board's feed of changes. The cursor is a time by the board's clock, so a skewed local clock shifts only the overlap.
 import * as z from "zod";
-import type { Connection } from "./connection.js";
+import type { Connection } from "../board/connection.js";
 
 /** How late a feed may show a change: a search index lags, and GitLab stamps a task at most once a minute. */
 const OVERLAP_MS = 300_000;
@@ -64,23 +64,4 @@ export async function readFeed(
   const latest = asOf > cursor.asOf ? { asOf, seenAt: clock.now() } : cursor;
   const overlappedAt = overlaps ? readAt : cursor.overlappedAt;
   return { taskIds: changes.taskIds, cursor: advance({ ...latest, overlappedAt }, readAt) };
-}
-
-/** A board's changes, from the moment at which it was opened. */
-export interface ChangeFeed {
-  /** The ids of the tasks that changed since the last call. `undefined` when the board cannot tell. */
-  next(): Promise<string[] | undefined>;
-}
-
-export async function followChanges(connection: Connection): Promise<ChangeFeed | undefined> {
-  const start = await startFeed(connection, false);
-  if (!start) return undefined;
-  let cursor = start;
-  return {
-    async next() {
-      const changes = await readFeed(connection, cursor);
-      cursor = changes?.cursor ?? cursor;
-      return changes?.taskIds;
-    },
-  };
 }

@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { cursorSchema } from "./feed.js";
+
+/** How far the board has been read. */
+const progressSchema = z.object({
+  cursor: cursorSchema.optional(),
+  fullReadAt: z.number(),
+  /** How many tasks the board had at the last full read. */
+  boardSize: z.number(),
+});
+
+export type Progress = z.infer<typeof progressSchema>;
+
+/** What the next process needs to carry on from the feed. Its size does not depend on how many tasks are handed over. */
+export const savedIndexSchema = z.object({
+  progress: progressSchema,
+  /** These tasks wait for a person, and are not read again until they change. */
+  waiting: z.array(
+    z.object({
+      id: z.string(),
+      key: z.string(),
+      title: z.string(),
+      rank: z.tuple([z.number(), z.number(), z.number()]),
+      next: z.object({ agent: z.enum(["ba", "architect"]), need: z.literal("person") }),
+    }),
+  ),
+  /** These tasks had work, and are read again whatever the feed says. */
+  due: z.array(z.string()),
+});
+
+export type SavedIndex = z.infer<typeof savedIndexSchema>;
