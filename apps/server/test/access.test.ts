@@ -48,6 +48,11 @@ test.each([
   expect((await request("/healthz", { headers })).status).toBe(200);
 });
 
+test("a token may have any printable character", async () => {
+  const { request } = testApp({ ...(await preparedBoard()), token: "p@ss!w$&rd" });
+  expect((await request("/api/tasks", { headers: { Authorization: "Bearer p@ss!w$&rd" } })).status).toBe(200);
+});
+
 test("a token or host that could never match is refused at start", async () => {
   const { board } = await preparedBoard();
   expect(() => startApp({ board, agents: [], token: "" })).toThrow(/printable ASCII/);

@@ -185,6 +185,15 @@ describe("on a remote tracker", () => {
     expect(reads.lists).toHaveBeenCalledTimes(2);
   });
 
+  test("the page reuses the agents' listing, and does not follow the feed a second time", async () => {
+    const { board, person } = await preparedBoard();
+    await person.add({ title: "Export invoices" });
+    const reads = [vi.spyOn(board, "listTasks"), vi.spyOn(board, "listChanges")];
+    const { get } = testApp({ board, agents: easyAgents().agents });
+    await until(async () => expect(await get("/tasks")).toMatchObject([{ state: "needs-review" }]));
+    expect(reads.map(({ mock }) => mock.calls.length)).toEqual([1, 1]);
+  });
+
   test("an unchanged list is not sent again", async () => {
     const { api } = await remote();
     const tag = (await api("/tasks")).headers.get("ETag");

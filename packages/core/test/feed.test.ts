@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BoardError, type RunOptions } from "@joan-agents/core";
 import fc from "fast-check";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { ACTIONS, interruptedPass, runs, schedule, settle } from "./support/schedules.js";
 import { FREE, PLANNED, team } from "./support/team.js";
 
@@ -155,6 +155,16 @@ describe("a poll of a board with a feed", () => {
     t.feed.lag = () => Infinity;
     t.say("other-1", "settled");
     expect((await t.poll()).outcomes).toContain("clarified");
+  });
+
+  it("lists only the workflow's tasks while nothing changes", async () => {
+    const t = withFeed(3);
+    await settle(t);
+    await t.wait(MINUTE);
+    await t.poll();
+    const listTasks = vi.spyOn(t.board, "listTasks");
+    await t.poll();
+    expect(listTasks.mock.calls.map(([query]) => query.columns?.length)).toEqual([3]);
   });
 
   it("stops in the middle of a long listing", async () => {

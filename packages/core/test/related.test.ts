@@ -117,12 +117,12 @@ describe("a brief", () => {
   });
 });
 
-test("one listing serves all of a pass's briefs, and a change to a related task is no news", async () => {
+test("one listing serves all of a pass's briefs, and a change to a related task triggers no new analysis", async () => {
   const t = team();
   t.add({ ...ELSEWHERE, title: "Billing" });
   for (let count = 0; count < 12; count++) t.add({ description: "Part of T-1" });
   await t.run();
-  expect(t.log.reads.filter((read) => read === "listTasks").length).toBeLessThanOrEqual(3);
+  expect(t.log.reads.filter((read) => read === "listTasks").length).toBe(1);
   t.edit("1", { description: "Never log query strings." });
   expect(await t.pass()).toMatchObject(FREE);
 });

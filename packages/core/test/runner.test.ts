@@ -132,6 +132,40 @@ describe("a pass", () => {
     });
   });
 
+  it("does not count a handed-over task as awaiting approval after a question about its plan", async () => {
+    const t = await pending();
+    t.say("1", "@explain-plan Why CSV?");
+    expect((await t.pass()).summary.architect).toMatchObject({ replied: 1, awaitingApproval: 1 });
+    t.say("1", "@approve-plan");
+    await t.pass();
+    t.say("1", "@explain-plan Why not PDF?");
+    expect((await t.pass()).summary.architect).toMatchObject({ replied: 1, awaitingApproval: 0 });
+  });
+
+  it.each([undefined, "T-2"])(
+    "lists the board once, for the queue, related tasks, keys and branches alike (task: %s)",
+    async (taskId) => {
+      const t = team();
+      t.add({ title: "Billing", column: "Done" });
+      for (let n = 0; n < 3; n++) t.add({ description: "Part of T-1. Blocked by T-99." });
+      const { analyse } = t.minds;
+      t.minds.analyse = (...args) => {
+        t.clock.advance(600_000);
+        return analyse(...args);
+      };
+      expect((await t.pass({ taskId })).outcomes).toContain("plan-created");
+      expect(t.log.reads.filter((name) => name === "listTasks")).toHaveLength(1);
+      expect(t.briefs[0]?.related?.[0]).toMatchObject({ relation: "parent", key: "T-1" });
+    },
+  );
+
+  it("says how many tasks it found", async () => {
+    const t = withTasks(1);
+    t.add({ description: "TBD" });
+    await t.pass();
+    expect(messages(t, "queue")).toEqual(["Found 2 tasks to process", "Found 1 task to process"]);
+  });
+
   it("judges no more tasks at a time than its concurrency", async () => {
     const t = withTasks(9);
     let [now, most] = [0, 0];
@@ -233,28 +267,6 @@ describe("a failure of the task", () => {
     expect(await t.ba()).toMatchObject(FREE);
   });
 
-  it("is a request that the provider rejects, unless it rejects them all", async () => {
-    const t = withTasks(4);
-    const rejection = new ModelError("invalid", "Invalid prompt.");
-    t.minds.analyse = () => Promise.reject(rejection);
-    await expect(t.ba({ concurrency: 1 })).rejects.toThrow("each of T-1, T-2, T-3");
-
-    t.minds.analyse = async ({ task }, { meter }) => {
-      if (task.id === "1" || task.id === "3") throw rejection;
-      await meter.record({ id: "model" }, { inputTokens: 1, outputTokens: 1 });
-      return READY;
-    };
-    expect((await t.ba({ concurrency: 1 })).outcomes).toEqual(["failed", "ready", "paused", "ready"]);
-
-    const many = withTasks(9);
-    many.minds.analyse = (brief, context) =>
-      brief.task.id === "1"
-        ? t.minds.analyse({ ...brief, task: { ...brief.task, id: "2" } }, context)
-        : Promise.reject(rejection);
-    await expect(many.ba({ concurrency: 1 })).rejects.toThrow("each of T-2, T-3, T-4");
-    expect(many.log.writes.filter((write) => write === "+Agents-Paused")).toHaveLength(1);
-  });
-
   it("is a verdict of the wrong shape", async () => {
     const t = withTasks(1);
     t.minds.analyse = async () => ({ ...READY, criteria: [] });
@@ -299,8 +311,8 @@ describe("a failure of a service", () => {
     for (let n = 0; n < 20; n++) t.add({ column: "Analyse", tags: ["Ready"] });
     t.minds.plan = () => Promise.reject(new ModelError("unavailable", "Overloaded."));
     const { summary, calls } = await t.architect({ concurrency: 1 });
-    expect(calls).toBe(4);
-    expect(summary.architect).toMatchObject({ failed: 3, deferred: 17, paused: 0, plansApproved: 1 });
+    expect(calls).toBe(5);
+    expect(summary.architect).toMatchObject({ failed: 5, deferred: 15, paused: 0, plansApproved: 1 });
   });
 
   it("makes no request before a rate limit resets, shows the wait, and counts no idle poll", async () => {

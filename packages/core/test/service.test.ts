@@ -12,6 +12,8 @@ function serve(t: Team, more: Partial<ServiceOptions> = {}) {
   return service;
 }
 const until = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000, interval: 5 });
+const untilAborted = (signal?: AbortSignal) =>
+  new Promise<never>((_, reject) => signal?.addEventListener("abort", () => reject(signal.reason)));
 const drained = (service: Service) => until(async () => expect(await service.depth()).toBe(0));
 
 describe("the service", () => {
@@ -130,6 +132,68 @@ describe("the service", () => {
     t.minds.analyse = async ({ task }) => (task.title === "Slow" ? Promise.reject(timeOut) : READY);
     serve(t, { intervalMs: 10 });
     await until(() => expect([t.place("1"), t.place("2")]).toEqual([["To Do", "Agents-Paused"], PENDING]));
+  });
+
+  it("refuses to try now during a wait that the model asked for, and counts no failed try", async () => {
+    const t = team();
+    t.add();
+    t.minds.analyse = () =>
+      Promise.reject(new ModelError("rate-limited", "Slow down.", { retryAfterMs: 600_000 }));
+    const service = serve(t);
+    await until(() =>
+      expect(service.status().failures.get("1")).toMatchObject({ attempts: 1, mustWait: true }),
+    );
+    await expect(service.tryNow("1")).rejects.toThrow(/Nothing can be sent before .* Slow down/);
+    expect([t.briefs.length, service.status().failures.get("1")?.attempts]).toEqual([1, 1]);
+  });
+
+  it("tries now after credit was added, whatever wait came with the refusal", async () => {
+    const t = team();
+    t.add();
+    const noCredit = new ModelError("rate-limited", "No credit.", {
+      reason: "billing",
+      retryAfterMs: 3_600_000,
+    });
+    t.minds.analyse = async () => (t.briefs.length === 1 ? Promise.reject(noCredit) : READY);
+    const service = serve(t);
+    await until(() => expect(service.status().failures.size).toBe(1));
+    await service.tryNow("1");
+    await until(() => expect(t.place("1")).toEqual(PENDING));
+  });
+
+  it("calls a short rate limit by its name, and not a slow model", async () => {
+    const t = team();
+    t.add();
+    t.minds.analyse = (_brief, { meter, signal }) => {
+      meter.noteRateLimit?.(new ModelError("rate-limited", "Slow down.", { retryAfterMs: 15_000 }));
+      return untilAborted(signal);
+    };
+    const service = serve(t);
+    await until(() => expect(service.status().waitingFor).toMatchObject([{ message: "Slow down." }]));
+    const { running, silentSince, failures } = service.status();
+    expect([running.size, silentSince]).toEqual([0, undefined]);
+    expect(failures.get("1")).toMatchObject({ message: "Slow down.", attempts: 0, mustWait: true });
+  });
+
+  it("cancels a hung call when its task is paused, and not for a comment", async () => {
+    const t = team();
+    t.add();
+    const signals: AbortSignal[] = [];
+    t.minds.analyse = (_brief, { signal }) => {
+      signals.push(signal);
+      return untilAborted(signal);
+    };
+    const service = serve(t);
+    await until(() => expect(signals).toHaveLength(1));
+    t.say("1", "Any progress?");
+    await service.notify({ taskIds: ["1"] });
+    await service.index.inspect("1");
+    expect(signals[0].aborted).toBe(false);
+
+    t.tag("1", "Agents-Paused");
+    await service.notify({ taskIds: ["1"] });
+    await drained(service);
+    expect([signals.length, t.log.writes, service.status().failures.size]).toEqual([1, [], 0]);
   });
 
   it("ends on the board's bad credentials", async () => {

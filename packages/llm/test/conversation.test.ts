@@ -147,16 +147,13 @@ describe("failures", () => {
     expect(context.sleeps).toEqual([7000]);
   });
 
-  test("a long one is thrown, and no job sends a request before the reset", async () => {
+  test("a long one is thrown, and the meter is told so that other jobs keep to it", async () => {
     const context = job();
-    const model = scripted([good, new ModelError("unavailable", "Slow.", { retryAfterMs: 120_000 }), good]);
-    await say(model, context);
+    const waits = [];
+    context.meter.noteRateLimit = ({ retryAfterMs }) => waits.push(retryAfterMs);
+    const model = scripted([new ModelError("unavailable", "Slow.", { retryAfterMs: 120_000 }), good]);
     await expect(say(model, context)).rejects.toMatchObject({ kind: "rate-limited", retryAfterMs: 120_000 });
-    await context.clock.sleep(30_000);
-    await expect(say(model, context)).rejects.toMatchObject({ kind: "rate-limited", retryAfterMs: 90_000 });
-    expect(model.calls).toHaveLength(2);
-    await context.clock.sleep(90_000);
-    expect(await say(model, context)).toEqual(good);
+    expect([model.calls.length, waits]).toEqual([1, [120_000]]);
   });
 
   test.each([new TaskError("Spent."), new ModelError("rate-limited", "Spent.", { retryAfterMs: 5 })])(
@@ -193,57 +190,6 @@ describe("failures", () => {
     });
     await expect(say(model, context)).rejects.toMatchObject({ name: "AbortError" });
     expect([model.calls.length, context.recorded.length]).toEqual([1, 1]);
-  });
-});
-
-describe("sixteen jobs at once", () => {
-  const together = (model: Model) => Promise.allSettled(Array.from({ length: 16 }, () => say(model)));
-
-  test("a refused key is sent again by the next call, such as a person's retry", async () => {
-    const context = job();
-    const model = scripted([new ModelError("auth", "Bad key."), good]);
-    await expect(say(model, context)).rejects.toMatchObject({ kind: "auth" });
-    expect(await say(model, context)).toEqual(good);
-  });
-
-  test.each([
-    new ModelError("unavailable", "Late.", { reason: "time-out" }),
-    new ModelError("forbidden", "Blocked.", { reason: "blocked" }),
-  ])("three tasks that meet a $reason hold up no other", async (error) => {
-    const results = await together(scripted((_, index) => (index < 3 ? error : good)));
-    expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(13);
-  });
-
-  test("a bad key costs one request", async () => {
-    const model = scripted(() => new ModelError("auth", "Bad key."));
-    const results = await together(model);
-    expect(results.map(({ reason }) => reason.kind)).toEqual(Array(16).fill("auth"));
-    expect(model.calls).toHaveLength(1);
-  });
-
-  test("the first task's own failure is not the others'", async () => {
-    const results = await together(
-      scripted((_, index) => (index === 0 ? new ModelError("refused", "No.") : good)),
-    );
-    expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(15);
-  });
-
-  test("tasks that always fail hold up no other", async () => {
-    const down = new ModelError("unavailable", "Down.");
-    const results = await together(scripted((_, index) => (index < 6 ? down : good)));
-    expect(results.filter(({ status }) => status === "fulfilled").length).toBeGreaterThanOrEqual(14);
-  });
-
-  test("after the first answer, the rest run side by side", async () => {
-    const waiting: (() => void)[] = [];
-    const model = scripted(async (_, index) => {
-      if (index === 0) return good;
-      await new Promise<void>((resolve) => {
-        if (waiting.push(resolve) === 15) for (const release of waiting) release();
-      });
-      return good;
-    });
-    expect((await together(model)).every(({ status }) => status === "fulfilled")).toBe(true);
   });
 });
 

@@ -10,13 +10,19 @@ interface MaxAge {
   failed: number;
 }
 
-/** When more than `fewTasks` have changed, one read of the board is cheaper than a read of each. */
-const LOCAL = {
+interface Pace {
+  board: MaxAge;
+  task: MaxAge;
+  /** When more tasks than this have changed, one read of the board is cheaper than a read of each. */
+  fewTasks: number;
+}
+
+const LOCAL: Pace = {
   board: { outdated: 0, unchanged: 60_000, failed: 0 },
   task: { outdated: 0, unchanged: 10_000, failed: 0 },
   fewTasks: 500,
 };
-const REMOTE = {
+const REMOTE: Pace = {
   board: { outdated: 60_000, unchanged: 300_000, failed: 15_000 },
   task: { outdated: 2_000, unchanged: 30_000, failed: 15_000 },
   fewTasks: 10,
