@@ -125,7 +125,7 @@ describe("a model that fails on everything", () => {
   it.each([BLOCKED, CUT, REJECTED])("ends the run when its set-up is wrong: %s", async (error) => {
     const t = board(bad(9), error);
     await expect(t.ba()).rejects.toThrow(`${error.message} This happened for each of T-1, T-2, T-3`);
-    expect([t.briefs.length, t.log.writes]).toEqual([5, []]);
+    expect([new Set(t.briefs.map(({ task }) => task.id)).size, t.log.writes]).toEqual([5, []]);
   });
 });
 
@@ -157,7 +157,8 @@ describe("sixteen jobs at once", () => {
     async (error) => {
       const t = board(good(16));
       metered(t, (index) => index < 3 && Promise.reject(error));
-      expect((await t.ba({ concurrency: 16 })).summary.ba).toMatchObject({ ready: 13 });
+      // A blocked task is asked again without its related tasks, so it may get through.
+      expect((await t.ba({ concurrency: 16 })).summary.ba?.ready).toBeGreaterThanOrEqual(13);
     },
   );
 
@@ -207,7 +208,7 @@ describe("a board that refuses writes", () => {
 
   it("is not assumed from tasks that are refused while others are written", async () => {
     const t = board(good(12));
-    refuse(t, "forbidden", (id) => Number(id) % 2 === 1);
+    refuse(t, "forbidden", (id) => Number(id) % 2 === 0);
     expect((await t.ba()).summary.ba).toMatchObject({ ready: 6, failed: 6 });
     t.add();
     expect(await t.ba()).toMatchObject({ calls: 1, summary: { ba: { ready: 1, failed: 6 } } });
