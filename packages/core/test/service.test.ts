@@ -121,7 +121,7 @@ describe("the service", () => {
     await until(() =>
       expect(service.status()).toEqual(expect.objectContaining({ failures: new Map(), waitingFor: [] })),
     );
-    expect(t.place("2")).toEqual(PENDING);
+    await until(() => expect(t.place("2")).toEqual(PENDING));
   });
 
   it("pauses a task that keeps timing out, and goes on with the others", async () => {

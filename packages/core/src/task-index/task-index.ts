@@ -158,7 +158,7 @@ export class TaskIndex {
       const isIdle = followed === "nothing-changed";
       // Judgements need the tasks outside the workflow too. Listing those is wasted on a board where nothing happened.
       const wholeBoard = Boolean(connection.board.local) || (purpose === "queue" && !isIdle);
-      const cursor = isIdle ? this.#progress?.cursor : await this.#startFeed(purpose).catch(fallBack);
+      const cursor = followed ? this.#progress?.cursor : await this.#startFeed(purpose).catch(fallBack);
       await this.#readAll(wholeBoard, cursor);
     }
     // The warning comes last, because a board that is down altogether has thrown by now.
@@ -171,8 +171,11 @@ export class TaskIndex {
     this.#save();
   }
 
-  /** Reads the tasks that the feed names. Any result but `up-to-date` means that a full read must follow. */
-  async #followFeed(): Promise<"up-to-date" | "nothing-changed" | undefined> {
+  /**
+   * Reads the tasks that the feed names. Any result but `up-to-date` means that a full read must follow, and
+   * `undefined` means that the feed must be started again too.
+   */
+  async #followFeed(): Promise<"up-to-date" | "nothing-changed" | "small-board" | undefined> {
     const progress = this.#progress;
     const feed = progress?.cursor && (await readFeed(this.connection, progress.cursor));
     if (!progress || !feed) return undefined;
@@ -180,9 +183,11 @@ export class TaskIndex {
     progress.cursor = feed.cursor;
 
     const age = this.connection.clock.now() - progress.fullReadAt;
-    const isFullReadDue = progress.boardSize <= SMALL_BOARD || age < 0 || age >= FULL_READ_EVERY_MS;
-    if (isFullReadDue) return this.changed.size === 0 ? "nothing-changed" : undefined;
-    if (this.changed.size > progress.boardSize * MAX_CHANGED_SHARE) return undefined;
+    const isSmall = progress.boardSize <= SMALL_BOARD;
+    const isFullReadDue = isSmall || age < 0 || age >= FULL_READ_EVERY_MS;
+    if (isFullReadDue && this.changed.size === 0) return "nothing-changed";
+    if (isSmall) return "small-board";
+    if (isFullReadDue || this.changed.size > progress.boardSize * MAX_CHANGED_SHARE) return undefined;
     await this.reread(this.changed);
     return "up-to-date";
   }
