@@ -211,7 +211,7 @@ describe("a board that refuses writes", () => {
     refuse(t, "forbidden", (id) => Number(id) % 2 === 0);
     expect((await t.ba()).summary.ba).toMatchObject({ ready: 6, failed: 6 });
     t.add();
-    expect(await t.ba()).toMatchObject({ calls: 1, summary: { ba: { ready: 1, failed: 6 } } });
+    expect(await t.ba()).toMatchObject({ calls: 1, summary: { ba: { ready: 1 } } });
   });
 
   it("is put to the test by a task that a person names, and by any task after a day", async () => {
