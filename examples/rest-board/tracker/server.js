@@ -1,4 +1,4 @@
-// A stand-in for the tracker that you would write an adapter for. It has the usual quirks: short pages, the
+// A mock of the tracker that you would write an adapter for. It has the usual quirks: short pages, the
 // newest comment first, times in whole seconds, rewritten Markdown, and no attachments.
 import { once } from "node:events";
 import { createServer } from "node:http";

@@ -1,30 +1,52 @@
-import type { CallOptions } from "@joan-agents/core";
+import type { Author, CallOptions } from "@joan-agents/core";
 import { lookUpCache } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import { type User, userReply } from "./replies.js";
 import type { Repository } from "./repository.js";
+import { writeAccessCheck } from "./write-access.js";
 
 /** How long someone can still approve after losing access. */
 const REMEMBER_MS = 60_000;
+/** The account of Gitea Actions. No other account is marked as a bot. */
+const ACTIONS_ID = -2;
 
-/** Whose footers and commands count. A look-up that fails throws: it reads as neither answer. */
+/** Tells whose comments count. A look-up that fails throws, so that a failure is never taken for an answer. */
 export interface Accounts {
   /** The account that the token writes as. */
   self(options?: CallOptions): Promise<User>;
-  /** That account, and those that issues can be assigned to. Only admins may ask for another's permission. */
-  trusted(options?: CallOptions): Promise<User[]>;
+  /** That account is trusted, and so is everyone to whom issues can be assigned. */
+  author(user: User, options?: CallOptions): Promise<Author>;
 }
 
 export function createAccounts(client: Client, repository: Repository): Accounts {
-  const [own, assignees] = [lookUpCache<User>(REMEMBER_MS), lookUpCache<User[]>(REMEMBER_MS)];
-  const path = `${repository.path}/assignees`;
+  const own = lookUpCache<User>(REMEMBER_MS);
   const self: Accounts["self"] = (options) => own("/user", () => client.get("/user", userReply, options));
+  // The assignees and their rights expire together, so that a new reader is never judged by an old list of teams.
+  const members = lookUpCache<{ assignees: User[]; canWrite: ReturnType<typeof writeAccessCheck> }>(
+    REMEMBER_MS,
+  );
+
   return {
     self,
-    trusted: async (options) => [
-      await self(options),
-      ...(await assignees(path, () => client.get(path, z.array(userReply), options))),
-    ],
+    async author(user, options) {
+      const me = await self(options);
+      const { assignees, canWrite } = await members("assignees", async () => {
+        const assignees = await client.get(`${repository.path}/assignees`, z.array(userReply), options);
+        return { assignees, canWrite: writeAccessCheck(client, repository, assignees) };
+      });
+      // The `email` in a comment is a no-reply address, so it is taken from these lists.
+      const known = [me, ...assignees].find(({ id }) => id === user.id);
+      const isUnconfirmed = known && known !== me && !(await canWrite(known, options));
+      return {
+        id: user.login,
+        name: user.login,
+        ...(known?.email && { email: known.email }),
+        bot: user.id === ACTIONS_ID,
+        trusted: known !== undefined,
+        ...(isUnconfirmed && { unconfirmed: true }),
+        self: known === me,
+      };
+    },
   };
 }

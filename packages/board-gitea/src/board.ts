@@ -1,12 +1,13 @@
 import { type Board, BoardError, type ColumnNames } from "@joan-agents/core";
-import { labelColumns, searchByWord } from "@joan-agents/core/adapter";
+import { editConflict, labelColumns, searchByWord } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
 import { createAccounts } from "./accounts.js";
+import { issueAttachments } from "./attachments.js";
 import { changeFeed } from "./changes.js";
-import { createClient, type GiteaConnection, PAGE_SIZE, serverRoot } from "./client.js";
+import { createClient, type GiteaConnection, PAGE_SIZE } from "./client.js";
 import { issueComments } from "./comments.js";
 import { diagnose } from "./diagnose.js";
-import { createLabels } from "./labels.js";
+import { labelFilter, labelRequests } from "./labels.js";
 import { checkTitle, toTask } from "./mapping.js";
 import { issueRelations } from "./relations.js";
 import { issueReply, issuesReply } from "./replies.js";
@@ -24,9 +25,9 @@ export interface GiteaBoardOptions extends GiteaConnection {
 }
 
 /** Gitea sets no limit. At three bytes a character, this passes a proxy that allows 1 MiB, as nginx does. */
-const LONGEST_TEXT = 250_000;
-/** Each costs a request. */
-const SEARCHED_WORDS = 6;
+const MAX_TEXT_LENGTH = 250_000;
+/** Each word costs a request. */
+const MAX_SEARCH_WORDS = 6;
 
 /**
  * One repository's issues as a board: three labels are the columns, and a plan goes into the thread. It has no
@@ -36,26 +37,19 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
   const columns = labelColumns(settings.columns);
   const client = createClient(settings);
   const repository = openRepository(client, settings.repo);
-  const labels = createLabels(client, repository);
+  const labels = labelRequests(client, repository);
   const accounts = createAccounts(client, repository);
   const issuesPath = `${repository.path}/issues`;
 
   return {
-    id: `gitea:${serverRoot(settings.apiUrl).replace(/^https?:\/\//, "")}/${repository.name}`.toLowerCase(),
-    limits: { commentLength: LONGEST_TEXT, descriptionLength: LONGEST_TEXT },
+    id: `gitea:${client.root.replace(/^https?:\/\//, "")}/${repository.name}`.toLowerCase(),
+    limits: { commentLength: MAX_TEXT_LENGTH, descriptionLength: MAX_TEXT_LENGTH },
     keepsMarkdown: true,
     hidesHtmlComments: true,
-    priorityInTags: true,
-
-    describe: async (options) => columns.layout(await labels.list(options)),
-    async create(missing, options) {
-      for (const label of columns.toCreate(missing, await labels.list(options))) {
-        await labels.create(label, options);
-      }
-    },
+    ...columns.boardMembers(labels),
 
     async *listTasks(wanted, options) {
-      const byTag = wanted.tag && (await labels.filterFor(wanted.tag, options));
+      const byTag = wanted.tag && labelFilter(wanted.tag, await labels.list(options));
       const query = { state: "open", type: "issues", labels: byTag };
       // The newest come first, so an issue that is opened meanwhile pushes one that was seen onto the next page.
       const seen = new Set<string>();
@@ -92,25 +86,23 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
       const body = { title, body: description };
       await client.json("PATCH", repository.issuePath(id), issueReply, { ...options, body });
     },
-    async moveTask(id, column, options) {
-      // The new label goes on first: in between, an issue with none would be back in To Do.
-      await labels.remove(id, columns.leftBehind(await labels.add(id, column, options), column), options);
-    },
-    async addTag(id, tag, options) {
-      await labels.add(id, tag, options);
-    },
-    async removeTag(id, tag, options) {
-      // By name, since a person may have put on a second label of that name, or the organisation's.
+    async setBlock(id, rewrite, options) {
       const issue = await repository.existing(id, options);
-      const named = issue.labels.filter(({ name }) => sameName(name, tag.name));
-      await labels.remove(id, named, options);
+      // Gitea 1.26 and later answer 409 when `content_version` is out of date. Earlier releases do not have it.
+      const body = { body: rewrite(issue.body), content_version: issue.content_version };
+      if (body.body === issue.body) return;
+      const reply = await client.send("PATCH", repository.issuePath(id), { ...options, body, accept: [409] });
+      if (reply.status === 409) throw editConflict();
+      reply.parse(issueReply);
     },
+    account: async (options) => accounts.author(await accounts.self(options), options),
+    listAttachments: issueAttachments(client, repository),
     ...issueComments(client, repository, accounts),
 
     listChanges: changeFeed(client, repository),
     ...issueRelations(client, repository),
     searchTasks: (search, options) =>
-      searchByWord(search, SEARCHED_WORDS, async (q) => {
+      searchByWord(search, MAX_SEARCH_WORDS, async (q) => {
         const query = { q, state: search.onlyClosed ? "closed" : "all", type: "issues", limit: PAGE_SIZE };
         const issues = await client.json("GET", issuesPath, issuesReply, { ...options, query });
         return issues.map((issue) => toTask(issue, columns));
@@ -127,9 +119,7 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
     async repositoryUrls(options) {
       const { html_url, ssh_url, has_code } = await repository.facts(options);
       // Behind a proxy, the address that Gitea calls its own can differ from `apiUrl`.
-      return has_code === false
-        ? []
-        : [`${serverRoot(settings.apiUrl)}/${repository.name}`, html_url, ssh_url];
+      return has_code === false ? [] : [`${client.root}/${repository.name}`, html_url, ssh_url];
     },
     diagnose: (options) => diagnose(client, repository, accounts, options),
     parseWebhook: webhookParser(settings.webhookSecret, repository, accounts),

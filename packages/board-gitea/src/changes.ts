@@ -1,10 +1,10 @@
 import type { Board } from "@joan-agents/core";
-import { all } from "@joan-agents/core/adapter";
+import { all, joinChanges } from "@joan-agents/core/adapter";
 import type { Client } from "./client.js";
 import { commentsReply, issuesReply } from "./replies.js";
 import type { Repository } from "./repository.js";
 
-/** Two requests. Comments are asked for too, since editing one does not stamp its issue. */
+/** Takes two requests. Comments are listed too, since editing one does not change its issue's `updated_at`. */
 export function changeFeed(client: Client, { path }: Repository): NonNullable<Board["listChanges"]> {
   return async (since, options) => {
     if (since === undefined) {
@@ -14,13 +14,15 @@ export function changeFeed(client: Client, { path }: Repository): NonNullable<Bo
       return Number.isNaN(now) ? undefined : { taskIds: [], asOf: new Date(now).toISOString() };
     }
     const request = { ...options, query: { since } };
-    // Issues come last, so that none can change after it was asked for and before the newest stamp.
+    // Issues are listed last. Otherwise a later comment could advance `asOf` past a change that the list missed.
     const comments = await all(client.list(`${path}/issues/comments`, commentsReply, request));
     const issues = await all(client.list(`${path}/issues?state=all&type=issues`, issuesReply, request));
-    const changes = [
-      ...comments.map(({ issue_url, updated_at }) => ({ id: /\d+$/.exec(issue_url)?.[0], at: updated_at })),
-      ...issues.map(({ number, updated_at }) => ({ id: String(number), at: updated_at })),
-    ].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
-    return { taskIds: [...new Set(changes.flatMap(({ id }) => id ?? []))], asOf: changes[0]?.at };
+    return joinChanges([
+      ...comments.map(({ issue_url, updated_at }) => ({
+        id: /\d+$/.exec(issue_url)?.[0],
+        updatedAt: updated_at,
+      })),
+      ...issues.map(({ number, updated_at }) => ({ id: String(number), updatedAt: updated_at })),
+    ]);
   };
 }

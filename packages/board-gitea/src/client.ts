@@ -22,13 +22,15 @@ export interface GiteaConnection {
 }
 
 /** The kit's requests, with Gitea's paging. */
-export interface Client extends Pick<Http, "send" | "json"> {
+export interface Client extends Pick<Http, "send" | "json" | "download"> {
+  /** The server's address, without `/api/v1`. */
+  root: string;
   get<Data>(path: string, shape: z.ZodType<Data>, options?: CallOptions): Promise<Data>;
   /** The items of every page. */
   list<Item>(path: string, shape: z.ZodType<Item[]>, options?: RequestOptions): AsyncGenerator<Item>;
 }
 
-/** The most that Gitea gives by default. A server can be set to give fewer, so a short page is not the end. */
+/** Gitea's default maximum. A server can be set to a lower one, so a short page is not the end. */
 export const PAGE_SIZE = 50;
 
 const SCOPES = "the scopes write:issue, read:repository and read:user";
@@ -55,13 +57,8 @@ function explain({ status, data }: Reply): Refusal | undefined {
   return { said };
 }
 
-/** The server's root, also when the API's own address is given. */
-export function serverRoot(apiUrl: string): string {
-  return checkedUrl(apiUrl, "Gitea's `apiUrl`").replace(/\/api\/v1$/, "");
-}
-
 export function createClient({ apiUrl, token, timeoutMs }: GiteaConnection): Client {
-  const root = serverRoot(apiUrl);
+  const root = checkedUrl(apiUrl, "Gitea's `apiUrl`").replace(/\/api\/v1$/, "");
   const noToken = `Gitea needs a token. Set GITEA_TOKEN to one with ${SCOPES} (${root}/user/settings/applications).`;
   const http = createHttp({
     service: "Gitea",
@@ -74,8 +71,9 @@ export function createClient({ apiUrl, token, timeoutMs }: GiteaConnection): Cli
 
   return {
     ...http,
+    root,
     get: (path, shape, options) => http.json("GET", path, shape, options),
-    // By number, since some lists have no `Link`, and it names the public address, which need not be `apiUrl`.
+    // Pages are requested by number. Some lists have no `Link` header, and it can name another address than `apiUrl`.
     list(path, shape, options) {
       let seen = 0;
       return paged("Gitea", async (page: number = 1) => {

@@ -2,31 +2,15 @@ import type { Author, Board, CallOptions, Comment } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
 import type { Accounts } from "./accounts.js";
 import type { Client } from "./client.js";
-import { commentReply, commentsReply, type IssueComment, type User } from "./replies.js";
+import { commentReply, commentsReply, type IssueComment } from "./replies.js";
 import type { Repository } from "./repository.js";
 
-/** The account of Gitea Actions. No other account is marked as a bot. */
-const ACTIONS_ID = -2;
-
-function authorOf({ user, original_author }: IssueComment, trusted: User[]): Author {
-  if (original_author) return { id: "", name: original_author, bot: false, trusted: false };
-  // A comment's own `email` is a no-reply address.
-  const known = trusted.find(({ id }) => id === user.id);
-  return {
-    id: user.login,
-    name: user.login,
-    ...(known?.email && { email: known.email }),
-    bot: user.id === ACTIONS_ID,
-    trusted: known !== undefined,
-  };
-}
-
-function toComment(comment: IssueComment, trusted: User[]): Comment {
-  const { id, body, created_at, updated_at } = comment;
+/** Gitea does not tell who edited a comment, so `editedBy` is never set. */
+function toComment({ id, body, created_at, updated_at }: IssueComment, author: Author): Comment {
   return {
     id: String(id),
     body,
-    author: authorOf(comment, trusted),
+    author,
     createdAt: created_at,
     ...(updated_at !== created_at && { editedAt: updated_at }),
   };
@@ -57,15 +41,21 @@ export function issueComments(
   return {
     async listComments(id, options) {
       const thread = await onThread(id, (path) => client.get(path, commentsReply, options), options);
-      const trusted = thread.length > 0 ? await accounts.trusted(options) : [];
-      return thread.map((comment) => toComment(comment, trusted));
+      const comments: Comment[] = [];
+      for (const comment of thread) {
+        const author = comment.original_author
+          ? { id: "", name: comment.original_author, bot: false, trusted: false, self: false }
+          : await accounts.author(comment.user, options);
+        comments.push(toComment(comment, author));
+      }
+      return comments;
     },
     async addComment(id, { body }, options) {
       // Posting without knowing who we are would leave a comment that no later pass can recognise.
-      const trusted = await accounts.trusted(options);
+      const author = await accounts.author(await accounts.self(options), options);
       const request = { ...options, body: { body } };
       const posted = await onThread(id, (path) => client.json("POST", path, commentReply, request), options);
-      return toComment(posted, trusted);
+      return toComment(posted, author);
     },
   };
 }

@@ -2,7 +2,7 @@ import { BoardError, type Task } from "@joan-agents/core";
 import type { LabelColumns } from "@joan-agents/core/adapter";
 import type { Issue } from "./replies.js";
 
-const LONGEST_TITLE = 255;
+const MAX_TITLE_LENGTH = 255;
 const ELLIPSIS_WIDTH = 3;
 
 export function toTask(issue: Issue, columns: LabelColumns): Task {
@@ -19,13 +19,13 @@ export function toTask(issue: Issue, columns: LabelColumns): Task {
   };
 }
 
-/** Throws for a title that Gitea would ignore or cut without a word. It counts most characters outside ASCII as two. */
+/** Throws for a title that Gitea would silently ignore or cut. It counts most characters outside ASCII as two. */
 export function checkTitle(title: string): void {
   if (!title.trim()) throw new BoardError("invalid", "A Gitea issue needs a title.");
   const width = title.replace(/\P{ASCII}/gu, "..").length;
-  if (Buffer.byteLength(title) <= LONGEST_TITLE || width <= LONGEST_TITLE - ELLIPSIS_WIDTH) return;
+  if (Buffer.byteLength(title) <= MAX_TITLE_LENGTH || width <= MAX_TITLE_LENGTH - ELLIPSIS_WIDTH) return;
   throw new BoardError(
     "invalid",
-    `Gitea would cut this title: it keeps ${LONGEST_TITLE} characters, or half as many outside ASCII. Move the rest to the description.`,
+    `Gitea would cut this title: it keeps ${MAX_TITLE_LENGTH} characters, or half as many outside ASCII. Move the rest to the description.`,
   );
 }

@@ -8,11 +8,15 @@ export type User = z.infer<typeof userReply>;
 export const labelReply = z.object({ id: z.number().transform(String), name: z.string() });
 export const labelsReply = z.array(labelReply);
 
+const assets = z.array(z.object({ name: z.string(), uuid: z.guid() })).nullish();
+
 export const issueReply = z.object({
   number: z.number(),
   html_url: z.string(),
   title: z.string(),
   body: z.string(),
+  content_version: z.number().optional(),
+  assets,
   state: z.enum(["open", "closed"]),
   labels: labelsReply,
   comments: z.number(),
@@ -36,6 +40,7 @@ export const commentReply = z.object({
   /** Empty on a pull request. */
   issue_url: z.string(),
   body: z.string(),
+  assets,
   user: userReply,
   /** Who wrote it on the tracker that the repository was migrated from. `user` is then whoever ran the migration. */
   original_author: z.string().optional(),
@@ -54,11 +59,16 @@ export const repositoryReply = z.object({
   external_tracker: z.object({}).nullish(),
   archived: z.boolean(),
   private: z.boolean(),
-  permissions: z.object({ push: z.boolean() }),
+  permissions: z.object({ push: z.boolean(), admin: z.boolean() }),
 });
 export type RepositoryFacts = z.infer<typeof repositoryReply>;
 
 export const teamsReply = z.array(
-  z.object({ name: z.string(), units_map: z.record(z.string(), z.string()).nullish() }),
+  z.object({
+    id: z.number(),
+    name: z.string(),
+    permission: z.string(),
+    units_map: z.record(z.string(), z.string()).nullish(),
+  }),
 );
 export type Team = z.infer<typeof teamsReply>[number];

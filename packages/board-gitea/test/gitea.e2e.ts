@@ -28,18 +28,24 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
   }
 
   test("passes the conformance kit", async () => {
-    const { repo, act, say } = await gitea.addRepository();
+    const { repo, act, say } = await gitea.addRepository({ private: true });
     const report = await checkBoard(open(repo), {
       pageSize: 50,
       closeTask: (id) => act("owner", "DELETE", `/issues/${id}`),
       commentAsPerson: (id, body) => say("writer", id, body),
+      async attach(id, { name, bytes }, place) {
+        const path = place === "task" ? id : `comments/${(await say("writer", id, "See the file")).id}`;
+        const form = new FormData();
+        form.set("attachment", new Blob([bytes]), name);
+        await act("writer", "POST", `/issues/${path}/assets`, form);
+      },
       failures: {
         auth: () => open(repo, { token: "0".repeat(40) }),
         forbidden: async () => open(repo, { token: await gitea.newToken("bot", ["read:misc"]) }),
       },
     });
     expect(report.passed).toEqual(
-      expect.arrayContaining(["webhooks", "changes", "closing", "relations", "search"]),
+      expect.arrayContaining(["attachments", "webhooks", "changes", "closing", "relations", "search"]),
     );
   });
 
@@ -96,22 +102,48 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     ]);
   });
 
-  test("warns of an organisation's read-only team, which Gitea lists with the writers", async () => {
-    await gitea.api("owner", "POST", "/orgs", { username: "acme" });
-    await gitea.api("owner", "POST", "/orgs/acme/repos", { name: "shop", private: true });
-    for (const [login, access] of Object.entries({ bot: "write", reader: "read" })) {
+  test("in an organisation, a read-only team is unconfirmed, and writers are confirmed as far as the token can see", async () => {
+    for (const login of ["colleague", "founder"]) await gitea.addUser(login);
+    await gitea.api("founder", "POST", "/orgs", { username: "acme" });
+    await gitea.api("founder", "POST", "/orgs/acme/repos", { name: "shop", private: true });
+    await gitea.api("founder", "PUT", "/repos/acme/shop/collaborators/writer", { permission: "write" });
+    async function addTeam(access: string, logins: string[]) {
       const units_map = { "repo.code": access, "repo.issues": access, "repo.pulls": access };
       const team = { name: `can-${access}`, permission: access, includes_all_repositories: true, units_map };
-      const { id } = await gitea.api("owner", "POST", "/orgs/acme/teams", team);
-      await gitea.api("owner", "PUT", `/teams/${id}/members/${login}`);
+      const { id } = await gitea.api("founder", "POST", "/orgs/acme/teams", team);
+      for (const login of logins) await gitea.api("founder", "PUT", `/teams/${id}/members/${login}`);
     }
-    await gitea.api("reader", "POST", "/repos/acme/shop/issues", { title: "Export" });
-    await gitea.api("reader", "POST", "/repos/acme/shop/issues/1/comments", { body: "Hi" });
-    const board = open("acme/shop");
-    expect(await board.listComments("1")).toMatchObject([{ author: { trusted: true } }]);
-    expect(await board.diagnose()).toMatchObject([
-      { level: "warning", message: expect.stringContaining("Members of can-read cannot write") },
+    const say = (login: string) =>
+      gitea.api(login, "POST", "/repos/acme/shop/issues/1/comments", { body: "Hi" });
+    async function unconfirmed(token: string) {
+      const authors = (await open("acme/shop", { token }).listComments("1")).map(({ author }) => author);
+      expect(authors.every(({ trusted }) => trusted)).toBe(true);
+      return authors.filter((author) => author.unconfirmed).map(({ id }) => id);
+    }
+
+    await addTeam("write", ["bot", "colleague"]);
+    await gitea.api("founder", "POST", "/repos/acme/shop/issues", { title: "Export" });
+    for (const login of ["founder", "colleague", "writer"]) await say(login);
+    expect(await unconfirmed(gitea.tokens.bot)).toEqual([]);
+
+    await addTeam("read", ["reader"]);
+    await say("reader");
+    const scopes = ["write:issue", "read:repository", "read:user", "read:organization"];
+    expect(await unconfirmed(gitea.tokens.founder)).toEqual(["reader"]);
+    expect(await unconfirmed(await gitea.newToken("bot", scopes))).toEqual(["reader"]);
+    expect(await unconfirmed(gitea.tokens.bot)).toEqual(["founder", "colleague", "writer", "reader"]);
+    expect(await open("acme/shop").diagnose()).toMatchObject([
+      { level: "warning", message: expect.stringContaining("Members of can-read can only read") },
     ]);
+  });
+
+  test("names its own repository, and tells a second column label", async () => {
+    const { board, add, act, repo } = await setUp();
+    expect(await board.repositoryUrls()).toContain(`${gitea.url}/${repo}`);
+    await board.create({ columns: ["Development"], tags: [] });
+    const { id } = await add();
+    await act("owner", "POST", `/issues/${id}/labels`, { labels: ["Development"] });
+    expect(await board.getTask(id)).toMatchObject({ column: "To Do", otherColumns: ["Development"] });
   });
 
   test("labels that share a name are one tag", async () => {

@@ -1,15 +1,17 @@
-import { type Board, BoardError, type CallOptions, type ColumnNames, type Comment } from "@joan-agents/core";
-import { all, labelColumns } from "@joan-agents/core/adapter";
-import { sameName, systemClock } from "@joan-agents/core/internal";
+import type { Board, CallOptions, ColumnNames } from "@joan-agents/core";
+import { labelColumns, setBlockWithHistory } from "@joan-agents/core/adapter";
+import { sameName } from "@joan-agents/core/internal";
+import { issueAttachments } from "./attachments.js";
 import { changeFeed } from "./changes.js";
 import { createClient, type GitHubConnection } from "./client.js";
-import { createLabels, labelsIgnored } from "./labels.js";
-import { toComment, toTask } from "./mapping.js";
+import { issueComments } from "./comments.js";
+import { descriptionHistory } from "./edits.js";
+import { labelRequests, labelsIgnored } from "./labels.js";
+import { toTask } from "./mapping.js";
 import { issueRelations } from "./relations.js";
-import { commentReply, commentsReply, issueReply, issuesReply, repositoryReply } from "./replies.js";
+import { type Issue, issueReply, issuesReply, repositoryReply } from "./replies.js";
 import { openRepository } from "./repository.js";
 import { searchIssues } from "./search.js";
-import { createTrust } from "./trust.js";
 import { parseWebhook } from "./webhook.js";
 
 /** The options of `githubBoard`. */
@@ -32,29 +34,17 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
   const columns = labelColumns(settings.columns);
   const client = createClient(settings);
   const repository = openRepository(client, settings.repo);
-  const labels = createLabels(client, repository);
-  const trust = createTrust(client, repository, trustedBots);
+  const labels = labelRequests(client, repository);
 
-  /** The runner spaces calls, but cannot see that one of them makes several writes. */
-  const betweenWrites = (options?: CallOptions): Promise<void> =>
-    systemClock.sleep(writeIntervalMs, options?.signal);
+  const update = (id: string, body: object, options?: CallOptions): Promise<Issue> =>
+    client.json("PATCH", repository.issuePath(id), issueReply, { ...options, body });
 
   return {
     id: `github:${repository.name.toLowerCase()}`,
     limits: { commentLength: 65_536, descriptionLength: 65_536, writeIntervalMs },
     keepsMarkdown: true,
     hidesHtmlComments: true,
-    priorityInTags: true,
-
-    describe: async (options) => columns.layout(await labels.list(options)),
-    async create(missing, options) {
-      for (const [index, { name, color }] of columns
-        .toCreate(missing, await labels.list(options))
-        .entries()) {
-        if (index > 0) await betweenWrites(options);
-        await labels.create(name, color, options);
-      }
-    },
+    ...columns.boardMembers({ ...labels, writeIntervalMs }),
 
     async *listTasks(query, options) {
       const { tag, withComments } = query;
@@ -81,47 +71,23 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
       return toTask(issue, columns);
     },
     async editTask(id, { title, description }, options) {
-      const body = { title, body: description };
-      await client.json("PATCH", repository.issuePath(id), issueReply, { ...options, body });
+      await update(id, { title, body: description }, options);
     },
-    async moveTask(id, column, options) {
-      // The new label goes on first: in between, an issue with none would be back in To Do.
-      for (const { name } of columns.leftBehind(await labels.add(id, column.id, options), column)) {
-        await betweenWrites(options);
-        await labels.remove(id, name, options);
-      }
-    },
-    async addTag(id, tag, options) {
-      await labels.add(id, tag.id, options);
-    },
-    removeTag: (id, tag, options) => labels.remove(id, tag.id, options),
-
-    async listComments(id, options) {
-      const thread: Comment[] = [];
-      for (const comment of await all(
-        client.list(`${repository.issuePath(id)}/comments`, commentsReply, options),
-      )) {
-        thread.push(toComment(comment, await trust.trusts(comment.user, options)));
-      }
-      return thread;
-    },
-    async addComment(id, { body }, options) {
-      // Posting without knowing who we are would leave a comment that no later pass can recognise.
-      await trust.self(options);
-      const path = `${repository.issuePath(id)}/comments`;
-      return toComment(await client.json("POST", path, commentReply, { ...options, body: { body } }), true);
-    },
+    setBlock: setBlockWithHistory({
+      read: async (id, options) => (await repository.existing(id, options)).body ?? "",
+      save: async (id, body, options) => (await update(id, { body }, options)).body ?? "",
+      history: (id, options) => descriptionHistory(client, repository, id, options),
+    }),
+    ...issueComments(client, repository, trustedBots),
+    listAttachments: issueAttachments(client, repository),
 
     listChanges: changeFeed(client, repository),
     ...issueRelations(client, repository),
     searchTasks: async (search, options) =>
       (await searchIssues(client, repository, search, options)).map((issue) => toTask(issue, columns)),
     async closeTask(id, options) {
-      const body = { state: "closed", state_reason: "not_planned" };
-      const issue = await repository.issue(id, options);
-      if (!issue) throw new BoardError("not-found", `There is no issue ${id} in ${repository.name}.`);
-      if (issue.state === "open")
-        await client.json("PATCH", repository.issuePath(id), issueReply, { ...options, body });
+      if ((await repository.existing(id, options)).state === "closed") return;
+      await update(id, { state: "closed", state_reason: "not_planned" }, options);
     },
 
     isPublic: repository.isPublic,

@@ -1,12 +1,12 @@
 import type { Board } from "@joan-agents/core";
-import { all } from "@joan-agents/core/adapter";
+import { all, joinChanges } from "@joan-agents/core/adapter";
 import type { Client } from "./client.js";
 import { changedCommentsReply, changedIssuesReply } from "./replies.js";
 import type { Repository } from "./repository.js";
 
 const NEWEST_FIRST = "sort=updated&direction=desc";
 
-/** Two requests. Comments are asked for too, since editing one need not stamp its issue. */
+/** Takes two requests. Comments are listed too, since editing one may not change its issue's `updated_at`. */
 export function changeFeed(client: Client, repository: Repository): NonNullable<Board["listChanges"]> {
   const issuesPath = `${repository.path}/issues?state=all&${NEWEST_FIRST}`;
   const commentsPath = `${repository.path}/issues/comments?${NEWEST_FIRST}`;
@@ -22,9 +22,7 @@ export function changeFeed(client: Client, repository: Repository): NonNullable<
       all(client.list(commentsPath + from, changedCommentsReply, options)),
       options,
     );
-    const changes = [...issues, ...(comments ?? [])]
-      .filter(({ updatedAt }) => Date.parse(updatedAt) >= Date.parse(since))
-      .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
-    return { taskIds: [...new Set(changes.flatMap(({ id }) => id ?? []))], asOf: changes[0]?.updatedAt };
+    const changes = [...issues, ...(comments ?? [])];
+    return joinChanges(changes.filter(({ updatedAt }) => Date.parse(updatedAt) >= Date.parse(since)));
   };
 }

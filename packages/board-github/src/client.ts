@@ -15,7 +15,7 @@ export interface GitHubConnection {
 }
 
 /** The kit's requests, with conditional reads: a reply that stays the same does not count against the rate limit. */
-export interface Client extends Pick<Http, "json"> {
+export interface Client extends Pick<Http, "json" | "download" | "baseUrl"> {
   get<Data>(path: string, shape: z.ZodType<Data>, options?: CallOptions): Promise<Data>;
   /** As `get`, for the items of every page. */
   list<Item>(path: string, shape: z.ZodType<Item[]>, options?: CallOptions): AsyncGenerator<Item>;
@@ -65,7 +65,7 @@ export function createClient({ token, apiUrl, timeoutMs }: GitHubConnection): Cl
   }
 
   return {
-    json: http.json,
+    ...http,
     get: async (path, shape, options) => (await read(path, shape, options)).data,
     list(path, shape, options) {
       const first = `${path}${path.includes("?") ? "&" : "?"}per_page=${PAGE_SIZE}`;

@@ -1,19 +1,9 @@
 import { BoardError, type CallOptions, type Tag } from "@joan-agents/core";
-import { all, failedWith } from "@joan-agents/core/adapter";
+import { all, failedWith, type LabelRequests } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
 import type { Client } from "./client.js";
 import { labelsReply } from "./replies.js";
 import type { Repository } from "./repository.js";
-
-/** Labels by name. They are added and removed one at a time: replacing the set would undo what people did. */
-export interface Labels {
-  /** The id of each is its exact name. */
-  list(options?: CallOptions): Promise<Tag[]>;
-  create(name: string, color: string, options?: CallOptions): Promise<void>;
-  /** Resolves to all the labels that the issue then bears. */
-  add(id: string, name: string, options?: CallOptions): Promise<{ name: string }[]>;
-  remove(id: string, name: string, options?: CallOptions): Promise<void>;
-}
 
 /** GitHub ignores a change of labels that the account may not make, and still reports success. */
 export function labelsIgnored(what: string): BoardError {
@@ -23,11 +13,14 @@ export function labelsIgnored(what: string): BoardError {
   );
 }
 
-export function createLabels(client: Client, repository: Repository): Labels {
+/** GitHub addresses a label by its exact name, so that is its id. */
+const toTag = ({ name }: { name: string }): Tag => ({ id: name, name });
+
+export function labelRequests(client: Client, repository: Repository): LabelRequests {
   const path = `${repository.path}/labels`;
 
   /** Resolves to the labels that are left. */
-  async function takeOff(id: string, name: string, options?: CallOptions): Promise<{ name: string }[]> {
+  async function deleteLabel(id: string, name: string, options?: CallOptions): Promise<{ name: string }[]> {
     // As a path segment, these would name the route that removes every label, or the issue.
     if (name === "." || name === "..")
       throw new BoardError("invalid", `GitHub cannot address the label '${name}'.`);
@@ -43,10 +36,9 @@ export function createLabels(client: Client, repository: Repository): Labels {
   }
 
   return {
-    list: async (options) =>
-      (await all(client.list(path, labelsReply, options))).map(({ name }) => ({ id: name, name })),
+    list: async (options) => (await all(client.list(path, labelsReply, options))).map(toTag),
 
-    async create(name, color, options) {
+    async create({ name, color }, options) {
       try {
         await client.json("POST", path, labelsReply.element, {
           ...options,
@@ -57,19 +49,19 @@ export function createLabels(client: Client, repository: Repository): Labels {
       }
     },
 
-    async add(id, name, options) {
+    async add(id, { id: name }, options) {
       const body = { labels: [name] };
-      const borne = await client.json("POST", `${repository.issuePath(id)}/labels`, labelsReply, {
+      const current = await client.json("POST", `${repository.issuePath(id)}/labels`, labelsReply, {
         ...options,
         body,
       });
-      if (!borne.some((label) => sameName(label.name, name)))
+      if (!current.some((label) => sameName(label.name, name)))
         throw labelsIgnored(`did not put '${name}' on issue ${id}`);
-      return borne;
+      return current.map(toTag);
     },
 
-    async remove(id, name, options) {
-      const left = await takeOff(id, name, options);
+    async remove(id, { id: name }, options) {
+      const left = await deleteLabel(id, name, options);
       if (left.some((label) => label.name.toLowerCase() === name.toLowerCase())) {
         throw labelsIgnored(`did not take '${name}' off issue ${id}`);
       }

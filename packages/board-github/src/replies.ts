@@ -30,6 +30,7 @@ export const accountReply = z.object({ login: z.string() });
 
 export const commentReply = z.object({
   id: z.number(),
+  node_id: z.string().optional(),
   body: z.string().nullish(),
   user: accountReply.extend({ type: z.string() }).nullable(),
   created_at: time,

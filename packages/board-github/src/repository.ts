@@ -14,9 +14,11 @@ export interface Repository {
   holds(issue: Issue): boolean;
   /** `undefined` for a pull request, and for an issue that was deleted or transferred. */
   issue(id: string, options?: CallOptions): Promise<Issue | undefined>;
+  /** As `issue`, but throws `not-found`. */
+  existing(id: string, options?: CallOptions): Promise<Issue>;
   /**
-   * `undefined` when GitHub does not find what `read` asks for. It answers alike when the whole repository is
-   * hidden or renamed, and that still throws.
+   * `undefined` when GitHub does not find what `read` asks for. It gives the same answer when the whole
+   * repository is hidden or renamed, and then this throws.
    */
   unlessMissing<Data>(read: Promise<Data>, options?: CallOptions): Promise<Data | undefined>;
   isPublic(options?: CallOptions): Promise<boolean>;
@@ -73,6 +75,12 @@ export function openRepository(client: Client, repo: string): Repository {
     }
   };
 
+  const issue: Repository["issue"] = async (id, options) => {
+    if (!ISSUE_NUMBER.test(id)) return undefined;
+    const found = await unlessMissing(client.get(issuePath(id), issueReply, options), options);
+    return found?.pull_request ? undefined : found;
+  };
+
   return {
     name,
     path,
@@ -80,10 +88,11 @@ export function openRepository(client: Client, repo: string): Repository {
     unlessMissing,
     holds: ({ repository_url = "", pull_request }) =>
       !pull_request && repository_url.toLowerCase().endsWith(path.toLowerCase()),
-    async issue(id, options) {
-      if (!ISSUE_NUMBER.test(id)) return undefined;
-      const issue = await unlessMissing(client.get(issuePath(id), issueReply, options), options);
-      return issue?.pull_request ? undefined : issue;
+    issue,
+    async existing(id, options) {
+      const found = await issue(id, options);
+      if (!found) throw new BoardError("not-found", `There is no issue ${id} in ${name}.`);
+      return found;
     },
     isPublic: async (options) => (await client.get(path, repositoryReply, options)).private === false,
     diagnose: async (options) => findingsOf(await client.get(path, repositoryReply, options)),

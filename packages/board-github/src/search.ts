@@ -5,8 +5,8 @@ import { type Issue, issuesReply } from "./replies.js";
 import type { Repository } from "./repository.js";
 
 // A query may hold five operators, and 256 characters of words.
-const MOST_WORDS = 6;
-const LONGEST_WORD = 36;
+const MAX_WORDS = 6;
+const MAX_WORD_LENGTH = 36;
 
 /** The repository's issues, closed ones too, that hold any of the words. */
 export async function searchIssues(
@@ -15,10 +15,10 @@ export async function searchIssues(
   { words, limit, onlyClosed }: TaskSearch,
   options?: CallOptions,
 ): Promise<Issue[]> {
-  const terms = words.filter((word) => word.length <= LONGEST_WORD && /^[\p{L}\p{N}\p{M}]+$/u.test(word));
+  const terms = words.filter((word) => word.length <= MAX_WORD_LENGTH && /^[\p{L}\p{N}\p{M}]+$/u.test(word));
   if (terms.length === 0) return [];
   const anyWord = terms
-    .slice(0, MOST_WORDS)
+    .slice(0, MAX_WORDS)
     .map((word) => `"${word}"`)
     .join(" OR ");
   const query = {

@@ -1,4 +1,4 @@
-import type { CallOptions } from "@joan-agents/core";
+import type { Author, CallOptions } from "@joan-agents/core";
 import { failedWith, lookUpCache } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import type { Client } from "./client.js";
@@ -9,11 +9,11 @@ import type { Repository } from "./repository.js";
 const REMEMBER_MS = 60_000;
 const CAN_WRITE = ["admin", "maintain", "write", "push"];
 
-/** Whose footers and commands count. A look-up that fails throws: it reads as neither answer. */
+/** Tells whose comments count. A look-up that fails throws, so that a failure is never taken for an answer. */
 export interface Trust {
-  /** The login that the token writes as, in lower case. */
-  self(options?: CallOptions): Promise<string>;
-  trusts(user: IssueComment["user"], options?: CallOptions): Promise<boolean>;
+  /** The account that the token writes as. */
+  self(options?: CallOptions): Promise<Author>;
+  author(user: IssueComment["user"], options?: CallOptions): Promise<Author>;
 }
 
 async function loginOf(client: Client, options?: CallOptions): Promise<string> {
@@ -34,10 +34,12 @@ async function loginOf(client: Client, options?: CallOptions): Promise<string> {
 export function createTrust(client: Client, repository: Repository, trustedBots: readonly string[]): Trust {
   const bots = new Set(trustedBots.map((login) => login.toLowerCase()));
   const [own, writers] = [lookUpCache<string>(), lookUpCache<boolean>(REMEMBER_MS)];
-  const self: Trust["self"] = async (options) =>
-    (await own("login", () => loginOf(client, options))).toLowerCase();
+  const self: Trust["self"] = async (options) => {
+    const login = await own("login", () => loginOf(client, options));
+    return { id: login, name: login, bot: login.endsWith("[bot]"), trusted: true, self: true };
+  };
 
-  // A comment's `author_association` is no permission: it hides private members, and flatters read-only ones.
+  // A comment's `author_association` cannot be used: it hides private members, and includes read-only ones.
   async function canWrite(login: string, options?: CallOptions): Promise<boolean> {
     const path = `${repository.path}/collaborators/${encodeURIComponent(login)}/permission`;
     const reply = await repository.unlessMissing(client.get(path, permissionReply, options), options);
@@ -46,11 +48,14 @@ export function createTrust(client: Client, repository: Repository, trustedBots:
 
   return {
     self,
-    async trusts(user, options) {
-      if (!user) return false;
+    async author(user, options) {
+      if (!user) return { id: "", name: "ghost", bot: false, trusted: false, self: false };
       const login = user.login.toLowerCase();
-      if (login === (await self(options))) return true;
-      return user.type === "Bot" ? bots.has(login) : writers(login, () => canWrite(user.login, options));
+      const bot = user.type === "Bot";
+      const isSelf = login === (await self(options)).id.toLowerCase();
+      const trusted =
+        isSelf || (bot ? bots.has(login) : await writers(login, () => canWrite(user.login, options)));
+      return { id: user.login, name: user.login, bot, trusted, self: isSelf };
     },
   };
 }

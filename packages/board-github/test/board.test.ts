@@ -1,6 +1,6 @@
 import { systemClock } from "@joan-agents/core/internal";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import definition from "../src/index.js";
+import definition, { githubBoard } from "../src/index.js";
 import { setUp } from "./support/board.js";
 import { ACTIONS_BOT, REPO, refusal, tokenOf } from "./support/server.js";
 
@@ -331,4 +331,55 @@ describe("the definition", () => {
     expect(await board.diagnose()).toHaveLength(2);
     await expect(board.getTask("1")).rejects.toThrow(/Issues are turned off/);
   });
+});
+
+describe("edits", () => {
+  test("a person's edit that a write of the description replaced is restored", async () => {
+    const { github, board } = await setUp();
+    const id = await github.addIssue({ body: "First" });
+    const addChecklist = () => board.setBlock(id, (text) => `${text} and a checklist`);
+    github.editBeforeNextWrite("A person's edit");
+    await expect(addChecklist()).rejects.toThrow("Someone edited the description");
+    expect((await board.getTask(id)).description).toBe("A person's edit");
+    await addChecklist();
+    expect((await board.getTask(id)).description).toBe("A person's edit and a checklist");
+  });
+
+  test("the editor of a trusted comment is looked up once, and stays unknown on a server without GraphQL", async () => {
+    const { github, board, open } = await setUp();
+    const id = await github.addIssue();
+    const thread = [await github.addComment(id, "Fine"), await github.addComment(id, "Hi", "passer-by")];
+    const edited = thread.map((comment) => ({ ...comment, updated_at: "2099-01-01T00:00:00Z" }));
+    github.failNext({ status: 200, body: edited }, { on: /comments$/, times: Infinity });
+    await board.listComments(id);
+    expect((await board.listComments(id)).map(({ editedBy }) => editedBy)).toEqual(["acme", undefined]);
+    expect(github.requests.filter(({ route }) => route === "POST /graphql")).toHaveLength(1);
+
+    github.failNext(refusal(404, "Not Found"), { on: /graphql/ });
+    expect((await open().listComments(id))[0]).toMatchObject({
+      editedAt: "2099-01-01T00:00:00Z",
+      editedBy: undefined,
+    });
+  });
+});
+
+test("an image of a private repository is downloaded from its signed address, without the token", async () => {
+  const image = "0a1b2c3d-0000-4000-8000-0123456789ab";
+  const signed = `https://private-user-images.githubusercontent.com/1/2-${image}.png?jwt=a&b=c`;
+  const sent = vi
+    .spyOn(globalThis, "fetch")
+    .mockImplementation(async (url) =>
+      url.host === "api.github.com"
+        ? Response.json({ body_html: `<img src="${signed.replace("&", "&amp;")}">` })
+        : new Response("PNG"),
+    );
+  const description = `<img src="https://github.com/user-attachments/assets/${image}"> https://github.com.example/user-attachments/assets/1`;
+  const files = await githubBoard({ token: "dummy", repo: REPO }).listAttachments(
+    { id: "1", description },
+    [],
+  );
+  expect(files).toHaveLength(1);
+  expect(String(await files[0].read({ maxBytes: 10 }))).toBe("PNG");
+  const [url, { headers }] = sent.mock.lastCall;
+  expect([url.href, headers.authorization]).toEqual([signed, undefined]);
 });

@@ -14,6 +14,11 @@ test.each(["writer", ACTIONS_BOT])("passes the conformance kit as %s", async (lo
   const report = await checkBoard(board, {
     closeTask: (id) => github.act("acme", "PATCH", `/issues/${id}`, { state: "closed" }),
     commentAsPerson: login === ACTIONS_BOT ? github.addComment : undefined,
+    async attach(id, file, place) {
+      if (place === "comment") return github.addComment(id, github.upload(file));
+      const { body } = await github.act("acme", "GET", `/issues/${id}`);
+      return github.act("acme", "PATCH", `/issues/${id}`, { body: `${body}\n\n${github.upload(file)}` });
+    },
     failures: {
       auth: () => open({ token: "revoked" }),
       forbidden: failing(refusal(403, "Resource not accessible by personal access token")),
@@ -22,6 +27,6 @@ test.each(["writer", ACTIONS_BOT])("passes the conformance kit as %s", async (lo
     },
   });
   expect(report.passed).toEqual(
-    expect.arrayContaining(["webhooks", "changes", "closing", "relations", "search"]),
+    expect.arrayContaining(["attachments", "webhooks", "changes", "closing", "relations", "search"]),
   );
 });

@@ -58,7 +58,7 @@ test("the emulator's signed deliveries name the issue, and tell an edit of its t
 test.each([
   ["a form", `payload=${encodeURIComponent(JSON.stringify(opened))}`, {}, ["7"]],
   [
-    "a late delivery, which bears no signed time",
+    "a late delivery, which has no signed time",
     { ...opened, issue: { number: 7, updated_at: "2001-01-01T00:00:00Z" } },
     {},
     ["7"],

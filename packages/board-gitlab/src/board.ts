@@ -1,7 +1,9 @@
 import type { Board, ColumnNames } from "@joan-agents/core";
 import { labelColumns, searchByWord } from "@joan-agents/core/adapter";
+import { issueAttachments } from "./attachments.js";
 import { changeFeed } from "./changes.js";
 import { createClient, type GitLabConnection, HOSTED } from "./client.js";
+import { descriptionWriter } from "./description.js";
 import { diagnose } from "./diagnose.js";
 import { assertLabels, checkedLabel, issueLabels, listLabels } from "./labels.js";
 import { ISSUE_TYPES, OFF_BOARD, toTask } from "./mapping.js";
@@ -28,9 +30,9 @@ export interface GitLabBoardOptions extends GitLabConnection {
 }
 
 /** GitLab holds a million characters, and escaping quick actions adds at most a third. */
-const LONGEST_TEXT = 750_000;
-/** Each costs a request. */
-const SEARCHED_WORDS = 3;
+const MAX_TEXT_LENGTH = 750_000;
+/** Each word costs a request. */
+const MAX_SEARCH_WORDS = 3;
 /** As a filter, these do not name one label. */
 const UNFILTERABLE = /^(?:none|any)$|,/i;
 
@@ -44,10 +46,9 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
 
   return {
     id: `gitlab:${client.root.replace(/^\w+:\/\//, "")}/${project.name}`.toLowerCase(),
-    limits: { commentLength: LONGEST_TEXT, descriptionLength: LONGEST_TEXT, writeIntervalMs },
+    limits: { commentLength: MAX_TEXT_LENGTH, descriptionLength: MAX_TEXT_LENGTH, writeIntervalMs },
     // It does not claim `keepsMarkdown`, because GitLab trims text and this adapter escapes quick actions.
     hidesHtmlComments: true,
-    priorityInTags: true,
 
     async *listTasks(wanted, options) {
       const labels = wanted.tag && !UNFILTERABLE.test(wanted.tag.id) ? wanted.tag.id : undefined;
@@ -68,7 +69,7 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
     async createTask(draft, options) {
       const wanted = await columns.forDraft(draft, () => listLabels(client, project, options));
       const parent = draft.parentId ? await project.issue(draft.parentId, options) : undefined;
-      // One write, so that a part is never public or unlabelled for a moment. `linkTask` then sets its parent.
+      // This is one write, so that a new task is never public or unlabelled for a moment. `linkTask` then sets its parent.
       const body = {
         title: draft.title,
         description: escapeQuickActions(draft.description),
@@ -87,11 +88,12 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
         options,
       );
     },
+    setBlock: descriptionWriter(client, project),
     async closeTask(id, options) {
       await project.update(id, { state_event: "close" }, options);
     },
     searchTasks: (wanted, options) =>
-      searchByWord(wanted, SEARCHED_WORDS, async (search) => {
+      searchByWord(wanted, MAX_SEARCH_WORDS, async (search) => {
         const query = {
           search,
           state: wanted.onlyClosed ? "closed" : "all",
@@ -108,6 +110,8 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
 
     ...issueLabels(client, project, columns),
     ...issueNotes(client, project, people),
+    account: async (options) => people.author(await people.self(options), options),
+    listAttachments: issueAttachments(client, project),
     ...issueRelations(client, project),
     listChanges: changeFeed(client, project),
 

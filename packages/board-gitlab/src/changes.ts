@@ -1,5 +1,5 @@
 import type { Board, CallOptions } from "@joan-agents/core";
-import { all } from "@joan-agents/core/adapter";
+import { all, joinChanges } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import { type Client, ifMissing } from "./client.js";
 import type { Project } from "./project.js";
@@ -15,7 +15,7 @@ const commentEvent = z.object({
   note: z.object({ noteable_type: z.string().nullish(), noteable_iid: z.number().nullish() }).nullish(),
 });
 
-/** Two requests. A note stamps its issue at most once a minute, so the project's events are read too. */
+/** Takes two requests. A note changes its issue's `updated_at` at most once a minute, so the project's events are read too. */
 export function changeFeed(client: Client, project: Project): NonNullable<Board["listChanges"]> {
   const issuesPath = `${project.path}/issues`;
 
@@ -44,7 +44,7 @@ export function changeFeed(client: Client, project: Project): NonNullable<Board[
       ...(await all(client.list(issuesPath, changedIssue, { ...options, query }))),
       // A note that is missing here is found some minutes later, by the runner's overlap.
       ...((await commented(since, options).catch(ifMissing)) ?? []),
-    ].sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at));
-    return { taskIds: [...new Set(changes.map(({ iid }) => String(iid)))], asOf: changes[0]?.updated_at };
+    ];
+    return joinChanges(changes.map(({ iid, updated_at }) => ({ id: String(iid), updatedAt: updated_at })));
   };
 }

@@ -23,7 +23,7 @@ export interface GitLabConnection {
 }
 
 /** The kit's requests to GitLab's two APIs. */
-export interface Client extends Pick<Http, "json" | "send"> {
+export interface Client extends Pick<Http, "json" | "send" | "download"> {
   /** The server's address, without `/api/v4`. */
   root: string;
   /** The items of every page. */
@@ -92,6 +92,7 @@ export function createClient({ token, apiUrl = HOSTED, timeoutMs }: GitLabConnec
     root,
     json: http.json,
     send: http.send,
+    download: http.download,
     list: (path, item, options) =>
       http.list(path, z.array(item), { ...options, query: { per_page: 100, ...options?.query } }),
     async graphql(body, shape, options) {

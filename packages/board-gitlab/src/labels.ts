@@ -1,13 +1,16 @@
-import { type Board, BoardError, type CallOptions, type Tag } from "@joan-agents/core";
+import { BoardError, type CallOptions, type Tag } from "@joan-agents/core";
 import { all, type LabelColumns } from "@joan-agents/core/adapter";
 import type { Client } from "./client.js";
 import type { Project } from "./project.js";
 import { type Issue, labelReply } from "./replies.js";
 
-/** The project's labels and its groups'. The id of each is its exact name, since case matters. */
+/** A label's id is its exact name, since case matters to GitLab. */
+const toTag = (name: string): Tag => ({ id: name, name });
+
+/** The labels of the project and of its groups. */
 export async function listLabels(client: Client, project: Project, options?: CallOptions): Promise<Tag[]> {
   const labels = await all(client.list(`${project.path}/labels`, labelReply, options));
-  return [...new Set(labels.map(({ name }) => name))].map((name) => ({ id: name, name }));
+  return [...new Set(labels.map(({ name }) => name))].map(toTag);
 }
 
 /** GitLab would take a name with a comma for two labels, and create both. */
@@ -27,35 +30,44 @@ export function assertLabels({ iid, labels }: Issue, added: string[], removed: s
   );
 }
 
-/** Columns and tags. Labels are only ever added and removed: replacing the set would undo what people did. */
+/** The members of `Board` that deal with columns and tags. */
 export function issueLabels(
   client: Client,
   project: Project,
   columns: LabelColumns,
-): Pick<Board, "describe" | "create" | "moveTask" | "addTag" | "removeTag"> {
-  async function change(id: string, add: string[], remove: string[], options?: CallOptions): Promise<void> {
+): ReturnType<LabelColumns["boardMembers"]> {
+  async function change(id: string, add: string[], remove: string[], options?: CallOptions): Promise<Tag[]> {
     const body = {
       ...(add.length > 0 && { add_labels: add.map(checkedLabel) }),
       ...(remove.length > 0 && { remove_labels: remove.map(checkedLabel) }),
     };
-    assertLabels(await project.update(id, body, options), add, remove);
+    const issue = await project.update(id, body, options);
+    assertLabels(issue, add, remove);
+    return issue.labels.map(toTag);
   }
 
   return {
-    describe: async (options) => columns.layout(await listLabels(client, project, options)),
-    async create(missing, options) {
-      for (const { name, color } of columns.toCreate(missing, await listLabels(client, project, options))) {
+    ...columns.boardMembers({
+      list: (options) => listLabels(client, project, options),
+      async create({ name, color }, options) {
         const body = { name: checkedLabel(name), color };
         // 409 is for a label that another process has just created.
         await client.send("POST", `${project.path}/labels`, { ...options, body, accept: [409] });
-      }
-    },
+      },
+      add: (id, label, options) => change(id, [label.id], [], options),
+      async remove(id, label, options) {
+        await change(id, [], [label.id], options);
+      },
+    }),
+    // GitLab can swap the labels in one write, so a move is never left half done.
     async moveTask(id, column, options) {
-      const borne = (await project.issue(id, options)).labels.map((name) => ({ name }));
-      const old = columns.leftBehind(borne, column).map(({ name }) => name);
-      await change(id, [column.id], old, options);
+      const old = columns.leftBehind((await project.issue(id, options)).labels.map(toTag), column);
+      await change(
+        id,
+        [column.id],
+        old.map(({ name }) => name),
+        options,
+      );
     },
-    addTag: (id, tag, options) => change(id, [tag.id], [], options),
-    removeTag: (id, tag, options) => change(id, [], [tag.id], options),
   };
 }

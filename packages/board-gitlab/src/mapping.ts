@@ -17,7 +17,7 @@ function isOnBoard(issue: Issue, hasColumnLabel: boolean): boolean {
 }
 
 export function toTask(issue: Issue, columns: LabelColumns): Task {
-  const { column, tags, priority } = columns.read(issue.labels);
+  const { column, tags, ...rest } = columns.read(issue.labels);
   return {
     id: String(issue.iid),
     key: `#${issue.iid}`,
@@ -26,7 +26,7 @@ export function toTask(issue: Issue, columns: LabelColumns): Task {
     description: issue.description ?? "",
     column: isOnBoard(issue, tags.length < issue.labels.length) ? column : OFF_BOARD,
     tags,
-    priority,
+    ...rest,
     createdAt: issue.created_at,
     closed: issue.state === "closed",
     reporterId: issue.author?.username,

@@ -7,9 +7,16 @@ import type { Project } from "./project.js";
 import { escapeQuickActions } from "./quick-actions.js";
 import { type Note, noteReply, time } from "./replies.js";
 
-const LAST_EDIT = "query ($id: NoteID!) { note(id: $id) { lastEditedAt lastEditedBy { id } } }";
+type LastEdit = Pick<Comment, "editedAt" | "editedBy">;
+
+const LAST_EDIT = "query ($id: NoteID!) { note(id: $id) { lastEditedAt lastEditedBy { username } } }";
 const lastEditReply = z.object({
-  note: z.object({ lastEditedAt: time.nullish(), lastEditedBy: z.object({}).nullish() }).nullish(),
+  note: z
+    .object({
+      lastEditedAt: time.nullish(),
+      lastEditedBy: z.object({ username: z.string().optional() }).nullish(),
+    })
+    .nullish(),
 });
 
 /** Internal notes never leave the adapter, so no prompt or comment can repeat them to a guest. */
@@ -22,18 +29,18 @@ export function issueNotes(
   project: Project,
   people: People,
 ): Pick<Board, "listComments" | "addComment"> {
-  const edits = lookUpCache<Pick<Comment, "editedAt">>();
+  const edits = lookUpCache<LastEdit>();
 
-  /** A reaction or a resolved thread also stamps a note. Taken for an edit, it would cost a new plan. */
-  async function lastEdit(note: Note, options?: CallOptions): Promise<Pick<Comment, "editedAt">> {
+  /** A reaction or a resolved thread also changes a note's `updated_at`. Mistaking that for an edit would cost a new plan. */
+  async function lastEdit(note: Note, options?: CallOptions): Promise<LastEdit> {
     if (note.updated_at === note.created_at) return {};
     return edits(`${note.id} ${note.updated_at}`, async () => {
       const variables = { id: `gid://gitlab/Note/${note.id}` };
       const told = (await client.graphql({ query: LAST_EDIT, variables }, lastEditReply, options))?.note;
-      // GraphQL gives whole seconds, so within the same second the finer stamp orders the edit.
+      // GraphQL gives whole seconds, so within the same second REST's more precise time is used.
       const isEarlier = Date.parse(note.updated_at) - Date.parse(told?.lastEditedAt ?? "") >= 1000;
       const editedAt = (isEarlier && told?.lastEditedAt) || note.updated_at;
-      return told && !told.lastEditedBy ? {} : { editedAt };
+      return told && !told.lastEditedBy ? {} : { editedAt, editedBy: told?.lastEditedBy?.username };
     });
   }
 
@@ -56,7 +63,7 @@ export function issueNotes(
       return thread;
     },
     async addComment(id, draft, options) {
-      // Asked first, so that no request can fail between the note and the news that it was posted.
+      // The account is looked up first, so that no request can fail after the note was posted.
       await people.self(options);
       const body = { body: escapeQuickActions(draft.body) };
       const path = `${project.issuePath(id)}/notes`;

@@ -11,7 +11,7 @@ export const ROLES = { none: 0, planner: 15, developer: 30 };
 const REMEMBER_MS = 60_000;
 const BOT_NAME = /^(?:(?:project|group)_\d+_bot(?:\d*$|_)|(?:support|alert)-bot$)/;
 
-/** Who is who. A look-up that fails throws: it reads as neither answer. */
+/** Tells whose comments count. A look-up that fails throws, so that a failure is never taken for an answer. */
 export interface People {
   /** The account that the token writes as. */
   self(options?: CallOptions): Promise<Account>;
@@ -33,7 +33,7 @@ export function createPeople(client: Client, project: Project, trustedBots: read
       return member && member.membership_state !== "awaiting" ? member.access_level : ROLES.none;
     });
 
-  async function standing(
+  async function rightsOf(
     { id, username }: Account,
     options?: CallOptions,
   ): Promise<Pick<Author, "bot" | "trusted">> {
@@ -55,7 +55,8 @@ export function createPeople(client: Client, project: Project, trustedBots: read
     author: async (user, options) => ({
       id: user.username,
       name: user.username,
-      ...(await standing(user, options)),
+      ...(await rightsOf(user, options)),
+      self: user.id === (await self(options)).id,
     }),
   };
 }

@@ -197,3 +197,32 @@ test("a project is named by its path, id or address, but never by one on another
   expect(open("https://git.example/acme/shop")).toThrow(/--api-url/);
   for (const repo of ["shop", "acme/..", "acme//shop"]) expect(open(repo)).toThrow(/full path/);
 });
+
+test("a person's edit that a write of the description replaced is restored", async () => {
+  const { gitlab, board } = await setUp();
+  const id = gitlab.addIssue({ description: "First" });
+  const overtaken = board.setBlock(id, (text) => {
+    gitlab.edit(id, "A person's edit");
+    return `${text} and a checklist`;
+  });
+  await expect(overtaken).rejects.toThrow("Someone edited the description");
+  await board.setBlock(id, (text) => `${text} and a checklist`);
+  expect(gitlab.issue(id).description).toBe("A person's edit and a checklist");
+});
+
+test("a link cannot lead a download out of the project's uploads", async () => {
+  const { gitlab, board } = await setUp();
+  const links = ["..", "%2E%2e", "../../variables"].map(
+    (name) => `[file](/uploads/${"a".repeat(32)}/${name})`,
+  );
+  const task = await board.getTask(gitlab.addIssue({ description: links.join(" ") }));
+  expect(await board.listAttachments(task, [])).toEqual([]);
+});
+
+test("names its repository only when all readers of the board can read the code", async () => {
+  const { gitlab, board, apiUrl } = await setUp();
+  gitlab.state.project.repository_access_level = "private";
+  expect(await board.repositoryUrls()).toEqual([]);
+  gitlab.state.project.repository_access_level = "enabled";
+  expect(await board.repositoryUrls()).toEqual([`${apiUrl}/${REPO}`]);
+});

@@ -17,6 +17,10 @@ test("passes the conformance kit on the free tier, with a project's token", asyn
   const report = await checkBoard(board, {
     closeTask: (id) => Object.assign(gitlab.issue(id), { state: "closed" }),
     commentAsPerson: gitlab.comment,
+    attach: (id, file, place) =>
+      place === "task"
+        ? gitlab.edit(id, `${gitlab.issue(id).description}\n\n${gitlab.upload(file)}`)
+        : gitlab.comment(id, gitlab.upload(file)),
     failures: {
       auth: () => open({ token: "revoked" }),
       forbidden: () => open({ token: "token-stranger" }),
@@ -25,7 +29,7 @@ test("passes the conformance kit on the free tier, with a project's token", asyn
     },
   });
   expect(report.passed).toEqual(
-    expect.arrayContaining(["webhooks", "changes", "closing", "relations", "search"]),
+    expect.arrayContaining(["attachments", "webhooks", "changes", "closing", "relations", "search"]),
   );
 });
 

@@ -1,13 +1,13 @@
-import type { Clock } from "@joan-agents/core";
+import type { Author, Clock } from "@joan-agents/core";
 import type { JoanApi } from "./api.js";
 
-type Accounts = Map<string, { name?: string; email?: string }>;
+export type Account = Partial<Pick<Author, "name" | "email" | "self" | "unconfirmed">>;
+type Accounts = Map<string, Account>;
 
 const FRESH_FOR_MS = 60 * 60_000;
 
 /**
- * Names and e-mail addresses by account id, which comments lack and `approvers` may need.
- * They are read once an hour, and when an id is new.
+ * What comments do not tell about their authors, by account id. It is read once an hour, and whenever an id is new.
  */
 export function accountBook(
   api: JoanApi,
@@ -22,9 +22,16 @@ export function accountBook(
     if (!api.me || ids.every((id) => accounts.has(id) && !isStale)) return accounts;
 
     const [me, { members }] = await Promise.all([api.me(signal), api.project(projectId, signal)]);
-    for (const id of [...accounts.keys(), ...ids]) accounts.set(id, {});
-    for (const { user_id, name, email } of [...(members ?? []), { ...me, user_id: me.id }]) {
-      accounts.set(user_id, { name: name ?? undefined, email: email ?? undefined });
+    const people = [...(members ?? []), { ...me, user_id: me.id, role: undefined }];
+    for (const id of [...accounts.keys(), ...ids, ...people.map(({ user_id }) => user_id)]) {
+      const person = people.findLast(({ user_id }) => user_id === id);
+      accounts.set(id, {
+        name: person?.name ?? undefined,
+        email: person?.email ?? undefined,
+        self: id === me.id,
+        // A member who can only read cannot comment, so this one was demoted after commenting.
+        unconfirmed: person?.role === "read_only",
+      });
     }
     readAt = clock.now();
     return accounts;

@@ -71,8 +71,11 @@ export interface JoanApi {
   upload(taskId: string, file: Upload, signal: Signal): Promise<string>;
   deleteAttachment(attachmentId: string, signal: Signal): Promise<void>;
 
-  /** REST only. */
-  download?(attachmentId: string, signal: Signal): Promise<string>;
+  /** REST only, since joan-mcp never gives a file's content. */
+  files?: {
+    list(taskId: string, signal: Signal): Promise<AttachmentRecord[]>;
+    download(attachmentId: string, options: { signal?: Signal; maxBytes?: number }): Promise<Uint8Array>;
+  };
   /** REST only. */
   me?(signal: Signal): Promise<UserRecord>;
   /** MCP only. */

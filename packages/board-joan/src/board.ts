@@ -3,7 +3,7 @@ import { systemClock } from "@joan-agents/core/internal";
 import { commentMethods } from "./comments.js";
 import { connect, type JoanConnectionOptions } from "./connect.js";
 import { diagnose } from "./diagnose.js";
-import { attachedDocuments } from "./documents.js";
+import { attachedDocuments, attachedFiles } from "./documents.js";
 import { openLayout } from "./layout.js";
 import { taskMethods } from "./tasks.js";
 import { parseWebhook } from "./webhook.js";
@@ -35,6 +35,7 @@ export function joanBoard(options: JoanBoardOptions): Board {
     ...taskMethods(api, projectId, columns, layout),
     ...commentMethods(api, projectId, clock),
     documents: attachedDocuments(api, warn),
+    listAttachments: attachedFiles(api),
     parseWebhook: (request) => parseWebhook(request, { projectId, webhookSecret }),
     diagnose: ({ signal } = {}) => diagnose(connection, projectId, clock.now(), signal),
     close: async () => api.close?.(),

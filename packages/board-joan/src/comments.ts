@@ -3,12 +3,12 @@ import { accountBook } from "./accounts.js";
 import type { JoanApi } from "./api.js";
 import { isNewestFirst, oldestFirst, toComment } from "./mapping.js";
 
-/** The part of a board that deals with threads. */
+/** The members of `Board` that deal with comments. */
 export function commentMethods(
   api: JoanApi,
   projectId: string,
   clock: Clock,
-): Pick<Board, "listComments" | "addComment"> {
+): Pick<Board, "account" | "listComments" | "addComment"> {
   const accountsOf = accountBook(api, projectId, clock);
   // By task, a comment that was posted and has never been listed. It is the only sign of a thread that Joan cuts
   // silently or joan-mcp cannot read, and such a thread would get the same comment in every pass.
@@ -16,7 +16,23 @@ export function commentMethods(
   // A thread that was written within one second does not show its direction, so that is learnt from the others.
   let listsNewestFirst = false;
 
+  const { me } = api;
+
   return {
+    account:
+      me &&
+      (async ({ signal } = {}) => {
+        const { id, name, email } = await me(signal);
+        return {
+          id,
+          name: name || "Unknown",
+          ...(email && { email }),
+          bot: false,
+          trusted: true,
+          self: true,
+        };
+      }),
+
     async listComments(id, { signal } = {}) {
       const listed = await api.comments(id, signal);
       listsNewestFirst = isNewestFirst(listed.map((record) => record.created_at)) ?? listsNewestFirst;

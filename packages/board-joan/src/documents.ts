@@ -1,4 +1,4 @@
-import type { Documents } from "@joan-agents/core";
+import type { Board, Documents } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
 import type { JoanApi } from "./api.js";
 import { oldestFirst } from "./mapping.js";
@@ -46,13 +46,27 @@ export function attachedDocuments(api: JoanApi, warn: (message: string) => void)
     return {};
   };
 
-  const { download } = api;
-  if (!download) return { put };
+  const { files } = api;
+  if (!files) return { put };
   return {
     put,
     async get(taskId, name, { signal } = {}) {
       const current = currentOf(await api.attachments(taskId, name, signal));
-      return current && { content: await download(current.id, signal), updatedAt: current.uploaded_at };
+      if (!current) return undefined;
+      const content = new TextDecoder().decode(await files.download(current.id, { signal }));
+      return { content, updatedAt: current.uploaded_at };
     },
   };
+}
+
+/** Joan attaches files to tasks, and never to comments. Only the project's members can upload one. */
+export function attachedFiles({ files }: JoanApi): Board["listAttachments"] {
+  if (!files) return undefined;
+  return async (task, _comments, { signal } = {}) =>
+    oldestFirst(await files.list(task.id, signal), ({ uploaded_at }) => uploaded_at).map(
+      ({ id, filename }) => ({
+        name: filename,
+        read: (options) => files.download(id, options),
+      }),
+    );
 }

@@ -1,5 +1,6 @@
 import type { ColumnNames, Comment, Priority, Task } from "@joan-agents/core";
 import { sameName } from "@joan-agents/core/internal";
+import type { Account } from "./accounts.js";
 import { type JoanPriority, PRIORITIES } from "./api.js";
 import type { ColumnRecord, CommentRecord, TaskRecord } from "./records.js";
 
@@ -72,7 +73,7 @@ export function toJoanPriority(priority: Priority = "none"): JoanPriority {
 // Joan's other agents write with a person's token, and name themselves in a header of their own.
 const AGENT_ACTOR = /^actor: *(ba|architect|dev|reviewer|ops|coordinator|system)\b/im;
 
-export function toComment(record: CommentRecord, account: { name?: string; email?: string } = {}): Comment {
+export function toComment(record: CommentRecord, account: Account = {}): Comment {
   const { content, created_at, updated_at } = record;
   return {
     id: record.id,
@@ -84,6 +85,8 @@ export function toComment(record: CommentRecord, account: { name?: string; email
       bot: content.startsWith("ALS/1") && AGENT_ACTOR.test(content.slice(0, 200)),
       // Only members of the project can comment.
       trusted: true,
+      ...(account.unconfirmed && { unconfirmed: true }),
+      ...(account.self !== undefined && { self: account.self }),
     },
     createdAt: created_at,
     ...(updated_at && updated_at > created_at && { editedAt: updated_at }),

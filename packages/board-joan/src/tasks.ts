@@ -19,7 +19,7 @@ export function taskMethods(
   const { columnsWith, placement } = layout;
   const tagNames = async (id: string, signal?: AbortSignal): Promise<string[]> =>
     (await api.taskTags(projectId, id, signal)).map(({ name }) => name);
-  const bears = async (id: string, tagId: string, signal?: AbortSignal): Promise<boolean> =>
+  const hasTag = async (id: string, tagId: string, signal?: AbortSignal): Promise<boolean> =>
     (await api.taskTags(projectId, id, signal)).some((tag) => tag.id === tagId);
 
   async function findRecord(idOrKey: string, signal?: AbortSignal): Promise<TaskRecord | undefined> {
@@ -122,12 +122,12 @@ export function taskMethods(
     },
     addTag: (id, tag, { signal } = {}) =>
       ensure(
-        () => bears(id, tag.id, signal),
+        () => hasTag(id, tag.id, signal),
         () => api.addTag(projectId, id, tag.id, signal),
       ),
     removeTag: (id, tag, { signal } = {}) =>
       ensure(
-        async () => !(await bears(id, tag.id, signal)),
+        async () => !(await hasTag(id, tag.id, signal)),
         () => api.removeTag(projectId, id, tag.id, signal),
       ),
   };

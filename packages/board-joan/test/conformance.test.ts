@@ -20,6 +20,7 @@ it.each([
     missingId: randomUUID(),
     closeTask: async (id) => board.moveTask(id, joan.column("Done")),
     commentAsPerson: async (id, body) => void joan.comment(id, body, COLLEAGUE),
+    attach: (id, { name, bytes }, place) => place === "task" && joan.attach(id, name, String(bytes)),
     failures: {
       auth: failing(401),
       forbidden: failing(403),
@@ -28,4 +29,5 @@ it.each([
     },
   });
   expect(report.passed).toEqual(expect.arrayContaining(["documents", "webhooks", "closing"]));
+  expect(report.passed.includes("attachments")).toBe(transport === "rest");
 });

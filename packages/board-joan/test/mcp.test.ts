@@ -56,7 +56,7 @@ describe("the server's process", () => {
     });
   });
 
-  it("is a fault of the set-up when it is not installed", async () => {
+  it("is a set-up error when it is not installed", async () => {
     const { board } = await setUp("mcp", {}, { server: { command: join(temporaryFolder(), "joan-mcp") } });
     await expect(board.describe()).rejects.toThrow(InputError);
     await expect(board.describe()).rejects.toThrow("JOAN_AUTH_TOKEN");

@@ -4,8 +4,10 @@ import {
   BoardError,
   type Comment,
   type Document,
+  type FileDraft,
   type Task,
 } from "@joan-agents/core";
+import { fileTooLarge } from "@joan-agents/core/adapter";
 
 /** The options of `memoryBoard`. */
 export interface MemoryBoardOptions {
@@ -18,6 +20,8 @@ interface Card {
   /** By idempotency key, oldest first. */
   comments: Map<string, Comment>;
   documents: Map<string, Document>;
+  /** By the id of the comment that they came with. The task's own are under `undefined`. */
+  files: Map<string | undefined, FileDraft[]>;
   changedAt: string;
 }
 
@@ -52,6 +56,7 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
     limits: { commentLength: 65_536, descriptionLength: 2 ** 21 },
     keepsMarkdown: true,
     hidesHtmlComments: true,
+    storesFiles: true,
 
     async describe() {
       return { columns: [...columns].map(named), tags: [...tags].map(named) };
@@ -93,7 +98,8 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
         createdAt: now(),
         closed: false,
       };
-      cards.set(id, { task, comments: new Map(), documents: new Map(), changedAt: task.createdAt });
+      const files = new Map([[undefined, structuredClone(draft.files ?? [])]]);
+      cards.set(id, { task, comments: new Map(), documents: new Map(), files, changedAt: task.createdAt });
       return structuredClone(task);
     },
     async editTask(id, text) {
@@ -132,8 +138,8 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
     async listComments(id) {
       return structuredClone([...card(id).comments.values()]);
     },
-    async addComment(id, { body, idempotencyKey, author = owner }) {
-      const { comments } = change(id);
+    async addComment(id, { body, idempotencyKey, author = owner, files = [] }) {
+      const { comments, files: attached } = change(id);
       const comment = comments.get(idempotencyKey) ?? {
         id: `${id}-${comments.size + 1}`,
         body,
@@ -141,7 +147,20 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
         createdAt: now(),
       };
       comments.set(idempotencyKey, comment);
+      attached.set(comment.id, structuredClone(files));
       return structuredClone(comment);
+    },
+    async listAttachments(task, comments) {
+      return [undefined, ...comments.map(({ id }) => id)].flatMap((commentId) =>
+        (card(task.id).files.get(commentId) ?? []).map(({ name, bytes }) => ({
+          name,
+          commentId,
+          async read({ maxBytes }) {
+            if (bytes.length > maxBytes) throw fileTooLarge(maxBytes);
+            return bytes.slice();
+          },
+        })),
+      );
     },
 
     documents: {

@@ -5,7 +5,14 @@ import { expect, it } from "vitest";
 it("passes the conformance kit", async () => {
   const { passed } = await checkBoard(memoryBoard());
   expect(passed).toEqual(
-    expect.arrayContaining(["documents", "repeated comments", "closing", "repeated tasks", "search"]),
+    expect.arrayContaining([
+      "attachments",
+      "documents",
+      "repeated comments",
+      "closing",
+      "repeated tasks",
+      "search",
+    ]),
   );
 });
 

@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Author, Board } from "@joan-agents/core";
+import { attachmentsIn, insertFiles } from "./attachments.js";
 import { listChanges } from "./changes.js";
 import { documentsIn } from "./documents.js";
-import { addClosedAt, openFile, takeTimes } from "./file.js";
+import { openFile, takeTimes } from "./file.js";
 import { listTasks } from "./list.js";
 import {
   addNames,
@@ -11,11 +12,12 @@ import {
   checkColumn,
   checkLength,
   createTask,
+  editText,
+  findByKey,
   findTask,
   insertTask,
   LIMITS,
   placeOf,
-  type TaskRow,
   tagsOf,
   threadOf,
   toComment,
@@ -35,8 +37,8 @@ export interface SqliteBoardOptions {
 
 const owner: Author = { id: "owner", name: "owner", bot: false, trusted: true };
 
-/** Text always waits for the disk. A lost move or tag is like an interrupted step, which the next pass finishes. */
-const NO_TEXT = { durable: false };
+/** Writes of text wait for the disk. Moves and tags need not: if a power cut undoes one, the next pass makes it again. */
+const NOT_DURABLE = { durable: false };
 
 /** A board in one SQLite file, which several processes of one machine can share. */
 export function sqliteBoard(options: SqliteBoardOptions): Board {
@@ -53,7 +55,7 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
       const next = wanted ? [...tags, name] : tags.filter((tag) => tag !== name);
       database.run("UPDATE tasks SET tags = ? WHERE id = ?", JSON.stringify(next), id);
       touch(database, place);
-    }, NO_TEXT);
+    }, NOT_DURABLE);
   }
 
   return {
@@ -62,6 +64,7 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
     keepsMarkdown: true,
     hidesHtmlComments: true,
     local: true,
+    storesFiles: true,
 
     async describe() {
       return file.read((database) => {
@@ -88,13 +91,18 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
       });
     },
     async createTask(draft) {
-      return file.write((database) => toTask(findTask(database, createTask(database, draft)) as TaskRow));
+      return file.write((database) => {
+        const known = draft.idempotencyKey !== undefined && findByKey(database, draft.idempotencyKey);
+        if (known) return toTask(known);
+        const row = createTask(database, draft);
+        insertFiles(database, row, null, draft.files);
+        return toTask(row);
+      });
     },
     async closeTask(id) {
       file.write((database) => {
         const place = placeOf(database, id);
         if (findTask(database, id)?.closed_at) return;
-        addClosedAt(database);
         database.run("UPDATE tasks SET closed_at = ? WHERE id = ?", touch(database, place), id);
       });
     },
@@ -103,7 +111,7 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
         const place = placeOf(database, id);
         database.run("UPDATE tasks SET priority = ? WHERE id = ?", priority, id);
         touch(database, place);
-      }, NO_TEXT);
+      }, NOT_DURABLE);
     },
     searchTasks: async (search) => file.read((database) => searchTasks(database, search)),
     async importTasks(drafts) {
@@ -114,23 +122,12 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
         };
       });
     },
-    async editTask(id, text) {
-      checkLength("description", text.description ?? "");
-      file.write((database) => {
-        const place = placeOf(database, id);
-        let changed = 0;
-        for (const field of ["title", "description"] as const) {
-          const value = text[field];
-          if (value === undefined) continue;
-          changed += database.run(
-            `UPDATE tasks SET ${field} = ? WHERE id = ? AND ${field} != ?`,
-            value,
-            id,
-            value,
-          );
-        }
-        if (changed) database.run("UPDATE tasks SET edited_at = ? WHERE id = ?", touch(database, place), id);
-      });
+    editTask: async (id, text) => file.write((database) => editText(database, id, text)),
+    async setBlock(id, rewrite) {
+      // The read and the write are one transaction, so no edit or tick can come between them.
+      file.write((database) =>
+        editText(database, id, { description: rewrite(findTask(database, id)?.description ?? "") }),
+      );
     },
     async moveTask(id, column) {
       file.write((database) => {
@@ -139,7 +136,7 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
         checkColumn(database, column.name);
         database.run("UPDATE tasks SET column_name = ? WHERE id = ?", column.name, id);
         touch(database, place);
-      }, NO_TEXT);
+      }, NOT_DURABLE);
     },
     addTag: async (id, tag) => setTag(id, tag.name, true),
     removeTag: async (id, tag) => setTag(id, tag.name, false),
@@ -147,25 +144,30 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
     async listComments(id) {
       return file.read((database) => threadOf(database, placeOf(database, id)));
     },
-    async addComment(id, { body, idempotencyKey, author = owner }) {
+    async addComment(id, { body, idempotencyKey, author = owner, files }) {
       checkLength("comment", body);
       return file.write((database) => {
         const place = placeOf(database, id);
         const key = [place.position, idempotencyKey];
-        const row =
-          database.get<CommentRow>("SELECT * FROM comments WHERE task = ? AND idempotency_key = ?", ...key) ??
-          database.get<CommentRow>(
-            `INSERT INTO comments (task, idempotency_key, author, created_at, body)
-             VALUES (?, ?, ?, ?, ?) RETURNING *`,
-            ...key,
-            JSON.stringify(author),
-            touch(database, place),
-            body,
-          );
-        return toComment(row as CommentRow);
+        const known = database.get<CommentRow>(
+          "SELECT * FROM comments WHERE task = ? AND idempotency_key = ?",
+          ...key,
+        );
+        if (known) return toComment(known);
+        const row = database.get<CommentRow>(
+          `INSERT INTO comments (task, idempotency_key, author, created_at, body)
+           VALUES (?, ?, ?, ?, ?) RETURNING *`,
+          ...key,
+          JSON.stringify(author),
+          touch(database, place),
+          body,
+        ) as CommentRow;
+        insertFiles(database, place, row.position, files);
+        return toComment(row);
       });
     },
 
+    listAttachments: attachmentsIn(file),
     documents: documentsIn(file),
     watch: ({ signal }) => watchChanges(file, signal),
     close: async () => file.close(),

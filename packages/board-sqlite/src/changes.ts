@@ -2,10 +2,10 @@ import type { Changes } from "@joan-agents/core";
 import type { Database } from "./database.js";
 import { isoTime } from "./rows.js";
 
-/** A reader may ask for the second after the last stamp. */
+/** Callers may ask for the changes since one second after the last one. */
 const AHEAD_MS = 1000;
 
-/** Every write stamps its task with a time that is later than all before it, so one index holds the changes. */
+/** Every write sets its task's `changed_at` to a time later than all earlier ones, so that index is the feed. */
 export function listChanges(database: Database, since: string | undefined): Changes | undefined {
   const last = database.get<{ last_time: number }>("SELECT last_time FROM counters")?.last_time ?? 0;
   const asOf = isoTime(last);

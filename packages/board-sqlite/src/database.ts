@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { DatabaseSync, type StatementSyncInstance } from "@photostructure/sqlite";
 import { isBusy } from "./failures.js";
 
-type Parameter = string | number;
+type Parameter = string | number | Uint8Array | null;
 
 /** A connection. All use of the driver is behind this. */
 export interface Database {
@@ -12,7 +12,7 @@ export interface Database {
   run(sql: string, ...parameters: Parameter[]): number;
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined;
   all<Row>(sql: string, ...parameters: Parameter[]): Row[];
-  /** `IMMEDIATE` takes the write lock first, so that what `work` reads still holds when it writes. */
+  /** `IMMEDIATE` takes the write lock first, so that nothing changes between what `work` reads and what it writes. */
   transaction<T>(mode: "DEFERRED" | "IMMEDIATE", work: () => T): T;
   useWriteAheadLog(): void;
   /** Whether later commits wait until the disk has them, and with them all earlier ones. */
@@ -29,14 +29,15 @@ const BUSY_TIMEOUT_MS = 30_000;
 // UTF-16, and all other text as text, so that the file stays readable with any SQLite tool.
 const NOT_PLAIN_TEXT = /[\0\p{Surrogate}]/u;
 
-function encode(value: Parameter): Parameter | Buffer {
+function encode(value: Parameter): Parameter {
   return typeof value === "string" && NOT_PLAIN_TEXT.test(value) ? Buffer.from(value, "utf16le") : value;
 }
 
 function decode<Row>(row: Record<string, unknown>): Row {
   for (const name in row) {
     const value = row[name];
-    if (value instanceof Uint8Array) row[name] = Buffer.from(value).toString("utf16le");
+    // The column `bytes` holds an attached file. Every other blob is text.
+    if (value instanceof Uint8Array && name !== "bytes") row[name] = Buffer.from(value).toString("utf16le");
   }
   return row as Row;
 }

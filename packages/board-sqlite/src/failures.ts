@@ -28,7 +28,7 @@ export function tooNew(path: string, found: number, known: number): InputError {
   );
 }
 
-/** What only the user can mend is an `InputError`, which ends a run. What may pass is waited out. */
+/** A failure that only the user can fix becomes an `InputError`, which ends a run. A temporary one is retried. */
 export function explain(error: unknown, path: string): Error {
   if (error instanceof BoardError || error instanceof InputError) return error;
   const detail = messageOf(error);

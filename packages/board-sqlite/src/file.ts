@@ -1,65 +1,11 @@
 import { statSync } from "node:fs";
 import { connect, type Database } from "./database.js";
 import { explain, notABoard, tooNew } from "./failures.js";
+import { MIGRATIONS } from "./schema.js";
 
 /** "JOAN" in ASCII. */
 const APPLICATION_ID = 0x4a4f414e;
-const FORMAT = 1;
-
-// Times are epoch milliseconds. Columns of type ANY hold text, in either of its two stored forms.
-// Long text comes last in a row, so that a scan of the other columns does not read it.
-const SCHEMA = `
-  CREATE TABLE counters (last_time INTEGER NOT NULL, last_task INTEGER NOT NULL) STRICT;
-  INSERT INTO counters VALUES (0, 0);
-  CREATE TABLE columns (position INTEGER PRIMARY KEY, name ANY NOT NULL UNIQUE) STRICT;
-  CREATE TABLE tags (position INTEGER PRIMARY KEY, name ANY NOT NULL UNIQUE) STRICT;
-  CREATE TABLE tasks (
-    position INTEGER PRIMARY KEY,
-    id ANY NOT NULL UNIQUE,
-    column_name ANY NOT NULL,
-    tags TEXT NOT NULL,
-    priority TEXT NOT NULL,
-    created_at INTEGER NOT NULL,
-    changed_at INTEGER NOT NULL,
-    edited_at INTEGER NOT NULL DEFAULT 0,
-    title ANY NOT NULL,
-    description ANY NOT NULL
-  ) STRICT;
-  CREATE INDEX tasks_by_change ON tasks (changed_at);
-  CREATE TABLE comments (
-    position INTEGER PRIMARY KEY,
-    task INTEGER NOT NULL REFERENCES tasks,
-    idempotency_key ANY NOT NULL,
-    author TEXT NOT NULL,
-    created_at INTEGER NOT NULL,
-    body ANY NOT NULL,
-    UNIQUE (task, idempotency_key)
-  ) STRICT;
-  CREATE TABLE documents (
-    task INTEGER NOT NULL REFERENCES tasks,
-    name ANY NOT NULL,
-    updated_at INTEGER NOT NULL,
-    content ANY NOT NULL,
-    PRIMARY KEY (task, name)
-  ) STRICT;
-  PRAGMA application_id = ${APPLICATION_ID};
-  PRAGMA user_version = ${FORMAT};
-`;
-
-// Each of these is added by the first write that needs it. The first release ignores them, so the format stays the same.
-
-/** Makes room for the idempotency keys of tasks. */
-export function addTaskKeys(database: Database): void {
-  database.exec(
-    "CREATE TABLE IF NOT EXISTS task_keys (idempotency_key ANY PRIMARY KEY, id ANY NOT NULL) STRICT",
-  );
-}
-
-/** Makes room for the time at which a task was closed. */
-export function addClosedAt(database: Database): void {
-  if (database.get("SELECT 1 FROM pragma_table_info('tasks') WHERE name = 'closed_at'")) return;
-  database.exec("ALTER TABLE tasks ADD COLUMN closed_at INTEGER");
-}
+const FORMAT = MIGRATIONS.length;
 
 /** A board's file. Each call is one transaction, and each failure is explained. */
 export interface BoardFile {
@@ -72,35 +18,37 @@ export interface BoardFile {
   close(): void;
 }
 
-function checkFormat(database: Database, path: string): void {
+function checkedFormat(database: Database, path: string): number {
   const format = database.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0;
   if (format > FORMAT) throw tooNew(path, format, FORMAT);
+  return format;
 }
 
-/** True for a board, and false for an empty database. Throws for anything else. */
-function holdsBoard(database: Database, path: string): boolean {
+/** The board's format, or 0 for an empty database. Throws for any other file. */
+function formatOf(database: Database, path: string): number {
   const owner = database.get<{ application_id: number }>("PRAGMA application_id")?.application_id;
-  if (owner === 0 && !database.get("SELECT 1 FROM sqlite_schema LIMIT 1")) return false;
+  if (owner === 0 && !database.get("SELECT 1 FROM sqlite_schema LIMIT 1")) return 0;
   if (owner !== APPLICATION_ID) throw notABoard(path);
-  checkFormat(database, path);
-  return true;
+  return checkedFormat(database, path);
 }
 
-/** Nothing is written until the file is known to be ours or empty. `fill` runs once, with the schema. */
-function prepare(database: Database, path: string, fill: (database: Database) => void): void {
+/** Creates or upgrades the board, in one transaction. Nothing is written until the file is known to be ours or empty. */
+function migrate(database: Database, path: string, fillNewBoard: (database: Database) => void): void {
   // SQLite takes a file of one byte for an empty database, and would overwrite it.
   if (statSync(path).size === 1) throw notABoard(path);
-  const exists = database.transaction("DEFERRED", () => holdsBoard(database, path));
+  const isCurrent = database.transaction("DEFERRED", () => formatOf(database, path)) === FORMAT;
   database.useWriteAheadLog();
-  if (exists) return;
+  if (isCurrent) return;
   database.transaction("IMMEDIATE", () => {
-    if (holdsBoard(database, path)) return;
-    database.exec(SCHEMA);
-    fill(database);
+    // Another process may have migrated the file while this one waited for the lock.
+    const format = formatOf(database, path);
+    for (const migration of MIGRATIONS.slice(format)) migration(database);
+    database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT}`);
+    if (format === 0) fillNewBoard(database);
   });
 }
 
-export function openFile(path: string, fill: (database: Database) => void): BoardFile {
+export function openFile(path: string, fillNewBoard: (database: Database) => void): BoardFile {
   function explained<T>(work: () => T): T {
     try {
       return work();
@@ -111,7 +59,7 @@ export function openFile(path: string, fill: (database: Database) => void): Boar
 
   const database = explained(() => connect(path));
   try {
-    explained(() => prepare(database, path, fill));
+    explained(() => migrate(database, path, fillNewBoard));
   } catch (error) {
     database.close();
     throw error;
@@ -124,7 +72,7 @@ export function openFile(path: string, fill: (database: Database) => void): Boar
         database.waitForDisk(durable);
         return database.transaction("IMMEDIATE", () => {
           // A newer version may have upgraded the file since this process opened it.
-          checkFormat(database, path);
+          checkedFormat(database, path);
           return work(database);
         });
       }),

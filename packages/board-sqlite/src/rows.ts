@@ -8,9 +8,9 @@ import {
   type TaskDraft,
 } from "@joan-agents/core";
 import type { Database } from "./database.js";
-import { addTaskKeys, takeTimes } from "./file.js";
+import { takeTimes } from "./file.js";
 
-// Far above the 1 MiB at which the workflow pauses a task, so that its rule is the one that a user meets.
+// Far above the 1 MiB at which the workflow pauses a task, so that users see the workflow's clearer message first.
 export const LIMITS: BoardLimits = { commentLength: 2 ** 24, descriptionLength: 2 ** 24 };
 
 /** Where a task is, without its text. */
@@ -27,8 +27,7 @@ export interface TaskRow extends Place {
   created_at: number;
   title: string;
   description: string;
-  /** Absent until a task of this board has been closed. */
-  closed_at?: number | null;
+  closed_at: number | null;
 }
 
 export interface CommentRow {
@@ -125,7 +124,7 @@ export function insertTask(database: Database, draft: TaskDraft & { id: string }
   return inserted > 0;
 }
 
-/** Not a bare number: a later import numbered from 1 would then skip rows that it has never brought in. */
+/** Ids have a prefix. With bare numbers, a later import whose rows are numbered from 1 would skip them as known. */
 function nextTaskId(database: Database): string {
   const row = database.get<{ last_task: number }>(
     "UPDATE counters SET last_task = last_task + 1 RETURNING last_task",
@@ -134,17 +133,37 @@ function nextTaskId(database: Database): string {
   return `T-${row.last_task}`;
 }
 
-/** Adds a task under the next free id, unless its idempotency key is known. Returns the id. */
-export function createTask(database: Database, draft: TaskDraft): string {
-  const { idempotencyKey: key } = draft;
-  if (key !== undefined) {
-    addTaskKeys(database);
-    const known = database.get<{ id: string }>("SELECT id FROM task_keys WHERE idempotency_key = ?", key);
-    if (known) return known.id;
-  }
+/** The task that was created with this idempotency key. */
+export function findByKey(database: Database, key: string): TaskRow | undefined {
+  return database.get<TaskRow>(
+    "SELECT tasks.* FROM task_keys JOIN tasks USING (id) WHERE idempotency_key = ?",
+    key,
+  );
+}
+
+/** Adds a task under the next free id. */
+export function createTask(database: Database, draft: TaskDraft): TaskRow {
   const time = takeTimes(database);
   let id = nextTaskId(database);
   while (!insertTask(database, { ...draft, id }, time)) id = nextTaskId(database);
-  if (key !== undefined) database.run("INSERT INTO task_keys VALUES (?, ?)", key, id);
-  return id;
+  if (draft.idempotencyKey !== undefined)
+    database.run("INSERT INTO task_keys VALUES (?, ?)", draft.idempotencyKey, id);
+  return findTask(database, id) as TaskRow;
+}
+
+/** Changes a task's title or description. Saving the same text again does not count as an edit. */
+export function editText(
+  database: Database,
+  id: string,
+  text: { title?: string; description?: string },
+): void {
+  checkLength("description", text.description ?? "");
+  const place = placeOf(database, id);
+  let changed = 0;
+  for (const field of ["title", "description"] as const) {
+    const value = text[field];
+    if (value === undefined) continue;
+    changed += database.run(`UPDATE tasks SET ${field} = ? WHERE id = ? AND ${field} != ?`, value, id, value);
+  }
+  if (changed) database.run("UPDATE tasks SET edited_at = ? WHERE id = ?", touch(database, place), id);
 }

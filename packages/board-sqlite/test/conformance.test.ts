@@ -5,6 +5,13 @@ import { open } from "./support.js";
 it("passes the conformance kit", async () => {
   const { passed } = await checkBoard(open());
   expect(passed).toEqual(
-    expect.arrayContaining(["documents", "repeated comments", "imports", "watching", "changes"]),
+    expect.arrayContaining([
+      "attachments",
+      "documents",
+      "repeated comments",
+      "imports",
+      "watching",
+      "changes",
+    ]),
   );
 });

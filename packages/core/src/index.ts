@@ -71,12 +71,14 @@ export type {
 export type { RelatedTask, Relation } from "./contracts/related.js";
 export type { ServiceStatus, TaskFailure, Wait } from "./contracts/service-status.js";
 export type {
+  Attachment,
   Author,
   Column,
   Comment,
   CommentDraft,
   Document,
   DocumentRef,
+  FileDraft,
   Priority,
   Tag,
   Task,

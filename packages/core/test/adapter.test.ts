@@ -71,6 +71,27 @@ describe("a request", () => {
     expect([...requests, ...storage.requests].map(({ token }) => token)).toEqual([TOKEN, undefined]);
   });
 
+  it("for an attachment goes only to the tracker's hosts, and stops at the size limit", async () => {
+    const storage = await tracker(() => [200, {}, "File"]);
+    const { http } = await tracker(() => [303, { location: `${storage.baseUrl}/file` }, ""]);
+    for (const path of ["/file", `${storage.baseUrl}/file`]) {
+      await expect(http.download(path)).rejects.toMatchObject({ kind: "forbidden" });
+    }
+    expect(storage.requests).toEqual([]);
+
+    const isFileHost = ({ origin }) => origin === storage.baseUrl;
+    expect(String(await http.download("/file", { isFileHost }))).toBe("File");
+    await expect(http.download("/file", { isFileHost, maxBytes: 3 })).rejects.toMatchObject({
+      kind: "invalid",
+    });
+    expect(storage.requests.map(({ token }) => token)).toEqual([undefined, undefined]);
+  });
+
+  it("for an attachment does not take a sign-in page for the file", async () => {
+    const { http } = await tracker(() => [200, { "content-type": "text/html" }, "<form>"]);
+    await expect(http.download("/file")).rejects.toThrow("a web page");
+  });
+
   it("fails on a reply that is too large", async () => {
     const { http } = await tracker(() => [200, {}, "x".repeat(2000)], { maxBytes: 1000 });
     await expect(http.send("GET", "/")).rejects.toThrow("larger than 1000 bytes");

@@ -90,9 +90,23 @@ export async function startGitHub() {
 
   const newer = newerRoutes((path) => act("acme", "GET", path));
 
+  const files = new Map<string, Uint8Array>();
+  /** The saved descriptions of all issues, oldest first. */
+  const versions: string[] = [];
+  const racingEdits: string[] = [];
+
   async function answer(login, method, url: URL, body): Promise<Reply> {
     const path = url.pathname;
+    if (files.has(path))
+      return login ? refusal(400, "Files take no token") : { status: 200, body: files.get(path) };
     if (!login) return refusal(401, "Bad credentials");
+    if (body?.query?.includes("userContentEdits")) {
+      const nodes = versions.toReversed().map((diff) => ({ editedAt: "2026-01-31T09:30:00Z", diff }));
+      return { status: 200, body: { data: { repository: { issue: { userContentEdits: { nodes } } } } } };
+    }
+    if (body?.query?.includes("editor"))
+      return { status: 200, body: { data: { node: { editor: { login: "acme" } } } } };
+    if (method === "PATCH" && body.body !== undefined) versions.push(...racingEdits.splice(0), body.body);
     if (BOTS.includes(login)) {
       if (path.startsWith("/user")) return refusal(403, "Resource not accessible by integration");
       if (path === "/graphql") return { status: 200, body: { data: { viewer: { login } } } };
@@ -150,7 +164,7 @@ export async function startGitHub() {
       "content-type": isText ? "text/html" : "application/json",
       ...reply.headers,
     });
-    response.end(isText ? reply.body : JSON.stringify(reply.body));
+    response.end(isText || reply.body instanceof Uint8Array ? reply.body : JSON.stringify(reply.body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(async () => {
@@ -159,8 +173,17 @@ export async function startGitHub() {
     await emulator.close();
   });
 
+  const apiUrl = `http://127.0.0.1:${server.address().port}`;
   return {
-    apiUrl: `http://127.0.0.1:${server.address().port}`,
+    apiUrl,
+    /** Has a person save a description just before the next write of one. */
+    editBeforeNextWrite: (text: string) => racingEdits.push(text),
+    /** Stores a file, and returns a link to it. */
+    upload({ name, bytes }) {
+      const path = `/user-attachments/files/${files.size + 1}/${name}`;
+      files.set(path, bytes);
+      return `[${name}](${apiUrl}${path})`;
+    },
     requests,
     pullRequests,
     act,

@@ -37,6 +37,9 @@ export function createGitLab() {
     labels: new Set<string>(),
     issues: [],
     events: [],
+    /** Every saved description, oldest first. */
+    versions: [],
+    uploads: new Map<string, Uint8Array>(),
     /** Every quick action that has run. */
     actions: [] as string[],
   };
@@ -73,7 +76,10 @@ export function createGitLab() {
 
   function update(issue, user, { title, description, state_event, labels, add_labels, remove_labels }) {
     if (title !== undefined) issue.title = title;
-    if (description !== undefined) issue.description = interpret(issue, description, 1_048_576) || null;
+    if (description !== undefined) {
+      issue.description = interpret(issue, description, 1_048_576) || null;
+      state.versions.push({ id: issue.id, description: issue.description });
+    }
     if (state_event === "close") issue.state = "closed";
     if (user.level >= 15) {
       const all = [...(labels ? names(labels) : issue.labels), ...names(add_labels)];
@@ -138,7 +144,14 @@ export function createGitLab() {
         .flatMap(({ notes }) => notes)
         .find(({ id }) => variables.id === `gid://gitlab/Note/${id}`);
       const lastEditedAt = (edited ?? updated_at).replace(/\.\d+/, "");
-      return { note: { lastEditedAt, lastEditedBy: edited ? { id: "gid://gitlab/User/2" } : null } };
+      return { note: { lastEditedAt, lastEditedBy: edited ? { username: "dev" } : null } };
+    }
+    if (query.includes("descriptionVersion")) {
+      const versions = state.versions.filter(({ id }) => variables.id === `gid://gitlab/Issue/${id}`);
+      const nodes = versions.map((descriptionVersion) => ({ systemNoteMetadata: { descriptionVersion } }));
+      return {
+        issue: { notes: { nodes: [...nodes, { systemNoteMetadata: { descriptionVersion: null } }] } },
+      };
     }
     const issue = byId(variables.id);
     if (query.includes("workItemUpdate")) {
@@ -162,6 +175,7 @@ export function createGitLab() {
     "GET /personal_access_tokens/self": () => state.token,
     "GET /projects": () => [{ id: PROJECT_ID, path_with_namespace: REPO }],
     "GET /projects/{id}": facts,
+    "GET /projects/{id}/uploads/{secret}/{filename}": ({ filename }) => state.uploads.get(filename),
     "GET /projects/{id}/events": () => state.events,
     "GET /projects/{id}/labels": () => [...state.labels].map((name) => ({ name })),
     "POST /projects/{id}/labels": ({ body: { name, color } }) => {
@@ -198,6 +212,12 @@ export function createGitLab() {
     graphql,
     issue: find,
     now,
+    edit: (id: string, description: string) => update(find(id), accountOf("dev"), { description }),
+    /** Stores a file, and returns a link to it. */
+    upload({ name, bytes }) {
+      state.uploads.set(name, bytes);
+      return `[${name}](/uploads/${"a".repeat(32)}/${name})`;
+    },
     wait(ms: number) {
       clock += ms;
     },

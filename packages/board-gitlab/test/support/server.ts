@@ -57,7 +57,11 @@ export async function setUp(options = {}) {
       reply = error instanceof Refused ? error : { status: 500, body: { message: String(error) } };
     }
     response.writeHead(reply.status ?? 200, reply.headers);
-    response.end(typeof reply.body === "string" ? reply.body : JSON.stringify(reply.body));
+    response.end(
+      typeof reply.body === "string" || reply.body instanceof Uint8Array
+        ? reply.body
+        : JSON.stringify(reply.body),
+    );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {

@@ -38,7 +38,7 @@ async function readEntry(path: string): Promise<JoanServer | undefined> {
   // Windows PowerShell saves UTF-16. Neither message below quotes the file, which may hold a token.
   const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
   const file = mcpFile.safeParse(parseJson(text)).data;
-  if (!file) throw new InputError(`${path} is not a JSON object with \`mcpServers\`. Mend or remove it.`);
+  if (!file) throw new InputError(`${path} is not a JSON object with \`mcpServers\`. Fix or remove it.`);
   if (file.mcpServers.joan === undefined) return undefined;
   const entry = stdioEntry.safeParse(file.mcpServers.joan).data;
   if (entry) return entry;

@@ -104,7 +104,7 @@ export function mcpSession(server: JoanServer, callTimeoutMs: number): Session {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "EACCES") {
       return new InputError(
         `Could not run "${server.command}", Joan's MCP server. Set JOAN_AUTH_TOKEN to use Joan's REST API, ` +
-          "or install joan-mcp, or mend the `joan` entry of .mcp.json.",
+          "or install joan-mcp, or fix the `joan` entry of .mcp.json.",
       );
     }
     if (codeOf(error) === REQUEST_TIMED_OUT) {

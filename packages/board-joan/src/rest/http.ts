@@ -15,8 +15,8 @@ export interface HttpOptions {
 interface JoanHttp {
   /** The reply's JSON, or `undefined` when it is not JSON. */
   request(method: Method, path: string, signal?: AbortSignal, body?: object): Promise<unknown>;
-  /** The text at an address that Joan gave out, which may be relative or on another host. */
-  download(address: string, signal?: AbortSignal): Promise<string>;
+  /** The file at an address that Joan gave out, which may be relative or on another host. */
+  download(address: string, options: { signal?: AbortSignal; maxBytes?: number }): Promise<Uint8Array>;
 }
 
 const errorBody = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
@@ -28,7 +28,7 @@ function explain({ status, data }: Reply): Refusal | undefined {
 }
 
 export function joanHttp({ apiUrl, token, timeoutMs }: HttpOptions): JoanHttp {
-  const { send } = createHttp({
+  const { send, download } = createHttp({
     service: "Joan",
     baseUrl: apiUrl,
     auth: { authorization: `Bearer ${token}` },
@@ -42,18 +42,16 @@ export function joanHttp({ apiUrl, token, timeoutMs }: HttpOptions): JoanHttp {
   return {
     request: async (method, path, signal, body) => (await send(method, path, { signal, body })).data,
 
-    async download(address, signal) {
+    async download(address, options) {
       const label = "the download of an attachment";
       const url = URL.parse(address, `${apiUrl}/`);
       if (!url?.protocol.startsWith("http")) throw wrongShape(label, "its address is not a web address");
-      const options = { signal, follow: true, headers: { accept: "*/*" } };
-      const { headers, text } = await send("GET", url.href, options).catch((error: unknown) => {
-        if (!failedWith(error, "auth", "forbidden", "not-found", "invalid")) throw error;
+      // Joan does not document where it stores files. The address comes from its API and never from a task's text.
+      return download(url.href, { ...options, isFileHost: () => true }).catch((error: unknown) => {
+        if (!failedWith(error, "auth", "forbidden", "not-found")) throw error;
         // Joan has just listed the file, so a refusal here means neither a bad login nor a missing plan.
         throw new BoardError("unavailable", `Joan refused ${label} that it had listed (${error.kind}).`);
       });
-      if (headers.get("content-type")?.startsWith("text/html")) throw wrongShape(label, "a web page");
-      return text;
     },
   };
 }

@@ -4,6 +4,7 @@ import { failedWith } from "@joan-agents/core/adapter";
 import * as z from "zod";
 import { type JoanApi, PRIORITIES } from "../api.js";
 import {
+  type AttachmentRecord,
   attachmentRecord,
   columnRecord,
   commentRecord,
@@ -66,7 +67,7 @@ export function restApi(options: HttpOptions, warn: (message: string) => void): 
     });
   }
 
-  /** For lists of which a part is worse than nothing: half a thread would be answered twice. */
+  /** For lists that must be complete. With half a thread, the agents would post their comments again. */
   async function whole<T extends { id: string }>(
     schema: z.ZodType<T>,
     path: string,
@@ -80,6 +81,8 @@ export function restApi(options: HttpOptions, warn: (message: string) => void): 
     );
   }
 
+  const listFiles = async (taskId: string, signal?: AbortSignal): Promise<AttachmentRecord[]> =>
+    whole(attachmentRecord, route("attachments", "entity", "task", taskId), signal);
   const taskTag = (projectId: string, taskId: string, tagId: string): string =>
     route("projects", projectId, "tasks", taskId, "tags", tagId);
 
@@ -127,10 +130,8 @@ export function restApi(options: HttpOptions, warn: (message: string) => void): 
     addComment: async (id, content, signal) =>
       (await one(withId, "POST", route("tasks", id, "comments"), signal, { content })).id,
 
-    async attachments(id, filename, signal) {
-      const attachments = await whole(attachmentRecord, route("attachments", "entity", "task", id), signal);
-      return attachments.filter((attachment) => attachment.filename === filename);
-    },
+    attachments: async (id, filename, signal) =>
+      (await listFiles(id, signal)).filter((attachment) => attachment.filename === filename),
     async upload(id, { filename, content, description }, signal) {
       const form = new FormData();
       form.set("file", new Blob([content], { type: "text/markdown" }), filename);
@@ -140,9 +141,12 @@ export function restApi(options: HttpOptions, warn: (message: string) => void): 
     async deleteAttachment(id, signal) {
       await request("DELETE", route("attachments", id), signal);
     },
-    async download(id, signal) {
-      const link = await one(downloadLink, "GET", route("attachments", id, "download"), signal);
-      return download(link.download_url, signal);
+    files: {
+      list: listFiles,
+      async download(id, options) {
+        const link = await one(downloadLink, "GET", route("attachments", id, "download"), options.signal);
+        return download(link.download_url, options);
+      },
     },
   };
 }

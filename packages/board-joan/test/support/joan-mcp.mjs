@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 
 const { env } = process;
 const base = env.JOAN_API_URL ?? "";
-if (!base.startsWith("http://127.0.0.1:")) throw new Error("The stand-in only talks to loopback");
+if (!base.startsWith("http://127.0.0.1:")) throw new Error("The mock only talks to loopback");
 if (env.STAND_IN_LOG) {
   const start = { pid: process.pid, args: process.argv.slice(2), cwd: process.cwd(), env };
   appendFileSync(env.STAND_IN_LOG, `${JSON.stringify(start)}\n`);

@@ -7,7 +7,7 @@ import { JoanState, type Quirks, Refusal } from "./joan-state.js";
 
 export const TOKEN = "dummy-joan-token";
 
-/** Starts the stand-in for joan-mcp. It has no default URL, and refuses any that is not on loopback. */
+/** Starts the mock of joan-mcp. It has no default URL, and refuses any that is not on loopback. */
 export const MCP_SERVER = {
   command: process.execPath,
   args: [fileURLToPath(new URL("joan-mcp.mjs", import.meta.url)), "serve"],

@@ -5,8 +5,8 @@ import { systemClock } from "../clock.js";
 export type LookUpCache<Value> = (key: string | number, lookUp: () => Promise<Value>) => Promise<Value>;
 
 /**
- * Keeps the latest 10,000 answers, each for `ttlMs` or else for good. Callers share a look-up that is under way, as
- * threads read side by side do, and one that fails is not kept.
+ * Keeps the latest 10,000 answers, each for `ttlMs` or else indefinitely. Concurrent callers share one look-up, and a
+ * look-up that fails is not kept.
  */
 export function lookUpCache<Value>(ttlMs?: number): LookUpCache<Value> {
   const answers = new LRUCache<string | number, Promise<Value>>({

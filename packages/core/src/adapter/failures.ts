@@ -22,7 +22,7 @@ const KINDS: Record<number, FailureKind> = {
   429: "rate-limited",
 };
 
-const LONGEST_EXCERPT = 300;
+const MAX_EXCERPT_LENGTH = 300;
 
 /** The kind of failure that an HTTP status usually means. */
 export function kindOfStatus(status: number): FailureKind {
@@ -34,7 +34,17 @@ export function failedWith(error: unknown, ...kinds: FailureKind[]): error is Bo
   return error instanceof BoardError && kinds.includes(error.kind);
 }
 
-/** Outside text made fit for a message: one short line, without control characters or secrets. */
+/** What `Attachment.read` throws for a file that is larger than its caller allows. */
+export function fileTooLarge(maxBytes: number): BoardError {
+  return new BoardError("invalid", `The file is larger than ${maxBytes} bytes.`);
+}
+
+/** What `setBlock` throws when a person's edit got in first. The caller reads the task again before it retries. */
+export function editConflict(): BoardError {
+  return new BoardError("unavailable", "Someone edited the description just now, so it was left as it is.");
+}
+
+/** Makes outside text safe to quote in a message: one short line, without control characters or secrets. */
 export function excerpt(text: string, secrets: readonly (string | undefined)[] = []): string {
   const redacted = secrets.reduce<string>(
     (rest, secret) => (secret ? rest.replaceAll(secret, "[redacted]") : rest),
@@ -43,5 +53,5 @@ export function excerpt(text: string, secrets: readonly (string | undefined)[] =
   const line = maskSecrets(redacted.slice(0, 16_384))
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
-  return line.length > LONGEST_EXCERPT ? `${line.slice(0, LONGEST_EXCERPT)}…` : line.replace(/\.$/, "");
+  return line.length > MAX_EXCERPT_LENGTH ? `${line.slice(0, MAX_EXCERPT_LENGTH)}…` : line.replace(/\.$/, "");
 }

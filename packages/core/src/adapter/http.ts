@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { CallOptions } from "../contracts/board.js";
 import { BoardError, type FailureKind, messageOf } from "../errors.js";
 import { checkedUrl } from "./checks.js";
-import { excerpt, kindOfStatus, type Refusal } from "./failures.js";
+import { excerpt, fileTooLarge, kindOfStatus, type Refusal } from "./failures.js";
 import { paged } from "./paging.js";
 import { type Reply, readBody, toReply } from "./reply.js";
 import { retryAfterMs } from "./retry-after.js";
@@ -41,8 +41,18 @@ export interface RequestOptions extends CallOptions {
   headers?: Record<string, string>;
   /** Statuses beside 2xx that are an answer, such as 304 or 404. */
   accept?: number[];
-  /** For a download: follows redirects. Only a GET ever does. */
+  /** Follows the redirects of a GET, to any host. For a file that a person attached, use `download` instead. */
   follow?: boolean;
+}
+
+/** How to download one file. */
+export interface DownloadOptions extends CallOptions {
+  /** The largest file. Default: the same as for any reply. */
+  maxBytes?: number;
+  /** Whether an address on another origin than the API's is the tracker's too. It never receives the credentials. */
+  isFileHost?(url: URL): boolean;
+  /** Sends no credentials to the API's origin either. */
+  anonymous?: boolean;
 }
 
 /** Sends each request once, and throws a `BoardError` for every failure. A `path` can also be a whole URL. */
@@ -54,11 +64,18 @@ export interface Http {
   json<Data>(method: Method, path: string, shape: z.ZodType<Data>, options?: RequestOptions): Promise<Data>;
   /** The items of every page of a list that is paged by the `Link` header. */
   list<Item>(path: string, shape: z.ZodType<Item[]>, options?: RequestOptions): AsyncGenerator<Item>;
+  /**
+   * A file's bytes. Throws `forbidden` when the address or a redirect leads to a host that is not the tracker's, and
+   * `invalid` when the file is too large.
+   */
+  download(path: string, options?: DownloadOptions): Promise<Uint8Array>;
   /** The address of the next page, from the `Link` header. Throws for one outside `baseUrl`. */
   nextLink(reply: Reply): string | undefined;
 }
 
-const MOST_REDIRECTS = 5;
+type SendOptions = RequestOptions & DownloadOptions;
+
+const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const REDIRECTED = "That is a redirect, which is not followed. Check the API's address.";
 
@@ -71,8 +88,14 @@ export function createHttp(settings: HttpOptions): Http {
   const quote = (text: string): string => excerpt(text, [...credentials, ...(settings.secrets ?? [])]);
   const labelOf = (method: Method, url: URL): string => quote(`${method} ${url.pathname}`);
 
-  async function exchange(method: Method, url: URL, options: RequestOptions): Promise<Reply> {
-    const { body, signal } = options;
+  async function exchange(method: Method, url: URL, options: SendOptions): Promise<Reply> {
+    const { body, signal, isFileHost } = options;
+    if (isFileHost && url.origin !== origin && !isFileHost(url)) {
+      throw new BoardError(
+        "forbidden",
+        `The file is kept on ${url.host}, which is not a known host of ${service}.`,
+      );
+    }
     const isJson = body !== undefined && !(body instanceof FormData);
     const source = `${service}'s reply to ${labelOf(method, url)}`;
     const timeout = AbortSignal.timeout(timeoutMs);
@@ -83,7 +106,7 @@ export function createHttp(settings: HttpOptions): Http {
           accept: "application/json",
           "user-agent": "joan-agents",
           ...(isJson && { "content-type": "application/json" }),
-          ...(url.origin === origin && auth),
+          ...(url.origin === origin && !options.anonymous && auth),
           ...settings.headers,
           ...options.headers,
         },
@@ -92,7 +115,7 @@ export function createHttp(settings: HttpOptions): Http {
         redirect: "manual",
         signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),
       });
-      const bytes = await readBody(response, maxBytes);
+      const bytes = await readBody(response, options.maxBytes ?? maxBytes);
       if (bytes) return toReply(response, bytes, source);
     } catch (error) {
       signal?.throwIfAborted();
@@ -106,6 +129,7 @@ export function createHttp(settings: HttpOptions): Http {
         `Could not reach ${service} at ${url.host}: ${reason}. Check the network and the API's address.`,
       );
     }
+    if (options.maxBytes !== undefined) throw fileTooLarge(options.maxBytes);
     throw new BoardError("unavailable", `${source} is larger than ${maxBytes} bytes.`);
   }
 
@@ -125,13 +149,13 @@ export function createHttp(settings: HttpOptions): Http {
     return new BoardError(kind, message, kind === "unavailable" ? wait : {});
   }
 
-  const send: Http["send"] = async (method, path, options = {}) => {
+  async function send(method: Method, path: string, options: SendOptions = {}): Promise<Reply> {
     let url = new URL(/^https?:\/\//i.test(path) ? path : baseUrl + path);
     for (const [key, value] of Object.entries(options.query ?? {})) {
       if (value !== undefined) url.searchParams.set(key, String(value));
     }
     let reply = await exchange(method, url, options);
-    for (let left = options.follow && method === "GET" ? MOST_REDIRECTS : 0; left > 0; left--) {
+    for (let left = options.follow && method === "GET" ? MAX_REDIRECTS : 0; left > 0; left--) {
       const location = REDIRECTS.includes(reply.status) && reply.headers.get("location");
       const next = location ? URL.parse(location, url.href) : null;
       if (!next?.protocol.startsWith("http")) break;
@@ -141,6 +165,16 @@ export function createHttp(settings: HttpOptions): Http {
     const failure = failureOf(reply, labelOf(method, url), options.accept);
     if (failure) throw failure;
     return reply;
+  }
+
+  const download: Http["download"] = async (path, { isFileHost = () => false, ...options } = {}) => {
+    const request = { ...options, isFileHost, follow: true, headers: { accept: "*/*" } };
+    const { headers, bytes } = await send("GET", path, request);
+    // Trackers serve an attached HTML file as a download. Any other page is their own, such as a sign-in form.
+    if (headers.get("content-type")?.startsWith("text/html") && !headers.has("content-disposition")) {
+      throw new BoardError("unavailable", `${service} sent a web page in place of the file.`);
+    }
+    return bytes;
   };
 
   const nextLink: Http["nextLink"] = ({ headers }) => {
@@ -155,6 +189,7 @@ export function createHttp(settings: HttpOptions): Http {
   return {
     baseUrl,
     send,
+    download,
     nextLink,
     json: async (method, path, shape, options) => (await send(method, path, options)).parse(shape),
     list: (path, shape, options) =>

@@ -8,7 +8,7 @@ export interface Page<Item, Cursor = string> {
 }
 
 /** Reached only by a server that ignores the cursor and announces pages for ever. */
-const MOST_PAGES = 10_000;
+const MAX_PAGES = 10_000;
 
 /** The items of every page. `read` gets no cursor for the first. Throws `unavailable` when the pages never end. */
 export async function* paged<Item, Cursor extends string | number = string>(
@@ -21,7 +21,7 @@ export async function* paged<Item, Cursor extends string | number = string>(
     const { items, next } = await read(cursor);
     yield* items;
     if (next === undefined || next === null) return;
-    if (followed.has(next) || followed.size === MOST_PAGES) {
+    if (followed.has(next) || followed.size === MAX_PAGES) {
       throw new BoardError("unavailable", `${service}'s list does not end: it keeps naming a next page.`);
     }
     followed.add(next);

@@ -5,6 +5,7 @@ import { BoardError } from "../errors.js";
 export interface Reply {
   status: number;
   headers: Headers;
+  bytes: Uint8Array;
   text: string;
   /** The body as JSON, or `undefined` when it is none. */
   data: unknown;
@@ -40,18 +41,18 @@ export function toReply({ status, headers }: Response, body: Buffer, source: str
   return {
     status,
     headers,
+    bytes: body,
     text,
     data,
     parse(shape) {
       const result = shape.safeParse(data);
       if (result.success) return result.data;
       const where = result.error.issues[0]?.path.join(".");
-      const fault = where
-        ? `, at \`${where}\``
-        : data === undefined
-          ? ": it is not JSON. Check the API's address"
-          : "";
-      throw new BoardError("unavailable", `${source} has an unexpected shape${fault}.`);
+      const hint = data === undefined ? ": it is not JSON. Check the API's address" : "";
+      throw new BoardError(
+        "unavailable",
+        `${source} has an unexpected shape${where ? `, at \`${where}\`` : hint}.`,
+      );
     },
   };
 }

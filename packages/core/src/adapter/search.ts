@@ -2,16 +2,16 @@ import type { TaskSearch } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 
 /**
- * For `searchTasks` on a tracker that finds only what holds every word. Calls `find` for each of the first
- * `mostWords`, and puts first the tasks that hold the most of them.
+ * For `searchTasks` on a tracker that finds only the tasks that contain every word. Calls `find` for each of the first
+ * `maxWords`, and puts first the tasks that contain the most of them.
  */
 export async function searchByWord(
   { words, limit }: TaskSearch,
-  mostWords: number,
+  maxWords: number,
   find: (word: string) => Promise<Task[]>,
 ): Promise<Task[]> {
   const found = new Map<string, { task: Task; hits: number }>();
-  for (const word of words.slice(0, mostWords)) {
+  for (const word of words.slice(0, maxWords)) {
     for (const task of await find(word))
       found.set(task.id, { task, hits: (found.get(task.id)?.hits ?? 0) + 1 });
   }

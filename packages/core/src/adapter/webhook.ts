@@ -15,10 +15,10 @@ export interface SignedWebhook {
   signature: string | ((body: Buffer, secret: string) => boolean);
 }
 
-/** The most that GitHub sends. */
-const LARGEST_DELIVERY = 25 * 2 ** 20;
+/** GitHub's limit for one delivery, which is the highest among the trackers. */
+const MAX_DELIVERY_BYTES = 25 * 2 ** 20;
 
-/** Compares two secrets in a time that tells nothing of either. */
+/** Compares two secrets in constant time, so that the timing reveals nothing about either. */
 export function sameSecret(given: string, expected: string): boolean {
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   return timingSafeEqual(digest(given), digest(expected));
@@ -29,11 +29,11 @@ function matchesHmac(header: string | null, body: Buffer, secret: string): boole
   return sameSecret(given, createHmac("sha256", secret).update(body).digest("hex"));
 }
 
-/** A delivery's body, once its signature holds. Throws `auth` when it does not, and `invalid` for a huge body. */
+/** A delivery's body, after its signature is verified. Throws `auth` for a wrong signature, and `invalid` for a huge body. */
 export async function verifiedBody(request: Request, webhook: SignedWebhook): Promise<string> {
   const { service, secret, variable, signature } = webhook;
   if (!secret) throw new BoardError("auth", `Set ${variable} to the webhook's secret to accept webhooks.`);
-  const body = await readBody(request, LARGEST_DELIVERY);
+  const body = await readBody(request, MAX_DELIVERY_BYTES);
   if (!body) throw new BoardError("invalid", `The ${service} delivery is larger than 25 MiB.`);
   const isSigned =
     typeof signature === "string"

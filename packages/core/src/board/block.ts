@@ -1,3 +1,4 @@
+import { editConflict } from "../adapter/failures.js";
 import type { Board } from "../contracts/board.js";
 import { BoardError } from "../errors.js";
 import { parseBlocks } from "../markdown/tree.js";
@@ -6,11 +7,23 @@ import { essence } from "../thread/fingerprint.js";
 
 const peoplesText = (description: string): string => essence(parseBlocks(withoutBlock(description)));
 
-/** The agents' one way to write a description, which differs from the stored one only in their block. */
+/** Applies `rewrite` to the description as it is now, and as safely as the board allows. */
+export async function rewriteDescription(
+  board: Board,
+  id: string,
+  rewrite: (current: string) => string,
+): Promise<void> {
+  if (board.setBlock) return board.setBlock(id, rewrite);
+  const task = await board.getTask(id);
+  if (!task) throw new BoardError("not-found", `There is no task ${id}.`);
+  const description = rewrite(task.description);
+  if (description !== task.description) await board.editTask(id, { description });
+}
+
+/** Saves a description in which the agents changed only their checklist. Throws if a person has edited the rest since. */
 export function writeBlock(board: Board, id: string, description: string): Promise<void> {
-  if (!board.setBlock) return board.editTask(id, { description });
-  return board.setBlock(id, (current) => {
+  return rewriteDescription(board, id, (current) => {
     if (peoplesText(current) === peoplesText(description)) return description;
-    throw new BoardError("unavailable", "Someone edited the description just now, so it was left as it is.");
+    throw editConflict();
   });
 }

@@ -1,4 +1,6 @@
 import type {
+  Attachment,
+  Author,
   Column,
   Comment,
   CommentDraft,
@@ -25,7 +27,7 @@ export interface SetBlockOptions extends CallOptions {
 export interface TaskQuery {
   /** Only tasks in one of these columns. All columns when absent. */
   columns?: Column[];
-  /** Only tasks that bear this tag. */
+  /** Only tasks that have this tag. */
   tag?: Tag;
   /** The caller will read the threads, so set `Task.comments` if that saves requests. */
   withComments?: boolean;
@@ -49,7 +51,7 @@ export interface Documents {
     options?: CallOptions,
   ): Promise<DocumentRef>;
   /**
-   * Only for a board on which none but trusted people can write documents, since what it returns is handed over.
+   * Only for a board on which only trusted people can write documents, since what it returns is handed over.
    * Without this, the whole plan also goes into the thread and is read from there.
    */
   get?(taskId: string, name: string, options?: CallOptions): Promise<Document | undefined>;
@@ -72,7 +74,7 @@ export interface TaskLink {
 
 /** A search for tasks like another. */
 export interface TaskSearch {
-  /** Letters and digits only, the most telling first. A match need not hold them all. */
+  /** Letters and digits only, the most distinctive first. A task matches if it contains any of them. */
   words: string[];
   limit: number;
   /** Leaves out open tasks, which on a busy board would fill the limit. */
@@ -85,7 +87,7 @@ export interface Changes {
   taskIds: string[];
   /**
    * The time of the newest change, or else the tracker's time when it began to answer. ISO 8601, by the tracker's clock
-   * and as precise as its stamps. It can be absent when no task is listed.
+   * and as precise as its timestamps. It can be absent when no task is listed.
    */
   asOf?: string;
 }
@@ -109,7 +111,7 @@ export interface Finding {
 
 /**
  * A tracker. An adapter only translates: it holds no workflow rule and never retries. It gives each request a
- * time-out, and throws a `BoardError` for every failure, so that none reads as an empty board.
+ * time-out, and throws a `BoardError` for every failure, so that no failure is mistaken for an empty board.
  */
 export interface Board {
   /** Names this board among all others, such as `linear:ENG`. Locks and queues are keyed by it. */
@@ -125,6 +127,8 @@ export interface Board {
   readonly local?: boolean;
   /** True when `Task.priority` is read from tags, as `labelColumns` does. It is then set by changing those. */
   readonly priorityInTags?: boolean;
+  /** True when `createTask` and `addComment` store their drafts' `files`, for `listAttachments` to return. */
+  readonly storesFiles?: boolean;
 
   /** All columns, in board order, and all tags. The caller matches names. */
   describe(options?: CallOptions): Promise<{ columns: Column[]; tags: Tag[] }>;
@@ -138,16 +142,23 @@ export interface Board {
   createTask(draft: TaskDraft, options?: CallOptions): Promise<Task>;
   editTask(id: string, text: { title?: string; description?: string }, options?: CallOptions): Promise<void>;
   moveTask(id: string, column: Column, options?: CallOptions): Promise<void>;
-  /** Leaves other tags alone. Succeeds when the task already bears the tag. */
+  /** Leaves other tags alone. Succeeds when the task already has the tag. */
   addTag(id: string, tag: Tag, options?: CallOptions): Promise<void>;
-  /** Leaves other tags alone. Succeeds when the task does not bear the tag. */
+  /** Leaves other tags alone. Succeeds when the task does not have the tag. */
   removeTag(id: string, tag: Tag, options?: CallOptions): Promise<void>;
 
   /** The whole thread, oldest first. */
   listComments(id: string, options?: CallOptions): Promise<Comment[]>;
   addComment(id: string, draft: CommentDraft, options?: CallOptions): Promise<Comment>;
 
-  /** For a board that can attach files to a task. */
+  /** For a tracker with accounts: the one that the adapter writes as, described as it is on its own comments. */
+  account?(options?: CallOptions): Promise<Author>;
+  /**
+   * The files that people attached to this task and to these comments, in that order. The files of other comments are
+   * left out. Only files that the tracker itself stores are listed, and never an address that a text merely contains.
+   */
+  listAttachments?(task: Task, comments: readonly Comment[], options?: CallOptions): Promise<Attachment[]>;
+  /** For a board on which the agents can attach their plan to a task. */
   readonly documents?: Documents;
   /**
    * For a tracker that can filter by time: the tasks that were created, edited, moved, tagged, closed or commented on
@@ -156,9 +167,10 @@ export interface Board {
    */
   listChanges?(since: string | undefined, options?: CallOptions): Promise<Changes | undefined>;
   /**
-   * For a tracker whose descriptions hold more than Markdown can say, such as images, panels and mentions. The agents
-   * then set their block with this, and not with `editTask`. Read the description, pass its Markdown to `rewrite`, and
-   * store only what differs in the result, so that all else stays as the tracker holds it. `rewrite` may throw.
+   * Reads the description, passes its Markdown to `rewrite`, and stores the result. `rewrite` may throw. The agents
+   * change descriptions only through this, if it is there. Offer it when the tracker can protect a simultaneous edit,
+   * with a transaction, a version number or an edit history, and throw `unavailable` when there was one. Offer it too
+   * when descriptions hold more than Markdown, such as images and mentions, and store only what `rewrite` changed.
    */
   setBlock?(id: string, rewrite: (description: string) => string, options?: SetBlockOptions): Promise<void>;
   /** For a tracker that links tasks. */

@@ -4,7 +4,7 @@ export interface Column {
   name: string;
 }
 
-/** A tag or label that tasks can bear. */
+/** A tag or label that tasks can have. */
 export interface Tag {
   id: string;
   name: string;
@@ -24,6 +24,8 @@ export interface Task {
   description: string;
   /** The column's name. */
   column: string;
+  /** Where columns are labels: the other column labels that the task has, as after an interrupted move. */
+  otherColumns?: string[];
   /** The tags' names. */
   tags: string[];
   priority: Priority;
@@ -34,7 +36,7 @@ export interface Task {
   reporterId?: string;
   /** Fewer people can read it than can read the board, so its text is never shown beside another task. */
   restricted?: boolean;
-  /** The whole thread, oldest first, when it came along for free. Never a part of it. */
+  /** The whole thread, oldest first, if the board could supply it without another request. It is never partial. */
   comments?: Comment[];
 }
 
@@ -47,6 +49,8 @@ export interface TaskDraft {
   priority?: Priority;
   /** The id of the task that this one is a part of, for a tracker that must know it from the start. */
   parentId?: string;
+  /** Files to attach. Only a board that has `storesFiles` is given any. */
+  files?: FileDraft[];
   /** The same for every attempt to create this task. A board that can should create it only once. */
   idempotencyKey?: string;
 }
@@ -93,6 +97,23 @@ export interface CommentDraft {
   idempotencyKey: string;
   /** Who is speaking, on a board without accounts. Other boards ignore it. */
   author?: Author;
+  /** Files to attach. Only a board that has `storesFiles` is given any. */
+  files?: FileDraft[];
+}
+
+/** A file to attach to a new task or comment. */
+export interface FileDraft {
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** A file that someone attached to a task or to one of its comments. */
+export interface Attachment {
+  name: string;
+  /** The comment that it came with. Absent for a file of the task itself. */
+  commentId?: string;
+  /** Downloads the file from the tracker. Throws an `invalid` `BoardError` for one that is larger than `maxBytes`. */
+  read(options: { maxBytes: number; signal?: AbortSignal }): Promise<Uint8Array>;
 }
 
 /** Where a document was stored. */

@@ -1,19 +1,19 @@
 import { systemClock } from "../clock.js";
 import type { Board } from "../contracts/board.js";
 import { InputError } from "../errors.js";
-import type { Check } from "./bench.js";
-import { setUpBench } from "./bench.js";
-import { Breach, Skip, show } from "./check.js";
+import { ContractViolation, Skip, show } from "./check.js";
+import { attachmentCheck } from "./checks/attachments.js";
 import { backlogChecks } from "./checks/backlog.js";
 import { capabilityChecks } from "./checks/capabilities.js";
 import { commentChecks } from "./checks/comments.js";
 import { failureChecks, missingTasks } from "./checks/failures.js";
 import { feedCheck } from "./checks/feed.js";
-import { taskPaging } from "./checks/paging.js";
-import { taskChecks } from "./checks/tasks.js";
+import { taskChecks, taskPaging } from "./checks/tasks.js";
 import { textChecks } from "./checks/text.js";
 import { workflowChecks } from "./checks/workflow.js";
 import { withFaults } from "./faults.js";
+import type { Check } from "./harness.js";
+import { setUpHarness } from "./harness.js";
 import type { BoardReport, CheckBoardOptions } from "./options.js";
 
 const METHODS = [
@@ -30,13 +30,14 @@ const METHODS = [
   "addComment",
 ] as const satisfies (keyof Board)[];
 
-// Some trackers pay for each task in every list, so the check that adds the most tasks comes late.
+// On some trackers every list gets slower with each task, so the check that adds the most tasks comes late.
 const allChecks = (board: Board): Check[] => [
   ...taskChecks,
   ...commentChecks,
   ...textChecks,
   missingTasks,
   ...capabilityChecks,
+  ...(board?.listAttachments ? [attachmentCheck] : []),
   ...(board?.listChanges ? [feedCheck] : []),
   ...backlogChecks,
   ...workflowChecks(),
@@ -72,7 +73,7 @@ function checkArguments(board: Board, checks: Check[], skip: Record<string, stri
  * Throws one error that lists each failure with its remedy, so it works in any test framework.
  * It creates about 150 tasks and leaves them there: give it a fake tracker or a scratch project.
  *
- * It cannot tell who may write documents. `documents.get` is only for boards where none but trusted people can, since
+ * It cannot tell who may write documents. `documents.get` is only for boards where only trusted people can, since
  * what it returns is handed over as approved.
  */
 export async function checkBoard(board: Board, options: CheckBoardOptions = {}): Promise<BoardReport> {
@@ -91,22 +92,22 @@ export async function checkBoard(board: Board, options: CheckBoardOptions = {}):
   const failures: { text: string; error: unknown }[] = [];
   function fail(name: string, error: unknown): undefined {
     const [problem, remedy] =
-      error instanceof Breach
+      error instanceof ContractViolation
         ? [error.message, error.remedy]
         : [`${lastUsed} threw ${show(error)}`, "This call is valid, so it must succeed."];
     failures.push({ text: `✗ ${name}\n  ${problem}\n  Fix: ${remedy}`, error });
   }
 
   const report: BoardReport = { passed: [], skipped: [] };
-  const bench = await setUpBench(observed, options).catch((error: unknown) =>
+  const harness = await setUpHarness(observed, options).catch((error: unknown) =>
     fail("columns and tags", error),
   );
-  for (const { name, needsSoundBoard, run } of checks) {
-    if (!bench || (needsSoundBoard && failures.length > 0)) continue;
+  for (const { name, needsWorkingBoard, run } of checks) {
+    if (!harness || (needsWorkingBoard && failures.length > 0)) continue;
     try {
       const reason = skip[name];
       if (reason !== undefined) throw new Skip(reason);
-      await run(bench);
+      await run(harness);
       report.passed.push(name);
     } catch (error) {
       if (error instanceof Skip) report.skipped.push({ name, reason: error.message });
@@ -116,7 +117,7 @@ export async function checkBoard(board: Board, options: CheckBoardOptions = {}):
 
   if (failures.length === 0) return report;
   const heading = `The board failed ${failures.length} of the checks. Start with the first.`;
-  const crash = failures.find(({ error }) => !(error instanceof Breach));
+  const crash = failures.find(({ error }) => !(error instanceof ContractViolation));
   throw new Error(
     [heading, ...failures.map(({ text }) => text)].join("\n\n"),
     crash && { cause: crash.error },

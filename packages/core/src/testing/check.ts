@@ -6,7 +6,7 @@ export function skip(reason: string): never {
 }
 
 /** An adapter broke the contract. */
-export class Breach extends Error {
+export class ContractViolation extends Error {
   constructor(
     problem: string,
     readonly remedy: string,
@@ -15,8 +15,8 @@ export class Breach extends Error {
   }
 }
 
-export function demand(holds: unknown, problem: string, remedy: string): asserts holds {
-  if (!holds) throw new Breach(problem, remedy);
+export function ensure(condition: unknown, problem: string, remedy: string): asserts condition {
+  if (!condition) throw new ContractViolation(problem, remedy);
 }
 
 /** A value as it appears in a failure, on one short line. */
@@ -34,6 +34,13 @@ export async function failureOf(call: () => Promise<unknown>): Promise<unknown> 
   } catch (error) {
     return error ?? new Error("nothing");
   }
+}
+
+/** For a call that repeats an earlier one, or that an adapter might otherwise be tempted to refuse. */
+export async function ensureSuccess<T>(what: string, call: Promise<T>, remedy: string): Promise<T> {
+  return call.catch((error: unknown) => {
+    throw new ContractViolation(`${what} threw ${show(error)}.`, remedy);
+  });
 }
 
 /** Text without what a tracker may rewrite: white space, escapes, punctuation and the case of a tick. */

@@ -3,19 +3,19 @@ import type { Task } from "../contracts/task.js";
 import type { RunOptions } from "../runner/options.js";
 import { runAgents } from "../runner/run-agents.js";
 import { fixedAgents } from "./agents.js";
-import { type Bench, uniqueWord } from "./bench.js";
-import { Breach, demand, show } from "./check.js";
+import { ContractViolation, ensure, show } from "./check.js";
 import { manualClock } from "./clock.js";
 import { type Fault, withFaults } from "./faults.js";
+import { type Harness, uniqueWord } from "./harness.js";
 
-/** A process that dies at one write. */
+/** The write at which the process is stopped, as if it had crashed. */
 export interface Interruption {
   index: number;
   when: NonNullable<Fault>;
 }
 
-/** What a task came to, without the ids, links and footers in which any two tasks differ. */
-export interface Snapshot {
+/** A task's final state, without the ids, links and footers in which any two tasks differ. */
+export interface TaskResult {
   column: string;
   tags: string[];
   description: string;
@@ -28,7 +28,7 @@ export interface Journey {
   /** Runs one agent once, and resolves with the writes that it began. `when` starts the text of a failure. */
   pass(role: "ba" | "architect", when: string, interruption?: Interruption): Promise<string[]>;
   sayAsPerson(body: string): Promise<void>;
-  snapshot(): Promise<Snapshot>;
+  result(): Promise<TaskResult>;
 }
 
 export const DESCRIPTION = "Accountants want a *file* of `invoice_list`.\n\n- 导出 🚀\n- one row each";
@@ -39,14 +39,14 @@ export const READ_BACK =
 const PERSON = { id: "reviewer", name: "Reviewer", bot: false, trusted: true };
 
 /** The agents reach the task by its id, or through the queue, where a tag keeps them from all other tasks. */
-export async function startJourney(bench: Bench, via: "id" | "queue"): Promise<Journey> {
-  const { board, options } = bench;
+export async function startJourney(harness: Harness, via: "id" | "queue"): Promise<Journey> {
+  const { board, options } = harness;
   const word = uniqueWord();
-  const onlyTag = via === "queue" ? await bench.newTag() : undefined;
-  const task: Task = await bench.add({
+  const onlyTag = via === "queue" ? await harness.newTag() : undefined;
+  const task: Task = await harness.add({
     title: `Export invoices ${word}`,
     description: DESCRIPTION,
-    tags: onlyTag ? [bench.tags[0], onlyTag] : [bench.tags[0]],
+    tags: onlyTag ? [harness.tags[0], onlyTag] : [harness.tags[0]],
   });
   const run: Omit<RunOptions, "board" | "agents"> = {
     workflow: { columns: options.columns, onlyTag: onlyTag?.name },
@@ -54,7 +54,7 @@ export async function startJourney(bench: Bench, via: "id" | "queue"): Promise<J
     clock: options.pace ? systemClock : manualClock(),
   };
 
-  const general = (text: string): string =>
+  const comparable = (text: string): string =>
     text
       .replace(/^.*joan-agents ·.*$/gm, "")
       .replace(/https?:\/\/\S+|plan\\?-\S+\.md/g, "")
@@ -64,27 +64,27 @@ export async function startJourney(bench: Bench, via: "id" | "queue"): Promise<J
   return {
     async pass(role, when, interruption) {
       const writes: string[] = [];
-      const death = new AbortController();
-      const dying = withFaults(board, ({ method, index }) => {
-        if (death.signal.aborted) return "before";
+      const crash = new AbortController();
+      const crashing = withFaults(board, ({ method, index }) => {
+        if (crash.signal.aborted) return "before";
         writes.push(method);
         if (index !== interruption?.index) return undefined;
-        death.abort();
+        crash.abort();
         return interruption.when;
       });
       const agents = fixedAgents.filter((agent) => agent.role === role);
-      const summary = await runAgents({ ...run, board: dying, agents, signal: death.signal }).catch(
+      const summary = await runAgents({ ...run, board: crashing, agents, signal: crash.signal }).catch(
         (error: unknown) => {
-          throw new Breach(`${when}, the run ended with ${show(error)}.`, READ_BACK);
+          throw new ContractViolation(`${when}, the run ended with ${show(error)}.`, READ_BACK);
         },
       );
       const trouble = summary.tasks.find(({ outcome }) => ["failed", "paused", "skipped"].includes(outcome));
-      demand(
-        death.signal.aborted || (summary.ok && !trouble),
+      ensure(
+        crash.signal.aborted || (summary.ok && !trouble),
         `${when}, a pass reported ${show(summary.outage?.message ?? trouble?.message)}.`,
         trouble?.outcome === "skipped"
           ? `Two reads of the task disagreed. ${READ_BACK}`
-          : "Mend the call that the report names.",
+          : "Fix the call that the report names.",
       );
       return writes;
     },
@@ -96,22 +96,22 @@ export async function startJourney(bench: Bench, via: "id" | "queue"): Promise<J
         idempotencyKey: uniqueWord(),
         author: PERSON,
       });
-      demand(
+      ensure(
         !author.bot,
         "The adapter's account is a bot, so the kit cannot answer or approve with it.",
         "Pass the commentAsPerson option. If the account is a person's, set Author.bot to false.",
       );
     },
 
-    async snapshot() {
-      const { column, tags, description } = await bench.read(task.id);
+    async result() {
+      const { column, tags, description } = await harness.read(task.id);
       const plan = await board.documents?.get?.(task.id, `plan-${task.id}.md`);
       return {
         column,
         tags: tags.filter((name) => name !== onlyTag?.name).sort(),
-        description: general(description),
-        comments: (await bench.thread(task.id)).map(({ body }) => general(body)),
-        plan: plan && general(plan.content),
+        description: comparable(description),
+        comments: (await harness.thread(task.id)).map(({ body }) => comparable(body)),
+        plan: plan && comparable(plan.content),
       };
     },
   };

@@ -1,4 +1,5 @@
 import type { Board } from "../contracts/board.js";
+import type { FileDraft } from "../contracts/task.js";
 import type { ColumnNames } from "../workflow/options.js";
 
 /** What `checkBoard` cannot learn or do through a `Board`. A check that lacks its option is skipped. */
@@ -16,6 +17,11 @@ export interface CheckBoardOptions {
    * the like, as a person would. `read` returns the description's parts as the tracker stores them, in order.
    */
   nativeContent?: { add(id: string): unknown; read(id: string): unknown[] | Promise<unknown[]> };
+  /**
+   * Attaches a file as a person would: to the task itself, or to a new comment. Returns false if the tracker has no
+   * files in that place. A board that has `storesFiles` does not need it.
+   */
+  attach?(id: string, file: FileDraft, place: "task" | "comment"): unknown;
   /** Comments as a person who may approve. Needed only when the adapter's own account is a bot. */
   commentAsPerson?(id: string, body: string): unknown;
   /**

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Relations } from "../contracts/board.js";
 import type { Comment, Document, Task } from "../contracts/task.js";
-import { Breach, show } from "./check.js";
+import { ContractViolation, show } from "./check.js";
 
 const id = z.string().min(1);
 const time = z.iso.datetime({
@@ -9,18 +9,23 @@ const time = z.iso.datetime({
   error: "expected ISO 8601 with a zone, such as 2026-01-31T09:30:00Z",
 });
 
+const author = z.object({
+  id: z.string(),
+  name: z.string(),
+  email: z.string().optional(),
+  bot: z.boolean(),
+  trusted: z.boolean(),
+  unconfirmed: z.boolean().optional(),
+  self: z.boolean().optional(),
+});
+
 const comment = z.object({
   id,
   body: z.string(),
-  author: z.object({
-    id: z.string(),
-    name: z.string(),
-    email: z.string().optional(),
-    bot: z.boolean(),
-    trusted: z.boolean(),
-  }),
+  author,
   createdAt: time,
   editedAt: time.optional(),
+  editedBy: z.string().optional(),
 }) satisfies z.ZodType<Comment>;
 
 const task = z.object({
@@ -30,6 +35,7 @@ const task = z.object({
   title: z.string(),
   description: z.string(),
   column: z.string(),
+  otherColumns: z.array(z.string()).optional(),
   tags: z.array(z.string()),
   priority: z.enum(["urgent", "high", "medium", "low", "none"]),
   createdAt: time,
@@ -47,17 +53,17 @@ const document = z.object({
 
 const named = z.array(z.object({ id, name: z.string() }));
 
-/** Types do not bind what a tracker sends, so the kit looks at each value that an adapter returns. */
+/** Types cannot guarantee what a tracker sends, so the kit validates each value that an adapter returns. */
 function shape<T>(schema: z.ZodType<T>): (method: string, value: unknown) => T {
   return (method, value) => {
     const result = schema.safeParse(value);
     if (result.success) return result.data;
-    const faults = result.error.issues
+    const problems = result.error.issues
       .slice(0, 3)
       .map(({ path, message }) => `${path.join(".") || "the result"}: ${message}`);
-    throw new Breach(
+    throw new ContractViolation(
       `${method} returned ${show(value)}.`,
-      `Map the tracker's reply to the contract's type (${faults.join("; ")}).`,
+      `Map the tracker's reply to the contract's type (${problems.join("; ")}).`,
     );
   };
 }

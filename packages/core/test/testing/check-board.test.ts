@@ -120,7 +120,7 @@ describe("passes a tracker that", () => {
   });
 });
 
-describe("names the fault and the fix for an adapter that", () => {
+describe("names the bug and the fix for an adapter that", () => {
   const failing = (error: unknown) => () => Promise.reject(error);
 
   /** Lag that spares the clean run: the first read after a closing comment lacks it. */
@@ -178,7 +178,7 @@ describe("names the fault and the fix for an adapter that", () => {
     [
       "fails to remove an absent tag",
       "tags",
-      /removeTag of a tag that the task does not bear threw.*as success/s,
+      /removeTag of a tag that the task does not have threw.*as success/s,
       [
         (board) => ({
           async removeTag(id, tag) {
@@ -362,6 +362,22 @@ describe("names the fault and the fix for an adapter that", () => {
       "changes",
       /List each task that changed/,
       [() => ({ listChanges: async () => ({ taskIds: [], asOf: new Date().toISOString() }) })],
+    ],
+    [
+      "lists the files of every comment",
+      "attachments",
+      /of the given comments only/,
+      [
+        (board) => ({
+          listAttachments: async (task) => board.listAttachments(task, await board.listComments(task.id)),
+        }),
+      ],
+    ],
+    [
+      "appends to a description that it has not read",
+      "rewritten descriptions",
+      /Pass the current description/,
+      [(board) => ({ setBlock: (id, rewrite) => board.editTask(id, { description: rewrite("") }) })],
     ],
     ["watches nothing", "watching", /Yield the id/, [() => ({ async *watch() {} })]],
     [

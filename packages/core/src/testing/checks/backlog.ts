@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { systemClock } from "../../clock.js";
 import type { Relations } from "../../contracts/board.js";
 import type { Task } from "../../contracts/task.js";
-import { type Bench, type Check, uniqueWord } from "../bench.js";
-import { demand, failureOf, show, skip } from "../check.js";
+import { ensure, ensureSuccess, show, skip } from "../check.js";
+import { type Check, type Harness, uniqueWord } from "../harness.js";
 import { asRelations, asTask } from "../shapes.js";
 
 const LAG_TRIES = 30;
@@ -11,7 +11,7 @@ const LAG_WAIT_MS = 2000;
 
 /** A live tracker's search and links lag behind its writes, so with `pace` they get a minute. */
 async function eventually<T>(
-  { options }: Bench,
+  { options }: Harness,
   read: () => Promise<T>,
   isCurrent: (value: T) => boolean,
 ): Promise<T> {
@@ -22,14 +22,14 @@ async function eventually<T>(
   }
 }
 
-async function demandRelations(bench: Bench, id: string, wanted: Relations): Promise<void> {
+async function ensureRelations(harness: Harness, id: string, wanted: Relations): Promise<void> {
   const form = ({ parent, children, blockers }: Relations): string => show({ parent, children, blockers });
   const found = await eventually(
-    bench,
-    async () => form(asRelations("getRelations", await bench.board.getRelations?.(id))),
+    harness,
+    async () => form(asRelations("getRelations", await harness.board.getRelations?.(id))),
     (text) => text === form(wanted),
   );
-  demand(
+  ensure(
     found === form(wanted),
     `getRelations of task ${id} gave ${found}, and should give ${form(wanted)}.`,
     "Give task ids. `blockers` are the tasks that must be finished first, closed ones too, and not those that wait.",
@@ -45,14 +45,13 @@ export const backlogChecks: Check[] = [
       const tag = await newTag();
       const [task, other] = [await add({ tags: [tag] }), await add({ tags: [tag] })];
       await board.closeTask(task.id);
-      const again = await failureOf(async () => board.closeTask?.(task.id));
-      demand(
-        !again,
-        `closeTask on a closed task threw ${show(again)}.`,
+      await ensureSuccess(
+        "closeTask on a closed task",
+        board.closeTask(task.id),
         "Succeed when it is closed already.",
       );
       const listed = (await list({ tag })).map(({ id }) => id);
-      demand(
+      ensure(
         (await read(task.id)).closed && show(listed) === show([other.id]),
         "After closeTask, the task is not `closed`, or listTasks does not yield exactly the open tasks.",
         "Close that one task, and keep it readable by getTask.",
@@ -71,12 +70,12 @@ export const backlogChecks: Check[] = [
       for (const priority of ["high", "low", "low"] as const) {
         await board.setPriority(id, priority);
         const after = await read(id);
-        demand(
+        ensure(
           after.priority === priority,
           `After setPriority to ${priority}, the task's priority is ${after.priority}.`,
           "Map priorities the same way when writing and reading.",
         );
-        demand(
+        ensure(
           rest(after) === rest(before) && (await read(other.id)).priority === other.priority,
           "setPriority changed the task's text, column or tags, or another task's priority.",
           "Change only that one task's priority. If it is kept in tags, declare `priorityInTags` instead.",
@@ -91,11 +90,11 @@ export const backlogChecks: Check[] = [
       const draft = { tags: [tag], idempotencyKey: randomUUID() };
       const [first, again] = [await add(draft), await add(draft)];
       const other = await add({ ...draft, idempotencyKey: randomUUID() });
-      demand(other.id !== first.id, "Two keys gave one task.", "Create a task for each idempotency key.");
+      ensure(other.id !== first.id, "Two keys gave one task.", "Create a task for each idempotency key.");
       if (again.id !== first.id)
         skip("the board ignores a task's idempotency key, so the runner's read-back alone prevents repeats");
       const { length } = await list({ tag });
-      demand(
+      ensure(
         length === 2,
         `Three calls with two keys left ${length} tasks.`,
         "Create nothing for a known key.",
@@ -104,11 +103,11 @@ export const backlogChecks: Check[] = [
   },
   {
     name: "relations",
-    async run(bench) {
-      const { board, add } = bench;
+    async run(harness) {
+      const { board, add } = harness;
       if (!board.getRelations) skip("the board has no getRelations");
       const [parent, blocker] = [await add(), await add()];
-      await demandRelations(bench, parent.id, { children: [], blockers: [] });
+      await ensureRelations(harness, parent.id, { children: [], blockers: [] });
       if (!board.linkTask) return;
 
       // As a split does it: `parentId` may have made the link already.
@@ -116,58 +115,55 @@ export const backlogChecks: Check[] = [
       const held = { parent: false, blocker: false };
       for (const kind of ["parent", "blocker", "parent", "blocker"] as const) {
         const link = { kind, taskId: { parent, blocker }[kind].id };
-        const failure = await failureOf(async () => {
-          held[kind] = (await board.linkTask?.(child.id, link)) === true;
-        });
-        demand(
-          !failure,
-          `linkTask with a ${kind} threw ${show(failure)}.`,
+        held[kind] = await ensureSuccess(
+          `linkTask with a ${kind}`,
+          board.linkTask(child.id, link),
           "Succeed when the link exists, and resolve with false when the tracker cannot hold such a link.",
         );
       }
       await board.closeTask?.(blocker.id);
-      await demandRelations(bench, child.id, {
+      await ensureRelations(harness, child.id, {
         parent: held.parent ? parent.id : undefined,
         children: [],
         blockers: held.blocker ? [blocker.id] : [],
       });
-      await demandRelations(bench, parent.id, { children: held.parent ? [child.id] : [], blockers: [] });
-      await demandRelations(bench, blocker.id, { children: [], blockers: [] });
+      await ensureRelations(harness, parent.id, { children: held.parent ? [child.id] : [], blockers: [] });
+      await ensureRelations(harness, blocker.id, { children: [], blockers: [] });
     },
   },
   {
     name: "search",
-    async run(bench) {
-      const { board, add } = bench;
+    async run(harness) {
+      const { board, add } = harness;
       if (!board.searchTasks) skip("the board has no searchTasks");
       const word = uniqueWord();
       const open = await add({ title: `About ${word}` });
       const closed = await add({ description: `It mentions ${word} once` });
-      await (board.closeTask ?? bench.options.closeTask)?.(closed.id);
+      await (board.closeTask ?? harness.options.closeTask)?.(closed.id);
       const search = async (words: string[], limit: number, onlyClosed?: boolean): Promise<Task[]> =>
         ((await board.searchTasks?.({ words, limit, onlyClosed })) ?? []).map((task) =>
           asTask("searchTasks", task),
         );
 
       const found = await eventually(
-        bench,
+        harness,
         async () => (await search([word, uniqueWord()], 2)).map(({ id }) => id),
         ({ length }) => length >= 2,
       );
-      demand(
+      ensure(
         show(found.toSorted()) === show([open.id, closed.id].sort()),
         `searchTasks gave ${show(found)} for a word that only ${open.id} and ${closed.id} hold, and one that none holds.`,
         "Match any of the words, in titles and descriptions, among open and closed tasks.",
       );
       const { length } = await search([word], 1);
-      demand(length === 1, `searchTasks gave ${length} tasks for a limit of 1.`, "Keep to `limit`.");
-      if (!board.closeTask && !bench.options.closeTask) return;
+      ensure(length === 1, `searchTasks gave ${length} tasks for a limit of 1.`, "Keep to `limit`.");
+      if (!board.closeTask && !harness.options.closeTask) return;
       const onlyClosed = await eventually(
-        bench,
+        harness,
         async () => show((await search([word], 2, true)).map(({ id }) => id)),
         (ids) => ids === show([closed.id]),
       );
-      demand(
+      ensure(
         onlyClosed === show([closed.id]),
         `searchTasks gave ${onlyClosed} with onlyClosed, when ${open.id} is open and ${closed.id} is closed.`,
         "With `onlyClosed`, leave out open tasks before applying the limit.",

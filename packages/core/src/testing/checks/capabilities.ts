@@ -1,8 +1,8 @@
 import { systemClock } from "../../clock.js";
 import type { WebhookEvent } from "../../contracts/board.js";
-import type { Check } from "../bench.js";
-import { uniqueWord } from "../bench.js";
-import { demand, failureOf, show, skip, wording } from "../check.js";
+import { ensure, failureOf, show, skip, wording } from "../check.js";
+import type { Check } from "../harness.js";
+import { uniqueWord } from "../harness.js";
 import { asDocument } from "../shapes.js";
 
 const WATCH_PATIENCE_MS = 10_000;
@@ -36,17 +36,17 @@ export const capabilityChecks: Check[] = [
       ] as const;
       for (const [taskId, name, content] of expected) {
         const found = await documents.get(taskId, name);
-        demand(
+        ensure(
           found === undefined || content === undefined
             ? found === content
             : wording(asDocument("documents.get", found).content) === wording(content),
           `documents.get of ${name} gave ${show(found)}, and should give ${show(content)}.`,
           "Keep one document for each task and name. put replaces it, and get returns undefined when there is none. " +
-            "Offer get only where none but trusted people can write documents.",
+            "Offer get only where only trusted people can write documents.",
         );
       }
       const { updatedAt } = asDocument("documents.get", await documents.get(id, "plan.md"));
-      demand(
+      ensure(
         second(before.createdAt) <= second(updatedAt) && second(updatedAt) <= second(after.createdAt),
         `A document that was replaced between comments of ${before.createdAt} and ${after.createdAt} has updatedAt ${updatedAt}.`,
         "Give the time of the last change, by the tracker's clock. It decides whether an approval still holds.",
@@ -64,7 +64,7 @@ export const capabilityChecks: Check[] = [
         await board.importTasks([first, next].map((id) => ({ ...row, id, title: "Second import" }))),
       ].map(({ imported }) => imported);
       const titles = [(await read(first)).title, (await read(next)).title];
-      demand(
+      ensure(
         show([counts, titles]) ===
           show([
             [1, 1],
@@ -80,7 +80,7 @@ export const capabilityChecks: Check[] = [
     async run({ board }) {
       if (!board.parseWebhook) skip("the board has no parseWebhook");
       const unsigned = new Request("http://localhost/webhook", { method: "POST", body: "{}" });
-      demand(
+      ensure(
         await failureOf(async () => board.parseWebhook?.(unsigned)),
         "parseWebhook accepted a delivery that has no signature.",
         'Verify the signature first, and throw an "auth" BoardError when it is absent or wrong, or there is no secret.',
@@ -99,9 +99,9 @@ export const capabilityChecks: Check[] = [
             mentions(board.watch({ signal: stop.signal }), id),
             systemClock.sleep(WATCH_PATIENCE_MS, stop.signal),
           ]),
-          say(id, "News"),
+          say(id, "Hello"),
         ]);
-        demand(
+        ensure(
           noticed,
           "watch did not report a task that got a comment.",
           "Yield the id of each task whose text, column, tags or thread changes, until the signal aborts.",

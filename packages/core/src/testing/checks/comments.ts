@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { Check } from "../bench.js";
-import { demand, failureOf, show, skip, wording } from "../check.js";
+import { ensure, ensureSuccess, show, skip, wording } from "../check.js";
+import type { Check } from "../harness.js";
 
 export const commentChecks: Check[] = [
   {
@@ -13,17 +13,17 @@ export const commentChecks: Check[] = [
 
       const comments = await thread(task.id);
       const read = comments.map(({ body }) => body.trim());
-      demand(
+      ensure(
         show(read) === show(bodies),
         `The comments ${show(bodies)} were read back as ${show(read)}.`,
         "Return every comment, oldest first. Keep the tracker's order for equal times, and do not merge equal texts.",
       );
-      demand(
+      ensure(
         new Set(ids).size === ids.length && comments.every(({ id }, index) => id === ids[index]),
         `addComment gave the ids ${show(ids)}, and listComments ${show(comments.map(({ id }) => id))}.`,
         "Give each comment one id that never changes.",
       );
-      demand(
+      ensure(
         (await thread(other.id)).length === 0,
         "A task that nobody commented on has comments.",
         "Return only this task's comments, and leave out the tracker's activity log.",
@@ -32,10 +32,17 @@ export const commentChecks: Check[] = [
   },
   {
     name: "own account",
-    async run({ add, say, thread }) {
+    async run({ board, add, say, thread }) {
       const { id } = await add();
-      for (const { author } of [await say(id, "Hello"), ...(await thread(id))]) {
-        demand(
+      const authors = [await say(id, "Hello"), ...(await thread(id))].map(({ author }) => author);
+      if (board.account) authors.push(await board.account());
+      for (const author of authors) {
+        ensure(
+          author.self !== false && author.id === authors[0]?.id,
+          `The adapter describes its own account in different ways, or as another's: ${show(authors)}.`,
+          "Give that account the same id in addComment, listComments and account, with `self` true or unset.",
+        );
+        ensure(
           author.trusted,
           `The adapter's own comment has the untrusted author ${show(author)}.`,
           "Mark the account that the adapter writes as trusted, or the agents ignore their own comments and post them again.",
@@ -49,14 +56,13 @@ export const commentChecks: Check[] = [
       const { id } = await add();
       const draft = { body: "Sent twice", idempotencyKey: randomUUID() };
       await board.addComment(id, draft);
-      const failure = await failureOf(() => board.addComment(id, draft));
-      demand(
-        !failure,
-        `addComment with a key that was used before threw ${show(failure)}.`,
+      await ensureSuccess(
+        "addComment with a key that was used before",
+        board.addComment(id, draft),
         "When the tracker says that it has this comment already, return that comment.",
       );
       const { length } = await thread(id);
-      demand(length > 0, "A comment that was sent twice is gone.", "Keep the first one.");
+      ensure(length > 0, "A comment that was sent twice is gone.", "Keep the first one.");
       if (length > 1)
         skip("the board ignores idempotency keys, so the runner's read-back alone prevents repeats");
     },
@@ -80,7 +86,7 @@ export const commentChecks: Check[] = [
       };
       for (const [source, comments] of Object.entries(threads)) {
         if (!comments) continue;
-        demand(
+        ensure(
           comments.length === bodies.length,
           `${source} holds ${comments.length} of ${bodies.length} comments.`,
           "Follow every page of a thread. Leave Task.comments unset when you have only a part of it.",
@@ -88,7 +94,7 @@ export const commentChecks: Check[] = [
         const misplaced = comments.findIndex(
           ({ body }, index) => wording(body) !== wording(bodies[index] ?? ""),
         );
-        demand(
+        ensure(
           misplaced < 0,
           `${source} holds ${show(comments[misplaced]?.body)} in place ${misplaced + 1}.`,
           "Put the whole thread in order, oldest first, after joining its pages.",

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { Board } from "../../contracts/board.js";
 import { BoardError, type FailureKind } from "../../errors.js";
-import type { Bench, Check } from "../bench.js";
-import { demand, failureOf, show, skip } from "../check.js";
+import { ensure, failureOf, show, skip } from "../check.js";
+import type { Check, Harness } from "../harness.js";
 
 type Calls = Record<string, () => Promise<unknown>>;
 
 /** The calls about one task that must fail when the task or the tracker is not there. */
-function callsOn(board: Board, id: string, { columns, tags }: Bench): Calls {
+function callsOn(board: Board, id: string, { columns, tags }: Harness): Calls {
   return {
     listComments: () => board.listComments(id),
     addComment: () => board.addComment(id, { body: "Hello", idempotencyKey: randomUUID() }),
@@ -17,11 +17,11 @@ function callsOn(board: Board, id: string, { columns, tags }: Bench): Calls {
   };
 }
 
-async function demandKind(calls: Calls, kind: FailureKind, when: string, remedy: string): Promise<void> {
+async function ensureKind(calls: Calls, kind: FailureKind, when: string, remedy: string): Promise<void> {
   for (const [method, call] of Object.entries(calls)) {
     const failure = await failureOf(call);
     const got = failure instanceof BoardError ? `a BoardError of kind "${failure.kind}"` : show(failure);
-    demand(
+    ensure(
       failure instanceof BoardError && failure.kind === kind,
       `${when}, ${method} ${failure ? `threw ${got}` : "succeeded"}.`,
       `Throw new BoardError("${kind}", message). ${remedy}`,
@@ -37,16 +37,16 @@ function unusedLike(id: string): string {
 
 export const missingTasks: Check = {
   name: "missing tasks",
-  async run(bench) {
-    const id = bench.options.missingId ?? unusedLike((await bench.add()).id);
-    const found = await bench.board.getTask(id).catch((error: unknown) => error);
-    demand(
+  async run(harness) {
+    const id = harness.options.missingId ?? unusedLike((await harness.add()).id);
+    const found = await harness.board.getTask(id).catch((error: unknown) => error);
+    ensure(
       found === undefined,
       `For ${show(id)}, which no task has, getTask ${found instanceof Error ? "threw" : "returned"} ${show(found)}.`,
       "Return undefined for a task that is gone. If that id is malformed for this tracker, pass the missingId option.",
     );
-    await demandKind(
-      callsOn(bench.board, id, bench),
+    await ensureKind(
+      callsOn(harness.board, id, harness),
       "not-found",
       "For a task that does not exist",
       "The runner then skips the task, and does not wait for the tracker to recover.",
@@ -61,22 +61,22 @@ export function failureChecks(): Check[] {
   let taskId: string | undefined;
   return KINDS.map((kind) => ({
     name: `${kind} errors`,
-    async run(bench) {
-      const open = bench.options.failures?.[kind];
+    async run(harness) {
+      const open = harness.options.failures?.[kind];
       if (!open) skip(`the failures option has no "${kind}" board`);
-      taskId ??= (await bench.add({ tags: [bench.tags[1]] })).id;
+      taskId ??= (await harness.add({ tags: [harness.tags[1]] })).id;
       const id = taskId;
       const board = await open();
       const { documents } = board;
       const calls: Calls = {
         listTasks: () => board.listTasks({})[Symbol.asyncIterator]().next(),
         getTask: () => board.getTask(id),
-        ...callsOn(board, id, bench),
-        removeTag: () => board.removeTag(id, bench.tags[1]),
+        ...callsOn(board, id, harness),
+        removeTag: () => board.removeTag(id, harness.tags[1]),
         ...(documents && { "documents.put": () => documents.put(id, { name: "plan.md", content: "Plan" }) }),
         ...(documents?.get && { "documents.get": async () => documents.get?.(id, "plan.md") }),
       };
-      await demandKind(
+      await ensureKind(
         calls,
         kind,
         `On the "${kind}" board`,

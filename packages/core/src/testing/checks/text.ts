@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { writeBlock } from "../../board/block.js";
-import type { Bench, Check } from "../bench.js";
-import { demand, show, skip, wording } from "../check.js";
+import { ensure, failureOf, show, skip, wording } from "../check.js";
+import type { Check, Harness } from "../harness.js";
 
 const SCRIPTS = "导出发票 Счёт فاتورة चालान Größe 🚀 👩🏽‍💻";
 const MARKDOWN = `## Steps
@@ -23,7 +23,7 @@ const BLOCK =
   "---\n\n## Implementation Plan\n\n**Branch:** `feature/kit`\n\n### Development\n\n- [ ] DEV-1: Check";
 
 // Enough to show that nothing is cut: the workflow pauses a task that holds more.
-const LONGEST_TRIED = 2 ** 20;
+const MAX_TRIED_LENGTH = 2 ** 20;
 
 /** Paragraphs of exactly `length` UTF-16 units, some of which take several bytes. */
 function textOf(length: number): string {
@@ -32,8 +32,8 @@ function textOf(length: number): string {
   return `${whole.padEnd(length - 3, "x")}END`;
 }
 
-function demandWhole(what: string, sent: string, read: string | undefined, remedy: string): void {
-  demand(
+function ensureWhole(what: string, sent: string, read: string | undefined, remedy: string): void {
+  ensure(
     read !== undefined && wording(read) === wording(sent),
     `${what} of ${sent.length} characters, ${show(sent)}, came back with ${read?.length ?? 0}: ${show(read)}.`,
     remedy,
@@ -41,7 +41,7 @@ function demandWhole(what: string, sent: string, read: string | undefined, remed
 }
 
 /** The text as a description and as a comment, as the board returns it. */
-async function roundTrip({ add, read, say, thread }: Bench, text: string): Promise<Record<string, string>> {
+async function roundTrip({ add, read, say, thread }: Harness, text: string): Promise<Record<string, string>> {
   const { id } = await add({ description: text });
   await say(id, text);
   return { "A description": (await read(id)).description, "A comment": (await thread(id))[0]?.body ?? "" };
@@ -50,32 +50,32 @@ async function roundTrip({ add, read, say, thread }: Bench, text: string): Promi
 export const textChecks: Check[] = [
   {
     name: "non-Latin text",
-    async run(bench) {
-      const { id } = await bench.add({ title: SCRIPTS });
-      const texts = { "A title": (await bench.read(id)).title, ...(await roundTrip(bench, SCRIPTS)) };
+    async run(harness) {
+      const { id } = await harness.add({ title: SCRIPTS });
+      const texts = { "A title": (await harness.read(id)).title, ...(await roundTrip(harness, SCRIPTS)) };
       for (const [what, text] of Object.entries(texts)) {
-        demandWhole(what, SCRIPTS, text, "Send and decode UTF-8, and decode a reply as a whole.");
+        ensureWhole(what, SCRIPTS, text, "Send and decode UTF-8, and decode a reply as a whole.");
       }
     },
   },
   {
     name: "Markdown",
-    async run(bench) {
-      const { keepsMarkdown, hidesHtmlComments } = bench.board;
+    async run(harness) {
+      const { keepsMarkdown, hidesHtmlComments } = harness.board;
       const sent = hidesHtmlComments ? `${MARKDOWN}\n\n${HTML_COMMENT}` : MARKDOWN;
-      for (const [what, text] of Object.entries(await roundTrip(bench, sent))) {
-        demand(
+      for (const [what, text] of Object.entries(await roundTrip(harness, sent))) {
+        ensure(
           !hidesHtmlComments || text.includes(HTML_COMMENT),
           `${what} lost or changed its HTML comment: ${show(text)}.`,
           "Leave hidesHtmlComments unset. The agents would keep their footers in HTML comments, and lose them.",
         );
-        demand(
+        ensure(
           !keepsMarkdown || text === sent,
           `${what} was saved as ${show(sent)}, and came back as ${show(text)}.`,
           "Leave keepsMarkdown unset, so that the tracker's own rewrites are not taken for a person's edits.",
         );
-        demandWhole(what, sent, text, "Return Markdown, not HTML or escaped entities.");
-        demand(
+        ensureWhole(what, sent, text, "Return Markdown, not HTML or escaped entities.");
+        ensure(
           [/^ *> *quoted/m, /`npm test`/, /^ *[-*+] \[ \] Run/m, /^#+ Steps/m].every((form) =>
             form.test(text),
           ),
@@ -92,11 +92,23 @@ export const textChecks: Check[] = [
       const { description } = await read(id);
       await board.editTask(id, { description });
       const again = (await read(id)).description;
-      demand(
+      ensure(
         again === description,
         `The description ${show(description)} was written back unchanged, and became ${show(again)}.`,
         "Do not escape or decorate text. A hand-over writes back what it read, with one block added.",
       );
+    },
+  },
+  {
+    name: "rewritten descriptions",
+    async run({ board, add, read }) {
+      if (!board.setBlock)
+        skip("the board has no setBlock, so a description is read and then saved with editTask");
+      const { id } = await add({ description: "First" });
+      await board.setBlock(id, (current) => `${current}\n\nSecond`);
+      await failureOf(async () => board.setBlock?.(id, () => skip("this rewrite throws")));
+      const remedy = "Pass the current description to `rewrite`, and store its result unless it throws.";
+      ensureWhole("A description", "First\n\nSecond", (await read(id)).description, remedy);
     },
   },
   {
@@ -114,10 +126,10 @@ export const textChecks: Check[] = [
         const description = edit((await read(id)).description);
         await writeBlock(board, id, description);
         const stored = (await read(id)).description;
-        demandWhole("A description", description, stored, "Store the block, with its ticks.");
+        ensureWhole("A description", description, stored, "Store the block, with its ticks.");
         const after = await nativeContent.read(id);
         const lost = before.findIndex((part, at) => !isDeepStrictEqual(part, after[at]));
-        demand(
+        ensure(
           lost < 0,
           `After ${what}, ${show(before[lost])} in the description became ${show(after[lost])}.`,
           "Add setBlock, and have it convert only the Markdown that changed. Send all else back as it was read.",
@@ -129,7 +141,7 @@ export const textChecks: Check[] = [
     name: "limits",
     async run({ board, add, read, say, thread }) {
       const { commentLength, descriptionLength } = board.limits;
-      demand(
+      ensure(
         commentLength >= 2000 && descriptionLength >= 2000,
         `The board declares the limits ${show(board.limits)}.`,
         "Declare a commentLength and a descriptionLength of at least 2,000.",
@@ -137,17 +149,17 @@ export const textChecks: Check[] = [
       const { id } = await add();
       const remedy = (limit: string): string =>
         `Never cut text. Lower limits.${limit} to what the tracker holds, counted in UTF-16 units.`;
-      // A refusal is the same fault as a cut, and has the same remedy.
+      // Refusing the text has the same cause as cutting it, and the same remedy.
       const refusal = (limit: string) => (error: unknown) =>
-        demand(false, `Text within limits.${limit} was refused: ${show(error)}.`, remedy(limit));
+        ensure(false, `Text within limits.${limit} was refused: ${show(error)}.`, remedy(limit));
 
-      const comment = textOf(Math.min(commentLength, LONGEST_TRIED));
+      const comment = textOf(Math.min(commentLength, MAX_TRIED_LENGTH));
       await say(id, comment).catch(refusal("commentLength"));
-      demandWhole("A comment", comment, (await thread(id))[0]?.body, remedy("commentLength"));
+      ensureWhole("A comment", comment, (await thread(id))[0]?.body, remedy("commentLength"));
 
-      const description = textOf(Math.min(descriptionLength, LONGEST_TRIED));
+      const description = textOf(Math.min(descriptionLength, MAX_TRIED_LENGTH));
       await board.editTask(id, { description }).catch(refusal("descriptionLength"));
-      demandWhole("A description", description, (await read(id)).description, remedy("descriptionLength"));
+      ensureWhole("A description", description, (await read(id)).description, remedy("descriptionLength"));
     },
   },
 ];

@@ -1,13 +1,13 @@
 import { type ColumnNames, sameName, type TagNames } from "../../workflow/options.js";
-import type { Bench, Check } from "../bench.js";
-import { demand, show, skip, wording } from "../check.js";
+import { ensure, show, skip, wording } from "../check.js";
+import type { Check, Harness } from "../harness.js";
 import {
   DESCRIPTION,
   type Interruption,
   type Journey,
   READ_BACK,
-  type Snapshot,
   startJourney,
+  type TaskResult,
 } from "../journey.js";
 
 interface Stage {
@@ -59,84 +59,84 @@ const STAGES: Stage[] = [
 interface Reference {
   stage: Stage;
   writes: string[];
-  snapshot: Snapshot;
+  result: TaskResult;
 }
 
-// One pass to finish the stage, one for what the tracker set off by itself, and one that finds nothing to do.
-const MOST_PASSES = 3;
+// One pass finishes the stage, one handles what the tracker's own rules changed, and one finds nothing to do.
+const MAX_PASSES = 3;
 
-/** Passes until one writes nothing. */
+/** Runs passes until one writes nothing. */
 async function settle(journey: Journey, stage: Stage, when: string): Promise<void> {
   let writes: string[] = [];
-  for (let pass = 0; pass < MOST_PASSES; pass++) {
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
     writes = await journey.pass(stage.agent, when);
     if (writes.length === 0) return;
   }
-  demand(false, `${when}, every further pass writes again: ${writes.join(", ")}.`, READ_BACK);
+  ensure(false, `${when}, every further pass writes again: ${writes.join(", ")}.`, READ_BACK);
 }
 
-function demandState(
-  { workflow, tags }: Bench,
+function ensureState(
+  { workflow, tags }: Harness,
   stage: Stage,
-  snapshot: Snapshot,
+  result: TaskResult,
   newComments: string[],
 ): void {
   const column = workflow.columns[stage.column];
   const wanted = [tags[0].name, workflow.tags[stage.tag]];
-  demand(
-    sameName(snapshot.column, column) &&
-      snapshot.tags.length === wanted.length &&
-      wanted.every((name) => snapshot.tags.some((tag) => sameName(tag, name))),
-    `After ${stage.name}, the task is in '${snapshot.column}' with ${show(snapshot.tags)}, not in '${column}' with ${show(wanted)}.`,
+  ensure(
+    sameName(result.column, column) &&
+      result.tags.length === wanted.length &&
+      wanted.every((name) => result.tags.some((tag) => sameName(tag, name))),
+    `After ${stage.name}, the task is in '${result.column}' with ${show(result.tags)}, not in '${column}' with ${show(wanted)}.`,
     "Check that listTasks yields the task, that people's comments are trusted and no bot's, and that Task.comments is the whole thread or unset.",
   );
   const count = newComments.filter((body) => wording(body).startsWith(wording(stage.opening))).length;
-  demand(
+  ensure(
     count === 1,
     `After ${stage.name}, ${count} new comments start with "${stage.opening}", not one.`,
     READ_BACK,
   );
 }
 
-async function cleanRun(bench: Bench): Promise<Reference[]> {
-  const journey = await startJourney(bench, "queue");
+async function cleanRun(harness: Harness): Promise<Reference[]> {
+  const journey = await startJourney(harness, "queue");
   const references: Reference[] = [];
   for (const stage of STAGES) {
     if (stage.prompt) await journey.sayAsPerson(stage.prompt);
     const writes = await journey.pass(stage.agent, `During ${stage.name}`);
     await settle(journey, stage, `After ${stage.name}`);
-    const snapshot = await journey.snapshot();
-    const newComments = snapshot.comments.slice(references.at(-1)?.snapshot.comments.length);
-    references.push({ stage, writes, snapshot });
+    const result = await journey.result();
+    const newComments = result.comments.slice(references.at(-1)?.result.comments.length);
+    references.push({ stage, writes, result });
 
     // Some trackers can be set to approve every plan, and then move the card themselves.
-    const handedOver = snapshot.tags.some((tag) => sameName(tag, bench.workflow.tags.planned));
-    demandState(bench, handedOver ? { ...stage, ...HAND_OVER } : stage, snapshot, newComments);
+    const handedOver = result.tags.some((tag) => sameName(tag, harness.workflow.tags.planned));
+    ensureState(harness, handedOver ? { ...stage, ...HAND_OVER } : stage, result, newComments);
     if (handedOver) break;
   }
 
-  const { stage, snapshot } = references.at(-1) as Reference;
+  const { stage, result } = references.at(-1) as Reference;
   const subtask = stage.prompt ? "DEV-1: Write the rows under a header row" : "DEV-1: Write the rows";
-  const description = wording(snapshot.description);
-  demand(
+  const description = wording(result.description);
+  ensure(
     description.startsWith(wording(DESCRIPTION)) && description.includes(wording(subtask)),
-    `After the hand-over, the description should be the original and then "${subtask}", and is ${show(snapshot.description)}.`,
+    `After the hand-over, the description should be the original and then "${subtask}", and is ${show(result.description)}.`,
     "Store a description whole, and have documents.get return the latest content.",
   );
   return references;
 }
 
-function demandSame(clean: Snapshot, actual: Snapshot, when: string): void {
-  demand(
+function ensureSame(clean: TaskResult, actual: TaskResult, when: string): void {
+  ensure(
     actual.comments.length === clean.comments.length,
     `${when}, the task has ${actual.comments.length} comments, and a clean run leaves ${clean.comments.length}.`,
     READ_BACK,
   );
   for (const part of ["column", "tags", "description", "comments", "plan"] as const) {
-    const [expected, found] = [clean, actual].map((snapshot) => [snapshot[part] ?? ""].flat());
+    const [expected, found] = [clean, actual].map((result) => [result[part] ?? ""].flat());
     const differs = (text: string, index: number): boolean =>
       wording(text) !== wording(expected?.[index] ?? "");
-    demand(
+    ensure(
       found?.length === expected?.length && !found?.some(differs),
       `${when}, the task's ${part} came to ${show(actual[part])}, and in a clean run to ${show(clean[part])}.`,
       READ_BACK,
@@ -146,12 +146,12 @@ function demandSame(clean: Snapshot, actual: Snapshot, when: string): void {
 
 /** One task is interrupted at the same write of every stage, so that a few tasks cover all writes. */
 async function interruptedRun(
-  bench: Bench,
+  harness: Harness,
   references: Reference[],
   interruption: Interruption,
 ): Promise<void> {
-  const journey = await startJourney(bench, "id");
-  for (const { stage, writes, snapshot } of references) {
+  const journey = await startJourney(harness, "id");
+  for (const { stage, writes, result } of references) {
     const write = writes[interruption.index];
     const when = write
       ? `After a stop ${interruption.when} write ${interruption.index + 1} (${write}) of ${stage.name}`
@@ -159,7 +159,7 @@ async function interruptedRun(
     if (stage.prompt) await journey.sayAsPerson(stage.prompt);
     await journey.pass(stage.agent, `During ${stage.name}`, interruption);
     await settle(journey, stage, when);
-    demandSame(snapshot, await journey.snapshot(), when);
+    ensureSame(result, await journey.result(), when);
   }
 }
 
@@ -168,19 +168,19 @@ export function workflowChecks(): Check[] {
   return [
     {
       name: "the workflow",
-      needsSoundBoard: true,
-      async run(bench) {
-        references = await cleanRun(bench);
+      needsWorkingBoard: true,
+      async run(harness) {
+        references = await cleanRun(harness);
       },
     },
     {
       name: "interrupted writes",
-      async run(bench) {
+      async run(harness) {
         if (!references) skip("there is no clean run of the workflow to compare with");
-        const mostWrites = Math.max(...references.map(({ writes }) => writes.length));
-        for (let index = 0; index < mostWrites; index++) {
+        const maxWrites = Math.max(...references.map(({ writes }) => writes.length));
+        for (let index = 0; index < maxWrites; index++) {
           for (const when of ["before", "after"] as const)
-            await interruptedRun(bench, references, { index, when });
+            await interruptedRun(harness, references, { index, when });
         }
       },
     },

@@ -2,19 +2,19 @@ import { randomUUID } from "node:crypto";
 import type { Board, TaskQuery } from "../contracts/board.js";
 import type { Column, Comment, Tag, Task, TaskDraft } from "../contracts/task.js";
 import { type ColumnNames, resolveWorkflow, sameName, type Workflow } from "../workflow/options.js";
-import { demand, show } from "./check.js";
+import { ensure, show } from "./check.js";
 import type { CheckBoardOptions } from "./options.js";
 import { asComment, asLayout, asTask, asThread } from "./shapes.js";
 
 /** A board that is set up for the checks, with calls that validate what the adapter returns. */
-export interface Bench {
+export interface Harness {
   board: Board;
   options: CheckBoardOptions;
   workflow: Workflow;
   columns: Record<keyof ColumnNames, Column>;
   /** Two tags that mean nothing to the workflow or the tracker. */
   tags: [Tag, Tag];
-  /** Creates a tag that no task bears yet. */
+  /** Creates a tag that no task has yet. */
   newTag(): Promise<Tag>;
   add(draft?: Partial<TaskDraft>): Promise<Task>;
   read(id: string): Promise<Task>;
@@ -27,8 +27,8 @@ export interface Bench {
 export interface Check {
   name: string;
   /** Left out once another check has failed, since it would only repeat that failure less clearly. */
-  needsSoundBoard?: boolean;
-  run(bench: Bench): Promise<void>;
+  needsWorkingBoard?: boolean;
+  run(harness: Harness): Promise<void>;
 }
 
 /** A word that no earlier run on the same board has used. */
@@ -50,7 +50,7 @@ async function provide(
   }
   const lookUp = (name: string): Column | Tag => {
     const found = find(name);
-    demand(
+    ensure(
       found,
       `After create, the ${kind} in describe still lack '${name}'.`,
       `Create every name that is asked for, and have describe read all pages of ${kind} afresh.`,
@@ -61,7 +61,7 @@ async function provide(
   return lookUp;
 }
 
-export async function setUpBench(board: Board, options: CheckBoardOptions): Promise<Bench> {
+export async function setUpHarness(board: Board, options: CheckBoardOptions): Promise<Harness> {
   const workflow = resolveWorkflow({ columns: options.columns });
   const column = await provide(board, "columns", Object.values(workflow.columns));
   const tag = await provide(board, "tags", [...Object.values(workflow.tags), "Kit-One", "Kit Two"]);
@@ -88,7 +88,7 @@ export async function setUpBench(board: Board, options: CheckBoardOptions): Prom
     },
     async read(id) {
       const task = await board.getTask(id);
-      demand(
+      ensure(
         task !== undefined,
         `getTask found nothing for ${show(id)}, an id that the adapter gave out.`,
         "Accept the ids that createTask and listTasks return, and return undefined only for a task that is gone.",
@@ -99,7 +99,7 @@ export async function setUpBench(board: Board, options: CheckBoardOptions): Prom
       const tasks = new Map<string, Task>();
       for await (const item of board.listTasks(query)) {
         const task = asTask("listTasks", item);
-        demand(
+        ensure(
           !tasks.has(task.id),
           `listTasks yielded task ${task.id} twice.`,
           "Move on to the next page each time, and do not let pages or columns overlap.",
