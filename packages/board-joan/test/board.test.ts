@@ -200,6 +200,7 @@ describe("authors", () => {
         ...user,
         bot: false,
         trusted: true,
+        self: user === OWNER,
       })),
     );
     expect(comments.map(({ editedAt }) => editedAt)).toEqual([

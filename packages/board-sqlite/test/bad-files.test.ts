@@ -54,14 +54,14 @@ it.each(["CREATE TABLE tasks (id)", "PRAGMA application_id = 7"])(
 
 it("leaves a newer version's board alone", async () => {
   const path = await savedBoard();
-  sql(path, "PRAGMA user_version = 2");
+  sql(path, "PRAGMA user_version = 99");
   await expectRefused(path, /newer joan-agents.*Upgrade/);
 });
 
 it("stops writing when a newer version upgrades the open file", async () => {
   const path = temporaryPath();
   const board = open(path);
-  sql(path, "PRAGMA user_version = 2");
+  sql(path, "PRAGMA user_version = 99");
   await expect(board.createTask(draft("Title"))).rejects.toThrow(/newer joan-agents/);
 });
 

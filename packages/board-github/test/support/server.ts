@@ -92,7 +92,7 @@ export async function startGitHub() {
 
   const files = new Map<string, Uint8Array>();
   /** The saved descriptions of all issues, oldest first. */
-  const versions: string[] = [];
+  const versions: { path: string; diff: string }[] = [];
   const racingEdits: string[] = [];
 
   async function answer(login, method, url: URL, body): Promise<Reply> {
@@ -101,12 +101,17 @@ export async function startGitHub() {
       return login ? refusal(400, "Files take no token") : { status: 200, body: files.get(path) };
     if (!login) return refusal(401, "Bad credentials");
     if (body?.query?.includes("userContentEdits")) {
-      const nodes = versions.toReversed().map((diff) => ({ editedAt: "2026-01-31T09:30:00Z", diff }));
+      const [, number] = /number: (\d+)/.exec(body.query);
+      const nodes = versions
+        .filter(({ path }) => path.endsWith(`/issues/${number}`))
+        .map(({ diff }) => ({ editedAt: "2026-01-31T09:30:00Z", diff }))
+        .reverse();
       return { status: 200, body: { data: { repository: { issue: { userContentEdits: { nodes } } } } } };
     }
     if (body?.query?.includes("editor"))
       return { status: 200, body: { data: { node: { editor: { login: "acme" } } } } };
-    if (method === "PATCH" && body.body !== undefined) versions.push(...racingEdits.splice(0), body.body);
+    if (method === "PATCH" && body.body !== undefined)
+      versions.push(...[...racingEdits.splice(0), body.body].map((diff) => ({ path, diff })));
     if (BOTS.includes(login)) {
       if (path.startsWith("/user")) return refusal(403, "Resource not accessible by integration");
       if (path === "/graphql") return { status: 200, body: { data: { viewer: { login } } } };

@@ -19,6 +19,8 @@ export function setBlockWithHistory({
   history,
 }: DescriptionRequests): NonNullable<Board["setBlock"]> {
   return async (id, rewrite, options) => {
+    // A history can omit changes, as GitLab's omits ticks. So only a version that is newer than this one is a lost edit.
+    const [known = ""] = await history(id, options);
     const original = await read(id, options);
     const description = rewrite(original);
     if (description === original) return;
@@ -26,7 +28,7 @@ export function setBlockWithHistory({
     const [newest, replaced] = await history(id, options);
     // If the newest version is not ours, the history lags or someone has saved since. Restoring could then do harm.
     if (newest === undefined || normalised(newest) !== normalised(saved)) return;
-    if (replaced === undefined || normalised(replaced) === normalised(original)) return;
+    if (replaced === undefined || [original, known].map(normalised).includes(normalised(replaced))) return;
     await save(id, replaced, options);
     throw editConflict();
   };
