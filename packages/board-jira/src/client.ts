@@ -78,11 +78,8 @@ export function createClient({ apiUrl, email, token, cloudId, timeoutMs }: JiraC
     "JIRA_API_TOKEN",
     "Set JIRA_API_TOKEN to a token from https://id.atlassian.com/manage-profile/security/api-tokens, and JIRA_EMAIL to its account's address.",
   );
-  const user = checkedToken(
-    email,
-    "JIRA_EMAIL",
-    `Set JIRA_EMAIL to the address of the token's account. ${CLOUD_ONLY}`,
-  );
+  const user = email?.trim();
+  if (!user) throw new InputError(`Set JIRA_EMAIL to the address of the token's account. ${CLOUD_ONLY}`);
   // A site on this machine is a proxy or a stand-in, and stands for the gateway too.
   const gateway = site.startsWith("http:") ? site : GATEWAY;
   const root = cloudId ? `${gateway}/ex/jira/${encodeURIComponent(cloudId)}` : site;

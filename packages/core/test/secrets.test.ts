@@ -1,4 +1,5 @@
-import { maskSecrets } from "@joan-agents/core/internal";
+import { generateKeyPairSync } from "node:crypto";
+import { maskSecrets, registerSecret } from "@joan-agents/core/internal";
 import { describe, expect, test } from "vitest";
 import { team } from "./support/team.js";
 
@@ -15,6 +16,12 @@ describe("maskSecrets", () => {
     ["xoxb-", 40],
     ["sk_live_", 24],
     ["AIza", 35],
+    ["ATATT3", 80],
+    ["gsk_", 52],
+    ["hvs.", 90],
+    ["shpat_", 32],
+    ["Authorization: token ", 40],
+    ["_authToken=", 36],
     ["Authorization: Bearer ", 40],
     ["aws_secret_access_key = ", 40],
   ])("%s…", (prefix, length) => {
@@ -31,6 +38,37 @@ describe("maskSecrets", () => {
     const [begin, end] = ["BEGIN", "END"].map((word) => `-----${word} RSA PRIVATE KEY-----`);
     const masked = maskSecrets([begin, filler(64), filler(64), "aB3x==", end, "after"].join("\n"));
     expect(masked.split("\n")).toEqual([`${begin}[secret masked]`, "", "", "", end, "after"]);
+  });
+
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 1024 });
+  const pem = String(privateKey.export({ type: "pkcs8", format: "pem" })).trim();
+  const eachLine = (wrap: (line: string) => string) => pem.split("\n").map(wrap).join("\n");
+
+  test.each([
+    ["concatenated strings", eachLine((line) => `    "${line}\\n" +`)],
+    ["a list", eachLine((line) => `'${line}',`)],
+    ["a comment", eachLine((line) => `# ${line}`)],
+    ["a diff", eachLine((line) => `12 +  * ${line}`)],
+    ["JSON in JSON", JSON.stringify(JSON.stringify(pem).replaceAll("/", "\\/"))],
+    ["XML", pem.replaceAll("\n", "&#10;")],
+    ["a URL", pem.replaceAll("\n", "%0A").replaceAll(" ", "%20")],
+    ["a file with PEM headers", pem.replace("\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: DES,0A1B\n\n")],
+    ["a cut text", pem.slice(0, 500)],
+    ["no header", pem.split("\n").slice(1, -1).join("\n")],
+    ["base64", Buffer.from(pem).toString("base64")],
+    ["a JSON Web Key", JSON.stringify({ ...privateKey.export({ format: "jwk" }), n: "" })],
+  ])("a private key in %s", (_, wrapped) => {
+    const masked = maskSecrets(`before\n${wrapped}\n\nafter`);
+    expect(masked).not.toMatch(/[\w+]{20}/);
+    expect(masked).toMatch(/^before\n.*\nafter$/s);
+    expect(masked.split("\n")).toHaveLength(wrapped.split("\n").length + 3);
+  });
+
+  test("a registered value of any shape, but not a placeholder", () => {
+    for (const value of [" 0f9e/8d7c+6b5a ", "postgres", "none"]) registerSecret(value);
+    expect(maskSecrets("a=0f9e/8d7c+6b5a&b=0f9e%2F8d7c%2B6b5a postgres none")).toBe(
+      "a=[secret masked]&b=[secret masked] postgres none",
+    );
   });
 
   test.each([

@@ -1,16 +1,24 @@
-const CREDENTIAL_NAME = /(^|_)(TOKEN|API_?KEY|ACCESS_KEY|SECRET|PASSWORD)$/i;
+type Environment = Readonly<Record<string, string | undefined>>;
+
+const CREDENTIAL_NAME =
+  /(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER)[_-]?KEY|_PAT|_PASS)(?:_?\d+)?$/i;
 const URL_PASSWORD = /^(?:[a-z]+:\/\/)?[^:/]*:(?!\/\/)(.+)@/i;
-// A shorter value is a stand-in such as "none", and masking it would garble ordinary words.
+// A shorter value is a placeholder such as "none", and masking it would garble ordinary words.
 const SHORTEST_SECRET = 8;
 
-/** A function that replaces the values of the environment's credentials with their variables' names. */
-export function secretMask(env: Readonly<Record<string, string | undefined>>): (text: string) => string {
-  const secrets = Object.entries(env)
+/** The environment's tokens, keys and passwords, each with its variable's name. The longest comes first. */
+export function credentialsIn(env: Environment): { name: string; value: string }[] {
+  return Object.entries(env)
     .map(([name, value = ""]) => {
       if (CREDENTIAL_NAME.test(name)) return { name, value: value.trim() };
       return { name, value: (/_(URL|PROXY)$/i.test(name) && URL_PASSWORD.exec(value)?.[1]) || "" };
     })
     .filter(({ value }) => value.length >= SHORTEST_SECRET)
     .sort((a, b) => b.value.length - a.value.length);
+}
+
+/** A function that replaces the values of the environment's credentials with their variables' names. */
+export function secretMask(env: Environment): (text: string) => string {
+  const secrets = credentialsIn(env);
   return (text) => secrets.reduce((masked, { name, value }) => masked.replaceAll(value, `[${name}]`), text);
 }

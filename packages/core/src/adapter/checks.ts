@@ -1,10 +1,12 @@
 import { InputError } from "../errors.js";
+import { registerSecret } from "../secrets.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /**
  * A token without the white space around it. Throws an `InputError` with the message `missing` when there is none,
- * and one that names the `variable` when it cannot be sent in a header.
+ * and one that names the `variable` when it cannot be sent in a header. From now on, the token is masked in every
+ * prompt and comment.
  */
 export function checkedToken(given: string | undefined, variable: string, missing: string): string {
   const token = given?.trim();
@@ -13,6 +15,7 @@ export function checkedToken(given: string | undefined, variable: string, missin
   if (/[^!-~]/.test(token)) {
     throw new InputError(`${variable} holds a space or a character that no token has. Copy it again.`);
   }
+  registerSecret(token);
   return token;
 }
 

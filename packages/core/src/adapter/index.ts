@@ -1,3 +1,4 @@
+export { registerSecret } from "../secrets.js";
 export { resolveWorkflow } from "../workflow/options.js";
 export { type LookUpCache, lookUpCache } from "./cache.js";
 export { joinChanges } from "./changes.js";
