@@ -4,7 +4,7 @@ import { prepareEdit } from "./edit.js";
 import { inputError } from "./errors.js";
 import { currentBranches } from "./git/base.js";
 import { openHistory } from "./git/history.js";
-import { branches, changedSince, hasCommit, head, uncommitted } from "./git/state.js";
+import { branches, changedSince, hasCommit, head, remoteUrls, uncommitted } from "./git/state.js";
 import { grep } from "./grep.js";
 import { coalesced } from "./pacing.js";
 import { openIndex } from "./rank/file-index.js";
@@ -56,6 +56,8 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
     conventions: (limits) => readConventions(access, limits?.maxCharacters),
     grep: async (pattern, grepOptions) => grep(access, await walk(), pattern, grepOptions),
     prepareEdit: (request) => prepareEdit(access, request),
+    public: options.public,
+    remoteUrls: () => remoteUrls(root),
     head: () => head(root),
     branches: () => branches(root),
     currentBranches: () => currentBranches(root),

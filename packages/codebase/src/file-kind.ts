@@ -12,6 +12,11 @@ const TEST_FOLDER =
 const DOCS =
   /\.(?:mdx?|MD|rst|adoc)$|^(?:docs?|examples?|samples?|benchmarks?|bench)\/|(?:^|\/)[A-Z]{6,}(?:\.txt)?$/;
 
+/** Whether a file is an image, a font, a sound, a video or a PDF, going by its name. */
+export function isMediaFile(path: string): boolean {
+  return /\.(?:png|jpe?g|gif|ico|webp|avif|bmp|pdf|woff2?|[ot]tf|mp[34]|mov|webm|wav|ogg)$/i.test(path);
+}
+
 /** Tells source code from tests, documentation, generated files and the rest. */
 export function fileKind(path: string): FileKind {
   if (GENERATED.test(path)) return "generated";

@@ -10,6 +10,8 @@ export interface CodebaseOptions {
   cacheDirectory?: string | false;
   /** `false` leaves past commits unread: there is no `history`, and ranking goes by the files alone. */
   history?: boolean;
+  /** Allows the agents to quote this code on a public board that does not belong to this repository. */
+  public?: boolean;
   /** Called once when git fails and ranking carries on without the history. */
   warn?(message: string): void;
 }

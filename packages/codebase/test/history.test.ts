@@ -40,6 +40,40 @@ test("lists, searches and shows commits, and no hidden file", async () => {
   }
 });
 
+const SETTINGS = "password: swordfish\n";
+
+test.each([
+  ["renamed", [{ "secrets.json": SETTINGS }]],
+  ["renamed and rewritten", [{ "secrets.json": "{}" }]],
+  ["renamed twice", [{ "live.json": SETTINGS }, { "private/live.json": SETTINGS }]],
+  ["moved to a name that git ignores", [{ "prod.local": SETTINGS }]],
+  ["moved, and replaced by a template", [{ "secrets.json": SETTINGS, "prod.json": "password:\n" }]],
+])("the old versions of a file that was %s are hidden in history and diffs", async (_, moves) => {
+  const files = { "prod.json": SETTINGS, "gone.ts": "old code\n", ".gitignore": "*.local\n" };
+  const { root, history, diff } = await open(files, { exclude: ["private/"] });
+  const first = commit(root);
+  git(root, "switch", "-qc", "work");
+  const commits = moves.map((written) => {
+    for (const path of ["prod.json", "live.json"]) rmSync(join(root, path), { force: true });
+    write(root, written);
+    return commit(root);
+  });
+  for (const id of [first, commits[0]])
+    await expect(history.change(id, "prod.json")).rejects.toMatchObject({ kind: "denied" });
+  expect((await (await diff()).read("prod.json")).before).toBeUndefined();
+
+  rmSync(join(root, "gone.ts"));
+  expect(await history.change(commit(root), "gone.ts")).toEqual({ before: "old code\n", after: undefined });
+});
+
+test("a search of changes does not look into a file that was moved to a hidden name", async () => {
+  const { root, history } = await open({ "prod.json": SETTINGS });
+  commit(root);
+  git(root, "mv", "prod.json", "secrets.json");
+  commit(root);
+  expect(await history.log({ change: "swordfish" })).toEqual([]);
+});
+
 test("only commits that lead to the current one can be shown, though others exist", async () => {
   const { top, codebase, history, first, rounding } = await shop();
   git(top, "checkout", "-q", first);

@@ -32,6 +32,7 @@ export { inProcessDispatcher } from "./runner/work-queue.js";
 export { maskSecrets } from "./secrets.js";
 export { checkApprovers } from "./setup/board-checks.js";
 export { findWorkLeftOut } from "./setup/only-tag.js";
+export { requirePublicCode } from "./setup/public-code.js";
 export { memoryLedger } from "./spend/spend.js";
 export { openTaskIndex } from "./task-index/task-index.js";
 export { essence } from "./thread/fingerprint.js";

@@ -1,11 +1,17 @@
 import { access, constants } from "node:fs/promises";
 import { resolve } from "node:path";
-import { type CheckResult, type DiagnoseOptions, diagnose, type TaskStatus } from "@joan-agents/core";
+import {
+  type Agent,
+  type CheckResult,
+  type DiagnoseOptions,
+  diagnose,
+  type TaskStatus,
+} from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { describeFailure } from "../failure.js";
 import { style } from "../output/style.js";
 import { indent, plural } from "../output/text.js";
-import { createAgents } from "../wiring/agents.js";
+import { checkCodeMayBeQuoted, createAgents } from "../wiring/agents.js";
 import { boardName, withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
 import { probeAgent } from "../wiring/probe.js";
@@ -47,11 +53,12 @@ async function examineProject(
   onFailure: (cause: unknown) => void,
 ): Promise<void> {
   const project = await loadProject(context);
+  let agents: Agent[] = [];
   const parts = [
     () => examine({ checks: [() => checkConfig(project)] }),
     async () => {
       const repository = ok(`The repository is ${resolve(project.directory, project.config.codebase.root)}.`);
-      const agents = await createAgents(context, project);
+      agents = await createAgents(context, project);
       const probed = agents.filter(({ method }) => probe && method !== "rules");
       const probes = probed.map(
         ({ role }) =>
@@ -65,9 +72,10 @@ async function examineProject(
     },
     () => examine({ ledger: openProjectJournal(project), checks: [() => checkStateDirectory(project)] }),
     () =>
-      withBoard(context, project, async (board) =>
-        examine({ ...clientOptions(context, project, board), boardName: await boardName(project) }),
-      ),
+      withBoard(context, project, async (board) => {
+        await examine({ ...clientOptions(context, project, board), boardName: await boardName(project) });
+        await checkCodeMayBeQuoted(board, agents);
+      }),
   ];
   for (const part of parts) {
     try {

@@ -3,7 +3,7 @@ import { checkApprovers } from "@joan-agents/core/internal";
 import type { Context } from "../context.js";
 import { eventReporter } from "../output/events.js";
 import { describeSummary } from "../output/summary.js";
-import { createAgents } from "../wiring/agents.js";
+import { checkCodeMayBeQuoted, createAgents } from "../wiring/agents.js";
 import { withBoard } from "../wiring/board.js";
 import { withLock } from "../wiring/lock.js";
 import { loadProject, type Project } from "../wiring/project.js";
@@ -41,6 +41,7 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
     if (fault && wanted.includes("architect")) out.warn(`${fault.message} ${fault.remedy}`);
     const agents = await createAgents(context, project, wanted);
     if (agents.length === 0) return NOTHING_DONE;
+    await checkCodeMayBeQuoted(board, agents);
     const shared = runnerOptions(context, project, { board, agents, onEvent: eventReporter(context, flags) });
     const start = (): Promise<Summary> =>
       runAgents({

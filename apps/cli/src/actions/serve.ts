@@ -4,7 +4,7 @@ import { type RunningServer, type ServerOptions, startServer } from "@joan-agent
 import type { Context } from "../context.js";
 import { type Log, openLog } from "../output/log.js";
 import { style } from "../output/style.js";
-import { createAgents } from "../wiring/agents.js";
+import { checkCodeMayBeQuoted, createAgents } from "../wiring/agents.js";
 import { withBoard } from "../wiring/board.js";
 import { withLock } from "../wiring/lock.js";
 import { loadProject, type Project } from "../wiring/project.js";
@@ -89,6 +89,7 @@ export async function serve(context: Context, flags: ServeFlags, leastLevel?: "w
   const project = await loadProject(log.context);
   await withBoard(log.context, project, async (board) => {
     const agents = flags.agents === false ? [] : await createAgents(log.context, project);
+    await checkCodeMayBeQuoted(board, agents);
     await serveBoard(log, project, board, agents, flags);
   });
 }

@@ -5,11 +5,12 @@ import type { Context } from "../context.js";
 import { style } from "../output/style.js";
 import { oneLine } from "../output/text.js";
 import { readGuidance } from "../wiring/agents.js";
+import { withBaseProject } from "../wiring/base-project.js";
 import { withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
 import { openProjectCodebase } from "../wiring/codebase.js";
 import { configuredModel } from "../wiring/models.js";
-import { loadProject, type Project } from "../wiring/project.js";
+import type { Project } from "../wiring/project.js";
 import { openProjectJournal } from "../wiring/runner.js";
 
 export interface VerifyFlags {
@@ -32,12 +33,19 @@ async function modelOptions(context: Context, project: Project, codebase: Codeba
   };
 }
 
-export async function verify(context: Context, id: string | undefined, flags: VerifyFlags): Promise<void> {
+async function verifyProject(
+  context: Context,
+  project: Project,
+  id: string | undefined,
+  flags: VerifyFlags,
+): Promise<void> {
   const { cwd, env, out, signal } = context;
-  const project = await loadProject(context);
-  const { exclude, history } = project.config.codebase;
   const repository = flags.root
-    ? await openCodebase({ root: resolve(cwd, flags.root), exclude, history, cacheDirectory: false })
+    ? await openCodebase({
+        ...project.config.codebase,
+        root: resolve(cwd, flags.root),
+        cacheDirectory: false,
+      })
     : await openProjectCodebase(project);
   const options: VerifyOptions = {
     id,
@@ -54,4 +62,8 @@ export async function verify(context: Context, id: string | undefined, flags: Ve
   const { task, markdown, posted } = result;
   out.result(result, () => `${style.bold(oneLine(`${task.key} ${task.title}`))}\n\n${markdown}`);
   if (flags.post) out.notice(posted ? `Commented on ${task.key}.` : `${task.key} has this result already.`);
+}
+
+export function verify(context: Context, id: string | undefined, flags: VerifyFlags): Promise<void> {
+  return withBaseProject(context, flags, (project) => verifyProject(context, project, id, flags));
 }

@@ -1,7 +1,7 @@
 import { type Board, InputError, startService } from "@joan-agents/core";
 import type { Context } from "../context.js";
 import { type Log, openLog } from "../output/log.js";
-import { createAgents } from "../wiring/agents.js";
+import { checkCodeMayBeQuoted, createAgents } from "../wiring/agents.js";
 import { withBoard } from "../wiring/board.js";
 import { withLock } from "../wiring/lock.js";
 import { loadProject, type Project } from "../wiring/project.js";
@@ -27,6 +27,7 @@ async function work(log: Log, project: Project, board: Board, flags: WorkerFlags
         "Both agents are disabled in the config, so a worker would only drop tasks. Enable one.",
       );
     }
+    await checkCodeMayBeQuoted(board, agents);
     const options = runnerOptions(context, project, { board, agents, onEvent: log.event });
     const { dispatcher, cooldown, ledger } = queue;
     const concurrency = flags.concurrency ?? options.concurrency;

@@ -5,12 +5,14 @@ import {
   type Agent,
   type AgentRole,
   type Analyst,
+  type Board,
+  BoardError,
   InputError,
   type Model,
   type Planner,
 } from "@joan-agents/core";
 import { decodeText } from "@joan-agents/core/config";
-import { messageOf } from "@joan-agents/core/internal";
+import { connect, messageOf, requirePublicCode } from "@joan-agents/core/internal";
 import type { Context } from "../context.js";
 import { openProjectCodebase } from "./codebase.js";
 import { chooseModel } from "./models.js";
@@ -98,4 +100,12 @@ export async function createAgents(
     else context.out.notice(`"agents.${key}.enabled" is false, so that agent is disabled and does not run.`);
   }
   return agents;
+}
+
+/** Refuses at the start what the runner would refuse at its first task: private code on a public board. */
+export async function checkCodeMayBeQuoted(board: Board, agents: Agent[]): Promise<void> {
+  await requirePublicCode(connect({ board }), agents[0]?.repository).catch((error: unknown) => {
+    // The runner waits for a board that is down, and checks again before it judges.
+    if (!(error instanceof BoardError)) throw error;
+  });
 }

@@ -4,12 +4,17 @@ import { workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
 import { BOARDS } from "./boards.js";
 import type { Project } from "./project.js";
-import { ensureStateDirectory } from "./state.js";
+import { ensureStateDirectory, prepareLocalBoard } from "./state.js";
 
 /** Loads only the adapter that the config names. */
-export async function loadDefinition({ config, directory, configPath }: Project): Promise<BoardDefinition> {
+export async function loadDefinition({
+  config,
+  directory,
+  codeDirectory = directory,
+  configPath,
+}: Project): Promise<BoardDefinition> {
   const { type = "", module } = config.board;
-  if (module !== undefined) return (await import("./board-module.js")).loadBoardModule(module, directory);
+  if (module !== undefined) return (await import("./board-module.js")).loadBoardModule(module, codeDirectory);
   const load = Object.hasOwn(BOARDS, type) && BOARDS[type];
   if (load) return (await load()).default;
   const types = Object.keys(BOARDS).map((name) => `"${name}"`);
@@ -42,11 +47,12 @@ export function boardOptions({ config }: Project): Record<string, unknown> {
 }
 
 export function boardContext({ env, out }: Context, project: Project): BoardContext {
-  const { config, directory, stateDirectory } = project;
+  const { config, directory, codeDirectory = directory, stateDirectory } = project;
   const { columns, tags, onlyTag } = workflowOptions(config);
   return {
     env,
-    directory,
+    // The Joan board starts the command that it finds there, in `.mcp.json`.
+    directory: config.board.type === "joan" ? codeDirectory : directory,
     stateDirectory,
     projectId: config.projectId || undefined,
     columns,
@@ -66,7 +72,9 @@ async function openBoard(context: Context, project: Project): Promise<Board> {
     throw new InputError(`${project.configPath}: ${faults.join("\n  ")}`);
   }
   if (definition.about?.local) ensureStateDirectory(project);
-  return definition.create(checked.value, boardContext(context, project));
+  const given = boardContext(context, project);
+  if (project.config.board.type === "sqlite") given.directory = prepareLocalBoard(project, context.out.warn);
+  return definition.create(checked.value, given);
 }
 
 /** Opens the project's board for `use`, and closes it afterwards. */

@@ -17,7 +17,7 @@ export async function openProjectCodebase(
   project: Project,
   warn?: (message: string) => void,
 ): Promise<Codebase> {
-  const { root, exclude, history } = project.config.codebase;
+  const { root, ...options } = project.config.codebase;
   const cacheDirectory = indexDirectory(project);
-  return openCodebase({ root: resolve(project.directory, root), exclude, history, warn, cacheDirectory });
+  return openCodebase({ ...options, root: resolve(project.directory, root), warn, cacheDirectory });
 }

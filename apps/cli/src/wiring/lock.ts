@@ -9,7 +9,7 @@ import { LockError } from "../failure.js";
 import { AGENT_NAMES } from "../output/names.js";
 import { boardKey } from "./board-key.js";
 import type { Project } from "./project.js";
-import { ensureStateDirectory } from "./state.js";
+import { sharedStateDirectory } from "./state.js";
 
 /** What only one process may do on a board at a time. */
 type Role = AgentRole | "import";
@@ -27,7 +27,7 @@ const WAIT_MS = 250;
 
 /** Two checkouts can name one remote board, so its lock is also taken in a folder that they share. */
 function lockDirectories({ env, out }: Context, project: Project, board: Board): string[] {
-  const local = join(ensureStateDirectory(project), "locks");
+  const local = join(sharedStateDirectory(project), "locks");
   mkdirSync(local, { recursive: true });
   if (board.local) return [local];
   try {

@@ -8,12 +8,17 @@ type Chooser = (role: AgentRole) => Promise<Model | undefined>;
 const toldOfRules = new WeakSet<Context>();
 const choosers = new WeakMap<Project, Promise<Chooser>>();
 
-async function openChooser({ env }: Context, { config, directory }: Project): Promise<Chooser> {
+async function openChooser(
+  { env }: Context,
+  { config, directory, codeDirectory = directory }: Project,
+): Promise<Chooser> {
   const { modelChooser } = await import("@joan-agents/llm/config");
   const { module, provider } = config.llm;
   if (module === undefined || provider !== undefined) return modelChooser({ config, env, directory });
   const { importDefault } = await import("./module.js");
-  const definition = (await importDefault("llm.module", module, directory)) as ModelDefinition | undefined;
+  const definition = (await importDefault("llm.module", module, codeDirectory)) as
+    | ModelDefinition
+    | undefined;
   return modelChooser({ config, env, directory, definition });
 }
 

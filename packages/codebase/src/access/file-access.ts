@@ -1,11 +1,12 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Ignore } from "ignore";
+import { checkoutOf } from "../checkout.js";
 import { CodebaseError, quote } from "../errors.js";
 import { pacer } from "../pacing.js";
 import type { AllowedPath } from "./allowed-path.js";
 import { holdsSecrets, isInternal } from "./hidden-names.js";
-import { IgnoreRules, isNestedWorktree, matcherOf } from "./ignore-rules.js";
+import { IgnoreRules, matcherOf, type ReplacedFiles } from "./ignore-rules.js";
 
 /** A file that the agents may see. */
 export interface Entry {
@@ -16,6 +17,7 @@ export interface Entry {
 
 const UNUSABLE_NAME = process.platform === "win32" ? /[\p{Cc}:]|[. ]$/u : /[\p{Cc}\\]/u;
 const MAX_PATH_LENGTH = 1024;
+const IGNORED = "is ignored by the repository";
 
 /** The file access rules. `walk` and `resolve` apply the same test to each segment of a path, so they always agree. */
 export class FileAccess {
@@ -23,24 +25,37 @@ export class FileAccess {
 
   constructor(
     readonly root: string,
-    exclude: readonly string[],
+    readonly exclude: readonly string[],
+    private readonly ignoreFiles: ReplacedFiles = new Map(),
   ) {
     this.excluded =
       exclude.length > 0 ? matcherOf(exclude.map((pattern) => pattern.replace(/^\.\//, "/"))) : undefined;
   }
 
-  /** Every visible file, sorted by path. */
-  async walk(): Promise<Entry[]> {
+  /** The top of the git checkout that the root lies in, or else the root. */
+  get top(): string {
+    return checkoutOf(this.root)?.top ?? this.root;
+  }
+
+  /** Makes a path from git, which is relative to the top, relative to the root. It may then start with `../`. */
+  fromTop(path: string): string {
+    return relative(this.root, join(this.top, path)).split(sep).join("/");
+  }
+
+  /** Every visible file, sorted by path. `onHidden` is told of each hidden file or folder in a visible folder. */
+  async walk(onHidden?: (path: string, why: string) => void): Promise<Entry[]> {
     const entries: Entry[] = [];
     const pace = pacer();
-    const pending = [{ folder: "", outer: IgnoreRules.above(this.root) }];
+    const pending = [{ folder: "", outer: IgnoreRules.above(this.root, this.ignoreFiles) }];
     for (const { folder, outer } of pending) {
       const children = childrenOf(`${this.root}/${folder}`);
-      const rules = children.some(({ name }) => name === ".gitignore") ? outer.within(folder) : outer;
+      const mayHaveRules = this.ignoreFiles.size > 0 || children.some(({ name }) => name === ".gitignore");
+      const rules = mayHaveRules ? outer.within(folder) : outer;
       for (const child of children) {
-        if (this.whyHidden(rules, folder, child.name, child.isDirectory())) continue;
         const path = folder + child.name;
-        if (child.isDirectory()) pending.push({ folder: `${path}/`, outer: rules });
+        const why = this.whyHidden(rules, folder, child.name, child.isDirectory());
+        if (why) onHidden?.(path, why);
+        else if (child.isDirectory()) pending.push({ folder: `${path}/`, outer: rules });
         else if (child.isFile()) entries.push({ path, isLink: false });
         else if (child.isSymbolicLink() && this.tryResolve(path)?.stats?.isFile())
           entries.push({ path, isLink: true });
@@ -48,6 +63,23 @@ export class FileAccess {
       if (pace.due()) await pace.pause();
     }
     return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** The absolute paths of hidden files. A hidden folder can be huge, so only its first level is listed. */
+  async hiddenFiles({ withIgnored }: { withIgnored: boolean }): Promise<string[]> {
+    const hidden: string[] = [];
+    await this.walk((path, why) => {
+      if (withIgnored || why !== IGNORED) hidden.push(join(this.root, path));
+    });
+    return hidden.flatMap((path) => {
+      const names = childrenOf(path).map(({ name }) => name);
+      return names.includes(".git") ? [] : [path, ...names.map((name) => join(path, name))];
+    });
+  }
+
+  /** Whether a path, written in the usual form, may be shown. It need not exist. */
+  isVisible(path: string): boolean {
+    return this.tryResolve(path)?.path === path;
   }
 
   /** Checks both the path as it is written and where it leads. Throws when either is hidden. */
@@ -89,7 +121,7 @@ export class FileAccess {
 
   private whyPathIsHidden(path: string, isFolder: boolean): string | undefined {
     const names = path.split("/").filter(Boolean);
-    let rules = IgnoreRules.above(this.root);
+    let rules = IgnoreRules.above(this.root, this.ignoreFiles);
     let folder = "";
     for (const [depth, name] of names.entries()) {
       rules = rules.within(folder);
@@ -106,9 +138,15 @@ export class FileAccess {
     if (holdsSecrets(name, isFolder)) return "usually holds secrets";
     const path = isFolder ? `${folder}${name}/` : folder + name;
     if (this.excluded?.ignores(path)) return "is excluded by the configuration";
-    if (rules.ignores(path, name)) return "is ignored by the repository";
+    if (rules.ignores(path, name)) return IGNORED;
     return isFolder && isNestedWorktree(join(this.root, path)) ? "is in another git worktree" : undefined;
   }
+}
+
+/** Coding agents make worktrees inside a checkout. The files there are copies from another branch. */
+function isNestedWorktree(folder: string): boolean {
+  const hasGitFile = statsOf(join(folder, ".git"))?.isFile() ?? false;
+  return hasGitFile && checkoutOf(folder)?.isLinked === true && checkoutOf(dirname(folder)) !== undefined;
 }
 
 /** Whether a file can be created at a path: nothing is there, and none of its parent folders is a file. */

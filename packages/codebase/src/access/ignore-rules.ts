@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { type Checkout, checkoutOf } from "../checkout.js";
 import { decode } from "../text-file.js";
 
 /** Installed and cached files, which a tree without a `.gitignore` has too. A `!` pattern brings one back. */
@@ -13,6 +14,9 @@ export function matcherOf(patterns: readonly string[]): Ignore {
   return ignore({ ignorecase, allowRelativePaths: true }).add(patterns);
 }
 
+/** By absolute path: the text to use in place of a `.gitignore` on disk. */
+export type ReplacedFiles = ReadonlyMap<string, string>;
+
 /** The ignore rules in force in one folder, read without running git. */
 export class IgnoreRules {
   private constructor(
@@ -20,35 +24,36 @@ export class IgnoreRules {
     /** The root as seen from the top of its git repository: empty, or ending in a slash. */
     private readonly prefix: string,
     private readonly matcher: Ignore | undefined,
+    private readonly replaced: ReplacedFiles,
   ) {}
 
   /** The rules that reach the root from outside: git's exclude files and the `.gitignore` files above it. */
-  static above(root: string): IgnoreRules {
-    const top = repositoryTop(root);
-    if (top === undefined) return new IgnoreRules(root, "", undefined);
+  static above(root: string, replaced: ReplacedFiles): IgnoreRules {
+    const none = new IgnoreRules(root, "", undefined, replaced);
+    const checkout = checkoutOf(root);
+    if (!checkout) return none;
 
-    const patterns = excludeFiles(top).flatMap(patternsIn);
+    const { top } = checkout;
+    const patterns = excludeFiles(checkout).flatMap((file) => patternsIn(file, replaced));
     let prefix = "";
     for (const name of relative(top, root).split(sep).filter(Boolean)) {
-      for (const pattern of patternsIn(join(top, prefix, ".gitignore")))
+      for (const pattern of patternsIn(join(top, prefix, ".gitignore"), replaced))
         patterns.push(rebase(pattern, prefix));
       prefix += `${name}/`;
     }
     const matcher = matcherOf(patterns);
     // A root that its repository ignores is a tree of its own, which the user chose to open.
-    return prefix && matcher.ignores(prefix)
-      ? new IgnoreRules(root, "", undefined)
-      : new IgnoreRules(root, prefix, matcher);
+    return prefix && matcher.ignores(prefix) ? none : new IgnoreRules(root, prefix, matcher, replaced);
   }
 
   /** Adds the `.gitignore` of `folder`, which is empty for the root and otherwise ends in a slash. */
   within(folder: string): IgnoreRules {
-    const patterns = patternsIn(join(this.root, folder, ".gitignore"));
+    const patterns = patternsIn(join(this.root, folder, ".gitignore"), this.replaced);
     if (patterns.length === 0) return this;
     const matcher = matcherOf([])
       .add(this.matcher ?? [])
       .add(patterns.map((pattern) => rebase(pattern, this.prefix + folder)));
-    return new IgnoreRules(this.root, this.prefix, matcher);
+    return new IgnoreRules(this.root, this.prefix, matcher, this.replaced);
   }
 
   /** `path` ends in a slash for a folder, and `name` is its last part. */
@@ -68,8 +73,8 @@ function rebase(pattern: string, folder: string): string {
   return `${negation}/${base}${anchored ? body.replace(/^\//, "") : `**/${body}`}`;
 }
 
-function patternsIn(file: string): string[] {
-  return textOf(file)
+function patternsIn(file: string, replaced: ReplacedFiles): string[] {
+  return (replaced.get(file) ?? textOf(file))
     .split(/\r?\n/)
     .filter((line) => !line.startsWith("#") && !["", "!", "/", "!/"].includes(line.trim()));
 }
@@ -85,36 +90,12 @@ function textOf(file: string): string {
   }
 }
 
-/** The nearest folder, at or above this one, that has a `.git`. */
-export function repositoryTop(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryTop(dirname(folder));
-}
-
-/**
- * Whether a folder is a linked worktree inside another checkout, as coding agents create them. Its files are copies
- * from another branch. A submodule also has a `.git` file, but that one points into `modules`.
- */
-export function isNestedWorktree(folder: string): boolean {
-  const isLinked = /^gitdir: .*[/\\]worktrees[/\\][^/\\]+$/.test(textOf(join(folder, ".git")).trim());
-  return isLinked && repositoryTop(dirname(folder)) !== undefined;
-}
-
 /** The user's global ignore file, then the repository's `info/exclude`. */
-function excludeFiles(top: string): string[] {
+function excludeFiles({ top, gitFolder }: Checkout): string[] {
   const home = homedir();
-  const gitFolder = commonGitFolder(top);
   const configured = [join(home, ".config/git/config"), join(home, ".gitconfig"), join(gitFolder, "config")]
     .map((file) => /^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"#;\r\n]+)/im.exec(textOf(file))?.[1]?.trim())
     .findLast(Boolean);
   const global = (configured ?? "~/.config/git/ignore").replace(/^~(?=\/)/, () => home);
   return [resolve(top, global), join(gitFolder, "info/exclude")];
-}
-
-/** In a worktree or a submodule, `.git` is a file that points to the real folder. */
-function commonGitFolder(top: string): string {
-  const dotGit = join(top, ".git");
-  if (lstatSync(dotGit, { throwIfNoEntry: false })?.isDirectory()) return dotGit;
-  const own = resolve(top, /^gitdir: (.+)/.exec(textOf(dotGit))?.[1] ?? ".git");
-  return resolve(own, textOf(join(own, "commondir")).trim());
 }

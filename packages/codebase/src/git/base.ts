@@ -1,7 +1,8 @@
 // Which branch is checked out, and where it left the one that it will be merged into.
+import { posix } from "node:path";
 import type { DiffOptions } from "@joan-agents/core";
 import { inputError, quote } from "../errors.js";
-import { git } from "./run.js";
+import { git, gitBytes } from "./run.js";
 import { hasCommit } from "./state.js";
 
 const MAIN_BRANCHES = ["main", "master", "trunk", "develop"];
@@ -93,4 +94,32 @@ export async function findRange(root: string, options: DiffOptions): Promise<{ b
   const base = (await git(root, ["merge-base", head, ...candidates]))?.trim();
   if (base) return { base, head };
   throw await noBase(root, "The branch shares no commit with its base", "Name another with --base.");
+}
+
+/** The commit at which the checked-out work left its base. Paths are relative to the folder that it was opened at. */
+export interface MergeBase {
+  commit: string;
+  /** A file as it was there, following symbolic links. */
+  read(path: string): Promise<Buffer | undefined>;
+}
+
+/** Rejects with an `InputError` when there is no merge base. On a main branch, it is the current commit. */
+export async function openMergeBase(folder: string, base?: string): Promise<MergeBase> {
+  const { base: commit } = await findRange(folder, { base });
+  const prefix = (await git(folder, ["rev-parse", "--show-prefix"]))?.trim() ?? "";
+  return {
+    commit,
+    async read(path) {
+      const input = `${commit}:${posix.join(prefix, path)}\n`;
+      const output = await gitBytes(folder, ["cat-file", "--batch=%(objecttype)", "--follow-symlinks"], {
+        input,
+      });
+      return output?.toString("latin1", 0, 5) === "blob\n" ? output.subarray(5, -1) : undefined;
+    },
+  };
+}
+
+/** Whether git tracks a file, or any file in a folder. */
+export async function isTracked(folder: string, path: string): Promise<boolean> {
+  return Boolean(await git(folder, ["ls-files", "--", path]));
 }

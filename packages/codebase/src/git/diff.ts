@@ -1,120 +1,122 @@
-import { type BranchDiff, type ChangedFile, type DiffOptions, InputError } from "@joan-agents/core";
+import { join, posix } from "node:path";
+import type { BranchDiff, ChangedFile, DiffOptions } from "@joan-agents/core";
 import { maskSecrets } from "@joan-agents/core/internal";
-import type { FileAccess } from "../access/file-access.js";
+import { FileAccess } from "../access/file-access.js";
 import { CodebaseError, quote } from "../errors.js";
-import { fileKind } from "../file-kind.js";
+import { fileKind, isMediaFile } from "../file-kind.js";
 import { decode, isBinary, readTextFile } from "../text-file.js";
 import { findRange } from "./base.js";
-import { git, gitBytes } from "./run.js";
+import { type Change, changesBetween, fieldsOf } from "./changes.js";
+import { isNowHiddenFile, mayHideDeletions, wasMovedToHiddenName } from "./moved.js";
+import { gitBytes } from "./run.js";
 
-type Change = Omit<ChangedFile, "kind">;
+const namesOf = ({ path, from }: Change): string[] => (from ? [path, from] : [path]);
 
-const FLAGS = [
-  ...["--name-status", "-z", "--find-renames", "--relative"],
-  ...["--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"],
-];
-/** What `init` leaves behind is not the branch's work. */
-const CONFIG_FILE = ".joan-agents.json";
+const filesNamed = (name: string, changes: Change[]): string[] =>
+  changes.flatMap(namesOf).filter((path) => posix.basename(path) === name);
 
-async function fieldsOf(root: string, args: string[], input?: string): Promise<string[]> {
-  const output = await git(root, args, { input });
-  if (output === undefined)
-    throw new InputError(
-      "Git cannot compare the branch. A partial clone may lack its files: use a full one.",
-    );
-  return output.split("\0").slice(0, -1);
+/** The files that git does not track, relative to the top. A config that `init` left there is not the branch's work. */
+async function untrackedFiles(top: string): Promise<string[]> {
+  const names = await fieldsOf(top, ["ls-files", "-z", "--others", "--exclude-standard"]);
+  // A name that ends in a slash is another checkout.
+  return names.filter((name) => !name.endsWith("/") && posix.basename(name) !== ".joan-agents.json");
 }
 
-/** Git passes a file of the working tree through its filter before it compares it, so each is turned off by name. */
-async function withoutFilters(root: string): Promise<string[]> {
-  const keys = await git(root, ["config", "-z", "--name-only", "--get-regexp", String.raw`^filter\.`]);
-  const filters = new Set((keys ?? "").split("\0").flatMap((key) => /^(.+)\.[^.]+$/s.exec(key)?.[1] ?? []));
-  return [...filters].flatMap((filter) => {
-    if (filter.includes("="))
-      throw new InputError(`Git's ${quote(filter)} cannot be turned off, as its name has a "=". Rename it.`);
-    return ["clean=", "smudge=", "process=", "required=false"].flatMap((key) => ["-c", `${filter}.${key}`]);
-  });
-}
-
-function parseChanges(fields: string[]): Change[] {
-  const changes: Change[] = [];
-  for (let at = 0; at < fields.length; at += 2) {
-    const [code = "", path = "", to = ""] = fields.slice(at, at + 3);
-    if (code.startsWith("R")) {
-      changes.push({ path: to, status: "renamed", from: path });
-      at++;
-    } else changes.push({ path, status: code === "A" ? "added" : code === "D" ? "deleted" : "modified" });
-  }
-  return changes;
-}
-
-async function workingTreeChanges(root: string, base: string): Promise<Change[]> {
-  // Without the refresh, a file that was only saved again would count as changed.
-  const settings = [...(await withoutFilters(root)), "-c", "diff.autoRefreshIndex=true"];
-  const [tracked, untracked] = await Promise.all([
-    fieldsOf(root, [...settings, "diff", ...FLAGS, base, "--"]),
-    fieldsOf(root, ["ls-files", "-z", "--others", "--exclude-standard"]),
-  ]);
-  const changes = new Map(parseChanges(tracked).map((change) => [change.path, change]));
-  for (const name of untracked.filter((each) => each !== CONFIG_FILE)) {
-    const path = name.replace(/\/$/, "");
-    changes.set(path, { path, status: changes.has(path) ? "modified" : "added" });
-  }
+function withUntracked(tracked: Change[], untracked: string[]): Change[] {
+  const changes = new Map(tracked.map((change) => [change.path, change]));
+  for (const path of untracked) changes.set(path, { path, status: changes.has(path) ? "modified" : "added" });
   return [...changes.values()];
 }
 
-/** The part of a change that may be shown. A rename between a hidden and a visible path is an addition or a deletion. */
-function visiblePart(access: FileAccess, change: Change): Change[] {
-  const isVisible = (path: string): boolean => access.tryResolve(path)?.path === path;
-  const { path, from } = change;
-  if (!isVisible(path)) return from && isVisible(from) ? [{ path: from, status: "deleted" }] : [];
-  return from && !isVisible(from) ? [{ path, status: "added" }] : [change];
+/** The base's text of each `.gitignore` that the branch changes, by absolute path. */
+async function ignoreFilesAt(top: string, base: string, changes: Change[]): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  for (const path of filesNamed(".gitignore", changes)) {
+    const bytes = await gitBytes(top, ["cat-file", "blob", `${base}:${path}`]);
+    texts.set(join(top, path), bytes ? decode(bytes).text : "");
+  }
+  return texts;
 }
 
-async function withKinds(root: string, changes: Change[]): Promise<ChangedFile[]> {
+/** The changes that may be shown, relative to the root. A rename to or from a hidden path is a deletion or an addition. */
+function visibleChanges(access: FileAccess, changes: Change[]): Change[] {
+  const visible = changes.flatMap((change): Change[] => {
+    const path = access.fromTop(change.path);
+    const from = change.from && access.fromTop(change.from);
+    if (!access.isVisible(path))
+      return from && access.isVisible(from) ? [{ path: from, status: "deleted" }] : [];
+    if (!from) return [{ path, status: change.status }];
+    return [access.isVisible(from) ? { path, status: "renamed", from } : { path, status: "added" }];
+  });
+  return visible.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+async function withKinds(root: string, changes: Change[], useAttributes: boolean): Promise<ChangedFile[]> {
   const paths = changes.map(({ path }) => `${path}\0`).join("");
   // Three fields for each path, in the order given: the path, the attribute and its value.
-  const attributes = await fieldsOf(root, ["check-attr", "-z", "--stdin", "linguist-generated"], paths);
+  const attributes = useAttributes
+    ? await fieldsOf(root, ["check-attr", "-z", "--stdin", "linguist-generated"], paths)
+    : [];
   return changes.map((change, index) => {
     const isMarked = ["set", "true"].includes(attributes[3 * index + 2] ?? "");
-    const kind = isMarked ? "generated" : fileKind(change.path);
-    return { ...change, kind: kind === "test" || kind === "generated" ? kind : "other" };
+    const kind = isMarked ? "generated" : isMediaFile(change.path) ? "media" : fileKind(change.path);
+    return { ...change, kind: kind === "source" || kind === "docs" ? "other" : kind };
   });
 }
 
-async function textAt(root: string, commit: string, path: string): Promise<string | undefined> {
-  const bytes = await gitBytes(root, ["cat-file", "blob", `${commit}:./${path}`]);
+/** Each version is masked whole, since a hunk may hold the middle of a private key without its header. */
+function shownText(path: string, bytes: Buffer | undefined): string | undefined {
   if (bytes && isBinary(bytes)) throw new CodebaseError("not-text", `${quote(path)} is a binary file.`);
-  return bytes && decode(bytes).text;
+  return bytes && maskSecrets(decode(bytes).text.replaceAll("\r\n", "\n"));
 }
 
-/** What a branch or the working tree has changed, without hidden files. No program that a repository configures is run. */
-export async function branchDiff(access: FileAccess, options: DiffOptions = {}): Promise<BranchDiff> {
-  const { root } = access;
+/**
+ * What a branch or the working tree has changed, without hidden files. The base's ignore files decide what is hidden,
+ * so a branch cannot keep its own changes from review. No program that a repository configures is run.
+ */
+export async function branchDiff(current: FileAccess, options: DiffOptions = {}): Promise<BranchDiff> {
+  const { root, top } = current;
   const { base, head } = await findRange(root, options);
-  const changes = options.branch
-    ? parseChanges(await fieldsOf(root, ["diff", ...FLAGS, base, head, "--"]))
-    : await workingTreeChanges(root, base);
-  const visible = changes.flatMap((change) => visiblePart(access, change));
-  const files = await withKinds(
-    root,
-    visible.sort((a, b) => (a.path < b.path ? -1 : 1)),
-  );
+  const untracked = options.branch ? [] : await untrackedFiles(top);
+  const changes = withUntracked(await changesBetween(top, base, options.branch && head), untracked);
+  const uncommitted = options.branch ? [] : withUntracked(await changesBetween(top, head), untracked);
+
+  const ignoreFiles = await ignoreFilesAt(top, base, changes);
+  const access = new FileAccess(root, current.exclude, ignoreFiles);
+  const useAttributes = filesNamed(".gitattributes", changes).length === 0;
+  const files = await withKinds(root, visibleChanges(access, changes), useAttributes);
+  const isOutside = (change: Change): boolean =>
+    namesOf(change).every((path) => access.fromTop(path).startsWith("../"));
+  const outside = visibleChanges(new FileAccess(top, [], ignoreFiles), changes.filter(isOutside));
+  const hidesDeletions = mayHideDeletions(access, changes);
+
+  const blobAt = (commit: string, path: string): Promise<Buffer | undefined> =>
+    gitBytes(root, ["cat-file", "blob", `${commit}:./${path}`]);
+
+  async function blobBefore(path: string): Promise<Buffer | undefined> {
+    const { from = path, status } = files.find((file) => file.path === path) ?? {};
+    const bytes = await blobAt(base, from);
+    const wasMoved =
+      status === "deleted" && (hidesDeletions || (await wasMovedToHiddenName(access, path, base, head)));
+    return !bytes || wasMoved || (await isNowHiddenFile(access, path, bytes)) ? undefined : bytes;
+  }
+
   return {
     base,
     head,
     files,
-    hidden: changes.length - files.length,
+    hidden: changes.length - files.length - outside.length,
+    outside: outside.map(({ path }) => path),
+    uncommitted: visibleChanges(access, uncommitted).map(({ path }) => path),
     async read(requested) {
       const place = access.resolve(requested);
       const { path } = place;
-      const before = await textAt(root, base, files.find((file) => file.path === path)?.from ?? path);
+      // Outside the diff, what the branch ignores stays hidden too: it is the user's own, and will not be merged.
+      if (!files.some((file) => file.path === path)) current.resolve(path);
       const after = options.branch
-        ? await textAt(root, head, path)
-        : place.stats && (await readTextFile(place)).text;
-      // Each version is masked whole, since a hunk may hold the middle of a private key without its header.
-      const shown = (text?: string): string | undefined => text && maskSecrets(text.replaceAll("\r\n", "\n"));
-      return { before: shown(before), after: shown(after) };
+        ? await blobAt(head, path)
+        : place.stats && (await readTextFile(place)).bytes;
+      return { before: shownText(path, await blobBefore(path)), after: shownText(path, after) };
     },
   };
 }

@@ -5,6 +5,7 @@ import { parseQuery } from "../rank/query.js";
 import { decode, isBinary, MAX_SEARCHED_BYTES } from "../text-file.js";
 import type { Commit, History } from "../types.js";
 import { type LoggedCommit, RECENT_COMMITS, readLog } from "./log.js";
+import { isNowHiddenFile, wasMovedToHiddenName } from "./moved.js";
 import { COMMIT_ID, git, gitBytes } from "./run.js";
 import { head } from "./state.js";
 
@@ -17,6 +18,9 @@ const ONE_COMMIT = ["-1", "-m", "--first-parent"];
 const unreadable = (): CodebaseError =>
   new CodebaseError("failed", "Git cannot read that part of the history. A partial clone may lack it.");
 
+const moved = (path: string): CodebaseError =>
+  new CodebaseError("denied", `${quote(path)} is off limits: it may have been moved to a hidden name.`);
+
 /**
  * The commits that lead to `HEAD` under the file access rules: hidden files are not named, and a commit that touches
  * nothing else does not appear. Stashes and other branches are out of reach.
@@ -27,11 +31,21 @@ export function openHistory(access: FileAccess, search: CommitSearch): History {
   function visible(commit: LoggedCommit): Commit[] {
     const files: string[] = [];
     for (const path of commit.files) {
-      if (access.tryResolve(path)?.path !== path) continue;
+      if (!access.isVisible(path)) continue;
       if (files.length === MAX_LISTED_FILES) return [{ ...commit, files, moreFiles: true }];
       files.push(path);
     }
     return files.length > 0 ? [{ ...commit, files, moreFiles: false }] : [];
+  }
+
+  /** A search of changes would tell whether a moved file holds some text. */
+  async function withoutMovedFiles(commit: LoggedCommit): Promise<LoggedCommit> {
+    const files: string[] = [];
+    for (const path of commit.files.slice(0, MAX_LISTED_FILES + 1)) {
+      const exists = access.tryResolve(path)?.stats !== undefined;
+      if (exists || !(await wasMovedToHiddenName(access, path, commit.id))) files.push(path);
+    }
+    return { ...commit, files };
   }
 
   const notFound = (id: string): CodebaseError =>
@@ -50,6 +64,7 @@ export function openHistory(access: FileAccess, search: CommitSearch): History {
     if (isBinary(bytes) || bytes.length > MAX_SEARCHED_BYTES) {
       throw new CodebaseError("not-text", `${quote(path)} is binary, or larger than 1 MiB.`);
     }
+    if (await isNowHiddenFile(access, path, bytes)) throw moved(path);
     return decode(bytes).text.replaceAll("\r\n", "\n");
   }
 
@@ -74,7 +89,10 @@ export function openHistory(access: FileAccess, search: CommitSearch): History {
       const commits = await readLog(root, [...args, ...scope], { input, signal });
       if (!commits) throw unreadable();
       const shown: Commit[] = [];
-      for (const commit of commits) if (shown.length < limit) shown.push(...visible(commit));
+      for (const commit of commits) {
+        if (shown.length >= limit) break;
+        shown.push(...visible(change ? await withoutMovedFiles(commit) : commit));
+      }
       return shown;
     },
 
@@ -95,6 +113,7 @@ export function openHistory(access: FileAccess, search: CommitSearch): History {
     async change(id, requested) {
       const { path } = access.resolve(requested);
       await requireAncestor(id);
+      if (await wasMovedToHiddenName(access, path, id)) throw moved(path);
       // With `--raw`, each path comes after a field that holds its modes and blobs.
       const [{ files: fields = [] } = {}] =
         (await readLog(root, [...ONE_COMMIT, "--raw", "--no-abbrev", id, "--"])) ?? [];

@@ -61,3 +61,14 @@ async function isUnchanged({ absolute, stats }: AllowedPath, blob: string | unde
   // A checkout may have turned the committed line ends into CRLF.
   return isBlob(bytes) || isBlob(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
+
+/** The addresses that the checked-out code comes from: `origin` and the branch's upstream, or else every remote. */
+export async function remoteUrls(root: string): Promise<string[]> {
+  const tracked = await git(root, ["for-each-ref", "--format=%(HEAD)%(upstream:remotename)", "refs/heads"]);
+  const upstream = /^\*(.+)$/m.exec(tracked ?? "")?.[1];
+  const remotes = [
+    ...((await git(root, ["remote", "--verbose"])) ?? "").matchAll(/^(\S+)\t(.+) \(fetch\)/gm),
+  ];
+  const own = remotes.filter(([, name]) => name === "origin" || name === upstream);
+  return (own.length > 0 ? own : remotes).map(([, , url = ""]) => url);
+}

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { repositoryTop } from "../access/ignore-rules.js";
+import { checkoutOf } from "../checkout.js";
 import { type LoggedCommit, RECENT_COMMITS, readLog } from "../git/log.js";
 import { head } from "../git/state.js";
 import { coalesced } from "../pacing.js";
@@ -41,7 +41,7 @@ export type CommitSearch = (keywords: readonly Keyword[]) => Promise<CommitMatch
 export function commitSearch(root: string): CommitSearch {
   let known: MessageIndex | undefined;
   const current = coalesced(async () => {
-    const id = repositoryTop(root) && (await head(root));
+    const id = checkoutOf(root) && (await head(root));
     if (id !== known?.head) known = id ? await indexMessages(root, id) : undefined;
     return known;
   });

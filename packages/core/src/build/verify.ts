@@ -7,6 +7,7 @@ import { type CriterionCheck, findingsSchema, type VerifyBrief } from "../contra
 import { InputError } from "../errors.js";
 import { checklistOf, withoutBlock } from "../plan/description-block.js";
 import { createMeter } from "../spend/meter.js";
+import { requirePublicCode } from "../setup/public-code.js";
 import { ownDescription } from "../thread/own-text.js";
 import { type PlanStanding, readStanding } from "./approved.js";
 import { checkCriterion, compareFiles } from "./compare.js";
@@ -65,6 +66,7 @@ export async function verify(
 ): Promise<Verification> {
   if (!repository?.diff || !repository.currentBranches)
     throw new InputError("There is no repository to verify. Give `boardClient` one from `openCodebase`.");
+  if (options.post) await requirePublicCode(connection, repository);
   const names = options.branch ? [options.branch] : await repository.currentBranches();
   const { snapshot, plan, remarks, objection } =
     options.id === undefined

@@ -10,6 +10,7 @@ import { verify } from "../build/verify.js";
 import type { Task } from "../contracts/task.js";
 import { InputError } from "../errors.js";
 import { relatedTasks } from "../related/related.js";
+import { requirePublicCode } from "../setup/public-code.js";
 import { survey } from "../task-index/scan.js";
 import { APPROVE, APPROVE_SPLIT, EXPLAIN, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/options.js";
@@ -119,6 +120,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
     verify: (how = {}) => verify(connection, repository, how),
 
     async assignment(id) {
+      await requirePublicCode(connection, repository);
       const inspection = await inspectById(connection, id);
       return inspection && assignmentOf(connection, inspection, repository);
     },
@@ -126,6 +128,9 @@ export function boardClient(options: ClientOptions): WorkflowClient {
       const inspection = await inspectById(connection, id);
       return inspection && questionOf(inspection);
     },
-    submit: (id, submission) => submit(connection, id, submission),
+    async submit(id, submission) {
+      await requirePublicCode(connection, submission.repository ?? repository);
+      return submit(connection, id, submission);
+    },
   };
 }

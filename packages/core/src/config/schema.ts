@@ -117,6 +117,10 @@ const codebase = section({
   root: name.default(".").describe("The repository, relative to this file."),
   exclude: z.array(name).default([]).describe("Patterns, as in .gitignore, that the agents may not read."),
   history: key(z.boolean(), "Whether past commits are used for ranking and sent to models. On unless false."),
+  public: key(
+    z.boolean(),
+    "Allows this code to be quoted on a public board that is not its own repository's.",
+  ),
 });
 
 const budget = section({

@@ -101,6 +101,10 @@ export interface Repository {
   listFiles(): Promise<readonly string[]>;
   /** Whether nothing is at `path` yet and a plan may put a file there. */
   canCreate(path: string): Promise<boolean>;
+  /** Whether its owner allows this code to be quoted on any public board. */
+  readonly public?: boolean;
+  /** The addresses of the remotes that the code comes from. Without this method, no board is checked against them. */
+  remoteUrls?(): Promise<string[]>;
   /** The current commit, or `undefined` without git. */
   head(): Promise<string | undefined>;
   /** The names of local and remote branches, without the remote's name. */

@@ -4,8 +4,8 @@ export interface ChangedFile {
   status: "added" | "modified" | "deleted" | "renamed";
   /** For a rename: the earlier path. */
   from?: string;
-  /** `generated` includes lock files. */
-  kind: "test" | "generated" | "other";
+  /** `generated` includes lock files. `media` is an image, a font or the like, which has no text to read. */
+  kind: "test" | "generated" | "media" | "other";
 }
 
 /** Which work to compare with what. */
@@ -27,8 +27,13 @@ export interface BranchDiff {
   files: ChangedFile[];
   /** How many more changed files may not be shown. */
   hidden: number;
+  /** Changed files that lie outside the root, and so cannot be read. They are relative to the top of the repository. */
+  outside: string[];
+  /** The files that differ from the branch's newest commit. */
+  uncommitted: string[];
   /**
-   * Any file's text at the base and now, with `\n` line ends and secrets masked. `undefined` where there is no file.
+   * Any file's text at the base and now, with `\n` line ends and secrets masked. `undefined` where there is no file,
+   * or where the old version may have been moved to a hidden name.
    * Rejects for one that is hidden, binary or too large.
    */
   read(path: string): Promise<{ before: string | undefined; after: string | undefined }>;

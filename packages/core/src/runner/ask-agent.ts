@@ -3,6 +3,7 @@ import { ModelError } from "../errors.js";
 import { buildBrief, explainBriefOf } from "../judge/brief.js";
 import { getAnswer, getPlanOrPushback, getVerdict, type JudgeOptions } from "../judge/judge.js";
 import { safeLine } from "../markdown/safe.js";
+import { requirePublicCode } from "../setup/public-code.js";
 import { withLinkedSignal } from "../signals.js";
 import { digest } from "../thread/fingerprint.js";
 import { type Entry, newest } from "../thread/thread.js";
@@ -59,6 +60,7 @@ async function decisionOf(
   step: Judgement,
   options: JudgeOptions,
 ): Promise<Decision> {
+  await requirePublicCode(runner, agent.repository);
   const { method } = agent;
   // Rules cannot weigh related tasks. After a failure they are left out too, since their text may have caused it.
   const hasFailed = runner.failures.get(snapshot.task.id)?.atModel?.input === inputOf(agent.role, snapshot);
