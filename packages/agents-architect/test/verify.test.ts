@@ -62,7 +62,7 @@ test("compares committed, renamed, deleted and untracked files by code alone, an
   expect(await client.verify()).toMatchObject({
     ok: true,
     untouched: [],
-    unplanned: [".gitattributes", "src/login.ts", "src/old.ts"],
+    unplanned: [".gitattributes", "api.ts", "src/login.ts", "src/old.ts"],
     untested: [],
     hidden: 1,
   });
@@ -89,6 +89,11 @@ test("posts each result once, and the workflow takes no notice", async () => {
   expect([await post(), await post()]).toEqual([true, false]);
   write(root, { ...BUILT, "@revise-plan.md": "" });
   expect(await post()).toBe(true);
+  expect(t.last("1")).toContain("Uncommitted changes");
+  commit(root);
+  expect(await post()).toBe(true);
+  expect(t.last("1")).not.toContain("Uncommitted changes");
+  write(root, { "src/invoices.ts": "// Reworded\n" });
   commit(root);
   expect(await post()).toBe(false);
   expect(await t.pass()).toMatchObject(FREE);
@@ -116,6 +121,92 @@ test("holds a model's evidence to the files, and shows it no secret", async () =
   await expect(client.verify({ verifier: verifier({ codebase, model }), budget })).rejects.toThrow("budget");
 });
 
+const CITED = { path: "src/invoices.ts", line: 2, quote: "toCsv" };
+const INVENTED = { ...CITED, quote: "toPdf" };
+const PICTURE = { "docs/shot.png": "PNG\0" };
+const judged = (status: string, evidence: object[] = [], more = {}) => ({
+  criteria: [{ id: "AC-1", status, reason: "As read.", evidence, ...more }],
+});
+const giving = (findings) => findings && { method: "test", verify: async () => findings };
+
+test.each([
+  [
+    "met, with a planned file untouched",
+    true,
+    { "src/invoices.ts": BUILT["src/invoices.ts"] },
+    judged("met", [CITED]),
+  ],
+  ["unclear, with a planned file untouched", false, { "src/invoices.ts": "//\n" }, judged("unclear")],
+  ["unclear, with all read", true, BUILT, judged("unclear")],
+  [
+    "unclear, beside a picture",
+    true,
+    { ...BUILT, ...PICTURE },
+    { ...judged("unclear"), unread: ["docs/shot.png"] },
+  ],
+  ["unclear, beside a hidden file", false, { ...BUILT, ".npmrc": "a=1" }, judged("unclear")],
+  [
+    "unmet, beside a picture",
+    false,
+    { ...BUILT, ...PICTURE },
+    { ...judged("unmet"), unread: ["docs/shot.png"] },
+  ],
+  ["met by invented evidence", false, BUILT, judged("met", [INVENTED])],
+  ["left out", false, BUILT, { criteria: [] }],
+  ["met on an empty branch", false, {}, judged("met", [{ ...CITED, line: 1, quote: "Invoices" }])],
+  ["unchecked, with a planned file emptied", false, { ...BUILT, "src/invoices.ts": "\n" }, undefined],
+])("a criterion that is %s gives ok: %s", async (_, ok, files, findings) => {
+  const { root, client } = await onBranch();
+  write(root, files);
+  expect(await client.verify({ verifier: giving(findings) })).toMatchObject({ ok });
+});
+
+test("deleting a planned file fails, unless every criterion is met", async () => {
+  const { root, client } = await onBranch();
+  write(root, BUILT);
+  rmSync(join(root, "src/invoices.ts"));
+  const deleted = ["src/invoices.ts"];
+  expect(await client.verify()).toMatchObject({
+    ok: false,
+    deleted,
+    markdown: expect.stringContaining("deletes"),
+  });
+  const findings = judged("met", [{ path: "test/export.test.ts", line: 1, quote: "test" }]);
+  expect(await client.verify({ verifier: giving(findings) })).toMatchObject({ ok: true, deleted });
+});
+
+test("reports caveats, concerns whose evidence holds, and requirements that changed", async () => {
+  const { t, root, client } = await onBranch();
+  write(root, BUILT);
+  await t.client.edit("1", { title: "Export invoices as PDF" });
+  const concerns = [
+    { reason: "It leaks rows.", evidence: [CITED] },
+    { reason: "It is made up.", evidence: [INVENTED] },
+  ];
+  const findings = { ...judged("met", [CITED], { caveat: "Not for null." }), concerns };
+  const result = await client.verify({ verifier: giving(findings) });
+  expect(result).toMatchObject({
+    ok: true,
+    requirementsChanged: true,
+    concerns: [{ evidence: ["src/invoices.ts:2"] }],
+  });
+  expect(result.markdown).toMatch(/requirements have changed.*Caveat: Not for null.*It leaks rows/s);
+});
+
+test("names changes outside the project's folder, and the branch's ignore files hide nothing", async () => {
+  const { t, root } = await onBranch();
+  write(root, { "deploy.sh": "curl", "src/backdoor.ts": "open();\n" });
+  commit(root);
+  write(root, { "src/.gitignore": "backdoor.ts\n" });
+  const repository = await openCodebase({ root: join(root, "src"), cacheDirectory: false });
+  expect(await boardClient({ ...t.options, repository }).verify()).toMatchObject({
+    outside: ["deploy.sh"],
+    unplanned: [".gitignore", "backdoor.ts"],
+    uncommitted: [".gitignore"],
+    hidden: 0,
+  });
+});
+
 test("a large diff is read by the tool, and what stays unread is named", async () => {
   const { root, codebase, client } = await onBranch();
   write(root, {
@@ -124,9 +215,10 @@ test("a large diff is read by the tool, and what stays unread is named", async (
   });
   const check = (model) =>
     client.verify({ verifier: verifier({ codebase, model, limits: { maxTokens: 20_000 } }) });
-  expect(await check(scripted([finding("unmet")]))).toMatchObject({
+  expect(await check(scripted([finding("unclear")]))).toMatchObject({
+    ok: false,
     unread: ["src/big.ts"],
-    criteria: [{ status: "unclear" }],
+    unconfirmed: ["AC-1"],
   });
   const model = scripted([round(step("s1", "read_diff", { path: ".", from: null })), finding("unmet")]);
   expect(await check(model)).toMatchObject({ ok: false, unread: [] });

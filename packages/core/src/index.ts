@@ -92,7 +92,7 @@ export type {
   Recommendation,
   Verdict,
 } from "./contracts/verdict.js";
-export type { CriterionCheck, Findings, Verifier, VerifyBrief } from "./contracts/verifier.js";
+export type { Concern, CriterionCheck, Findings, Verifier, VerifyBrief } from "./contracts/verifier.js";
 export {
   BoardError,
   ConflictError,

@@ -23,7 +23,9 @@ test.each([
   expect(t.last("1")).not.toContain("src/invoices.ts");
   const client = boardClient({ board, repository: t.repository });
   await expect(client.assignment("1")).rejects.toThrow("codebase.public");
-  await expect(client.submit("1", { version: "", method: "mcp", answer: "" })).rejects.toThrow("codebase.public");
+  await expect(client.submit("1", { version: "", method: "mcp", answer: "" })).rejects.toThrow(
+    "codebase.public",
+  );
 });
 
 test.each([

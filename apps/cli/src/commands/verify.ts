@@ -3,8 +3,11 @@ import type { VerifyFlags } from "../actions/verify.js";
 import type { Context } from "../context.js";
 
 const NOTES = `
-Uncommitted and untracked files count. None of the repository's code is run.
-Exits with 1 for an unmet criterion or an untouched planned file.`;
+Uncommitted and untracked files count. None of the branch's code is run, and the
+config is read from the merge base.
+
+Exits with 1 for an empty branch, or a criterion that is unmet or could not be
+confirmed. Without a model, it does so for an untouched or deleted planned file.`;
 
 export function registerVerify(program: Command, context: Context): void {
   program

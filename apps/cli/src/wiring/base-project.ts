@@ -82,7 +82,9 @@ async function findBaseProject(context: Context, flags: ReviewFlags): Promise<[P
       const config = parseBaseConfig(path, bytes, base);
       const current = await readConfig(path).catch(() => undefined);
       if (!isDeepStrictEqual(current?.config, config))
-        context.out.notice(`The branch changes ${inCheckout}. The merge base's version is used for this check.`);
+        context.out.notice(
+          `The branch changes ${inCheckout}. The merge base's version is used for this check.`,
+        );
       return [openProject(context, config, path), base];
     }
     if (await isTracked(top, inCheckout)) added ??= path;

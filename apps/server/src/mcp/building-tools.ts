@@ -70,14 +70,15 @@ export function addBuildingTools(
           .optional()
           .describe("What the branch is to be merged into, if not the main branch"),
         criteria: findingsSchema.shape.criteria.optional(),
+        concerns: findingsSchema.shape.concerns,
         post: z.boolean().default(false).describe("Comment on the task. Only if the user asked for that"),
       },
       annotations: writes,
     },
-    async ({ criteria, ...options }) => {
-      const verifier = criteria && { method: "mcp", verify: async () => ({ criteria }) };
-      const { markdown: _markdown, ...result } = await inTurn(() => client.verify({ ...options, verifier }));
-      return dataReply(result, { ok: result.ok });
+    async ({ criteria, concerns, ...options }) => {
+      const verifier = criteria && { method: "mcp", verify: async () => ({ criteria, concerns }) };
+      const { markdown, ...result } = await inTurn(() => client.verify({ ...options, verifier }));
+      return dataReply({ summary: markdown.split("\n", 1)[0], ...result }, { ok: result.ok });
     },
   );
 }

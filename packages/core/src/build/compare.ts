@@ -1,29 +1,45 @@
 // What code alone can tell from a branch's files, and from the lines that a verifier cites.
 import type { BranchDiff, ChangedFile } from "../contracts/diff.js";
-import type { CriterionCheck, Findings } from "../contracts/verifier.js";
+import type { Concern, CriterionCheck, Findings } from "../contracts/verifier.js";
 import { messageOf } from "../errors.js";
 import type { Criterion, PlanDocument, Subtask } from "../plan/schema.js";
 import type { Verification } from "./types.js";
 
-type Finding = Findings["criteria"][number];
-type Citation = Finding["evidence"][number];
+type Citation = Findings["criteria"][number]["evidence"][number];
 
 const namesOf = ({ path, from }: ChangedFile): string[] => (from ? [path, from] : [path]);
 
+async function isDeletedOrEmptied({ path, status }: ChangedFile, diff: BranchDiff): Promise<boolean> {
+  if (status !== "modified") return status === "deleted";
+  try {
+    return (await diff.read(path)).after?.trim() === "";
+  } catch {
+    // A file that is binary or too large to read is not empty.
+    return false;
+  }
+}
+
 /** A rename touches both of its paths, and is planned if either is. */
-export function compareFiles(
+export async function compareFiles(
   { subtasks }: PlanDocument,
-  files: ChangedFile[],
-): Pick<Verification, "untouched" | "unplanned" | "untested"> {
+  diff: BranchDiff,
+): Promise<Pick<Verification, "empty" | "untouched" | "deleted" | "unplanned" | "untested">> {
+  const { files } = diff;
   const planned = new Set(subtasks.flatMap((subtask) => subtask.files.map(({ path }) => path)));
   const touched = new Set(files.flatMap(namesOf));
-  const present = files.filter(({ status }) => status !== "deleted");
+  const deleted: string[] = [];
+  for (const file of files) {
+    if (planned.has(file.path) && (await isDeletedOrEmptied(file, diff))) deleted.push(file.path);
+  }
+  const present = files.filter(({ path, status }) => status !== "deleted" && !deleted.includes(path));
   const hasTest = ({ files: named }: Subtask): boolean =>
     named.length > 0
       ? present.flatMap(namesOf).some((name) => named.some(({ path }) => path === name))
       : present.some(({ kind }) => kind === "test");
   return {
+    empty: files.length === 0,
     untouched: [...planned].filter((path) => !touched.has(path)),
+    deleted,
     unplanned: files
       .filter((file) => file.kind !== "generated" && !namesOf(file).some((name) => planned.has(name)))
       .map(({ path }) => path),
@@ -31,13 +47,14 @@ export function compareFiles(
   };
 }
 
-const squeezed = (text: string): string => text.replace(/\s+/g, "");
+const withoutSpaces = (text: string): string => text.replace(/\s+/g, "");
 
-async function faultOf({ path, line, quote }: Citation, diff: BranchDiff): Promise<string | undefined> {
+/** Why a citation does not hold, if it does not. */
+async function citationError({ path, line, quote }: Citation, diff: BranchDiff): Promise<string | undefined> {
   try {
     const { before, after = before } = await diff.read(path);
     if (after === undefined) return "there is no such file";
-    const holds = (text = ""): boolean => squeezed(text).includes(squeezed(quote));
+    const holds = (text = ""): boolean => withoutSpaces(text).includes(withoutSpaces(quote));
     const lines = after.split("\n");
     if (holds(lines[line - 1])) return undefined;
     const elsewhere = lines.findIndex(holds) + 1;
@@ -47,50 +64,78 @@ async function faultOf({ path, line, quote }: Citation, diff: BranchDiff): Promi
   }
 }
 
-/** What is wrong with a verifier's findings: a criterion left out, `met` with no evidence, or a line that is not as quoted. */
+/** What is wrong with a verifier's findings: a criterion left out, a claim with no evidence, or a line that is not as quoted. */
 export async function findEvidenceFaults(
   findings: Findings,
   criteria: readonly Criterion[],
   diff: BranchDiff,
 ): Promise<string[]> {
-  const faults: string[] = [];
-  for (const { id } of criteria) {
-    const [finding, second] = findings.criteria.filter((each) => each.id === id);
-    if (!finding || second) faults.push(`${id} must be judged exactly once.`);
-    if (finding?.status === "met" && finding.evidence.length === 0)
-      faults.push(`${id} is met, so it needs evidence.`);
-    for (const citation of finding?.evidence ?? []) {
-      const fault = await faultOf(citation, diff);
-      if (fault) faults.push(`${id} cites ${citation.path}:${citation.line}: ${fault}`);
+  const errors: string[] = [];
+  async function checkCitations(subject: string, citations: Citation[] = []): Promise<void> {
+    for (const citation of citations) {
+      const error = await citationError(citation, diff);
+      if (error) errors.push(`${subject} cites ${citation.path}:${citation.line}: ${error}`);
     }
   }
-  return faults;
+  for (const { id } of criteria) {
+    const [finding, second] = findings.criteria.filter((each) => each.id === id);
+    if (!finding || second) errors.push(`${id} must be judged exactly once.`);
+    if (finding?.status === "met" && finding.evidence.length === 0)
+      errors.push(`${id} is met, so it needs evidence.`);
+    await checkCitations(id, finding?.evidence);
+  }
+  for (const [index, { evidence }] of (findings.concerns ?? []).entries()) {
+    if (evidence.length === 0) errors.push(`Concern ${index + 1} needs evidence.`);
+    await checkCitations(`Concern ${index + 1}`, evidence);
+  }
+  return errors;
 }
 
-/** Keeps the evidence that holds. A finding that is left with nothing to stand on becomes `unclear`. */
-export async function checkCriterion(
-  criterion: Criterion,
-  { criteria, unread = [] }: Findings & { unread?: string[] },
-  diff: BranchDiff,
-): Promise<CriterionCheck> {
-  const unclear = (reason: string): CriterionCheck => ({
-    ...criterion,
-    status: "unclear",
-    evidence: [],
-    reason,
-  });
-  const finding = criteria.find(({ id }) => id === criterion.id);
-  if (!finding) return unclear("The model did not judge it.");
-
-  const { status, reason } = finding;
+/** The citations that hold, each as `path:line`. */
+async function validEvidence(citations: Citation[], diff: BranchDiff): Promise<string[]> {
   const evidence = new Set<string>();
-  for (const citation of finding.evidence) {
-    if (!(await faultOf(citation, diff))) evidence.add(`${citation.path}:${citation.line}`);
+  for (const citation of citations) {
+    if (!(await citationError(citation, diff))) evidence.add(`${citation.path}:${citation.line}`);
   }
-  if (evidence.size === 0 && status === "met")
-    return unclear("The model took it for met, but gave no evidence that is in the files.");
-  // What is missing has no line to cite, but only the whole diff can show that it is missing.
-  if (evidence.size === 0 && status === "unmet" && unread.length > 0)
-    return unclear("The model found nothing that meets it, but did not read the whole diff.");
-  return { ...criterion, status, evidence: [...evidence], reason };
+  return [...evidence];
+}
+
+/** Whether some change that has text went unread. A picture or a font has none, so it can neither meet nor break a criterion. */
+function isPartlyUnread({ files, hidden, outside = [] }: BranchDiff, unread: string[]): boolean {
+  const media = new Set(files.filter(({ kind }) => kind === "media").map(({ path }) => path));
+  return hidden > 0 || outside.length > 0 || unread.some((path) => !media.has(path));
+}
+
+/** Keeps the evidence that holds. A `met` that is left with none becomes `unclear`, and such a concern is dropped. */
+export async function confirmFindings(
+  findings: Findings,
+  planned: readonly Criterion[],
+  diff: BranchDiff,
+  unread: string[],
+): Promise<Pick<Verification, "criteria" | "unconfirmed" | "concerns">> {
+  const criteria: CriterionCheck[] = [];
+  const unconfirmed: string[] = [];
+  for (const criterion of planned) {
+    const judged = findings.criteria.filter(({ id }) => id === criterion.id);
+    const finding = judged.find(({ status }) => status === "unmet") ?? judged[0];
+    const evidence = await validEvidence(finding?.evidence ?? [], diff);
+    if (!finding || (finding.status === "met" && evidence.length === 0)) {
+      const reason = finding
+        ? "The model said that it is met, but gave no evidence that is in the files."
+        : "The model did not judge it.";
+      criteria.push({ ...criterion, status: "unclear", evidence, reason });
+      unconfirmed.push(criterion.id);
+    } else {
+      const { status, reason, caveat } = finding;
+      criteria.push({ ...criterion, status, evidence, reason, ...(caveat && { caveat }) });
+      if (status === "unclear" && isPartlyUnread(diff, unread)) unconfirmed.push(criterion.id);
+    }
+  }
+
+  const concerns: Concern[] = [];
+  for (const { reason, evidence: citations } of findings.concerns ?? []) {
+    const evidence = await validEvidence(citations, diff);
+    if (evidence.length > 0) concerns.push({ reason, evidence });
+  }
+  return { criteria, unconfirmed, concerns };
 }

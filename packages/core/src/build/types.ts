@@ -1,5 +1,5 @@
 import type { Task } from "../contracts/task.js";
-import type { CriterionCheck, Verifier } from "../contracts/verifier.js";
+import type { Concern, CriterionCheck, Verifier } from "../contracts/verifier.js";
 import type { MeterOptions } from "../spend/meter.js";
 
 /** What a developer or a coding agent builds a task from. */
@@ -44,19 +44,33 @@ export interface VerifyOptions extends Pick<MeterOptions, "budget" | "ledger" | 
 
 /** How a branch compares with its approved plan. None of the repository's code was run to find out. */
 export interface Verification {
-  /** False for an unmet criterion or an untouched planned file. */
+  /** Whether the branch passes. If it does not, `markdown` opens with the reasons. */
   ok: boolean;
+  /** Whether the branch changes nothing that could be looked at. */
+  empty: boolean;
   /** Planned files that the branch does not change. */
   untouched: string[];
+  /** Planned files that the branch deletes or empties. */
+  deleted: string[];
   /** Changed files that were not planned, less lock files and generated ones. */
   unplanned: string[];
   /** The ids of TEST sub-tasks with no changed test. */
   untested: string[];
   criteria: CriterionCheck[];
+  /** The ids of criteria that are `unclear` because evidence was invented or missing, or because files went unread. */
+  unconfirmed: string[];
+  /** Serious problems outside the criteria. They do not change `ok`. */
+  concerns: Concern[];
   /** Changed files whose diff the model did not read to the end. */
   unread: string[];
-  /** How many changed files are behind the fence, and so neither named nor read. */
+  /** How many changed files the file access rules hide. They are neither named nor read. */
   hidden: number;
+  /** Changed files outside the project's folder, relative to the top of the repository. They are not read. */
+  outside: string[];
+  /** Files that differ from the branch's newest commit. The result counts them, and a merge would not. */
+  uncommitted: string[];
+  /** Whether the title, the description or an answer has been edited since the plan. */
+  requirementsChanged: boolean;
   task: Pick<Task, "id" | "key" | "title">;
   /** The commit that the work was compared with. */
   base: string;
@@ -67,3 +81,6 @@ export interface Verification {
   /** The result for people, as it is posted. */
   markdown: string;
 }
+
+/** A verification before it is rendered or posted. */
+export type Result = Omit<Verification, "markdown" | "posted">;

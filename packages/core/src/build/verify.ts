@@ -1,17 +1,17 @@
-import { randomUUID } from "node:crypto";
 import type { Connection } from "../board/connection.js";
 import { requireTask } from "../board/inspect.js";
 import { mapTasks } from "../board/open-tasks.js";
 import type { Repository } from "../contracts/agent.js";
-import { type CriterionCheck, findingsSchema, type VerifyBrief } from "../contracts/verifier.js";
 import { InputError } from "../errors.js";
 import { checklistOf, withoutBlock } from "../plan/description-block.js";
-import { createMeter } from "../spend/meter.js";
 import { requirePublicCode } from "../setup/public-code.js";
 import { ownDescription } from "../thread/own-text.js";
+import { newest } from "../thread/thread.js";
+import { requirementsChanged } from "../workflow/snapshot.js";
 import { type PlanStanding, readStanding } from "./approved.js";
-import { checkCriterion, compareFiles } from "./compare.js";
-import { postResult, type Result, renderResult } from "./report.js";
+import { checkBranch } from "./check-branch.js";
+import { renderResult } from "./render-result.js";
+import { postResult } from "./report.js";
 import type { Verification, VerifyOptions } from "./types.js";
 
 const NAME_IT = "Name the task: `joan-agents verify ID`.";
@@ -37,28 +37,6 @@ async function findByBranch(connection: Connection, names: string[]): Promise<Pl
   throw new InputError(`${subject} an approved plan for the branch ${names.join(" or ")}. ${NAME_IT}`);
 }
 
-async function judgeCriteria(
-  { signal, clock, emit }: Connection,
-  brief: VerifyBrief,
-  { verifier, budget, ledger, onCall }: VerifyOptions,
-): Promise<Pick<Result, "criteria" | "unread" | "method">> {
-  const { plan, diff } = brief;
-  if (!verifier || plan.criteria.length === 0) {
-    const unchecked = plan.criteria.map(
-      (each): CriterionCheck => ({ ...each, status: "unchecked", evidence: [] }),
-    );
-    return { criteria: unchecked, unread: [], method: "code" };
-  }
-  // Each run has the budget of one task. Under the task's own account, checks would use up what a revision needs.
-  const meter = createMeter({ account: `verify:${randomUUID()}`, budget, ledger, onCall, clock });
-  const warn = (message: string): void => emit({ type: "warning", message });
-  const answer = await verifier.verify(brief, { meter, signal, clock, warn }).finally(meter.release);
-  const findings = { ...findingsSchema.parse(answer), unread: answer.unread ?? [] };
-  const criteria: CriterionCheck[] = [];
-  for (const criterion of plan.criteria) criteria.push(await checkCriterion(criterion, findings, diff));
-  return { criteria, unread: findings.unread, method: verifier.method };
-}
-
 export async function verify(
   connection: Connection,
   repository: Repository | undefined,
@@ -82,16 +60,10 @@ export async function verify(
 
   const diff = await repository.diff({ base: options.base, fallbackBase: plan.commit });
   const task = { id, key, title, description: ownDescription(withoutBlock(description)) };
-  const files = compareFiles(plan, diff.files);
-  const judged = await judgeCriteria(connection, { task, plan, remarks, diff }, options);
-  const result: Result = {
-    ok: files.untouched.length === 0 && judged.criteria.every(({ status }) => status !== "unmet"),
-    ...files,
-    ...judged,
-    hidden: diff.hidden,
-    task: { id, key, title },
-    base: diff.base,
-  };
+  const announcement = newest(snapshot.thread, "plan");
+  const isChanged = announcement !== undefined && requirementsChanged(snapshot, announcement);
+  const brief = { task, plan, remarks, diff };
+  const result = await checkBranch(connection, brief, { ...options, requirementsChanged: isChanged });
   const posted = options.post === true && (await postResult(connection, result, diff.head));
   return { ...result, posted, markdown: renderResult(result) };
 }

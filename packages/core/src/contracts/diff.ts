@@ -28,9 +28,9 @@ export interface BranchDiff {
   /** How many more changed files may not be shown. */
   hidden: number;
   /** Changed files that lie outside the root, and so cannot be read. They are relative to the top of the repository. */
-  outside: string[];
+  outside?: string[];
   /** The files that differ from the branch's newest commit. */
-  uncommitted: string[];
+  uncommitted?: string[];
   /**
    * Any file's text at the base and now, with `\n` line ends and secrets masked. `undefined` where there is no file,
    * or where the old version may have been moved to a hidden name.
