@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { skipGitea, startGitea } from "../../../packages/board-gitea/test/support/gitea.js";
+import { commit, git } from "../../../packages/codebase/test/tree.js";
 import { workspace } from "./support/cli.js";
 import { serve, until } from "./support/serve.js";
 import { COMPLETE, REPOSITORY } from "./support/soak.js";
@@ -18,6 +19,8 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
   async function setUp(apiUrl = gitea.url) {
     const { repo, act, say } = await gitea.addRepository();
     const cli = workspace(REPOSITORY, { GITEA_TOKEN: gitea.tokens.bot });
+    commit(cli.directory);
+    git(cli.directory, "remote", "add", "origin", `${apiUrl}/${repo}.git`);
     const init = await cli.json([
       "init",
       "--board=gitea",

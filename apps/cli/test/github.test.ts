@@ -6,6 +6,7 @@ import {
   startGitHub,
   tokenOf,
 } from "../../../packages/board-github/test/support/server.js";
+import { commit, git } from "../../../packages/codebase/test/tree.js";
 import { workspace } from "./support/cli.js";
 
 const SECRET = "dummy-webhook-secret";
@@ -17,9 +18,11 @@ const STORY = `As a shopper, I want to remove an item from my cart so that I do 
 
 async function setUp(login = "acme", { isPrivate = false } = {}) {
   const github = await startGitHub();
-  await github.act("acme", "PATCH", "", { private: isPrivate });
+  const { html_url } = await github.act("acme", "PATCH", "", { private: isPrivate });
   const env = { GITHUB_TOKEN: tokenOf(login), GITHUB_WEBHOOK_SECRET: SECRET };
   const cli = workspace({ "src/cart.ts": "export function addItem() {}\n" }, env);
+  commit(cli.directory);
+  git(cli.directory, "remote", "add", "origin", html_url);
   const flags = [
     "--board",
     "github",
@@ -115,4 +118,22 @@ test("serve plans a plain issue as soon as GitHub announces it", async () => {
   await vi.waitUntil(async () => (await github.labelsOf(id)).includes("Plan-Pending-Approval"), 60_000);
   expect(await github.act("acme", "GET", `/issues/${id}/comments`)).toHaveLength(2);
   expect((await fetch(config.url, { method: "POST", body: "{}" })).status).toBe(401);
+});
+
+test("refuses to quote another repository's code on a public board, before it writes anything", async () => {
+  const { github, cli, init } = await setUp();
+  const { onlyTag } = await init();
+  await github.addIssue({ title: "Remove an item from the cart", body: STORY, labels: [onlyTag] });
+  git(cli.directory, "remote", "set-url", "origin", `${github.apiUrl}/acme/private.git`);
+  github.requests.length = 0;
+  expect(await cli.run(["run"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("codebase.public"),
+  });
+  expect(github.requests.filter(({ route }) => !/^GET|graphql/.test(route))).toEqual([]);
+  cli.write(".joan-agents.json", {
+    ...JSON.parse(cli.read(".joan-agents.json")),
+    codebase: { public: true },
+  });
+  expect((await cli.json(["run"])).tasks).toHaveLength(2);
 });

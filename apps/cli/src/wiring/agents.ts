@@ -104,7 +104,8 @@ export async function createAgents(
 
 /** Refuses at the start what the runner would refuse at its first task: private code on a public board. */
 export async function checkCodeMayBeQuoted(board: Board, agents: Agent[]): Promise<void> {
-  await requirePublicCode(connect({ board }), agents[0]?.repository).catch((error: unknown) => {
+  const repository = agents.find((agent) => agent.repository)?.repository;
+  await requirePublicCode(connect({ board }), repository).catch((error: unknown) => {
     // The runner waits for a board that is down, and checks again before it judges.
     if (!(error instanceof BoardError)) throw error;
   });
