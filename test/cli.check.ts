@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -7,10 +8,10 @@ import { ROOT, tarballOf } from "./support/repository.js";
 const LIMIT_MIB = 60;
 
 describe.each([
-  { source: "its tarball", args: [tarballOf("cli")] },
+  { source: "its tarball", name: "@joan-agents/cli", args: [tarballOf("cli")] },
   // npm clones, so this one sees the last commit and not the working tree.
-  { source: "a git URL", args: ["--install-links", `git+${pathToFileURL(ROOT)}`] },
-])("the CLI, installed from $source", ({ args }) => {
+  { source: "a git URL", name: "joan-agents", args: ["--install-links", `git+${pathToFileURL(ROOT)}`] },
+])("the CLI, installed from $source", ({ name, args }) => {
   const prefix = emptyFolder();
   const elsewhere = emptyFolder();
   const cli = (...words: string[]) => elsewhere.run(join(prefix.path, "bin/joan-agents"), ...words);
@@ -27,5 +28,10 @@ describe.each([
     const mebibytes = Number.parseInt(await prefix.run("du", "-sk", "."), 10) / 1024;
     await annotate(`${mebibytes.toFixed(1)} MiB`);
     expect(mebibytes).toBeLessThan(LIMIT_MIB);
+  });
+
+  test(`is removed by npm uninstall ${name}`, async () => {
+    await prefix.run("npm", "uninstall", "--global", "--prefix", prefix.path, name);
+    expect(existsSync(join(prefix.path, "bin/joan-agents"))).toBe(false);
   });
 });

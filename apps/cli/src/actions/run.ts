@@ -1,7 +1,9 @@
-import { type AgentRole, type Board, type RunOptions, runAgents, type Summary } from "@joan-agents/core";
+import { resolve } from "node:path";
+import { type AgentRole, type Board, openJournal, type RunOptions, runAgents, type Summary } from "@joan-agents/core";
 import { checkApprovers } from "@joan-agents/core/internal";
 import type { Context } from "../context.js";
 import { eventReporter } from "../output/events.js";
+import { eventWithoutText, hideDetails, summaryWithoutText } from "../output/no-task-text.js";
 import { describeSummary } from "../output/summary.js";
 import { checkCodeMayBeQuoted, createAgents } from "../wiring/agents.js";
 import { withBoard } from "../wiring/board.js";
@@ -16,6 +18,9 @@ export interface RunFlags {
   concurrency?: number;
   limit?: number;
   dryRun?: boolean;
+  /** False with `--no-task-text`. */
+  taskText: boolean;
+  journal?: string;
 }
 
 const NOTHING_DONE: Summary = {
@@ -35,17 +40,21 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
   const { out } = context;
   if (flags.maxIdle !== undefined && !flags.loop) out.warn("--max-idle has no effect without --loop.");
   const project = await loadProject(context);
+  if (!flags.taskText) hideDetails(out);
 
   async function runOn(board: Board): Promise<Summary> {
-    const fault = checkApprovers(board, project.config.workflow);
-    if (fault && wanted.includes("architect")) out.warn(`${fault.message} ${fault.remedy}`);
+    const problem = checkApprovers(board, project.config.workflow);
+    if (problem && wanted.includes("architect")) out.warn(`${problem.message} ${problem.remedy}`);
     const agents = await createAgents(context, project, wanted);
     if (agents.length === 0) return NOTHING_DONE;
     await checkCodeMayBeQuoted(board, agents);
-    const shared = runnerOptions(context, project, { board, agents, onEvent: eventReporter(context, flags) });
+    const journal = flags.journal ? openJournal(resolve(context.cwd, flags.journal)) : undefined;
+    const onEvent = eventReporter(context, flags);
+    const shared = runnerOptions(context, project, { board, agents, journal, onEvent });
     const start = (): Promise<Summary> =>
       runAgents({
         ...shared,
+        onEvent: (event) => shared.onEvent?.(flags.taskText ? event : eventWithoutText(event)),
         concurrency: flags.concurrency ?? shared.concurrency,
         taskId: flags.task,
         limit: flags.limit,
@@ -56,7 +65,8 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
     return flags.dryRun ? start() : withLock(context, { project, board, roles }, start);
   }
 
-  const summary = await withBoard(context, project, runOn);
+  const result = await withBoard(context, project, runOn);
+  const summary = flags.taskText ? result : summaryWithoutText(result);
   if (!summary.ok) context.exitCode = 1;
   const { onlyTag } = project.config.workflow;
   if (onlyTag && summary.ok && summary.tasks.length === 0 && !flags.loop && flags.task === undefined) {

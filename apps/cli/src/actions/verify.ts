@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Codebase, openCodebase } from "@joan-agents/codebase";
 import { boardClient, type VerifyOptions } from "@joan-agents/core";
 import type { Context } from "../context.js";
+import { hideDetails, printVerificationWithoutText } from "../output/no-task-text.js";
 import { style } from "../output/style.js";
 import { oneLine } from "../output/text.js";
 import { readGuidance } from "../wiring/agents.js";
@@ -18,6 +19,7 @@ export interface VerifyFlags {
   post?: boolean;
   root?: string;
   model: boolean;
+  taskText: boolean;
 }
 
 /** The Architect's model as the verifier, with the budget. Nothing when no model is set up. */
@@ -40,6 +42,7 @@ async function verifyProject(
   flags: VerifyFlags,
 ): Promise<void> {
   const { cwd, env, out, signal } = context;
+  if (!flags.taskText) hideDetails(out);
   const repository = flags.root
     ? await openCodebase({
         ...project.config.codebase,
@@ -59,6 +62,7 @@ async function verifyProject(
     boardClient({ ...clientOptions(context, project, board), repository, signal }).verify(options),
   );
   if (!result.ok) context.exitCode = 1;
+  if (!flags.taskText) return printVerificationWithoutText(out, result);
   const { task, markdown, posted } = result;
   out.result(result, () => `${style.bold(oneLine(`${task.key} ${task.title}`))}\n\n${markdown}`);
   if (flags.post) out.notice(posted ? `Commented on ${task.key}.` : `${task.key} has this result already.`);

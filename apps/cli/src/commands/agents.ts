@@ -27,6 +27,8 @@ export function registerAgents(program: Command, context: Context): void {
       .option("--concurrency <n>", "how many tasks to handle at a time", wholeNumber(1))
       .option("--limit <n>", "the most tasks to judge in this run", wholeNumber(0))
       .addOption(new Option("--dry-run", "judge once, print the changes, and make none").conflicts("loop"))
+      .option("--no-task-text", "name tasks only by their keys, for a CI job whose logs others can read")
+      .option("--journal <file>", "record the steps and the spend in this file, not in the project's")
       .action(async (flags: RunFlags) => {
         const { run } = await import("../actions/run.js");
         await run(context, roles, flags);

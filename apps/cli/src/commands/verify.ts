@@ -18,6 +18,7 @@ export function registerVerify(program: Command, context: Context): void {
     .option("--post", "comment on the task, once for each result")
     .option("--root <dir>", "the checkout to compare, if it is not the config's")
     .option("--no-model", "compare only the files, even if a model is set up")
+    .option("--no-task-text", "print only the verdict and statuses, for a CI job whose logs others can read")
     .addHelpText("after", NOTES)
     .action(async (id: string | undefined, flags: VerifyFlags) =>
       (await import("../actions/verify.js")).verify(context, id, flags),

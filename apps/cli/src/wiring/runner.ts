@@ -17,14 +17,20 @@ export function openProjectJournal(project: Project): Journal {
   return openJournal(join(ensureStateDirectory(project), "journal.jsonl"));
 }
 
+interface RunnerInputs {
+  board: Board;
+  agents: Agent[];
+  onEvent(event: AgentEvent): void;
+  journal?: Journal;
+}
+
 /** What `runAgents` and `startService` share, from the config. Each event goes to the journal, then to `onEvent`. */
 export function runnerOptions(
   context: Context,
   project: Project,
-  { board, agents, onEvent }: { board: Board; agents: Agent[]; onEvent(event: AgentEvent): void },
+  { board, agents, onEvent, journal = openProjectJournal(project) }: RunnerInputs,
 ): RunnerOptions {
   const { config } = project;
-  const journal = openProjectJournal(project);
   return {
     board,
     agents,
@@ -32,7 +38,7 @@ export function runnerOptions(
     concurrency: config.settings.concurrency,
     budget: config.budget,
     ledger: journal,
-    cache: { directory: project.stateDirectory, key: JSON.stringify(config) },
+    cache: { directory: ensureStateDirectory(project), key: JSON.stringify(config) },
     signal: context.signal,
     onEvent(event) {
       journal.append(event);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import {
   CONFIG_FILE,
@@ -9,6 +9,7 @@ import {
   readConfig,
   readConfigText,
 } from "@joan-agents/core/config";
+import writeFileAtomic from "write-file-atomic";
 import type { Context } from "../../context.js";
 import { type Project, projectAt } from "../../wiring/project.js";
 
@@ -39,19 +40,6 @@ export interface Draft {
 export const SCHEMA_FILE = "config.schema.json";
 const NEW_CONFIG = `{\n  "$schema": "./.joan-agents/${SCHEMA_FILE}"\n}\n`;
 
-/** By way of a second file, so that a full disk cannot leave half a config. */
-async function replaceFile(path: string, text: string): Promise<void> {
-  const target = await realpath(path).catch(() => path);
-  const temporary = `${target}.${process.pid}.tmp`;
-  await mkdir(dirname(target), { recursive: true });
-  try {
-    await writeFile(temporary, text);
-    await rename(temporary, target);
-  } finally {
-    await rm(temporary, { force: true });
-  }
-}
-
 export async function openDraft({ cwd, flags, out }: Context): Promise<Draft> {
   const path = resolve(cwd, flags.config ?? CONFIG_FILE);
   const original = existsSync(path) ? await readConfigText(path) : "";
@@ -72,7 +60,9 @@ export async function openDraft({ cwd, flags, out }: Context): Promise<Draft> {
     },
     async save() {
       if (text === original) return "unchanged";
-      await replaceFile(path, text);
+      await mkdir(dirname(path), { recursive: true });
+      // A full disk must not leave half a config.
+      await writeFileAtomic(path, text);
       return existing ? "updated" : "created";
     },
   };
