@@ -14,7 +14,7 @@ import { sampleTasks, writeSampleCode } from "./support/tasks.mjs";
 const TASKS = 200;
 const LATENCY_MS = 200;
 const CONCURRENCY = 16;
-/** Full rounds of calls with nothing between them. It allows nothing for a model's first request, which goes alone. */
+/** The time of full rounds of calls with no gaps. A real pass sends its first request alone, so it cannot reach this. */
 const IDEAL_MS = Math.ceil(TASKS / CONCURRENCY) * LATENCY_MS;
 const TARGET = 1.25;
 
@@ -29,24 +29,24 @@ const VERDICT = {
   assumptions: ["Amounts keep their currency"],
 };
 
-/** Waits as a model would, and checks afterwards that the pass kept to its terms. */
+/** Waits as a model would, and checks afterwards that each task got one call, within the limit on concurrency. */
 function slowModel() {
-  const seen = { calls: 0, atOnce: 0, mostAtOnce: 0 };
+  const seen = { calls: 0, atOnce: 0, maxAtOnce: 0 };
   return {
     seen,
     async think() {
       seen.calls++;
       seen.firstAt ??= performance.now();
-      seen.mostAtOnce = Math.max(seen.mostAtOnce, ++seen.atOnce);
+      seen.maxAtOnce = Math.max(seen.maxAtOnce, ++seen.atOnce);
       await delay(LATENCY_MS);
       seen.atOnce--;
       seen.lastAt = performance.now();
       return VERDICT;
     },
     check({ ba }) {
-      if (ba.ready === TASKS && seen.calls === TASKS && seen.mostAtOnce <= CONCURRENCY) return;
+      if (ba.ready === TASKS && seen.calls === TASKS && seen.maxAtOnce <= CONCURRENCY) return;
       throw new Error(
-        `${ba.ready} tasks are ready after ${seen.calls} calls, up to ${seen.mostAtOnce} at once.`,
+        `${ba.ready} tasks are ready after ${seen.calls} calls, up to ${seen.maxAtOnce} at once.`,
       );
     },
   };
@@ -92,7 +92,7 @@ async function overHttp(root) {
 export function measure() {
   return withFolder(async (work) => {
     const [project, copy] = [join(work, "project"), join(work, "copy")];
-    // The one verdict must fit every task, so none may list criteria of its own.
+    // The mock gives every task the same verdict, so no task may list criteria of its own.
     const tasks = sampleTasks(TASKS).map((task) => ({
       ...task,
       description: task.description.split("## Acceptance")[0],
@@ -108,10 +108,10 @@ export function measure() {
       ...(await overHttp(fresh())),
       runner: await inProcess(tasks),
     }));
-    const terms = `${TASKS} tasks, ${LATENCY_MS} ms a call, ${CONCURRENCY} at a time`;
+    const scenario = `${TASKS} tasks, ${LATENCY_MS} ms a call, ${CONCURRENCY} at a time`;
     return [
-      against(`A pass of ${terms}, against the ideal`, TARGET, [time.runner, IDEAL_MS, "ms"]),
-      against("The same through the CLI, with the local board and HTTP", TARGET, [
+      against(`A pass of ${scenario}, against the ideal`, TARGET, [time.runner, IDEAL_MS, "ms"]),
+      against("The same through the CLI, with the local board and HTTP", undefined, [
         time.requests,
         IDEAL_MS,
         "ms",

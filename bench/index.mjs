@@ -20,7 +20,7 @@ const GROUPS = {
   concurrency: { about: "200 tasks with a slow model" },
   locate: { about: "The speed of locate", needs: ["tree"] },
   "large-tree": { about: "A task in a repository of 5,000 and of 50,000 files" },
-  verify: { about: "verify by code alone, on a 500-file change" },
+  verify: { about: "verify without a model, on a 500-file change" },
   requirements: { about: "The rules' verdicts", needs: ["requirements"] },
   localisation: { about: "The ranking of files", needs: ["localisation", "repos"] },
 };
@@ -32,7 +32,7 @@ ${Object.entries(GROUPS)
   .map(([name, { about }]) => `  ${name.padEnd(14)}${about}`)
   .join("\n")}
 
-Inputs (a group that lacks its own is skipped):
+Inputs (a group is skipped when its input is missing):
 ${Object.entries(INPUTS)
   .map(([name, about]) => `  --${name} ${about}`)
   .join("\n")}

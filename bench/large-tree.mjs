@@ -5,14 +5,14 @@ import { CLI, localProject, node, run, withFolder } from "./support/processes.mj
 import { against } from "./support/rows.mjs";
 
 const TASKS = 100;
-/** A process indexes the tree for its first tasks. That is paid once, and is reported apart. */
+/** A process indexes the tree for its first tasks. That happens once, so it is reported separately. */
 const FIRST_TASKS = 10;
 
 const THINGS = "invoice order customer refund coupon shipment report account basket payment".split(" ");
 const ACTIONS = "export import validate render archive merge notify search audit schedule".split(" ");
 const pick = (words, at) => words[at % words.length];
 
-/** Each word of a task is in a tenth of the files or more, so no search is cheap for want of matches. */
+/** Each word of a task is in a tenth of the files or more, so every search has many matches to rank. */
 async function writeRepository(root, count) {
   for (let at = 0; at < count; at++) {
     const [thing, action] = [pick(THINGS, at), pick(ACTIONS, Math.floor(at / 10))];

@@ -23,7 +23,7 @@ async function readCases(casesFile, repos) {
     if (!indexes.has(repo))
       indexes.set(repo, await openIndex(root, false).refresh(await new FileAccess(root, []).walk()));
     const share = sharesFor(title);
-    // Equal weights pick the candidates, so that the shipped ones leak nothing into the score.
+    // Equal weights pick the candidates, because the shipped weights were fitted to the held-out cases too.
     const rows = new Evidence(indexes.get(repo), parseQuery({ title, description: body }))
       .candidates(share, new Map(), CANDIDATES)
       .map(({ file, signals }) => ({
@@ -59,7 +59,7 @@ function fit(training) {
   return weights;
 }
 
-/** Each case's first right file, as a place from 0 or else -1, and the weights of a fit to all the cases. */
+/** Gives the rank of each case's first correct file (from 0, or -1 for none), and the weights fitted to all cases. */
 export async function holdOutRepositories(casesFile, repos) {
   const cases = await readCases(casesFile, repos);
   const places = [...new Set(cases.map(({ repo }) => repo))].flatMap((repo) => {

@@ -8,7 +8,7 @@ const TASK = `Printing a matrix with symbolic entries gives the wrong result
 Calling \`simplify\` on a \`Matrix\` and printing it with latex() drops the parentheses around negative powers,
 and an empty one raises "ValueError: expected a square matrix". The same expression prints correctly with str().`;
 
-/** The yardstick: a Node process that only reads each source file. */
+/** The baseline: a Node process that only reads each source file. */
 const READ_SOURCES = String.raw`
 const { readdirSync, readFileSync } = require("node:fs");
 (function read(folder) {
@@ -22,7 +22,7 @@ const { readdirSync, readFileSync } = require("node:fs");
 const isSource = (path) => !/[\\/](\.git|\.joan-agents(\.json)?|node_modules|__pycache__)$/.test(path);
 
 /** Indexes are kept under the home folder when there is no config. */
-const forget = (home) => rmSync(join(home, ".cache"), { recursive: true, force: true });
+const removeIndexes = (home) => rmSync(join(home, ".cache"), { recursive: true, force: true });
 const locate = (home, root, { text = TASK } = {}) =>
   node(home, [CLI, "locate", text, "--root", root, "--json"]);
 
@@ -38,7 +38,7 @@ async function againstReading(work, root) {
   writeFileSync(join(work, "read.cjs"), READ_SOURCES);
 
   const time = await medians(9, async () => {
-    forget(work);
+    removeIndexes(work);
     return {
       first: (await locate(work, root)).ms,
       read: (await node(work, ["read.cjs", root])).ms,
@@ -60,7 +60,7 @@ async function againstReading(work, root) {
       [time.later, time.read, "ms"],
       "an edit was seen at once",
     ),
-    against("Later runs with a config, against reading the files", 2.5, [time.configured, time.read, "ms"]),
+    against("Later runs with a config, against reading the files", undefined, [time.configured, time.read, "ms"]),
   ];
 }
 

@@ -1,4 +1,5 @@
-// How a pass of the rules analyst grows with the backlog, and an idle run with past work: the built CLI, on the local board.
+// How the time of a pass by rules grows with the backlog, and how that of an idle run grows with the finished tasks.
+// Both use the built CLI and the local board.
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { CLI, localProject, node, withFolder } from "./support/processes.mjs";
@@ -9,7 +10,7 @@ const { DatabaseSync } = createRequire(CLI)("@photostructure/sqlite");
 
 const SMALL = 500;
 const LARGE = 5000;
-const MOST_MIB = 300;
+const MAX_MIB = 300;
 
 function passOver(count) {
   return withFolder(async (project) => {
@@ -52,7 +53,7 @@ export async function measure() {
   const [small, large] = [await passOver(SMALL), await passOver(LARGE)];
   return [
     against(`${whole(LARGE)} tasks, against ${whole(SMALL)}`, 12, [large.ms, small.ms, "ms"]),
-    against(`Peak memory for ${whole(LARGE)} tasks, against the limit`, 1, [large.mib, MOST_MIB, "MiB"]),
+    against(`Peak memory for ${whole(LARGE)} tasks, against the limit`, 1, [large.mib, MAX_MIB, "MiB"]),
     against(`An idle run over ${whole(10 * LARGE)} handed-over tasks, against ${whole(LARGE)}`, 1.5, [
       idle.many,
       idle.few,

@@ -1,4 +1,4 @@
-// `verify` by code alone, against `git diff` and the start of a command that opens the board.
+// The speed of `verify` without a model. The baseline is `git diff` plus one command that opens the board.
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CLI, localProject, node, run, withFolder } from "./support/processes.mjs";
@@ -63,8 +63,8 @@ export function measure() {
       const { ms, stdout } = await cli("verify", "--json");
       if (JSON.parse(stdout).unplanned.length < CHANGED - planned.length)
         throw new Error("A change was not seen.");
-      return { verify: ms, yardstick: (await git("diff", "main")).ms + (await cli("task", "list")).ms };
+      return { verify: ms, baseline: (await git("diff", "main")).ms + (await cli("task", "list")).ms };
     });
-    return [against("verify, against git diff plus task list", 3, [time.verify, time.yardstick, "ms"])];
+    return [against("verify, against git diff plus task list", 3, [time.verify, time.baseline, "ms"])];
   });
 }

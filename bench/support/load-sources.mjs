@@ -1,4 +1,4 @@
-// Module hooks. They let a group import TypeScript sources, for what no package publishes.
+// Module hooks. They let a benchmark import TypeScript sources, to reach code that no package exports.
 import { readFile } from "node:fs/promises";
 import { transform } from "esbuild";
 

@@ -1,13 +1,13 @@
-// A row is `{ name, ratio, target, detail }`. It is met when its ratio is at most its target, or with `atLeast`, at
-// least. A row with no target is only reported.
+// A row is `{ name, ratio, target, detail }`. The target is a maximum for the ratio, or a minimum when the row has
+// `atLeast`. A row with no target is only reported.
 
 export const whole = (value) => Math.round(value).toLocaleString("en-US");
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /**
- * Repeats `round`, and gives the median of each figure that it returns. What is compared belongs in one round, so that
- * a busy spell slows both sides alike.
+ * Repeats `round`, and gives the median of each figure that it returns. Measure both sides of a comparison in one
+ * round, so that other load on the machine slows them equally.
  */
 export async function medians(count, round) {
   const samples = [];

@@ -58,7 +58,7 @@ ${background(thing, n, 1 + (n % 3))}`,
   }),
 ];
 
-/** Always the same tasks, no two alike. */
+/** Gives the same tasks on every run, each with a different text. */
 export function sampleTasks(count) {
   return Array.from({ length: count }, (_, at) => ({
     id: at + 1,

@@ -27,7 +27,7 @@ export interface Context extends Host {
   readonly out: Output;
   /** Whether a person can be asked a question. */
   readonly interactive: boolean;
-  /** For a command that prints its result and has still failed. One that throws need not set it. */
+  /** A command sets this when it prints a result but has failed. A thrown error gets its own exit code. */
   exitCode: 0 | 1 | 2;
 }
 

@@ -74,7 +74,7 @@ function createProgram(context: Context): Command {
   registerServe(program, context);
   registerWorker(program, context);
   registerMcp(program, context);
-  // Last, or subcommands would inherit it with its group.
+  // This comes last, because commands that are added later would inherit the help command and its group.
   return program.commandsGroup("Get started:").helpCommand("help [command]", "show help for a command");
 }
 

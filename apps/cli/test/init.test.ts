@@ -140,7 +140,7 @@ describe("a custom board", () => {
   it.each([
     [{ type: "trello" }, "", /"board.type" must be one of "sqlite", /],
     [{ module: "./none.mjs" }, "", /was not found/],
-    [{ module: "./other.mjs" }, "export const board = 1;", /is no board/],
+    [{ module: "./other.mjs" }, "export const board = 1;", /is not a board/],
     [{ module: "./other.mjs" }, "export default { apiVersion: 2, create() {} };", /has apiVersion 2/],
     [{ module: "./board.mjs" }, "", /"board.space": Name a space/],
   ])("is refused as %j", async (board, code, message) => {

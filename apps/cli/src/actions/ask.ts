@@ -61,7 +61,7 @@ export async function ask(
   }
 }
 
-/** Shows each diff, and then decides: by `--yes`, by asking, or against it when nobody can be asked. */
+/** Shows each diff, and asks whether to apply it. `--yes` applies it, and without a terminal it is refused. */
 function confirmation(
   { out, interactive, signal, stdin, stderr }: Context,
   yes: boolean,
@@ -73,7 +73,7 @@ function confirmation(
     if (yes) return true;
     if (!interactive) {
       out.warn(
-        "Nothing is written, because there is no terminal to ask on. Add --yes to apply edits unasked.",
+        "Nothing is written, because there is no terminal to ask on. Add --yes to apply edits without asking.",
       );
       return false;
     }

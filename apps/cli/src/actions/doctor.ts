@@ -45,7 +45,7 @@ async function checkStateDirectory(project: Project): Promise<CheckResult[]> {
   return [ok(`Local files can be kept in ${project.stateDirectory}.`)];
 }
 
-/** Opens each part of the project by itself, so that one which fails to open hides no other. */
+/** Checks each part of the project separately, so that a failure in one does not hide the results of the others. */
 async function examineProject(
   context: Context,
   { probe }: DoctorFlags,

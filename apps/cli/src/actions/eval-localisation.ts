@@ -80,7 +80,7 @@ async function evaluate(
   );
 }
 
-/** Checks every case first, so that a wrong folder or commit is found before a model is paid. */
+/** Checks every case first, so that a wrong folder or commit is found before any paid model call. */
 async function readCases(
   { cwd, out }: Context,
   file: string,

@@ -8,7 +8,7 @@ import { openProjectCodebase } from "../wiring/codebase.js";
 
 // Core and the config's schema take as long to load as a ranking takes, so they are imported only when needed.
 
-const LONGEST_TITLE = 200;
+const MAX_TITLE_LENGTH = 200;
 
 export async function locate(
   context: Context,
@@ -30,7 +30,7 @@ export async function locate(
 
 /** The first line counts as the title, or its first sentence if the line is long. */
 function splitTitle(text: string): RankQuery {
-  const start = text.slice(0, LONGEST_TITLE);
+  const start = text.slice(0, MAX_TITLE_LENGTH);
   const ends = [
     start.indexOf("\n"),
     text === start ? text.length : start.indexOf(". "),
@@ -52,7 +52,7 @@ function hasConfigAbove(folder: string): boolean {
   );
 }
 
-/** A config that covers the folder has its say, since it can exclude files. */
+/** Uses the config that covers the folder, if there is one, because it can exclude files. */
 async function chooseCodebase(context: Context, rootFlag: string | undefined): Promise<Codebase> {
   const root = resolve(context.cwd, rootFlag ?? ".");
   const isConfigured = context.flags.config !== undefined || hasConfigAbove(root);

@@ -39,7 +39,7 @@ async function listenUntilStopped(log: Log, options: ServerOptions): Promise<voi
   announce(log.context, server, options.board);
   log.write({ level: "info", type: "server", message: `Listening on ${server.url}` });
   await server.done;
-  log.write({ level: "info", type: "server", message: "Stopped, with every begun write finished" });
+  log.write({ level: "info", type: "server", message: "Stopped after finishing the writes in progress" });
 }
 
 /** Serves an open board until a signal stops it. With a queue it only schedules. */
@@ -83,9 +83,9 @@ async function serveBoard(
   }
 }
 
-/** Serves the project until a signal stops it. With `leastLevel`, it logs only what goes wrong. */
-export async function serve(context: Context, flags: ServeFlags, leastLevel?: "warn"): Promise<void> {
-  const log = openLog(context, leastLevel);
+/** Serves the project until a signal stops it. With `minLevel`, it logs only what goes wrong. */
+export async function serve(context: Context, flags: ServeFlags, minLevel?: "warn"): Promise<void> {
+  const log = openLog(context, minLevel);
   const project = await loadProject(log.context);
   await withBoard(log.context, project, async (board) => {
     const agents = flags.agents === false ? [] : await createAgents(log.context, project);

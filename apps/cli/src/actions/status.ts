@@ -22,7 +22,7 @@ const SECTIONS: [TaskState, waitsFor: string, advice?: string][] = [
   ["to-plan", "architect"],
   ["to-finish", "agents"],
 ];
-/** What can be amiss with a handed-over task. The agents post nothing about either. */
+/** The problems that a handed-over task can have. The agents do not comment on them, so `status` lists them. */
 const AFTER_HAND_OVER = [
   ["requirementsChanged", "Handed over, and the requirements have changed since", "task brief ID"],
   [
@@ -31,7 +31,7 @@ const AFTER_HAND_OVER = [
     "ask again with task revise ID TEXT",
   ],
 ] as const;
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
 function age(since: string): string {
   const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(since)) / 60_000));
@@ -42,9 +42,9 @@ function age(since: string): string {
     : plural(Math.floor(minutes / 1440), "day");
 }
 
-function describeSection(heading: string, tasks: TaskStatus[], most: number, config: Config): string {
+function describeSection(heading: string, tasks: TaskStatus[], limit: number, config: Config): string {
   const rows = tasks
-    .slice(0, most)
+    .slice(0, limit)
     .map(({ task, since, recommended }) => [
       handleOf(task, config),
       age(since),
@@ -87,14 +87,14 @@ export async function status(context: Context): Promise<void> {
       recommended,
     })),
   );
-  const amiss = AFTER_HAND_OVER.map(([flag, name, advice]) => ({
+  const problems = AFTER_HAND_OVER.map(([flag, name, advice]) => ({
     flag,
     name,
     advice,
     statuses: survey.filter((status) => status[flag]),
   }));
   const afterHandOver = Object.fromEntries(
-    amiss.map(({ flag, statuses }) => [
+    problems.map(({ flag, statuses }) => [
       flag,
       statuses.map(({ task: { id, key, title } }) => ({ id, key, title })),
     ]),
@@ -104,19 +104,19 @@ export async function status(context: Context): Promise<void> {
   const { onlyTag = null } = project.config.workflow;
 
   context.out.result({ counts, tasks, ...afterHandOver, onlyTag, spend, budget }, () => {
-    const most = context.flags.verbose ? Infinity : MOST_LISTED;
+    const limit = context.flags.verbose ? Infinity : MAX_LISTED;
     const sections = SECTIONS.filter(([state]) => counts[state]).map(([state, , advice]) => {
       const heading = style.bold(`${STATE_NAMES[state]}: ${counts[state]}`);
       return describeSection(
         advice ? `${heading}  ${style.dim(`(${advice})`)}` : heading,
         inState(state),
-        most,
+        limit,
         project.config,
       );
     });
-    for (const { name, advice, statuses } of amiss.filter((each) => each.statuses.length > 0)) {
+    for (const { name, advice, statuses } of problems.filter((each) => each.statuses.length > 0)) {
       const heading = `${style.bold(`${name}: ${statuses.length}`)}  ${style.dim(`(${advice})`)}`;
-      sections.push(describeSection(heading, statuses, most, project.config));
+      sections.push(describeSection(heading, statuses, limit, project.config));
     }
     return [
       `On ${where}${onlyTag ? `, among tasks tagged ${onlyTag}` : ""}:`,

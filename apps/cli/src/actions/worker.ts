@@ -46,6 +46,6 @@ export async function worker(context: Context, flags: WorkerFlags): Promise<void
   const log = openLog(context);
   const project = await loadProject(log.context);
   await withBoard(log.context, project, (board) => work(log, project, board, flags));
-  log.write({ level: "info", type: "worker", message: "Stopped, with every begun write finished" });
+  log.write({ level: "info", type: "worker", message: "Stopped after finishing the writes in progress" });
   context.out.result({ stopped: true }, () => "");
 }

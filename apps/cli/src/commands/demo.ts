@@ -7,7 +7,7 @@ export function registerDemo(program: Command, context: Context): void {
   program
     .command("demo")
     .description("see the whole workflow on a sample backlog, with no key")
-    .option("--serve", "serve the review page on the sample backlog, and play your own part")
+    .option("--serve", "serve the review page on the sample backlog, where you answer and approve")
     .option("--port <n>", "the port for --serve (default: a free one)", wholeNumber(0, 65535))
     .action(async (flags: DemoFlags) => {
       const { demo } = await import("../actions/demo/demo.js");

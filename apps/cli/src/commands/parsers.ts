@@ -33,7 +33,7 @@ export const encodingOption = (): Option =>
 
 const DASHED_TEXT = /^-[^=\s]*\s/;
 
-/** Takes an argument such as "- first point" as text: no flag has white space in its name. */
+/** Reads an argument such as "- first point" as text and not as a flag, since no flag has a space in its name. */
 export class TextFriendlyCommand extends Command {
   override createCommand(name?: string): Command {
     return new TextFriendlyCommand(name);

@@ -8,7 +8,7 @@ const change = (): Promise<typeof import("../actions/task/change.js")> => import
 
 const build = (): Promise<typeof import("../actions/task/build.js")> => import("../actions/task/build.js");
 
-function describable(command: Command): Command {
+function withDescriptionFlags(command: Command): Command {
   return command
     .option("--description <text>", "the description, in Markdown")
     .addOption(
@@ -22,14 +22,14 @@ export function registerTask(program: Command, context: Context): void {
     .description("add, import, list, edit, answer, approve, build and close tasks");
   const onOneTask = (name: string, description: string): Command =>
     task.command(name).description(description).argument("<id>", "the task's id or key");
-  const spoken = (name: string, description: string): Command =>
-    onOneTask(name, description).option("--as <name>", "who is speaking, on the local board");
+  const withAuthor = (name: string, description: string): Command =>
+    onOneTask(name, description).option("--as <name>", "the author of the comment, on the local board");
 
-  describable(
+  withDescriptionFlags(
     task.command("add").description("add a task to To Do").requiredOption("--title <text>", "the title"),
   )
     .addOption(
-      new Option("--priority <level>", "how soon").choices(["urgent", "high", "medium", "low", "none"]),
+      new Option("--priority <level>", "the priority").choices(["urgent", "high", "medium", "low", "none"]),
     )
     .action(async (flags: AddFlags) => (await change()).add(context, flags));
 
@@ -49,7 +49,7 @@ export function registerTask(program: Command, context: Context): void {
     .command("list")
     .description("list the open tasks, oldest first")
     .option("--column <name>", "only those in this column")
-    .option("--tag <name>", "only those that bear this tag")
+    .option("--tag <name>", "only those that have this tag")
     .action(async (flags: { column?: string; tag?: string }) =>
       (await import("../actions/task/list.js")).list(context, flags),
     );
@@ -62,7 +62,7 @@ export function registerTask(program: Command, context: Context): void {
     async (id: string) => (await import("../actions/task/related.js")).related(context, id),
   );
 
-  describable(onOneTask("edit", "change a task's text, column or tags").option("--title <text>", "the title"))
+  withDescriptionFlags(onOneTask("edit", "change a task's text, column or tags").option("--title <text>", "the title"))
     .option("--column <name>", "move it to this column")
     .option("--add-tag <name>", "put a tag on; can be repeated", repeated)
     .option("--remove-tag <name>", "take a tag off; can be repeated", repeated)
@@ -72,21 +72,21 @@ export function registerTask(program: Command, context: Context): void {
     (await import("../actions/task/close.js")).close(context, id),
   );
 
-  spoken("comment", "comment on a task, such as to answer its questions")
+  withAuthor("comment", "comment on a task, such as to answer its questions")
     .argument("<text>", "the comment, in Markdown")
     .action(async (id: string, text: string, flags: AuthorFlags) =>
       (await change()).comment(context, id, text, flags),
     );
 
-  spoken("approve", "approve a task's plan").action(async (id: string, flags: AuthorFlags) =>
+  withAuthor("approve", "approve a task's plan").action(async (id: string, flags: AuthorFlags) =>
     (await change()).approve(context, id, flags),
   );
 
-  spoken("approve-split", "approve a proposed split, so that its parts are created").action(
+  withAuthor("approve-split", "approve a proposed split, so that its parts are created").action(
     async (id: string, flags: AuthorFlags) => (await change()).approveSplit(context, id, flags),
   );
 
-  spoken("revise", "ask for changes to a task's plan, also after the hand-over")
+  withAuthor("revise", "ask for changes to a task's plan, also after the hand-over")
     .argument("<text>", "what to change")
     .action(async (id: string, text: string, flags: AuthorFlags) =>
       (await change()).revise(context, id, text, flags),

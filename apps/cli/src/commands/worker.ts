@@ -5,8 +5,8 @@ import { wholeNumber } from "./parsers.js";
 
 const NOTES = `
 Needs Redis: set REDIS_URL, or "queue.url" in the config. Start any number of workers,
-and at least one serve with the same config. SIGTERM lets begun writes finish, and
-passes the rest to other workers. Logs are JSON lines on stderr.`;
+and at least one serve with the same config. On SIGTERM, a worker finishes the writes
+that it has started, and leaves its other tasks to other workers. Logs are JSON lines on stderr.`;
 
 export function registerWorker(program: Command, context: Context): void {
   program

@@ -5,7 +5,7 @@ const LEVELS = ["debug", "info", "warn", "error"] as const;
 
 export type LogLevel = (typeof LEVELS)[number];
 
-/** The log of a command that runs for good: one line of JSON on stderr for each entry. */
+/** The log of a command that runs until it is stopped: one line of JSON on stderr for each entry. */
 export interface Log {
   write(entry: { level: LogLevel; type: string; message: string }): void;
   event(event: AgentEvent): void;
@@ -21,14 +21,14 @@ function levelOf(event: AgentEvent): LogLevel {
   return event.outcome.startsWith("awaiting-") ? "debug" : "info";
 }
 
-export function openLog(context: Context, least: LogLevel = "info"): Log {
+export function openLog(context: Context, minLevel: LogLevel = "info"): Log {
   const { out, flags } = context;
-  // Secrets are masked before JSON's escapes could disguise them.
+  // Secrets are masked first, because JSON's escapes could keep them from being recognised.
   const clean = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? out.clean(value) : value;
 
   const write: Log["write"] = ({ level, type, message, ...details }) => {
-    if (!flags.verbose && LEVELS.indexOf(level) < LEVELS.indexOf(least)) return;
+    if (!flags.verbose && LEVELS.indexOf(level) < LEVELS.indexOf(minLevel)) return;
     out.notice(JSON.stringify({ time: new Date().toISOString(), level, type, message, ...details }, clean));
   };
 

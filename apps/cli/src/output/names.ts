@@ -17,8 +17,8 @@ export const STATE_NAMES: Record<TaskState, string> = {
 };
 
 /**
- * What to type for a task: its key, less the `#` that a shell would take for a comment. On a custom board that
- * could be another task's id, so there it is the id.
+ * What a user types to name a task: its key without the `#`, which would start a comment in a shell. On a custom
+ * board the shortened key could be another task's id, so the id is used there.
  */
 export function handleOf({ id, key }: Pick<Task, "id" | "key">, { board }: Config): string {
   return key === id || !board.type ? id : key.replace(/^#/, "");

@@ -2,7 +2,7 @@ import type { Writable } from "node:stream";
 import { secretMask } from "./secrets.js";
 import { neutralise, render, style } from "./style.js";
 
-/** The only way to the terminal. All text is neutralised and has credentials masked, so callers need not. */
+/** The only way to the terminal. It escapes control characters and masks credentials, so callers need not. */
 export interface Output {
   /** A command's one result, on stdout: `data` with `--json`, and otherwise what `describe` returns. */
   result(data: unknown, describe: () => string): void;
@@ -22,7 +22,7 @@ export interface Output {
   error(error: { kind: string; message: string }): void;
   /** Makes text safe for something that writes by itself, such as a prompt or a logger. */
   clean(text: string): string;
-  /** Resolves when all has been written, with the error that lost a part of stdout, if any. */
+  /** Resolves when all has been written, with the first error that a write to stdout gave, if any. */
   flush(): Promise<Error | undefined>;
 }
 
@@ -47,7 +47,7 @@ export function createOutput({ stdout, stderr, env, flags }: OutputOptions): Out
   let hasResult = false;
   let lostOutput: Error | undefined;
 
-  // A reader that has gone, such as `head`, is no failure.
+  // It is not an error when the reader, such as `head`, closes the pipe early.
   stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") lostOutput ??= error;
   });

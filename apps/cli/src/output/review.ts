@@ -10,7 +10,7 @@ const GROUPS = [
   { kind: "unclear", heading: "Need clarification", paint: style.yellow },
   { kind: "ready", heading: "Ready", paint: style.green },
 ] as const;
-const MOST_IDS_SHOWN = 5;
+const MAX_IDS_SHOWN = 5;
 
 function detailsOf(verdict: Verdict): string[] {
   if (verdict.verdict === "invalid") return [oneLine(verdict.reason)];
@@ -30,14 +30,13 @@ function detailsOf(verdict: Verdict): string[] {
 export function describeFailures(reviews: Reviews): string[] {
   const byReason = new Map<string, string[]>();
   for (const { task, error } of reviews) {
-    if (error !== undefined)
-      byReason
-        .set(error, byReason.get(error) ?? [])
-        .get(error)
-        ?.push(task.id);
+    if (error === undefined) continue;
+    const ids = byReason.get(error) ?? [];
+    ids.push(task.id);
+    byReason.set(error, ids);
   }
   return [...byReason].map(([reason, ids]) => {
-    const shown = ids.slice(0, MOST_IDS_SHOWN).join(", ") + (ids.length > MOST_IDS_SHOWN ? ", …" : "");
+    const shown = ids.slice(0, MAX_IDS_SHOWN).join(", ") + (ids.length > MAX_IDS_SHOWN ? ", …" : "");
     return `No verdict for ${plural(ids.length, "task")} (${shown}): ${oneLine(reason)}`;
   });
 }

@@ -22,7 +22,7 @@ const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 const spellOut = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** Spells out what a terminal would obey. In JSON, the result still parses to the same text. */
+/** Escapes the characters that would control a terminal. In JSON, the result still parses to the same text. */
 export const neutralise = (text: string): string => text.replaceAll("\r\n", "\n").replace(UNSAFE, spellOut);
 
 /** Text that is safe for a terminal, with or without its styles. */

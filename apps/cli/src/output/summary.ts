@@ -13,7 +13,7 @@ function unlessZero(counts: Record<string, number>): string[] {
   return Object.entries(counts).flatMap(([label, count]) => (count > 0 ? [`- ${label}: ${count}`] : []));
 }
 
-function setbacks({ paused, skipped, deferred, failed }: AnalystCounts | ArchitectCounts): string[] {
+function unfinishedLines({ paused, skipped, deferred, failed }: AnalystCounts | ArchitectCounts): string[] {
   return unlessZero({ Paused: paused, Skipped: skipped, "Left for later": deferred, Failed: failed });
 }
 
@@ -25,7 +25,7 @@ function analystLines(counts: AnalystCounts): string[] {
     `- Need Clarification: ${counts.needsClarification}`,
     `- Awaiting Response: ${counts.awaitingResponse}`,
     ...unlessZero({ Invalid: counts.invalid }),
-    ...setbacks(counts),
+    ...unfinishedLines(counts),
   ];
 }
 
@@ -39,7 +39,7 @@ function architectLines(counts: ArchitectCounts): string[] {
       Replied: counts.replied,
       "Asked or recommended": counts.asked ?? 0,
     }),
-    ...setbacks(counts),
+    ...unfinishedLines(counts),
   ];
 }
 
@@ -56,7 +56,7 @@ export function describeSummary(
     ...(architect ? ["", heading("Architect"), ...architectLines(architect)] : []),
   ];
   if (spend.calls > 0) lines.push(`- Cost: ${describeSpend(spend)}`);
-  if (outage) lines.push("", style.red(`Cut short: ${outage.message}${retry}`));
+  if (outage) lines.push("", style.red(`The run stopped early: ${outage.message}${retry}`));
   if (stopped) lines.push("", "Stopped on request. The next run carries on from here.");
   if (dryRun) lines.push("", "This was a dry run: the board is unchanged.");
   return lines.join("\n");

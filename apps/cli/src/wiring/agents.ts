@@ -86,7 +86,7 @@ export function createAgent(
   return (role === "ba" ? createAnalyst : createPlanner)(context, project, codebase, model);
 }
 
-/** Those of the agents that the config has not disabled. A notice names each one that it has. */
+/** Creates the agents that are enabled, and prints a notice for each one that the config disables. */
 export async function createAgents(
   context: Context,
   project: Project,

@@ -9,7 +9,7 @@ export async function loadBoardModule(name: string, directory: string): Promise<
     | undefined;
   if (typeof definition?.create !== "function") {
     throw refuse(
-      "is no board. It must have `export default defineBoard({ apiVersion: 1, options, create })`.",
+      "is not a board. It must have `export default defineBoard({ apiVersion: 1, options, create })`.",
     );
   }
   if (definition.apiVersion !== 1) {

@@ -33,7 +33,7 @@ export async function boardName(project: Project): Promise<string> {
   return about?.name?.(board, project.config) ?? `the board ${about?.label ?? board.module}`;
 }
 
-/** Whether the board is kept on this machine, and so is no team's real tracker. */
+/** Whether the board is kept on this machine, and so is not a team's real tracker. */
 export async function isLocalBoard(project: Project): Promise<boolean> {
   return (await loadDefinition(project)).about?.local ?? false;
 }
@@ -41,7 +41,7 @@ export async function isLocalBoard(project: Project): Promise<boolean> {
 /** The config's `board` entry as its adapter sees it. */
 export function boardOptions({ config }: Project): Record<string, unknown> {
   const { type, module: _module, ...options } = config.board;
-  // Joan's prompt-based agents keep their address there.
+  // A config from Joan's prompt-based agents has the API's address in `settings`.
   const { apiUrl } = config.settings;
   return type === "joan" && apiUrl ? { apiUrl, ...options } : options;
 }
@@ -65,11 +65,11 @@ async function openBoard(context: Context, project: Project): Promise<Board> {
   const definition = await loadDefinition(project);
   const checked = await definition.options["~standard"].validate(boardOptions(project));
   if (checked.issues) {
-    const faults = checked.issues.map(({ path = [], message }) => {
+    const problems = checked.issues.map(({ path = [], message }) => {
       const keys = path.map((part) => String(typeof part === "object" ? part.key : part));
       return `"${["board", ...keys].join(".")}": ${message}`;
     });
-    throw new InputError(`${project.configPath}: ${faults.join("\n  ")}`);
+    throw new InputError(`${project.configPath}: ${problems.join("\n  ")}`);
   }
   if (definition.about?.local) ensureStateDirectory(project);
   const given = boardContext(context, project);

@@ -13,7 +13,7 @@ export function clientOptions({ out }: Context, project: Project, board: Board):
   };
 }
 
-/** Opens the configured board as a person uses it. It takes no lock. */
+/** Opens the configured board for a command that acts for a person. It takes no lock. */
 export async function withClient<T>(
   context: Context,
   use: (client: WorkflowClient, project: Project, board: Board) => Promise<T>,

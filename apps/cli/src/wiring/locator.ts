@@ -42,7 +42,7 @@ const byRules: Locator = {
   spend: async () => undefined,
 };
 
-/** Without a config it is always rules, so that a key in the environment alone cannot run up a bill. */
+/** Without a config it always uses rules, so that a key in the environment alone cannot run up a bill. */
 export async function chooseLocator(context: Context, project: Project): Promise<Locator> {
   const model =
     project.configPath === undefined ? undefined : await configuredModel(context, project, "architect");

@@ -18,11 +18,11 @@ interface LockRequest {
   project: Project;
   board: Board;
   roles: readonly Role[];
-  /** For processes that a queue keeps apart: they run side by side, and keep out all others. */
+  /** For the processes of a shared queue, which may run side by side. They still lock out all other processes. */
   shared?: boolean;
 }
 
-// Long enough for a process that has just won the lock to say who it is.
+// This gives a process that has just taken the lock enough time to write its `.holder` file.
 const WAIT_MS = 250;
 
 /** Two checkouts can name one remote board, so its lock is also taken in a folder that they share. */

@@ -8,14 +8,14 @@ import { configuredModel } from "./models.js";
 import { loadProjectOrDefaults, type Project } from "./project.js";
 import { openProjectJournal } from "./runner.js";
 
-/** The file of tasks matches them better than any code does, and its labels would give the answers away. */
-function hiding(file: string, project: Project): Project {
+/** Hides the file of tasks from the analyst. It would rank above all code, and its labels would reveal the answers. */
+function withFileExcluded(file: string, project: Project): Project {
   const { codebase } = project.config;
   const exclude = [...(codebase.exclude ?? []), basename(file).replace(/[\\*?[\]!#]/g, "\\$&")];
   return { ...project, config: { ...project.config, codebase: { ...codebase, exclude } } };
 }
 
-/** Judges tasks with the configured analyst. With no config, a key in the environment is not leave to spend. */
+/** Judges tasks with the configured analyst. Without a config it never calls a paid model, even if a key is set. */
 export async function reviewWithConfig<T extends LooseTask>(
   context: Context,
   file: string,
@@ -24,7 +24,7 @@ export async function reviewWithConfig<T extends LooseTask>(
   const project = await loadProjectOrDefaults(context);
   const model = project.configPath === undefined ? undefined : await configuredModel(context, project, "ba");
   const analyst = model
-    ? await createAnalyst(context, project, await openProjectCodebase(hiding(file, project)))
+    ? await createAnalyst(context, project, await openProjectCodebase(withFileExcluded(file, project)))
     : businessAnalyst();
   if (model) context.out.notice(`Judging ${plural(tasks.length, "task")} with ${analyst.method}.`);
   if (model && !model.price) {

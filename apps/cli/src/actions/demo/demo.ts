@@ -16,10 +16,10 @@ export interface DemoFlags {
 }
 
 const INTRODUCTION = `${style.bold("joan-agents demo")}
-The real agents, on a sample backlog and repository in a temporary folder. With no model they go by rules.`;
+The real agents, on a sample backlog and repository in a temporary folder. With no model, they use rules.`;
 
 const NEXT_STEPS = [
-  ["joan-agents demo --serve", "Play your own part in the review page"],
+  ["joan-agents demo --serve", "Answer and approve in the review page yourself"],
   ["joan-agents check backlog.csv", "See which of your own tasks are unclear"],
   ["joan-agents init", "Start a board in your repository, or add --board to use your tracker"],
   ["export ANTHROPIC_API_KEY=...", "Let a model ask sharper questions and write real plans"],

@@ -6,7 +6,7 @@ import type { Checkout } from "./git.js";
 import { ANSWER, APPROVAL, BLOCKER, COLUMNS, FEATURE, FILLED_IN, OTHER_TASKS } from "./sample-backlog.js";
 import { FIX, REGRESSION_TEST } from "./sample-repository.js";
 
-/** The real agents, board and repository, and where to tell of them. */
+/** The real agents, board and repository, and a function that prints the narration. */
 export interface Stage {
   client: WorkflowClient;
   /** Absent without git. */

@@ -22,12 +22,12 @@ export function takesProjectId({ about }: BoardDefinition): boolean {
 export async function checkFlags(type: string, definition: BoardDefinition, flags: InitFlags): Promise<void> {
   const takes = ({ about }: BoardDefinition, flag: BoardFlag): boolean =>
     about?.flags?.includes(flag) ?? false;
-  const misfit = (Object.keys(BOARD_FLAGS) as BoardFlag[]).find(
+  const unsupported = (Object.keys(BOARD_FLAGS) as BoardFlag[]).find(
     (flag) => flags[flag] !== undefined && !takes(definition, flag),
   );
-  if (!misfit) return;
-  const types = (await builtInBoards()).filter(([, other]) => takes(other, misfit)).map(([name]) => name);
-  throw new InputError(`${BOARD_FLAGS[misfit]} needs --board ${types.join(" or ")}. This board is ${type}.`);
+  if (!unsupported) return;
+  const types = (await builtInBoards()).filter(([, other]) => takes(other, unsupported)).map(([name]) => name);
+  throw new InputError(`${BOARD_FLAGS[unsupported]} needs --board ${types.join(" or ")}. This board is ${type}.`);
 }
 
 /** What the text of `--option key=text` can stand for, the likeliest first. */
@@ -47,12 +47,12 @@ export async function typedOptions(
   );
   for (const [key, text] of Object.entries(given)) {
     const readings = readingsOf(text);
-    const faults: number[] = [];
+    const errorCounts: number[] = [];
     for (const value of readings) {
       const { issues = [] } = await schema["~standard"].validate({ ...known, ...typed, [key]: value });
-      faults.push(issues.length);
+      errorCounts.push(issues.length);
     }
-    typed[key] = readings[faults.indexOf(Math.min(...faults))];
+    typed[key] = readings[errorCounts.indexOf(Math.min(...errorCounts))];
   }
   return typed;
 }

@@ -9,7 +9,7 @@ import { BOARD_FLAGS, checkFlags, takesProjectId, typedOptions } from "./board-f
 import type { Draft, InitFlags } from "./draft.js";
 import type { Ask } from "./questions.js";
 
-const MOST_CHOICES_LISTED = 30;
+const MAX_CHOICES_LISTED = 30;
 
 /** A path on the command line is relative to the working directory, and in the config to the config. */
 function moduleFromConfig({ cwd }: Context, draft: Draft, module: string): string {
@@ -50,7 +50,7 @@ function flagsFor({ options, projectId }: BoardChoice): string {
 }
 
 function listChoices(choices: BoardChoice[]): string {
-  const rows = choices.slice(0, MOST_CHOICES_LISTED).map((choice) => [flagsFor(choice), choice.label]);
+  const rows = choices.slice(0, MAX_CHOICES_LISTED).map((choice) => [flagsFor(choice), choice.label]);
   const more = choices.length > rows.length ? [`and ${choices.length - rows.length} more`] : [];
   return indent([...table(rows), ...more].join("\n"));
 }
@@ -83,7 +83,7 @@ function given(options: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
-/** Settles the tracker, and the project, team or repository on it. */
+/** Chooses the tracker, and the project, team or repository on it. */
 export async function chooseBoard(
   context: Context,
   draft: Draft,

@@ -4,7 +4,7 @@ import { sameName } from "@joan-agents/core/internal";
 import type { Draft } from "./draft.js";
 import type { Ask } from "./questions.js";
 
-// "In Progress" is no match for Development: a task that is handed over has not been started.
+// "In Progress" is not a synonym of Development, because nobody has started on a task that is handed over.
 const ROLES: [keyof ColumnNames, question: string, synonyms: string[]][] = [
   ["todo", "Where do new tasks start?", ["Backlog", "New", "Open", "Inbox"]],
   [

@@ -23,8 +23,8 @@ async function isSameBoard(before: Project, after: Project): Promise<boolean> {
   return identity(before) === identity(after);
 }
 
-/** An explicit `null` records that the question is settled, so that a second `init` does not narrow a working set-up. */
-async function guardBacklog(draft: Draft, board: Board, isAnotherBoard: boolean): Promise<void> {
+/** Sets `onlyTag` where it is needed. Otherwise it writes `null`, so that a second `init` does not add a tag later. */
+async function chooseOnlyTag(draft: Draft, board: Board, isAnotherBoard: boolean): Promise<void> {
   const { config } = draft.project();
   const { onlyTag } = config.workflow;
   if (onlyTag || (onlyTag === null && !isAnotherBoard)) return;
@@ -47,7 +47,7 @@ function nextSteps({ env }: Context, { config }: Project, isLocal: boolean): str
   const lines: string[] = [];
   if (onlyTag) {
     lines.push(
-      `${style.yellow(`"workflow.onlyTag" is "${onlyTag}":`)} the agents touch only tasks that bear this tag, so no old task or stranger's issue costs anything.`,
+      `${style.yellow(`"workflow.onlyTag" is "${onlyTag}":`)} the agents touch only tasks that have this tag, so no old task or stranger's issue costs anything.`,
       "Tag a few tasks to try them, on the board or with `task edit ID --add-tag`. Set the key to null to let them work on every task.",
       "",
     );
@@ -85,10 +85,10 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
   const isAnotherBoard = draft.hadBoard && !(await isSameBoard(before, draft.project()));
   const isLocal = await isLocalBoard(draft.project());
 
-  // An adapter is told the columns' names when it is opened, so it is opened again once they are settled.
+  // An adapter is told the columns' names when it is opened, so it is opened again once they are chosen.
   await withBoard(context, draft.project(), async (board) => {
     await mapColumns(draft, await boardClient(clientOptions(context, draft.project(), board)).columns(), ask);
-    if (!isLocal) await guardBacklog(draft, board, isAnotherBoard);
+    if (!isLocal) await chooseOnlyTag(draft, board, isAnotherBoard);
   });
   const project = draft.project();
   const where = await boardName(project);

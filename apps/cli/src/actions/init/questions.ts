@@ -6,7 +6,7 @@ export type Ask = <T>(message: string, choices: { value: T; label: string; hint?
 
 const LONG_LIST = 10;
 
-/** Nothing when there is no terminal to ask on, or with `--yes`. */
+/** Gives `undefined` with `--yes`, or when there is no terminal to ask on. */
 export async function openQuestions(context: Context, yes = false): Promise<Ask | undefined> {
   if (yes || !context.interactive) return undefined;
   const { out, stdin: input, stderr: output } = context;

@@ -39,14 +39,14 @@ async function readDescription({ cwd }: Context, flags: DescriptionFlags): Promi
   }
 }
 
-function speaker({ config }: Project, board: Board, flags: AuthorFlags): { author?: Author } {
+function authorOption({ config }: Project, board: Board, flags: AuthorFlags): { author?: Author } {
   const name = flags.as?.trim();
   if (name === undefined) return {};
   if (name === "") throw new InputError("--as needs a name or an e-mail address.");
   const { type } = config.board;
   if (type && !board.local) {
     throw new InputError(
-      `--as works only on the local board. On ${type}, you speak as the owner of the token.`,
+      `--as works only on the local board. On ${type}, comments are posted as the owner of the token.`,
     );
   }
   return {
@@ -75,7 +75,7 @@ export async function edit(context: Context, id: string, flags: EditFlags): Prom
 
 export async function comment(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
   await withClient(context, (client, project, board) =>
-    client.comment(id, text, speaker(project, board, flags)),
+    client.comment(id, text, authorOption(project, board, flags)),
   );
   context.out.result({ id }, () => `Commented on ${id}.`);
 }
@@ -104,7 +104,7 @@ async function review(
 
 export function approve(context: Context, id: string, flags: AuthorFlags): Promise<void> {
   return review(context, id, "Posted the approval on", (client, project, board) =>
-    client.approve(id, speaker(project, board, flags)),
+    client.approve(id, authorOption(project, board, flags)),
   );
 }
 
@@ -112,7 +112,7 @@ export async function approveSplit(context: Context, id: string, flags: AuthorFl
   const { out } = context;
   const { task, state } = await withClient(context, async (client, project, board) => {
     const { revision } = (await requireTask(client, id)).recommendation ?? {};
-    if (revision && (await client.approveSplit(id, { ...speaker(project, board, flags), revision })))
+    if (revision && (await client.approveSplit(id, { ...authorOption(project, board, flags), revision })))
       return requireTask(client, id);
     throw new InputError(
       `No split of ${id} waits for approval. \`joan-agents task show ${id}\` tells where it stands.`,
@@ -126,6 +126,6 @@ export async function approveSplit(context: Context, id: string, flags: AuthorFl
 
 export function revise(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
   return review(context, id, "Asked for changes on", (client, project, board) =>
-    client.revise(id, text, speaker(project, board, flags)),
+    client.revise(id, text, authorOption(project, board, flags)),
   );
 }

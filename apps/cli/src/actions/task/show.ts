@@ -20,7 +20,7 @@ function describeComment({ author, kind, createdAt, text }: CommentView): string
   return section(`${who}, ${createdAt.slice(0, 16).replace("T", " ")}`, text);
 }
 
-function standing({ task, state, problem, remedy, recommended, splitInto }: TaskView): string {
+function describeState({ task, state, problem, remedy, recommended, splitInto }: TaskView): string {
   if (task.closed) return "Closed.";
   if (splitInto) return oneLine(`Split into ${splitInto.join(", ")}.`);
   const command = recommended === "split" ? "approve-split" : "close";
@@ -38,7 +38,7 @@ function describe(view: TaskView): string {
   const head = [
     style.bold(oneLine(`${task.key} ${task.title}`)),
     oneLine(place.filter(Boolean).join(" · ")),
-    style.cyan(standing(view)),
+    style.cyan(describeState(view)),
     task.url && style.dim(task.url),
   ];
   return [
