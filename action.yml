@@ -31,6 +31,7 @@ runs:
         exit 2
 
     - name: Build the CLI
+      id: build
       shell: bash
       run: |
         node "$GITHUB_ACTION_PATH/scripts/run.mjs" start --version

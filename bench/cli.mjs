@@ -54,11 +54,7 @@ export function measure() {
     }));
     return [
       against("`--help`, against `node -e 0`", 3, [time.help, time.bare, "ms"]),
-      against(`\`task list\` of 1,000 tasks, against \`${BASELINE}\``, 1 / 3, [
-        time.ours,
-        time.theirs,
-        "ms",
-      ]),
+      against(`\`task list\` of 1,000 tasks, against \`${BASELINE}\``, 1 / 3, [time.ours, time.theirs, "ms"]),
     ];
   });
 }

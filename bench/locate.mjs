@@ -60,7 +60,11 @@ async function againstReading(work, root) {
       [time.later, time.read, "ms"],
       "an edit was seen at once",
     ),
-    against("Later runs with a config, against reading the files", undefined, [time.configured, time.read, "ms"]),
+    against("Later runs with a config, against reading the files", undefined, [
+      time.configured,
+      time.read,
+      "ms",
+    ]),
   ];
 }
 

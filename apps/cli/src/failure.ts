@@ -22,7 +22,11 @@ const SYSTEM_ERRORS: [code: RegExp, exitCode: 1 | 2, remedy: string][] = [
     "A file has reached the largest size that is allowed. Raise the limit and run the command again.",
   ],
   [/^(EROFS|EACCES|EPERM)$/, 2, "Check that the file and its folder are not read-only for this user."],
-  [/^(EEXIST|ENOTDIR|EISDIR)$/, 2, "A file is where a folder should be, or the reverse. Move it away and run the command again."],
+  [
+    /^(EEXIST|ENOTDIR|EISDIR)$/,
+    2,
+    "A file is where a folder should be, or the reverse. Move it away and run the command again.",
+  ],
 ];
 
 const MODEL_SET_UP_ERRORS = ["auth", "forbidden", "not-found", "invalid"];

@@ -1,5 +1,12 @@
 import { resolve } from "node:path";
-import { type AgentRole, type Board, openJournal, type RunOptions, runAgents, type Summary } from "@joan-agents/core";
+import {
+  type AgentRole,
+  type Board,
+  openJournal,
+  type RunOptions,
+  runAgents,
+  type Summary,
+} from "@joan-agents/core";
 import { checkApprovers } from "@joan-agents/core/internal";
 import type { Context } from "../context.js";
 import { eventReporter } from "../output/events.js";

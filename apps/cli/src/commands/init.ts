@@ -44,7 +44,9 @@ export function registerInit(program: Command, context: Context): void {
       "use this column as todo, analyse or development",
       pairs(/^(todo|analyse|development)$/, "todo=NAME, analyse=NAME or development=NAME"),
     )
-    .addOption(choice("--llm <provider>", 'the model provider; "none" uses rules', ["anthropic", "openai", "none"]))
+    .addOption(
+      choice("--llm <provider>", 'the model provider; "none" uses rules', ["anthropic", "openai", "none"]),
+    )
     .option("-y, --yes", "ask nothing, and take the defaults")
     .addHelpText("after", EXAMPLES)
     .action(async (flags: InitFlags) => (await import("../actions/init/init.js")).init(context, flags));

@@ -62,7 +62,9 @@ export function registerTask(program: Command, context: Context): void {
     async (id: string) => (await import("../actions/task/related.js")).related(context, id),
   );
 
-  withDescriptionFlags(onOneTask("edit", "change a task's text, column or tags").option("--title <text>", "the title"))
+  withDescriptionFlags(
+    onOneTask("edit", "change a task's text, column or tags").option("--title <text>", "the title"),
+  )
     .option("--column <name>", "move it to this column")
     .option("--add-tag <name>", "put a tag on; can be repeated", repeated)
     .option("--remove-tag <name>", "take a tag off; can be repeated", repeated)

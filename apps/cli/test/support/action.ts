@@ -53,9 +53,7 @@ export function actionRunner(project: ReturnType<typeof workspace>, repository: 
     const defaults = Object.entries(ACTION.inputs).map(([name, input]) => [name, input.default ?? ""]);
     const inputs = { ...expand(Object.fromEntries(defaults), { github }), ...given };
     const contexts = { github, inputs, runner: { temp }, steps: {} };
-    const jobEnv = {
-      ...project.env,
-      ...env,
+    const runnerEnv = {
       GITHUB_ACTION_PATH: ROOT,
       GITHUB_EVENT_NAME: event,
       GITHUB_STEP_SUMMARY: summary,
@@ -65,9 +63,12 @@ export function actionRunner(project: ReturnType<typeof workspace>, repository: 
 
     function runScript(step) {
       const { folder } = expand({ folder: step["working-directory"] ?? "." }, contexts);
+      // With the workspace's empty home, pnpm would install this repository's dependencies again from nothing.
+      const base =
+        step.id === "build" ? { ...process.env, ...runnerEnv } : { ...project.env, ...env, ...runnerEnv };
       const options = {
         cwd: resolve(project.directory, folder),
-        env: { ...jobEnv, ...expand(step.env, contexts) },
+        env: { ...base, ...expand(step.env, contexts) },
       };
       return new Promise((done) => {
         execFile("bash", ["-eo", "pipefail", "-c", step.run], options, (error, stdout, stderr) => {

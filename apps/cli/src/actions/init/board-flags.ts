@@ -26,8 +26,12 @@ export async function checkFlags(type: string, definition: BoardDefinition, flag
     (flag) => flags[flag] !== undefined && !takes(definition, flag),
   );
   if (!unsupported) return;
-  const types = (await builtInBoards()).filter(([, other]) => takes(other, unsupported)).map(([name]) => name);
-  throw new InputError(`${BOARD_FLAGS[unsupported]} needs --board ${types.join(" or ")}. This board is ${type}.`);
+  const types = (await builtInBoards())
+    .filter(([, other]) => takes(other, unsupported))
+    .map(([name]) => name);
+  throw new InputError(
+    `${BOARD_FLAGS[unsupported]} needs --board ${types.join(" or ")}. This board is ${type}.`,
+  );
 }
 
 /** What the text of `--option key=text` can stand for, the likeliest first. */
