@@ -45,7 +45,10 @@ export function summaryWithoutText({ tasks, outage, ...totals }: Summary): Summa
   return {
     ...totals,
     tasks: tasks.map(taskWithoutText),
-    outage: outage && { ...outage, message: `A service failed. ${HOW_TO_SEE}` },
+    outage: outage && {
+      ...outage,
+      message: `A service failed, or the day's budget is used up. ${HOW_TO_SEE}`,
+    },
   };
 }
 
