@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { claudeEnvironment } from "../../../packages/llm/test/support/claude-code.js";
 import { customBoard } from "./support/boards.js";
 import { workspace } from "./support/cli.js";
 
@@ -151,5 +152,23 @@ describe("a custom board", () => {
       code: 2,
       stderr: expect.stringMatching(message),
     });
+  });
+});
+
+it("`init` offers Claude Code without choosing it, and `doctor` checks it once it is chosen", async () => {
+  const project = workspace();
+  const { env } = claudeEnvironment('echo "2.0.1 (Claude Code)"');
+  expect((await project.run(["init", "--yes"])).stdout).not.toContain("Claude Code");
+  expect((await project.run(["init", "--yes"], { env })).stdout).toContain("init --llm claude-code");
+  expect(project.read(".joan-agents.json")).not.toContain("claude-code");
+
+  await project.json(["init", "--llm", "claude-code"]);
+  expect(await project.run(["doctor"])).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("not installed"),
+  });
+  expect(await project.run(["doctor"], { env })).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("too old"),
   });
 });

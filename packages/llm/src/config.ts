@@ -8,6 +8,7 @@ import {
 import type { Config } from "@joan-agents/core/config";
 import * as z from "zod";
 import { anthropic } from "./providers/anthropic.js";
+import { claudeCode } from "./providers/claude-code.js";
 import { openai } from "./providers/openai.js";
 
 /** The options of `modelChooser`. */
@@ -71,7 +72,7 @@ async function fromModule(
   };
 }
 
-/** Each provider is given only its own variables. */
+/** No provider is given another provider's key. */
 function builtIn(
   { config: { llm }, env }: ModelChooserOptions,
   role: AgentRole,
@@ -89,6 +90,14 @@ function builtIn(
     prices: llm.prices,
     timeoutMs: llm.timeoutSeconds && llm.timeoutSeconds * 1000,
   };
+
+  if (llm.provider === "claude-code") {
+    if (!llm.baseUrl) return claudeCode({ ...shared, model: model ?? DEFAULT_CLAUDE[role], env });
+    throw new InputError(
+      'Remove "llm.baseUrl": with "claude-code", a config may not choose where your log-in is sent. ' +
+        "For a gateway, set ANTHROPIC_BASE_URL.",
+    );
+  }
 
   if (llm.provider === "openai") {
     const apiKey = variable("OPENAI_API_KEY");

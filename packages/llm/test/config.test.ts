@@ -39,6 +39,7 @@ test.each([
   [{ provider: "anthropic" }, undefined, /ANTHROPIC_API_KEY is not set/],
   [{ provider: "openai" }, undefined, /settings\.model/],
   [{ baseUrl: "http://127.0.0.1:9" }, undefined, /llm\.provider/],
+  [{ provider: "claude-code", baseUrl: "http://127.0.0.1:9" }, undefined, /Remove "llm\.baseUrl"/],
   [{ module: "./m.js", provider: "openai" }, undefined, /only one/],
   [{ module: "./m.js" }, {}, /export default/],
   [{ module: "./m.js" }, { apiVersion: 2, create() {} }, /apiVersion 2/],

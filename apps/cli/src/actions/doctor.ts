@@ -45,6 +45,14 @@ async function checkStateDirectory(project: Project): Promise<CheckResult[]> {
   return [ok(`Local files can be kept in ${project.stateDirectory}.`)];
 }
 
+async function checkModelProgram({ env }: Context, { config }: Project): Promise<CheckResult[]> {
+  if (config.llm.provider !== "claude-code") return [];
+  const { checkClaudeCode } = await import("@joan-agents/llm/claude-code");
+  const { version, usesApiKey } = await checkClaudeCode({ env, signal: AbortSignal.timeout(60_000) });
+  const payer = usesApiKey ? "an API key, which it prefers to a plan" : "your own log-in";
+  return [ok(`Claude Code ${version} is installed, and uses ${payer}.`)];
+}
+
 /** Checks each part of the project separately, so that a failure in one does not hide the results of the others. */
 async function examineProject(
   context: Context,
@@ -55,7 +63,7 @@ async function examineProject(
   const project = await loadProject(context);
   let agents: Agent[] = [];
   const parts = [
-    () => examine({ checks: [() => checkConfig(project)] }),
+    () => examine({ checks: [() => checkConfig(project), () => checkModelProgram(context, project)] }),
     async () => {
       const repository = ok(`The repository is ${resolve(project.directory, project.config.codebase.root)}.`);
       agents = await createAgents(context, project);

@@ -45,7 +45,12 @@ export function registerInit(program: Command, context: Context): void {
       pairs(/^(todo|analyse|development)$/, "todo=NAME, analyse=NAME or development=NAME"),
     )
     .addOption(
-      choice("--llm <provider>", 'the model provider; "none" uses rules', ["anthropic", "openai", "none"]),
+      choice("--llm <provider>", 'the model provider; "none" uses rules', [
+        "anthropic",
+        "claude-code",
+        "openai",
+        "none",
+      ]),
     )
     .option("-y, --yes", "ask nothing, and take the defaults")
     .addHelpText("after", EXAMPLES)

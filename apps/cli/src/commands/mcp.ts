@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Context } from "../context.js";
 
 const NOTES = `
-The client's model is the judge, so no model key is needed. To register it in Claude Code:
+The client's model is the judge, so no model key is needed. In Claude Code, install the plugin, or run:
   claude mcp add joan-agents -- joan-agents mcp`;
 
 export function registerMcp(program: Command, context: Context): void {

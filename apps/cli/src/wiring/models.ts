@@ -48,12 +48,13 @@ export async function chooseModel(
   if (!(await isLocalBoard(project))) {
     throw new InputError(
       "No model is set up. Set ANTHROPIC_API_KEY to use Claude, or put " +
-        '"llm": { "provider": "none" } in the config to judge by rules. For another server, the provider is "openai".',
+        '"llm": { "provider": "none" } in the config to judge by rules. The provider "claude-code" uses your own Claude Code, and "openai" another server.',
     );
   }
   if (!toldOfRules.has(context)) {
     context.out.notice(
-      "No model is set up, so the agents work by rules. Set ANTHROPIC_API_KEY to use Claude.",
+      "No model is set up, so the agents work by rules. Set ANTHROPIC_API_KEY to use Claude, " +
+        "or run `joan-agents init --llm claude-code` to use your own Claude Code.",
     );
     toldOfRules.add(context);
   }

@@ -95,7 +95,10 @@ const price = z.object({
 });
 
 const llm = section({
-  provider: key(z.enum(["anthropic", "openai", "none"]), 'Who judges. "none" means rules, with no model.'),
+  provider: key(
+    z.enum(["anthropic", "claude-code", "openai", "none"]),
+    'Who judges. "none" means rules, with no model.',
+  ),
   module: key(name, "A path or package whose default export is a model definition, in place of provider."),
   options: key(z.record(z.string(), z.unknown()), "What that module is given."),
   baseUrl: key(httpUrl, "The provider's address, such as that of a local OpenAI-compatible server."),

@@ -4,31 +4,25 @@ import * as z from "zod";
 import { cutOff, declined, type Service, wrongShape } from "./failure.js";
 
 const count = z.number().nonnegative();
+export const usageSchema = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_creation_input_tokens: count.nullish(),
+  cache_read_input_tokens: count.nullish(),
+});
 const messageSchema = z.object({
   // Unknown fields are kept, because a thinking block must be sent back exactly as it came.
   content: z.array(z.looseObject({ type: z.string(), text: z.string().optional() })),
   stop_reason: z.string().nullable(),
   stop_details: z.object({ category: z.string().nullish(), explanation: z.string().nullish() }).nullish(),
-  usage: z.object({
-    input_tokens: count,
-    output_tokens: count,
-    cache_creation_input_tokens: count.nullish(),
-    cache_read_input_tokens: count.nullish(),
-  }),
+  usage: usageSchema,
 });
 
 /** Checks a message, because a gateway can send anything, and throws unless the model finished normally. */
 export function toReply(service: Service, message: unknown): ModelReply {
   const { data } = messageSchema.safeParse(message);
   if (!data) throw wrongShape(service);
-  const cacheReadTokens = data.usage.cache_read_input_tokens ?? 0;
-  const cacheWriteTokens = data.usage.cache_creation_input_tokens ?? 0;
-  const usage: Usage = {
-    inputTokens: data.usage.input_tokens + cacheReadTokens + cacheWriteTokens,
-    outputTokens: data.usage.output_tokens,
-    cacheReadTokens,
-    cacheWriteTokens,
-  };
+  const usage = toUsage(data.usage);
 
   switch (data.stop_reason) {
     case "end_turn":
@@ -50,6 +44,17 @@ export function toReply(service: Service, message: unknown): ModelReply {
         usage,
       });
   }
+}
+
+export function toUsage(usage: z.infer<typeof usageSchema>): Usage {
+  const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
+  const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
+  return {
+    inputTokens: usage.input_tokens + cacheReadTokens + cacheWriteTokens,
+    outputTokens: usage.output_tokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+  };
 }
 
 export function imageBlock({ mediaType, data }: Image): Anthropic.ImageBlockParam {

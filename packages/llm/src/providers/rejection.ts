@@ -1,4 +1,4 @@
-import { ModelError, type ModelFailureKind, type ModelRequest } from "@joan-agents/core";
+import { ModelError, type ModelFailureKind, type ModelRequest, type Usage } from "@joan-agents/core";
 import { quote, type Service } from "./failure.js";
 
 /** A service's refusal of a request. */
@@ -8,6 +8,8 @@ export interface Rejection {
   /** The service's own codes for the error, and the parameter that caused it. */
   codes: string;
   retryAfterMs?: number;
+  /** What the call was billed for before it was refused. */
+  usage?: Usage;
   /** Set when the vendor's client has already identified the cause. */
   cause?: Cause;
 }
@@ -65,7 +67,7 @@ const EXPLANATIONS = {
   "unknown-model": ({ model }) => ({
     kind: "not-found",
     what: `does not serve ${model}`,
-    remedy: "Check settings.models and llm.baseUrl.",
+    remedy: "Check settings.models, and llm.baseUrl if it is set.",
   }),
   "no-access": ({ model }) => ({
     kind: "forbidden",
@@ -141,7 +143,11 @@ export function rejected(service: Service, rejection: Rejection, request: ModelR
   const text = `${who} ${what} (HTTP ${rejection.status}: ${quote(service, message)}). ${remedy}`;
   const retryAfterMs = rejection.retryAfterMs ?? (reason === "billing" ? BILLING_WAIT_MS : undefined);
   const isTemporary = kind === "rate-limited" || kind === "unavailable";
-  return new ModelError(kind, text.trim(), { reason, ...(isTemporary && { retryAfterMs }) });
+  return new ModelError(kind, text.trim(), {
+    reason,
+    usage: rejection.usage,
+    ...(isTemporary && { retryAfterMs }),
+  });
 }
 
 /** A gateway refuses with a web page. */

@@ -11,6 +11,7 @@ import { clientOptions } from "../../wiring/client.js";
 import type { Project } from "../../wiring/project.js";
 import { ensureStateDirectory } from "../../wiring/state.js";
 import { chooseBoard } from "./choose-board.js";
+import { canOfferClaudeCode, chooseProvider } from "./choose-model.js";
 import { mapColumns } from "./columns.js";
 import { type Draft, type InitFlags, openDraft, SCHEMA_FILE } from "./draft.js";
 import { type Ask, openQuestions } from "./questions.js";
@@ -42,7 +43,8 @@ async function confirmCreation(ask: Ask, names: string[], where: string): Promis
   }
 }
 
-function nextSteps({ env }: Context, { config }: Project, isLocal: boolean): string[] {
+function nextSteps(context: Context, project: Project, isLocal: boolean): string[] {
+  const { config } = project;
   const { onlyTag } = config.workflow;
   const lines: string[] = [];
   if (onlyTag) {
@@ -54,9 +56,15 @@ function nextSteps({ env }: Context, { config }: Project, isLocal: boolean): str
   }
   const { provider, module } = config.llm;
   const probe = ["joan-agents doctor --probe", "check the set-up, with one real call to each agent's model"];
-  if (!isLocal && !provider && !module && !env.ANTHROPIC_API_KEY) {
+  if (!isLocal && !provider && !module && !context.env.ANTHROPIC_API_KEY) {
     lines.push(
       "No model is set up. Set ANTHROPIC_API_KEY, or run `joan-agents init --llm none` to judge by rules.",
+      "",
+    );
+  }
+  if (canOfferClaudeCode(context, project)) {
+    lines.push(
+      "Claude Code is installed. To use it as the model, run `joan-agents init --llm claude-code`.",
       "",
     );
   }
@@ -80,8 +88,8 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
   const draft = await openDraft(context);
   const before = draft.project();
   for (const [role, name] of Object.entries(flags.column ?? {})) draft.set(`workflow.columns.${role}`, name);
-  if (flags.llm) draft.set("llm.provider", flags.llm);
   await chooseBoard(context, draft, flags, ask);
+  await chooseProvider(context, draft, flags, ask);
   const isAnotherBoard = draft.hadBoard && !(await isSameBoard(before, draft.project()));
   const isLocal = await isLocalBoard(draft.project());
 
