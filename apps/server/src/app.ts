@@ -1,7 +1,6 @@
 import {
   type AgentEvent,
   boardClient,
-  type ConnectionOptions,
   type Service,
   type ServiceOptions,
   startService,
@@ -24,16 +23,16 @@ const QUEUE_DEPTH_WAIT_MS = 2000;
 
 /** The options of `startApp`. With no `agents`, it serves the page and judges nothing. */
 export interface AppOptions extends ServiceOptions {
-  /** What `/api/*` needs as a bearer token. Whoever has it acts as the owner of the board's credentials. */
+  /** The bearer token that `/api/*` requires. Whoever has it acts as the owner of the board's credentials. */
   token: string;
   /** Host names to answer to, besides loopback. Webhooks and `/healthz` answer to any. */
   allowedHosts?: readonly string[];
-  /** What the page calls the board. */
+  /** The board's name, as the page shows it. */
   name?: string;
   onLog?(entry: LogEntry): void;
 }
 
-/** The agents at work, and the routes around them. */
+/** The running agents, together with the server's HTTP routes. */
 export interface App {
   fetch(request: Request): Promise<Response>;
   /** Resolves when the agents have stopped and drained. Rejects when the board's credentials or the config ended them. */
@@ -43,11 +42,23 @@ export interface App {
 }
 
 /** Takes the place of the service when something else does the judging. It only keeps an index for the page. */
-function noAgents(options: ConnectionOptions): Omit<Service, "stop"> {
+function noAgents(options: AppOptions & { signal: AbortSignal }): Omit<Service, "stop"> {
+  const { board, signal, onLog } = options;
   const index = openTaskIndex(options);
+
+  async function watchUntilStopped(): Promise<void> {
+    try {
+      for await (const { taskIds } of board.watch?.({ signal }) ?? []) index.markChanged(taskIds);
+    } catch (error) {
+      const message = `The page will be slow to show changes: ${messageOf(error)}`;
+      onLog?.({ level: "error", type: "watch", message });
+    }
+    await systemClock.sleep(Number.POSITIVE_INFINITY, signal);
+  }
+
   return {
     index,
-    done: systemClock.sleep(Number.POSITIVE_INFINITY, options.signal),
+    done: watchUntilStopped(),
     notify: async ({ taskIds }) => index.markChanged(taskIds),
     depth: async () => 0,
     status: () => ({ failures: new Map(), waitingFor: [], running: new Map(), pauseCauses: new Map() }),
@@ -72,7 +83,6 @@ export function startApp(options: AppOptions): App {
 
   function onEvent(event: AgentEvent): void {
     metrics.record(event);
-    if (event.type === "task" && event.durationMs !== undefined) mirror.changed([event.id]);
     options.onEvent?.(event);
   }
 
@@ -80,22 +90,6 @@ export function startApp(options: AppOptions): App {
   const client = boardClient({ repository, ...options, signal, onEvent });
   const service = (options.agents.length > 0 ? startService : noAgents)({ ...options, signal, onEvent });
   const mirror = createMirror({ client, index: service.index, local, clock });
-
-  async function followBoard(): Promise<void> {
-    try {
-      for await (const { taskIds } of board.watch?.({ signal }) ?? []) {
-        mirror.changed(taskIds);
-        // A service that has agents watches the board too, and updates its own index.
-        if (options.agents.length === 0) await service.notify({ taskIds });
-      }
-    } catch (error) {
-      log({
-        level: "error",
-        type: "watch",
-        message: `The page will be slow to show changes: ${messageOf(error)}`,
-      });
-    }
-  }
 
   function onWrite(id: string): void {
     mirror.wrote(id);
@@ -105,22 +99,14 @@ export function startApp(options: AppOptions): App {
     });
   }
 
-  /** A queue that is down must not take the other metrics with it. */
+  /** Resolves with `undefined` when the queue is down, so that the other metrics are still served. */
   async function queueDepth(): Promise<number | undefined> {
     const answered = new AbortController();
-    const patience = systemClock.sleep(QUEUE_DEPTH_WAIT_MS, answered.signal).then(() => undefined);
-    return Promise.race([service.depth().catch(() => undefined), patience]).finally(() => answered.abort());
+    const timeout = systemClock.sleep(QUEUE_DEPTH_WAIT_MS, answered.signal).then(() => undefined);
+    return Promise.race([service.depth().catch(() => undefined), timeout]).finally(() => answered.abort());
   }
 
-  const webhooks = webhookRoutes({
-    board,
-    log,
-    count: metrics.countDelivery,
-    notify(event) {
-      mirror.changed(event.taskIds);
-      return service.notify(event);
-    },
-  });
+  const webhooks = webhookRoutes({ board, log, count: metrics.countDelivery, notify: service.notify });
 
   function about(): Omit<BoardSummary, "columns"> {
     const { waitingFor, silentSince } = service.status();
@@ -150,11 +136,7 @@ export function startApp(options: AppOptions): App {
     .route("/api", readRoutes(api))
     .route("/api", writeRoutes(api));
 
-  const following = followBoard();
-  const done = service.done.finally(() => {
-    stopping.abort();
-    return following;
-  });
+  const done = service.done.finally(() => stopping.abort());
   const ended = done.catch(() => undefined);
 
   return {

@@ -10,7 +10,7 @@ function replyFor(error: Error): { status: ContentfulStatusCode; message: string
   if (error instanceof HTTPException) return { status: error.status, message: error.message };
   if (error instanceof ConflictError) return { status: 409, message: error.message };
   if (error instanceof InputError) return { status: 400, message: error.message };
-  // Never 401 or 403, which would blame the caller's token for the tracker's.
+  // The status is never 401 or 403, which would suggest that the caller's own token was refused.
   if (error instanceof BoardError)
     return { status: error.kind === "not-found" ? 404 : 502, message: error.message };
   if (error.name === "AbortError") return { status: 503, message: "The server is stopping." };
@@ -19,7 +19,7 @@ function replyFor(error: Error): { status: ContentfulStatusCode; message: string
 
 /** Turns what a route threw into `{ error }` and a line of the log. */
 export function replyToFailure(log: Log): ErrorHandler {
-  // Each open page meets the same failed reading every second.
+  // Every open page gets the same cached error each second, and it is logged only once.
   const logged = new WeakSet<Error>();
   return (error, c) => {
     const { status, message } = replyFor(error);

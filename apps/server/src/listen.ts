@@ -15,7 +15,7 @@ const GRACE_MS = 2000;
 
 /** The options of `startServer`. */
 export interface ServerOptions extends Omit<AppOptions, "token"> {
-  /** By default a random one, which goes into the link. */
+  /** The bearer token. By default a random one is made and put in `link`. */
   token?: string;
   /** Default 4747. With 0, a free one is picked. */
   port?: number;
@@ -47,7 +47,7 @@ async function bind(host: string, port: number): Promise<Server> {
   }
 }
 
-/** Lets replies go out, but no idle or stalled client can keep the process alive. */
+/** Closes the server. Replies are still sent, but an idle or stalled client cannot keep the process alive. */
 async function close(server: Server): Promise<void> {
   const sweep = setInterval(() => server.closeIdleConnections(), 20);
   const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);

@@ -23,7 +23,7 @@ export const securityHeaders = secureHeaders({
     requireTrustedTypesFor: ["'script'"],
   },
   xFrameOptions: "DENY",
-  // That is for whoever ends TLS to decide.
+  // The proxy that terminates TLS decides about this header.
   strictTransportSecurity: false,
 });
 

@@ -24,7 +24,7 @@ async function verify(board: Board, request: Request): Promise<WebhookEvent> {
   try {
     return await board.parseWebhook(request);
   } catch (error) {
-    // The sender is a stranger so far, so the adapter's reason goes only to the log.
+    // The sender has not been verified, so the adapter's reason goes only to the log.
     if (error instanceof BoardError && error.kind === "auth") {
       throw new HTTPException(401, { message: "The delivery could not be verified.", cause: error });
     }
@@ -39,8 +39,8 @@ async function verify(board: Board, request: Request): Promise<WebhookEvent> {
 }
 
 /**
- * Deliveries come through a tunnel or a proxy, under any Host, and prove themselves by their signature alone.
- * Dropping repeats only saves reads: one that slips through after a restart finds nothing left to do.
+ * Deliveries come through a tunnel or a proxy, under any Host, and are verified by their signature alone.
+ * Repeats are dropped only to save reads. A repeat that gets through after a restart finds nothing left to do.
  */
 export function webhookRoutes({ board, notify, count, log }: WebhookOptions): Hono {
   const seen = new LRUCache<string, true>({ max: REMEMBERED_DELIVERIES });
@@ -51,7 +51,7 @@ export function webhookRoutes({ board, notify, count, log }: WebhookOptions): Ho
       throw error;
     });
     const { taskIds, deliveryId } = event;
-    // Hashed, because trackers do not sign the id and it can be of any length.
+    // The key is a hash, because trackers do not sign the id and it can be of any length.
     const key =
       deliveryId &&
       createHash("sha256")
@@ -63,7 +63,7 @@ export function webhookRoutes({ board, notify, count, log }: WebhookOptions): Ho
 
     if (result === "accepted") {
       if (key) seen.set(key, true);
-      // Not awaited: a tracker turns off a webhook that answers slowly.
+      // This is not awaited, because a tracker turns off a webhook that answers slowly.
       notify(event).catch((error: unknown) => {
         if (key) seen.delete(key);
         const message = `Could not queue a delivery, so the next poll will catch it: ${messageOf(error)}`;

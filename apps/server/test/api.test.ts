@@ -76,6 +76,46 @@ test("the board says why the agents are held up", async () => {
   await until(async () => expect((await get("/board")).delay).toContain("The budget is spent."));
 });
 
+test("Try now is refused during a wait that the model asked for, and counts no failed try", async () => {
+  const { board, person } = await preparedBoard({ watch, local: true });
+  const { agents, analyst } = easyAgents();
+  analyst.analyse.mockRejectedValue(new ModelError("rate-limited", "Slow down.", { retryAfterMs: 600_000 }));
+  const { id } = await person.add({ title: "Export invoices" });
+  const { get, post } = testApp({ board, agents });
+  const failure = { attempts: 1, mustWait: true };
+  await until(async () => expect(await get(`/tasks/${id}`)).toMatchObject({ failure }));
+
+  const response = await post(`/tasks/${id}/retry`);
+  expect([response.status, (await response.json()).error]).toEqual([
+    409,
+    expect.stringContaining("Slow down."),
+  ]);
+  expect(await get(`/tasks/${id}`)).toMatchObject({ failure });
+  expect(analyst.analyse).toHaveBeenCalledOnce();
+});
+
+test("Pause cancels a model call that hangs, and Resume starts another", async () => {
+  const { board, person } = await preparedBoard({ watch, local: true });
+  const { agents, analyst } = easyAgents();
+  analyst.analyse.mockImplementationOnce(
+    (_brief, { signal }) => new Promise((_, reject) => signal.addEventListener("abort", reject)),
+  );
+  const { id } = await person.add({ title: "Export invoices" });
+  const { get, post } = testApp({ board, agents });
+  await until(() => expect(analyst.analyse).toHaveBeenCalledOnce());
+
+  await post(`/tasks/${id}/pause`);
+  await until(async () => expect(await get(`/tasks/${id}`)).not.toHaveProperty("workingSince"));
+  await post(`/tasks/${id}/resume`);
+  await until(async () => expect(await get(`/tasks/${id}`)).toMatchObject({ state: "needs-review" }));
+});
+
+test("the page and the agents share one watch of the board", async () => {
+  const { board } = await preparedBoard({ watch: vi.fn(watch), local: true });
+  await testApp({ board, agents: easyAgents().agents }).get("/tasks");
+  expect(board.watch).toHaveBeenCalledOnce();
+});
+
 test("an edit does not replace text that changed after it began", async () => {
   const { board, person } = await preparedBoard();
   const { api } = testApp({ board });

@@ -230,6 +230,25 @@ describe("a board that refuses writes", () => {
     expect((await later.ba()).summary.ba).toMatchObject({ ready: 2, deferred: 0 });
   });
 
+  it("later gets a kept plan and a kept answer exactly as a healthy board would", async () => {
+    async function threadAfter(isRefusedFirst: boolean) {
+      const t = board(good(1));
+      t.agents.architect.explain = async () => "It is the smallest change.";
+      await t.ba();
+      for (const outcome of ["plan-created", "replied"]) {
+        if (isRefusedFirst) {
+          const allow = refuse(t, "forbidden");
+          await t.architect();
+          allow();
+        }
+        expect((await t.architect()).outcomes).toEqual([outcome]);
+        t.say("1", "@explain-plan Why this way?");
+      }
+      return [t.briefs.length, t.bodies("1")];
+    }
+    expect(await threadAfter(true)).toEqual(await threadAfter(false));
+  });
+
   it("does not get a kept verdict for a task that has changed", async () => {
     const t = board(good(1));
     const allow = refuse(t, "forbidden");

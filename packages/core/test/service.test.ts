@@ -196,6 +196,39 @@ describe("the service", () => {
     expect([signals.length, t.log.writes, service.status().failures.size]).toEqual([1, [], 0]);
   });
 
+  it("cancels a hung call at the next poll when no event tells of the pause", async () => {
+    const t = team();
+    t.add();
+    const signals: AbortSignal[] = [];
+    t.minds.analyse = (_brief, { signal }) => {
+      signals.push(signal);
+      return untilAborted(signal);
+    };
+    serve(t, { intervalMs: 10 });
+    await until(() => expect(signals).toHaveLength(1));
+    t.tag("1", "Agents-Paused");
+    await until(() => expect(signals[0].aborted).toBe(true));
+  });
+
+  it("stops judging while the board refuses writes, and posts what it paid for when told to try", async () => {
+    const t = team();
+    for (let n = 0; n < 8; n++) t.add({ description: "Columns TBD." });
+    const { addComment } = t.board;
+    t.board.addComment = () => Promise.reject(new BoardError("forbidden", "It is archived."));
+    const service = serve(t, { concurrency: 1 });
+    await until(() =>
+      expect(t.events.filter(({ outcome }) => outcome === "deferred").length).toBeGreaterThanOrEqual(5),
+    );
+    expect([t.briefs.length, service.status().failures.size]).toEqual([3, 8]);
+    expect(service.status().waitingFor).toMatchObject([{ service: "board" }]);
+
+    t.board.addComment = addComment;
+    await service.tryNow("8");
+    await until(() => expect(t.place("8")).toContain("Needs-Clarification"));
+    await drained(service);
+    expect(t.briefs).toHaveLength(8);
+  });
+
   it("ends on the board's bad credentials", async () => {
     const t = team();
     t.board.describe = () => Promise.reject(new BoardError("auth", "Bad token."));

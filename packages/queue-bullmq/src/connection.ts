@@ -2,15 +2,15 @@ import { BoardError, InputError } from "@joan-agents/core";
 import { messageOf } from "@joan-agents/core/internal";
 import { Redis } from "ioredis";
 
-/** How long a caller waits for Redis, which is enough to ride out a restart. */
+/** How long a caller waits for Redis, which is long enough for Redis to restart. */
 const TIMEOUT_MS = 5000;
 
-/** A connection that comes back by itself after an outage. */
+/** A connection to Redis that reconnects by itself after an outage. */
 export interface Connection {
-  /** Its commands wait for as long as Redis is away. */
+  /** Its commands wait for as long as Redis is unreachable. */
   client: Redis;
   isUp(): boolean;
-  /** Runs `command`, or throws an `unavailable` error when Redis stays away or refuses it. */
+  /** Runs `command`, or throws an `unavailable` error when Redis stays unreachable or refuses it. */
   ask<T>(command: () => Promise<T>): Promise<T>;
   close(): void;
 }
@@ -46,7 +46,7 @@ export async function withTimeout<T>(work: Promise<T>): Promise<T> {
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
-// The client's errors carry the command that failed, password and all, so none is kept as a cause.
+// The client's errors include the failed command with its password, so none is kept as a cause.
 function startFailure(address: string, reason: string): Error {
   if (/^(WRONGPASS|NOAUTH|NOPERM|ERR)\b/.test(reason)) {
     return new InputError(

@@ -10,7 +10,7 @@ export const REMINDER = "reminder";
 const jobData = z.object({ taskId: z.string() });
 
 // A job whose worker has died this often is dropped, and its task waits for the next poll.
-const MOST_TAKEOVERS = 3;
+const MAX_TAKEOVERS = 3;
 
 interface ConsumerOptions {
   connection: Connection;
@@ -33,7 +33,7 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
   /** Resolves with the delay before another try, if one is due. */
   async function handle(job: Job, taskId: string, lease: AbortController): Promise<number | undefined> {
     async function isHeld(): Promise<boolean> {
-      // Renewing, not just looking, gives the write that follows a whole lease to finish in.
+      // The lease is renewed and not only checked, so that the write that follows has a whole lease to finish in.
       const renew = (): Promise<number> => job.extendLock(job.token ?? "", leaseMs);
       if (!lease.signal.aborted && !(await connection.ask(renew).catch(() => 0))) lease.abort();
       return !lease.signal.aborted;
@@ -59,7 +59,7 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
     concurrency: options.concurrency,
     lockDuration: leaseMs,
     stalledInterval: Math.ceil(leaseMs / 6),
-    maxStalledCount: MOST_TAKEOVERS,
+    maxStalledCount: MAX_TAKEOVERS,
     runRetryDelay: 1000,
   });
   worker.on("lockRenewalFailed", (jobIds) => {

@@ -6,7 +6,7 @@ const RAISE = `
     redis.call("SET", KEYS[1], ARGV[1], "PX", ARGV[2])
   end`;
 
-/** It also remembers the wait itself, so that a process that knows of one keeps to it while Redis is away. */
+/** Shares a rate-limit wait through Redis. The process also remembers it, so that it holds while Redis is down. */
 export function redisCooldown({ client, ask, isUp }: Connection, key: string): Cooldown {
   let known = 0;
   const ifUp = async <T>(command: () => Promise<T>): Promise<T | undefined> =>

@@ -36,7 +36,7 @@ export async function bullmqDispatcher(options: DispatcherOptions): Promise<Disp
         // BullMQ's own ids start again after a wipe, while a job with the same id may still be running.
         jobId: randomUUID(),
         delay: Math.max(0, Math.ceil(delayMs)),
-        // One job for a task, one more after it if the task is queued meanwhile, and the latest delay counts.
+        // A task has one job, and gets one more afterwards if it is queued while that runs. The latest delay counts.
         deduplication: { id: `${kind}:${taskId}`, keepLastIfActive: true, reschedule: true },
         removeOnComplete: true,
         removeOnFail: true,

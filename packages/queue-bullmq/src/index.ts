@@ -17,7 +17,7 @@ export interface QueueOptions {
   leaseMs?: number;
   /** This machine's own ledger. It gets each call too, and its sums still count after Redis is wiped. */
   localLedger?: Ledger;
-  /** Told of an outage, and of a job that failed. */
+  /** Called with a message about an outage or a failed job. */
   warn?(message: string): void;
 }
 
@@ -30,12 +30,12 @@ export interface SharedQueue {
   close(): Promise<void>;
 }
 
-/** The layout of the keys and the jobs. */
+/** The version of the layout of the keys and the jobs. */
 const FORMAT = "v1";
 
 /**
  * Joins a board's group. Throws an `InputError` for a bad URL or password, and an `unavailable` `BoardError` when
- * Redis cannot be reached. Later outages are ridden out.
+ * Redis cannot be reached. After a later outage it reconnects by itself.
  */
 export async function connectQueue(options: QueueOptions): Promise<SharedQueue> {
   const { prefix = "joan-agents", leaseMs = 30_000, localLedger, warn = () => undefined } = options;

@@ -25,7 +25,7 @@ function spendOf({ inputTokens, outputTokens, costUsd }: ModelCall): Spend {
   return { calls: 1, inputTokens, outputTokens, costUsd: costUsd ?? 0, unpricedTokens };
 }
 
-/** While Redis is away, spend cannot be read, so no model call is authorised. */
+/** Counts spend in Redis. While Redis is down the spend cannot be read, so no model call is authorised. */
 export function redisLedger({ client, ask }: Connection, prefix: string): Ledger {
   const dayKey = (day: string): string => `${prefix}:day:${day}`;
   const accountKey = (account: string): string => `${prefix}:account:${account}`;
@@ -49,7 +49,7 @@ export function redisLedger({ client, ask }: Connection, prefix: string): Ledger
   };
 }
 
-/** Records in both. Each sum is at least this machine's own, so that a wiped Redis does not reset the budgets. */
+/** Records calls in both ledgers. Each sum is at least this machine's own, so that a wiped Redis does not reset the budgets. */
 export function withFloor(shared: Ledger, local: Ledger): Ledger {
   async function larger(read: (ledger: Ledger) => Promise<Spend>): Promise<Spend> {
     const [a, b] = await Promise.all([read(shared), read(local)]);

@@ -11,7 +11,7 @@ const repeatable = {
   firstSentAt: z.iso.datetime({ offset: true }).optional(),
 };
 
-/** What each write takes. */
+/** The schema of each write's request body. */
 export const bodies = {
   add: z.strictObject({ title: filled, description: z.string().optional(), priority, ...repeatable }),
   edit: z.strictObject({

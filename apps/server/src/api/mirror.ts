@@ -48,8 +48,6 @@ export interface Mirror {
   /** Returns the same array for as long as no task has changed. */
   list(fresh: boolean): Promise<TaskStatus[]>;
   show(id: string, fresh: boolean): Promise<TaskView | undefined>;
-  /** Notes that the agents or another person changed these tasks. */
-  changed(taskIds: readonly string[]): void;
   /** Notes that the page changed this task, so the next look must show that, whatever the pace. */
   wrote(id: string): void;
 }
@@ -95,12 +93,12 @@ export function createMirror({ client, index, local, clock }: MirrorOptions): Mi
     return endedAt === undefined || clock.now() - endedAt < maxAge;
   }
 
-  function changed(taskIds: readonly string[]): void {
+  index.onChanged((taskIds) => {
     for (const id of taskIds) {
       const read = reads.peek(id);
       if (read) read.isOutdated = true;
     }
-  }
+  });
 
   return {
     columns: () => readBoard(false, () => index.columns()),
@@ -115,7 +113,6 @@ export function createMirror({ client, index, local, clock }: MirrorOptions): Mi
       reads.set(id, read);
       return read.view;
     },
-    changed,
     wrote(id) {
       reads.delete(id);
       if (written.size < fewTasks) written.add(id);

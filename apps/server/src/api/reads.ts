@@ -26,7 +26,7 @@ function listWriter(): (
   };
 }
 
-/** The board for the page and for scripts. */
+/** The routes through which the page and scripts read the board. */
 export function readRoutes({ client, mirror, agents, about }: ApiOptions): Hono {
   const writeList = listWriter();
   return new Hono()

@@ -15,7 +15,7 @@ export type TaskDetail = Omit<Task, "comments"> &
   WithFailure & {
     /** When the agents began the try that is under way. */
     workingSince?: string;
-    /** What the model's provider said, when that paused the task. It is kept until the server stops. */
+    /** What the model's provider said, when that paused the task. It is kept until the task is resumed. */
     pauseCause?: string;
   };
 
@@ -32,7 +32,7 @@ export interface BoardSummary {
   waitingFor: Wait[];
   /** While jobs are running: since when they have had no answer from a model. */
   silentSince?: string;
-  /** What this board's adapter can do, of what not all can. */
+  /** The optional actions that this board's adapter supports. */
   can: { close: boolean; setPriority: boolean };
 }
 
@@ -40,7 +40,7 @@ export function toSummary(status: TaskStatus): TaskSummary {
   const { task, state, since, problem, remedy, recommended, splitInto, hasQuestion } = status;
   const { requirementsChanged, unheardRequest } = status;
   const { id, key, url, title, column, tags, priority, createdAt, closed } = task;
-  const standing = { state, since, problem, remedy, recommended, splitInto, hasQuestion };
+  const progress = { state, since, problem, remedy, recommended, splitInto, hasQuestion };
   return {
     id,
     key,
@@ -51,7 +51,7 @@ export function toSummary(status: TaskStatus): TaskSummary {
     priority,
     createdAt,
     closed,
-    ...standing,
+    ...progress,
     requirementsChanged,
     unheardRequest,
   };

@@ -3,9 +3,9 @@ import type { AgentRole, ConnectionOptions } from "@joan-agents/core";
 
 /** The options of `createMcpServer`. */
 export interface McpOptions extends ConnectionOptions {
-  /** What files are ranked in, and plans are checked against. */
+  /** The codebase in which files are ranked, and against which plans are checked. */
   codebase: Codebase;
-  /** The agents that the client may stand in for. Both by default. */
+  /** The agents that the client may act as. Both by default. */
   roles?: readonly AgentRole[];
   /** The team's own instructions, in Markdown. They come with each brief for that agent. */
   guidance?: Partial<Record<AgentRole, string>>;

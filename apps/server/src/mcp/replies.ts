@@ -35,7 +35,7 @@ export function submissionReply(submitted: SubmissionResult): CallToolResult {
     }
     case "faulty": {
       const next =
-        "Nothing was written. Mend every fault, then submit the whole again with the same version.";
+        "Nothing was written. Fix every error in `faults`, then submit the whole result again with the same version.";
       return { ...dataReply({ faults: submitted.faults }, { status: "faulty", next }), isError: true };
     }
   }

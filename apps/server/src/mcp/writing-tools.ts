@@ -7,7 +7,7 @@ import type { McpOptions } from "./options.js";
 import { taskId } from "./reading-tools.js";
 import { dataReply, refusal, submissionReply } from "./replies.js";
 
-/** What footers name as the judge. The protocol does not tell which model the client runs. */
+/** The name that footers give as the judge. The protocol does not tell which model the client runs. */
 const METHOD = "mcp";
 
 const version = z.string().min(1).describe("From get_brief");
@@ -52,7 +52,7 @@ export function addWritingTools(
         description:
           "Submits the Architect's plan for a task. It needs a DEV sub-task, must cover each acceptance " +
           "criterion, and is checked against the repository's files. An accepted plan is posted for a person to " +
-          "approve. A refused one writes nothing and returns its faults to mend.",
+          "approve. A refused one writes nothing and returns the errors to fix.",
         inputSchema: { id: taskId, version, plan: planSchema },
         annotations,
       },

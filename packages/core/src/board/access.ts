@@ -9,15 +9,15 @@ import { withLinkedSignal } from "../signals.js";
 const RETRY_DELAYS_MS = [250, 1000];
 const DEFAULT_RATE_LIMIT_WAIT_MS = 60_000;
 /** A longer wait ends the pass, so that the caller can report it and decide. */
-const LONGEST_WAIT_IN_PLACE_MS = 60_000;
+const MAX_WAIT_IN_PLACE_MS = 60_000;
 
-/** The one way to a board: rate-limit waits, retries and write pacing live here, for every adapter. */
+/** Every request to a board goes through this. It adds rate-limit waits, retries and write pacing to any adapter. */
 export interface Access {
-  /** Retried while the board is unavailable. */
+  /** Makes a read, and retries it while the board is unavailable. */
   read<T>(request: (options: CallOptions) => Promise<T>): Promise<T>;
-  /** Tried once and never cancelled. After a failure, the caller reads again to see what was applied. */
+  /** Makes a write once, and never cancels it. After a failure, the caller reads again to see what was applied. */
   write<T>(request: () => Promise<T>): Promise<T>;
-  /** A write that is retried like a read. With `onlyIfRefused`, only after a rate limit, which never applies it. */
+  /** Retries a write like a read. With `onlyIfRefused` it retries only after a rate limit, when nothing was applied. */
   writeUntilDone<T>(request: () => Promise<T>, options?: { onlyIfRefused?: boolean }): Promise<T>;
   /** On a board that paces writes, runs `use` alone, so that its reads are still fresh when it writes. */
   inTurn<T>(use: () => Promise<T>): Promise<T>;
@@ -64,12 +64,12 @@ export function openAccess({ board, clock, signal, onWait, cooldown: shared }: A
   const interval = board.limits.writeIntervalMs ?? 0;
   let announcedWait = 0;
 
-  async function awaitCooldown(longestWaitMs: number): Promise<void> {
+  async function awaitCooldown(maxWaitMs: number): Promise<void> {
     for (;;) {
       const until = await cooldown.until();
       const retryAfterMs = until - clock.now();
       if (retryAfterMs <= 0) return;
-      if (retryAfterMs > longestWaitMs) {
+      if (retryAfterMs > maxWaitMs) {
         throw new BoardError("rate-limited", "The board's rate limit is reached.", { retryAfterMs });
       }
       if (until !== announcedWait) onWait(until);
@@ -98,14 +98,14 @@ export function openAccess({ board, clock, signal, onWait, cooldown: shared }: A
   async function retrying<T>(attempt: () => Promise<T>, onlyIfRefused = false): Promise<T> {
     for (let retries = 0; ; retries++) {
       signal?.throwIfAborted();
-      await awaitCooldown(LONGEST_WAIT_IN_PLACE_MS);
+      await awaitCooldown(MAX_WAIT_IN_PLACE_MS);
       try {
         return await attempt();
       } catch (error) {
         const delay = RETRY_DELAYS_MS[retries];
         if (delay === undefined || !isTransient(error)) throw error;
         if (onlyIfRefused && error.kind !== "rate-limited") throw error;
-        if ((error.retryAfterMs ?? 0) > LONGEST_WAIT_IN_PLACE_MS) throw error;
+        if ((error.retryAfterMs ?? 0) > MAX_WAIT_IN_PLACE_MS) throw error;
         if (error.kind === "unavailable") await clock.sleep(delay, signal);
       }
     }
@@ -115,7 +115,7 @@ export function openAccess({ board, clock, signal, onWait, cooldown: shared }: A
     const wait = traffic.nextWriteAt - clock.now();
     traffic.nextWriteAt = Math.max(traffic.nextWriteAt, clock.now()) + interval;
     if (interval > 0 && wait > 0) await clock.sleep(wait);
-    // Throws where it would have to wait: the read that this write rests on would be stale afterwards.
+    // A write does not wait out a rate limit, because the read that it is based on would be stale by then.
     await awaitCooldown(0);
     try {
       return await send(request);

@@ -10,7 +10,7 @@ import { type Access, openAccess } from "./access.js";
 import { type Layout, openLayout } from "./layout.js";
 import { OpenTasks } from "./open-tasks.js";
 
-/** What every way of using a board needs. */
+/** The options that the runner, the service and the client all take. */
 export interface ConnectionOptions {
   board: Board;
   workflow?: WorkflowOptions;
@@ -18,7 +18,7 @@ export interface ConnectionOptions {
   /** Ends sleeps, cancels model calls and lets begun writes finish. */
   signal?: AbortSignal;
   clock?: Clock;
-  /** In this process by default. */
+  /** Shares the board's rate-limit waits with other processes. By default they hold only in this one. */
   cooldown?: Cooldown;
 }
 
@@ -59,7 +59,7 @@ export function connect({
   const emit = (event: AgentEvent): void => onEvent?.({ ...event, message: maskSecrets(event.message) });
   const onWait = (until: number): void =>
     emit(backoffEvent("The board's rate limit is reached.", until, clock.now()));
-  // Every request and sleep under way listens to it.
+  // Every request and sleep that is under way listens to the signal, so many listeners do not mean a leak.
   if (signal) setMaxListeners(0, signal);
   const access = openAccess({ board, clock, signal, cooldown, onWait });
   const warned = new LRUCache<string, true>({ max: 200 });

@@ -1,6 +1,6 @@
-/** A job's hold on its task. */
+/** A job's exclusive right to work on its task. */
 export interface Lease {
-  /** Aborts when the job should stop thinking, because the hold is lost. */
+  /** Aborts when the lease is lost, so that the job cancels its model calls. */
   signal: AbortSignal;
   /** Asked before each write. A job that has lost its task to another worker must not write. */
   isHeld(): Promise<boolean>;
@@ -11,7 +11,7 @@ export interface Lease {
 /** Looks at one task. It reports its own failures, and resolves with a delay to ask for another try. */
 export type JobHandler = (taskId: string, lease: Lease) => Promise<{ retryAfterMs?: number }>;
 
-/** Says "look at this task now", and runs at most one job for a task at a time. It holds no workflow state. */
+/** A queue of task ids. It runs at most one job for a task at a time, and holds no workflow state. */
 export interface Dispatcher {
   /**
    * Queues a job. Calls for a task that is already waiting fold into one job, and a call during its job leads to

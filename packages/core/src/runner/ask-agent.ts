@@ -139,7 +139,6 @@ export async function askAgent(job: Job, snapshot: Snapshot, step: Judgement): P
   if (!agent || runner.judgementsLeft <= 0) return OVER_LIMIT;
   runner.judgementsLeft--;
   unposted.delete(id);
-  if (failures.get(id)?.isPaused) failures.delete(id);
 
   const decision = await judge(job, agent, snapshot, step);
   if (!("outcome" in decision)) unposted.set(id, { input, decision });

@@ -1,7 +1,7 @@
 import type { Clock } from "../clock.js";
 
-/** Someone who never stops editing is judged after this many periods all the same. */
-const MOST_PERIODS = 6;
+/** A task that is edited without a break is still judged after this many periods of `settleMs`. */
+const MAX_PERIODS = 6;
 
 /** Holds back a task whose text is being edited, until no edit has come for `settleMs`. */
 export interface Debouncer {
@@ -21,7 +21,7 @@ export function createDebouncer({ settleMs, clock, signal, onSettled }: Debounce
   const dueAt = new Map<string, number>();
 
   async function awaitQuiet(taskId: string): Promise<void> {
-    const latest = clock.now() + settleMs * MOST_PERIODS;
+    const latest = clock.now() + settleMs * MAX_PERIODS;
     const remaining = (): number => Math.min(dueAt.get(taskId) ?? 0, latest) - clock.now();
     do await clock.sleep(remaining(), signal);
     while (remaining() > 0 && !signal.aborted);

@@ -5,7 +5,7 @@ import type { Budget, Ledger } from "../contracts/ledger.js";
 import type { ServiceStatus } from "../contracts/service-status.js";
 import type { TaskIndex } from "../task-index/task-index.js";
 
-/** What every way of running the agents needs. */
+/** The options that `runAgents` and `startService` share. */
 export interface RunnerOptions extends ConnectionOptions {
   /** The Business Analyst goes first, whatever the order here. */
   agents: readonly Agent[];
@@ -36,21 +36,21 @@ export interface RunOptions extends RunnerOptions {
 
 /** The options of `finishSteps`. */
 export interface FinishOptions extends ConnectionOptions {
-  /** Whose steps to finish. */
+  /** The agents whose steps are finished. */
   roles: readonly AgentRole[];
-  /** A hand-over names the planned files that have since changed in it. */
+  /** A hand-over lists the planned files that have changed in this repository since the plan was made. */
   repository: Repository;
 }
 
 /** The options of `startService`. */
 export interface ServiceOptions extends RunnerOptions {
-  /** In this process by default. The service closes it when it stops. */
+  /** The queue of jobs, by default one in this process. The service closes it when it stops. */
   dispatcher?: Dispatcher;
   /** `scheduler` only queues tasks, and `worker` only runs them. Default `both`. */
   duty?: "both" | "scheduler" | "worker";
   /** The slow poll that catches missed events. Default 10 minutes. */
   intervalMs?: number;
-  /** How long an edited title or description rests before it is judged. Default 5 seconds. */
+  /** How long to wait after the last edit of a title or description before judging it. Default 5 seconds. */
   settleMs?: number;
 }
 

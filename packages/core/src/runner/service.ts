@@ -45,10 +45,14 @@ export function startService(options: ServiceOptions): Service {
     if (!signal.aborted && !debouncer.isSettling(id)) await dispatcher.dispatch(id);
   }
 
+  function checkJudgement(id: string): void {
+    cancelIfUnwanted(runner, id).catch((error) => warn("read a task that is being judged", error));
+  }
+
   async function notify({ taskIds, textEdited }: WebhookEvent): Promise<void> {
     index.markChanged(taskIds);
     for (const id of signal.aborted ? [] : taskIds) {
-      cancelIfUnwanted(runner, id).catch((error) => warn("read a task that is being judged", error));
+      checkJudgement(id);
       if (textEdited && settleMs > 0) debouncer.edited(id);
       else await enqueue(id);
     }
@@ -58,6 +62,8 @@ export function startService(options: ServiceOptions): Service {
     const due = (await pollQueue(runner)).filter(({ next }) => next.need !== "person");
     for (const role of runner.roles)
       announceQueue(runner, role, due.filter(({ next }) => next.agent === role).length);
+    // Without webhooks, only a poll shows that a person has paused a task whose model call hangs.
+    for (const id of runner.judging.keys()) if (!due.some((entry) => entry.id === id)) checkJudgement(id);
     for (const { id } of runner.failures.failedLast(due)) await enqueue(id);
   }
 

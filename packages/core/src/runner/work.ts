@@ -43,6 +43,8 @@ export function recordResult(runner: Runner, id: string, result: JobResult): voi
 /** Runs a job unless the board is down. `known` is a read of the task that the caller has just made. */
 export async function work(job: Job, known?: Inspection): Promise<JobResult> {
   const { runner, id } = job;
+  // The task has work again, so a person has resumed it and the cause of its pause is out of date.
+  if (runner.failures.get(id)?.isPaused) runner.failures.delete(id);
   const outage = blockingBoard(runner);
   const result = outage ? deferredBy(outage) : await runJob(job, known);
   recordResult(runner, id, result);

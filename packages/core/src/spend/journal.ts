@@ -1,14 +1,4 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  rmSync,
-  writeFileSync,
-  writeSync,
-} from "node:fs";
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
 import { type Clock, systemClock } from "../clock.js";
@@ -19,8 +9,6 @@ import { memoryLedger } from "./spend.js";
 
 const VERSION = 1;
 const NEWLINE = 0x0a;
-/** More than the line of a model call takes. */
-const LINE_BYTES = 1024;
 const CHUNK_BYTES = 2 ** 20;
 
 const count = z.number().nonnegative();
@@ -37,7 +25,7 @@ const callSchema = z.object({
 
 /** A file of what the agents did and spent, one JSON object a line. Several processes can share it. */
 export interface Journal extends Ledger {
-  /** Notes a step that an agent took. Other events are passed over: model calls arrive through `record`. */
+  /** Records a step that an agent took, and ignores other events. Model calls arrive through `record`. */
   append(event: AgentEvent): void;
 }
 
@@ -50,26 +38,7 @@ function parseLine(line: string): unknown {
   }
 }
 
-/** Throws when a file at `path` could not grow to `size`. A scratch file beside it shows a full disk, and leaves no line. */
-function requireRoom(path: string, size: number): void {
-  const scratch = `${path}.${process.pid}.tmp`;
-  let file: number;
-  try {
-    file = openSync(scratch, "w");
-  } catch (error) {
-    // A folder that takes no new file can still hold a journal that takes new lines.
-    if (error instanceof Error && "code" in error && error.code === "EACCES") return;
-    throw error;
-  }
-  try {
-    writeSync(file, "\n", size);
-  } finally {
-    closeSync(file);
-    rmSync(scratch, { force: true });
-  }
-}
-
-/** Opens the journal at `path`. The file is made at the first write, or the first check that it can be written. */
+/** Opens the journal at `path`. The file is created by the first write, or by the first check that it can be written. */
 export function openJournal(path: string, { clock = systemClock }: { clock?: Clock } = {}): Journal {
   let sums = memoryLedger();
   let position = { inode: 0, offset: 0 };
@@ -82,7 +51,7 @@ export function openJournal(path: string, { clock = systemClock }: { clock?: Clo
       use(file);
     } catch (error) {
       if (error instanceof InputError) throw error;
-      const remedy = "Budgets depend on it, so free some disk space or mend its permissions.";
+      const remedy = "Budgets depend on it, so free some disk space or fix its permissions.";
       throw new InputError(`Cannot use the journal ${path}: ${messageOf(error)}. ${remedy}`, {
         cause: error,
       });
@@ -138,9 +107,7 @@ export function openJournal(path: string, { clock = systemClock }: { clock?: Clo
     record: async (call) => write({ type: "model-call", ...call }),
     async checkWritable() {
       withFile("a+", (file) => {
-        const stats = fstatSync(file);
-        if (!stats.isFile()) throw new Error("it is not a regular file");
-        requireRoom(path, stats.size + LINE_BYTES);
+        if (!fstatSync(file).isFile()) throw new Error("it is not a regular file");
       });
     },
     spentOn: async (day) => catchUp().spentOn(day),

@@ -9,7 +9,7 @@ const DAY_MS = 86_400_000;
 
 /** The options of `createMeter`. */
 export interface MeterOptions {
-  /** What the calls are counted under, for the task's budget. */
+  /** The name under which the calls count towards a task's budget. */
   account: string;
   budget?: Partial<Budget>;
   ledger?: Ledger;
@@ -27,7 +27,7 @@ export interface JobMeter extends Meter {
   release(): void;
 }
 
-/** A call that is under way. Its cost is not in the ledger yet, but is no longer free to spend. */
+/** A call that is under way. Its cost is not in the ledger yet, but no other call may spend that money. */
 interface Reservation {
   isPriced: boolean;
   amount: number;
@@ -66,7 +66,7 @@ function scaleFor(isPriced: boolean, budget: Budget) {
   };
 }
 
-/** A meter for model calls made outside the runner, which makes its own for each task. */
+/** Creates a meter, which holds model calls to the budgets. The runner creates one for each judgement by itself. */
 export function createMeter(options: MeterOptions): JobMeter {
   const { account, ledger = memoryLedger(), clock = systemClock } = options;
   const budget = withDefaults(DEFAULT_BUDGET, options.budget);

@@ -43,6 +43,7 @@ export class TaskIndex {
   /** The latest read that is under way for each task, so that a slower, earlier read cannot overwrite its result. */
   readonly #reads = new Map<string, symbol>();
   readonly #oneRefreshAtATime = pLimit(1);
+  readonly #listeners: ((ids: readonly string[]) => void)[] = [];
 
   constructor(
     private readonly connection: Connection,
@@ -73,8 +74,14 @@ export class TaskIndex {
     return (await this.connection.layout.describe()).columns.map(({ name }) => name);
   }
 
+  /** Calls `listener` whenever a webhook, the board's feed or a job shows that tasks have changed. */
+  onChanged(listener: (ids: readonly string[]) => void): void {
+    this.#listeners.push(listener);
+  }
+
   /** Notes that these tasks have changed. It makes no request. */
   markChanged(ids: readonly string[]): void {
+    for (const listener of this.#listeners) listener(ids);
     // A queue worker never refreshes its index, so nothing would ever remove them.
     if (this.#isInUse) for (const id of ids) this.changed.add(id);
   }

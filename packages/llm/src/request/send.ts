@@ -12,8 +12,8 @@ import { attempt } from "./attempt.js";
 
 const RETRIES = 2;
 const FIRST_BACKOFF_MS = 500;
-/** A longer wait is the runner's to make: it frees the job's slot, and shows the wait. */
-const LONGEST_WAIT_MS = 20_000;
+/** A longer wait is left to the runner, which frees the job's slot and shows the wait. */
+const MAX_WAIT_MS = 20_000;
 
 /** Sends a request, and sends it again after a transient failure of the service. */
 export async function send(
@@ -33,7 +33,7 @@ export async function send(
       if (!isTransient(error)) throw error;
       if (error.retryAfterMs) meter.noteRateLimit?.(error);
       const waitMs = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** retries * (1 + Math.random());
-      if (waitMs > LONGEST_WAIT_MS) throw longWait(error, waitMs, clock);
+      if (waitMs > MAX_WAIT_MS) throw longWait(error, waitMs, clock);
       if (retries === RETRIES) throw error;
       context.warn?.(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
       await clock.sleep(waitMs, signal);
