@@ -127,6 +127,8 @@ export function skipBackoff(runner: Runner, progress: ServiceProgress, taskId: s
     breaker.close();
     if (!mustBeWaitedOut(breaker.outage, runner.clock.now())) breaker.outage = undefined;
   }
+  // The person's word is taken that the board accepts writes again, so that tasks which only waited are judged.
+  runner.failures.serviceWorked("board");
   const others = [...failures].filter(
     ([id, { message, attempts }]) =>
       attempts === 0 || message === failure?.message || runner.failures.get(id)?.unposted,

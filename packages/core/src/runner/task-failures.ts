@@ -65,9 +65,10 @@ export class TaskFailures {
     );
   }
 
-  /** Records that a service has just worked for the task `id`. */
-  serviceWorked(service: ServiceName, id: string): void {
-    const others = this.unexplainedAt(service).filter((record) => record !== this.#records.get(id));
+  /** Records that a service works. `id` names the task that showed it, whose own failure this does not explain. */
+  serviceWorked(service: ServiceName, id?: string): void {
+    const own = id && this.#records.get(id);
+    const others = this.unexplainedAt(service).filter((record) => record !== own);
     for (const record of others) record.othersSucceeded = true;
     if (others.length > 0) this.#save();
   }
