@@ -1,16 +1,20 @@
 import { type Board, type CallOptions, type ColumnNames, InputError, type Task } from "@joan-agents/core";
 import { all, resolveWorkflow } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
+import { attachmentLister } from "./attachments.js";
 import { createClient, type JiraConnection } from "./client.js";
-import { commentMethods } from "./comments.js";
-import { openCreator, summaryOf } from "./create.js";
+import { openComments } from "./comments.js";
+import { openCreator } from "./create.js";
+import { criteriaSection, withSection } from "./criteria-field.js";
 import { diagnose } from "./diagnose.js";
 import { openIssues, quoted } from "./issues.js";
-import { markdownOf, priorityOf, toTask } from "./mapping.js";
+import { priorityOf, toTask } from "./mapping.js";
+import { openPeople } from "./people.js";
 import { openProject } from "./project.js";
 import { relationMethods } from "./relations.js";
 import { changeReply, editScreenReply, type Issue } from "./replies.js";
-import { editedDescription, LIMITS } from "./rich-text.js";
+import { LIMITS, newDocument } from "./rich-text.js";
+import { textEditMethods } from "./text-edits.js";
 import { ISSUE, openTransitions } from "./transitions.js";
 import { parseWebhook } from "./webhook.js";
 
@@ -20,6 +24,8 @@ export interface JiraBoardOptions extends JiraConnection {
   project: string;
   /** The name or id of the type of new issues. By default Task, else Story, else the first. */
   issueType?: string;
+  /** The id of the custom field that holds acceptance criteria, such as `customfield_10042`. */
+  criteriaField?: string;
   /** Values for empty fields on a transition's or a new issue's screen, by the field's id, as Jira's API takes them. */
   fields?: Readonly<Record<string, unknown>>;
   /** The workflow's columns, whose transitions `diagnose` checks. By default To Do, Analyse and Development. */
@@ -32,40 +38,37 @@ export interface JiraBoardOptions extends JiraConnection {
   writeIntervalMs?: number;
 }
 
-const WITH_THREAD = { ...ISSUE, fields: [...ISSUE.fields, "comment"] };
 const CHANGE = { shape: changeReply, fields: ["updated"] };
 
-/** A label cannot hold a space. Names are matched without spaces and hyphens, so it still stands for the tag. */
+/** A label cannot hold a space. Names are matched without spaces and hyphens, so the label still matches the tag. */
 const labelOf = (name: string): string => name.trim().replace(/\s+/g, "-");
 
 /** One Jira Cloud project as a board: statuses are the columns, labels the tags, and a plan goes into the thread. */
 export function jiraBoard(settings: JiraBoardOptions): Board {
-  const { fields: values = {}, webhookSecret, writeIntervalMs = 300 } = settings;
+  const { fields: values = {}, criteriaField, writeIntervalMs = 300 } = settings;
   const workflow = resolveWorkflow({ columns: settings.columns });
   const client = createClient(settings);
   const project = openProject(client, settings.project);
   const issues = openIssues(client, project);
   const transitions = openTransitions(issues, values);
   const creator = openCreator(client, project, issues, settings);
-  // A label exists only while it is used, and the site's list of them can be huge. These are ours, and those seen.
+  const people = openPeople(client, project);
+  const comments = openComments(project, issues, people);
+  const taskView = { ...ISSUE, fields: [...ISSUE.fields, ...(criteriaField ? [criteriaField] : [])] };
+  const threadView = { ...ISSUE, fields: [...taskView.fields, "comment"] };
+  // The site's list of labels can be huge, so this holds only the workflow's labels and those seen on issues.
   const labels = new Set((settings.tags ?? Object.values(workflow.tags)).map(labelOf));
 
   async function taskOf(issue: Issue, options?: CallOptions): Promise<Task> {
     for (const label of issue.fields.labels ?? []) labels.add(label);
-    return toTask(issue, await project.facts(options), client.site);
-  }
-
-  async function edit(id: string, body: object, options?: CallOptions): Promise<void> {
-    await issues.send("PUT", id, "", { ...options, body });
-  }
-
-  async function rewritten(
-    id: string,
-    rewrite: (markdown: string) => string,
-    options?: CallOptions,
-  ): Promise<object> {
-    const { description } = (await issues.get(id, ISSUE, options)).fields;
-    return { description: editedDescription(description, rewrite(markdownOf(description))) };
+    const task = toTask(issue, await project.facts(options), client.site);
+    const { comment } = issue.fields;
+    const isWholeThread = comment && comment.comments.length === comment.total;
+    return {
+      ...task,
+      description: withSection(task.description, criteriaSection(issue, criteriaField)),
+      ...(isWholeThread && { comments: await comments.toThread(comment.comments, options) }),
+    };
   }
 
   return {
@@ -92,7 +95,7 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
         ...(columns ? [`status in (${columns.map(({ id }) => Number(id)).join(", ")})`] : []),
         ...(tag ? [`labels = ${quoted(tag.id)}`] : []),
       ];
-      const view = withComments ? WITH_THREAD : ISSUE;
+      const view = withComments ? threadView : taskView;
       // An import lists the whole board to learn what it has added already, so that list must not lag.
       const newest = columns ? [] : await all(issues.unindexed(view, options));
       const listed = new Set<string>();
@@ -116,45 +119,43 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
         .sort()
         .at(-1);
       // In case Jira rounds the time down, which would list the same issues on every poll.
-      const news = changed.filter(({ fields }) => since && Date.parse(fields.updated) >= Date.parse(since));
-      return { taskIds: news.map(({ id }) => id), asOf };
+      const recent = changed.filter(({ fields }) => since && Date.parse(fields.updated) >= Date.parse(since));
+      return { taskIds: recent.map(({ id }) => id), asOf };
     },
     async searchTasks({ words, limit, onlyClosed }, options) {
-      // In lower case, since AND, OR and NOT are operators even within quotes.
+      // `text` covers the summary, the description and comments. Terms are in lower case, since AND, OR and NOT are operators even within quotes.
       const terms = words.flatMap((word) => word.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []);
       if (terms.length === 0) return [];
       const anyTerm = `(${terms.map((term) => `text ~ ${quoted(term)}`).join(" OR ")})`;
       const where = onlyClosed ? [anyTerm, "statusCategory = Done"] : [anyTerm];
-      const found = await all(issues.search({ where, limit }, ISSUE, options));
+      const found = await all(issues.search({ where, limit }, taskView, options));
       return Promise.all(found.map((issue) => taskOf(issue, options)));
     },
     async getTask(id, options) {
       // First, so that a wrong project or server is not taken for a missing task.
       await project.facts(options);
-      const issue = await issues.find(id, WITH_THREAD, options);
+      const issue = await issues.find(id, threadView, options);
       return issue && taskOf(issue, options);
     },
 
+    checkText({ description }) {
+      newDocument("description", description);
+    },
     async createTask(draft, options) {
       const earlier = await creator.findEarlier(draft, options);
-      let issue = await issues.get(earlier ?? (await creator.create(draft, options)), ISSUE, options);
+      const issue = await issues.get(earlier ?? (await creator.create(draft, options)), taskView, options);
       const { status } = issue.fields;
-      // An issue of an earlier attempt that someone has started on stays where it is.
-      if (status.id !== draft.column.id && (!earlier || status.statusCategory?.key === "new")) {
-        await transitions.move(issue.id, draft.column, options);
-        issue = await issues.get(issue.id, ISSUE, options);
-      }
-      return taskOf(issue, options);
+      // If someone has started on the issue of an earlier attempt, it stays as it is.
+      if (earlier && status.statusCategory?.key !== "new") return taskOf(issue, options);
+      const wasIncomplete = await creator.complete(issue, draft, options);
+      const needsMove = status.id !== draft.column.id;
+      if (needsMove) await transitions.move(issue.id, draft.column, options);
+      return taskOf(
+        wasIncomplete || needsMove ? await issues.get(issue.id, taskView, options) : issue,
+        options,
+      );
     },
-    async editTask(id, { title, description }, options) {
-      const fields = {
-        ...(title !== undefined && { summary: summaryOf(title) }),
-        ...(description !== undefined && (await rewritten(id, () => description, options))),
-      };
-      await edit(id, { fields }, options);
-    },
-    setBlock: async (id, rewrite, options) =>
-      edit(id, { fields: await rewritten(id, rewrite, options) }, options),
+    ...textEditMethods(client, issues, criteriaField),
     async setPriority(id, priority, options) {
       const screen = (await issues.send("GET", id, "/editmeta", options)).parse(editScreenReply).fields;
       const allowed = screen.priority?.allowedValues ?? [];
@@ -164,19 +165,30 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
           allowed.map(({ name }) => name).join(", ") || "nothing, since the field is not on its edit screen";
         throw new InputError(`Jira has no priority like "${priority}" for this issue. It offers ${names}.`);
       }
-      await edit(id, { fields: { priority: { id: rank.id } } }, options);
+      await issues.edit(id, { fields: { priority: { id: rank.id } } }, options);
     },
     moveTask: transitions.move,
     closeTask: transitions.close,
-    addTag: (id, tag, options) => edit(id, { update: { labels: [{ add: tag.id }] } }, options),
-    removeTag: (id, tag, options) => edit(id, { update: { labels: [{ remove: tag.id }] } }, options),
+    addTag: (id, tag, options) => issues.edit(id, { update: { labels: [{ add: tag.id }] } }, options),
+    removeTag: (id, tag, options) => issues.edit(id, { update: { labels: [{ remove: tag.id }] } }, options),
 
-    ...commentMethods(project, issues),
+    listComments: comments.listComments,
+    addComment: comments.addComment,
+    account: people.self,
+    listAttachments: attachmentLister(client, issues, comments),
     ...relationMethods(client, project, issues),
-    parseWebhook: (request) => parseWebhook(request, webhookSecret, project),
+    parseWebhook: (request) => parseWebhook(request, settings, project),
     isPublic: async (options) => (await project.facts(options)).isService,
     async diagnose(options) {
-      const parts = { client, issues, transitions, creator, values, columns: workflow.columns };
+      const parts = {
+        client,
+        issues,
+        transitions,
+        creator,
+        values,
+        criteriaField,
+        columns: workflow.columns,
+      };
       return diagnose(parts, await project.facts(options), options);
     },
   };

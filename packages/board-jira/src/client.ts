@@ -28,11 +28,14 @@ export interface JiraConnection {
 export interface Client extends Http {
   /** Where people open issues. */
   site: string;
-  /** The token's account, read afresh. Throws `auth` when Jira takes the token for nobody's. */
+  /** The token's account, never cached. Throws `auth` when Jira treats the request as anonymous. */
   account(options?: CallOptions): Promise<Account>;
   /** Throws an `InputError` if the server says that it is not Jira Cloud. */
   refuseDataCenter(options?: CallOptions): Promise<void>;
 }
+
+/** Jira translates names for the account. These headers are for requests whose names are compared with English ones. */
+export const IN_ENGLISH = { "accept-language": "en", "x-force-accept-language": "true" };
 
 const GATEWAY = "https://api.atlassian.com";
 const CLOUD_ONLY = "Only Jira Cloud is supported, not Data Center or Server.";
@@ -80,7 +83,7 @@ export function createClient({ apiUrl, email, token, cloudId, timeoutMs }: JiraC
   );
   const user = email?.trim();
   if (!user) throw new InputError(`Set JIRA_EMAIL to the address of the token's account. ${CLOUD_ONLY}`);
-  // A site on this machine is a proxy or a stand-in, and stands for the gateway too.
+  // A site on this machine is a proxy or a mock server, and serves as the gateway too.
   const gateway = site.startsWith("http:") ? site : GATEWAY;
   const root = cloudId ? `${gateway}/ex/jira/${encodeURIComponent(cloudId)}` : site;
   const scoped = cloudId

@@ -1,15 +1,15 @@
 import { BoardError, type CallOptions, type TaskDraft } from "@joan-agents/core";
-import { all, paged } from "@joan-agents/core/adapter";
+import { all, failedWith, paged, type RequestOptions } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
 import * as z from "zod";
-import type { Client } from "./client.js";
+import { type Client, IN_ENGLISH } from "./client.js";
 import type { Issues } from "./issues.js";
 import { priorityOf } from "./mapping.js";
 import type { JiraProject } from "./project.js";
 import { levelOf, RELATIONS } from "./relations.js";
-import { type Field, fieldReply, type IssueType, issueRef, issueTypesReply } from "./replies.js";
-import { newDocument } from "./rich-text.js";
-import { blameUnfilled, type FieldValues, valuesFor } from "./transitions.js";
+import { type Field, fieldReply, type Issue, type IssueType, issueRef, issueTypesReply } from "./replies.js";
+import { newDocument, summaryOf } from "./rich-text.js";
+import { type FieldValues, namingUnfilledFields, valuesFor } from "./transitions.js";
 
 /** Creates issues. Jira takes no idempotency key, so the key is stored as a property of the issue and looked for. */
 export interface Creator {
@@ -21,6 +21,8 @@ export interface Creator {
   findEarlier(draft: TaskDraft, options?: CallOptions): Promise<string | undefined>;
   /** The id of a new issue, which is in its workflow's first status. */
   create(draft: TaskDraft, options?: CallOptions): Promise<string>;
+  /** Adds what the create screen had no field for. Resolves with whether anything was missing. */
+  complete(issue: Issue, draft: TaskDraft, options?: CallOptions): Promise<boolean>;
 }
 
 const PROPERTY = "joan-agents";
@@ -35,11 +37,27 @@ const screenReply = z.object({
   fields: z.array(fieldReply.extend({ fieldId: z.string() })),
   total: z.number().default(0),
 });
-/** An attempt is repeated soon after it failed. */
+/** An attempt is repeated soon after it failed, so its issue is among the newest. */
 const NEWEST_SEARCHED = 100;
+/** How long Jira gets to finish a create whose answer never came, before that issue is looked for. */
+const LATE_CREATE_WAIT_MS = 5000;
 
-/** Jira refuses a line break in a summary. */
-export const summaryOf = (title: string): string => title.replace(/\s*[\r\n]\s*/g, " ");
+/** The draft's optional fields, as Jira takes them. */
+function optionalFields({ description, tags = [] }: TaskDraft): FieldValues {
+  return {
+    ...(description.trim() && { description: newDocument("description", description) }),
+    ...(tags.length > 0 && { labels: tags.map(({ id }) => id) }),
+  };
+}
+
+const findType = (types: IssueType[], wanted: string): IssueType | undefined =>
+  types.find(({ id, name }) => id === wanted || sameName(name, wanted));
+
+function waitForLateCreate(error: unknown): never {
+  if (!failedWith(error, "unavailable")) throw error;
+  const retryAfterMs = Math.max(error.retryAfterMs ?? 0, LATE_CREATE_WAIT_MS);
+  throw new BoardError("unavailable", error.message, { cause: error, retryAfterMs });
+}
 
 export function openCreator(
   client: Client,
@@ -49,15 +67,17 @@ export function openCreator(
 ): Creator {
   const path = `/issue/createmeta/${project.key}/issuetypes`;
 
+  async function typesAt(level: number, options: RequestOptions): Promise<IssueType[]> {
+    const request = { ...options, query: { maxResults: 200 } };
+    const { issueTypes } = await client.json("GET", path, issueTypesReply, request);
+    return issueTypes.filter((type) => levelOf(type) === level);
+  }
+
   const typeAt: Creator["typeAt"] = async (level, options) => {
-    const { issueTypes } = await client.json("GET", path, issueTypesReply, {
-      ...options,
-      query: { maxResults: 200 },
-    });
-    const types = issueTypes.filter((type) => levelOf(type) === level);
-    const called = (wanted: string): IssueType | undefined =>
-      types.find(({ id, name }) => id === wanted || sameName(name, wanted));
-    return level === 0 && issueType ? called(issueType) : (called("Task") ?? called("Story") ?? types[0]);
+    const types = await typesAt(level, { ...options, headers: IN_ENGLISH });
+    if (level !== 0 || !issueType) return findType(types, "Task") ?? findType(types, "Story") ?? types[0];
+    // The config can also name the type in the account's own language.
+    return findType(types, issueType) ?? findType(await typesAt(level, { ...options }), issueType);
   };
 
   const screenOf: Creator["screenOf"] = async (type, options) => {
@@ -70,7 +90,7 @@ export function openCreator(
     return Object.fromEntries((await all(fields)).map((field) => [field.fieldId, field]));
   };
 
-  /** The issues that could bear a draft's key. Its parent's sub-tasks are read without the search index. */
+  /** The issues that could have a draft's key. Its parent's sub-tasks are read without the search index. */
   async function* candidates(
     { parentId }: TaskDraft,
     options?: CallOptions,
@@ -92,7 +112,7 @@ export function openCreator(
       return undefined;
     },
     async create(draft, options) {
-      const { title, description, tags = [], priority = "none", parentId, idempotencyKey } = draft;
+      const { title, priority = "none", parentId, idempotencyKey } = draft;
       const parent = parentId ? await issues.get(parentId, RELATIONS, options) : undefined;
       // Nothing is below a sub-task, and a project can have sub-tasks turned off. The issue then stands alone.
       const childType = parent && (await typeAt(levelOf(parent.fields.issuetype) - 1, options));
@@ -110,8 +130,7 @@ export function openCreator(
         project: { key: project.key },
         issuetype: { id: type.id },
         summary: summaryOf(title),
-        ...(description.trim() && { description: newDocument("description", description) }),
-        ...(tags.length > 0 && { labels: tags.map(({ id }) => id) }),
+        ...valuesFor(screen, optionalFields(draft)),
         ...(rank && priority !== "none" && { priority: { id: rank.id } }),
         ...(childType && { parent: { id: parent.id } }),
       };
@@ -121,9 +140,18 @@ export function openCreator(
           ...options,
           body: { fields, properties },
         })
-        .catch(blameUnfilled(`A new ${type.name}`, screen, values));
+        .catch(namingUnfilledFields(`A new ${type.name}`, screen, values))
+        .catch(waitForLateCreate);
       issues.wrote(id);
       return id;
+    },
+    async complete({ id, fields: stored }, { description, tags = [] }, options) {
+      const labels = tags.filter((tag) => !stored.labels?.includes(tag.id)).map((tag) => ({ add: tag.id }));
+      const lacksDescription = description.trim() !== "" && !stored.description;
+      if (labels.length === 0 && !lacksDescription) return false;
+      const fields = lacksDescription ? { description: newDocument("description", description) } : undefined;
+      await issues.edit(id, { fields, update: labels.length > 0 ? { labels } : undefined }, options);
+      return true;
     },
   };
 }

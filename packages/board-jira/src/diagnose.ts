@@ -4,12 +4,13 @@ import { sameName } from "@joan-agents/core/internal";
 import * as z from "zod";
 import type { Client } from "./client.js";
 import type { Creator } from "./create.js";
+import { findCriteriaFields, listCustomFields } from "./criteria-field.js";
 import type { Issues } from "./issues.js";
 import type { Facts } from "./project.js";
-import { editScreenReply, type Issue, type Transition } from "./replies.js";
+import type { Issue, Transition } from "./replies.js";
 import { easiest, type FieldValues, ISSUE, type Transitions, unfilled } from "./transitions.js";
 
-/** What the checks read through. */
+/** What the checks need. */
 interface Parts {
   client: Client;
   issues: Issues;
@@ -17,6 +18,7 @@ interface Parts {
   creator: Creator;
   values: FieldValues;
   columns: ColumnNames;
+  criteriaField?: string;
 }
 
 /** An issue, with the transitions that Jira offers for it. */
@@ -53,7 +55,7 @@ async function checkPermissions(
   }));
 }
 
-/** Jira shows transitions only on an issue, and each issue type can have its own workflow. So: one issue of each type. */
+/** Jira shows transitions only on an issue, and each issue type can have its own workflow. So this reads one issue of each type. */
 async function sample(
   { issues, transitions }: Parts,
   where: string,
@@ -81,12 +83,12 @@ function checkMove([from, to]: [Column, Column], samples: Sample[], values: Fiel
       offered: offered.filter((each) => each.isGlobal && each.to.id === to.id),
     }))
     .filter(({ offered }) => offered.length > 0);
-  const witnesses = inColumn.length > 0 ? inColumn : elsewhere.slice(0, 1);
-  if (witnesses.length === 0) {
+  const examples = inColumn.length > 0 ? inColumn : elsewhere.slice(0, 1);
+  if (examples.length === 0) {
     const message = `The transition ${move} could not be checked, since no issue is in ${from.name}.`;
     return [{ level: "warning", message, remedy: "Put one there, and run `joan-agents doctor` again." }];
   }
-  return witnesses.flatMap(({ issue, offered }): Finding[] => {
+  return examples.flatMap(({ issue, offered }): Finding[] => {
     const example = `${issue.key} (${issue.fields.issuetype?.name})`;
     const transition = easiest(
       offered.filter((each) => each.to.id === to.id),
@@ -104,24 +106,20 @@ function checkMove([from, to]: [Column, Column], samples: Sample[], values: Fiel
   });
 }
 
-async function checkEditScreens(
-  { issues }: Parts,
-  samples: Sample[],
+async function checkCriteriaField(
+  { client, criteriaField }: Parts,
+  { project }: Facts,
   options?: CallOptions,
 ): Promise<Finding[]> {
-  const findings: Finding[] = [];
-  for (const [type, id] of new Map(samples.map(({ issue }) => [issue.fields.issuetype?.name, issue.id]))) {
-    const { fields } = (await issues.send("GET", id, "/editmeta", options)).parse(editScreenReply);
-    for (const field of ["labels", "description"].filter((name) => !(name in fields))) {
-      const message = `The agents cannot edit the ${field} of an issue of the type ${type}.`;
-      findings.push({
-        level: "error",
-        message,
-        remedy: "Ask a Jira admin to put that field on its edit screen.",
-      });
-    }
-  }
-  return findings;
+  const fields = await listCustomFields(client, options);
+  if (!fields || fields.some(({ id }) => id === criteriaField)) return [];
+  const candidates = findCriteriaFields(fields, project.id).map(({ id }) => id);
+  const remedy = candidates[0]
+    ? `If the project keeps its criteria there, set \`board.criteriaField\` to ${candidates.join(" or ")}.`
+    : "Set `board.criteriaField` to the id of a custom field, such as customfield_10042, or remove it.";
+  if (criteriaField) return [{ level: "error", message: `Jira has no field ${criteriaField}.`, remedy }];
+  const message = "Jira has a field for acceptance criteria, which the agents do not read.";
+  return candidates[0] ? [{ level: "warning", message, remedy }] : [];
 }
 
 async function checkCreation({ creator, values }: Parts, options?: CallOptions): Promise<Finding[]> {
@@ -167,7 +165,7 @@ export async function diagnose(parts: Parts, facts: Facts, options?: CallOptions
     ...findings,
     ...checkMove([todo, analyse], samples, parts.values),
     ...checkMove([analyse, development], samples, parts.values),
-    ...(await checkEditScreens(parts, samples, options)),
+    ...(await checkCriteriaField(parts, facts, options)),
     ...(await checkCreation(parts, options)),
   ];
 }

@@ -3,6 +3,7 @@ import { all, createHttp, failedWith, paged } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
 import * as z from "zod";
 import { type Client, createClient, type JiraConnection } from "./client.js";
+import { findCriteriaFields, listCustomFields } from "./criteria-field.js";
 import { type Project, projectReply } from "./replies.js";
 
 const projectsReply = z.object({ values: z.array(projectReply), isLast: z.boolean().default(true) });
@@ -45,7 +46,7 @@ function projectsOf(client: Client): Promise<Project[]> {
 
 /** The project that is named, by its key or its name, or else all that the account can browse. */
 export async function discover(
-  connection: JiraConnection,
+  connection: JiraConnection & { criteriaField?: string },
   wanted: string | undefined,
 ): Promise<BoardChoice[]> {
   const { client, cloudId } = await connect(connection);
@@ -58,8 +59,12 @@ export async function discover(
       `This account can browse no project "${wanted}". It can browse: ${keys.join(", ") || "none"}.`,
     );
   }
-  return found.map(({ key, name }) => ({
-    label: name,
-    options: { project: key, ...(cloudId && { cloudId }) },
-  }));
+  const fields = (connection.criteriaField ? undefined : await listCustomFields(client)) ?? [];
+  return found.map(({ id, key, name }) => {
+    const criteriaField = findCriteriaFields(fields, id)[0]?.id;
+    return {
+      label: name,
+      options: { project: key, ...(cloudId && { cloudId }), ...(criteriaField && { criteriaField }) },
+    };
+  });
 }

@@ -12,6 +12,10 @@ const options = z.strictObject({
   project: z.string("Name the Jira project by its key"),
   cloudId: z.string().optional(),
   issueType: z.coerce.string().optional(),
+  criteriaField: z
+    .string()
+    .regex(/^customfield_\d+$/, "Name the field by its id, such as customfield_10042")
+    .optional(),
   fields: z.record(z.string(), z.json()).optional(),
   writeIntervalMs: z.coerce.number().nonnegative().optional(),
   timeoutMs: z.coerce.number().int().positive().max(3_600_000).optional(),

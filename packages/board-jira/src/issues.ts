@@ -10,6 +10,7 @@ interface View<Shape> {
   shape: z.ZodType<Shape>;
   fields: string[];
   properties?: string[];
+  expand?: string;
 }
 
 /** A search in the project. */
@@ -17,7 +18,7 @@ interface Query {
   /** JQL clauses that must all hold. */
   where?: string[];
   order?: string;
-  /** The most that is wanted. Without it, every page is read. */
+  /** The largest number of issues. Without it, every page is read. */
   limit?: number;
 }
 
@@ -37,14 +38,16 @@ export interface Issues {
   unindexed<Shape extends { key: string }>(view: View<Shape>, options?: CallOptions): AsyncGenerator<Shape>;
   /** A request about one issue. */
   send(method: Method, id: string, path: string, options?: Parameters<Client["send"]>[2]): Promise<Reply>;
-  /** Has searches read this issue afresh. */
+  /** Changes fields. Jira does not check the edit screen. */
+  edit(id: string, body: object, options?: CallOptions): Promise<void>;
+  /** Makes later searches read this issue directly, and not from the index. */
   wrote(id: string): void;
 }
 
 const PAGE = 100;
-const MOST_RECONCILED = 50;
+const MAX_RECONCILED = 50;
 /** Deleted and hidden issues leave gaps in the keys. */
-const LONGEST_GAP = 3;
+const MAX_KEY_GAP = 3;
 const ID_OR_KEY = /^(\d+|[a-z][a-z0-9_]*-\d+)$/i;
 
 /** A JQL string. */
@@ -55,7 +58,7 @@ export function openIssues(client: Client, project: JiraProject): Issues {
   const gone = (id: string): BoardError => new BoardError("not-found", `${project.key} has no issue ${id}.`);
 
   function wrote(id: string): void {
-    if (/^\d+$/.test(id)) written = [...written.filter((other) => other !== id), id].slice(-MOST_RECONCILED);
+    if (/^\d+$/.test(id)) written = [...written.filter((other) => other !== id), id].slice(-MAX_RECONCILED);
   }
 
   const send: Issues["send"] = async (method, id, path, options) => {
@@ -68,8 +71,8 @@ export function openIssues(client: Client, project: JiraProject): Issues {
     });
   };
 
-  const get: Issues["get"] = async (id, { shape, fields, properties }, options) => {
-    const query = { fields: fields.join(), properties: properties?.join() };
+  const get: Issues["get"] = async (id, { shape, fields, properties, expand }, options) => {
+    const query = { fields: fields.join(), properties: properties?.join(), expand };
     const issue = (await send("GET", id, "", { ...options, query })).parse(shape);
     if (!project.holds(issue)) throw gone(id);
     return issue;
@@ -101,7 +104,7 @@ export function openIssues(client: Client, project: JiraProject): Issues {
       const reply = await client
         .json("POST", "/search/jql", page, { ...options, body })
         .catch(async (error: unknown) => {
-          // Jira calls a project that the token cannot see a mistake in the query.
+          // If the token cannot see the project, Jira reports a mistake in the query. This throws the real cause.
           if (failedWith(error, "invalid", "not-found")) await project.refresh(options);
           throw error;
         });
@@ -118,6 +121,9 @@ export function openIssues(client: Client, project: JiraProject): Issues {
     get,
     send,
     wrote,
+    async edit(id, body, options) {
+      await send("PUT", id, "", { ...options, body });
+    },
     search: (query, view, options) => pages(query, view, written, options),
     async *unindexed(view, options) {
       const newest = pages(
@@ -128,7 +134,7 @@ export function openIssues(client: Client, project: JiraProject): Issues {
       );
       let last = 0;
       for await (const { key } of newest) last = Number(key.split("-").at(-1));
-      for (let number = last + 1; number <= last + LONGEST_GAP; number++) {
+      for (let number = last + 1; number <= last + MAX_KEY_GAP; number++) {
         const issue = await find(`${project.key}-${number}`, view, options);
         if (!issue) continue;
         last = number;

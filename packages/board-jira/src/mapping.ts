@@ -1,7 +1,7 @@
 import { type AdfNode, adfToMarkdown } from "@joan-agents/adf";
-import type { Comment, Priority, Task } from "@joan-agents/core";
+import type { Priority, Task } from "@joan-agents/core";
 import type { Facts } from "./project.js";
-import type { Issue, IssueComment } from "./replies.js";
+import type { Issue } from "./replies.js";
 
 const PRIORITIES: [Priority, names: RegExp, ids: string[]][] = [
   ["urgent", /^(highest|blocker|critical|urgent|p0)\b/i, ["1"]],
@@ -10,7 +10,7 @@ const PRIORITIES: [Priority, names: RegExp, ids: string[]][] = [
   ["low", /^(low|lowest|minor|trivial|p3|p4)\b/i, ["4", "5"]],
 ];
 
-/** By name, or else by the ids that every site starts with, since names are translated. */
+/** Matches the name. A translated name matches nothing, so the ids that every site starts with are tried next. */
 export function priorityOf({ id = "", name = "" }: { id?: string; name?: string }): Priority {
   const row =
     PRIORITIES.find(([, names]) => names.test(name)) ?? PRIORITIES.find(([, , ids]) => ids.includes(id));
@@ -20,37 +20,29 @@ export function priorityOf({ id = "", name = "" }: { id?: string; name?: string 
 export const markdownOf = (document: AdfNode | null | undefined): string =>
   document ? adfToMarkdown(document) : "";
 
-export function toComment(comment: IssueComment, { self, isService }: Facts): Comment {
-  const { id, body, created, updated, jsdPublic } = comment;
-  const { accountId = "", accountType, displayName, emailAddress } = comment.author ?? {};
-  // A customer can hold an Atlassian account too. Only an internal note proves that its author is of the team.
-  const isMember = accountType === "atlassian" && (!isService || jsdPublic === false);
-  return {
-    id,
-    body: markdownOf(body),
-    author: {
-      id: accountId,
-      name: displayName ?? "Anonymous",
-      email: emailAddress || undefined,
-      bot: accountType === "app",
-      trusted: accountId === self.accountId || isMember,
-    },
-    createdAt: created,
-    editedAt: updated === created ? undefined : updated,
-  };
+/**
+ * Jira's Reply button starts a comment with a mention of the author. Before an approval or a numbered answer, a mention of
+ * the agents' account is left out, because it would hide the command or the number.
+ */
+export function commentText(body: AdfNode | null | undefined, selfId: string): string {
+  const [first, ...blocks] = body?.content ?? [];
+  const [lead, ...words] = first?.content ?? [];
+  if (first?.type !== "paragraph" || lead?.type !== "mention" || lead.attrs?.id !== selfId)
+    return markdownOf(body);
+  const reply = markdownOf({ type: "doc", content: [{ ...first, content: words }, ...blocks] }).replace(
+    /^[,:]\s*/,
+    "",
+  );
+  return /^\d|@approve-/i.test(reply) ? reply : markdownOf(body);
 }
 
-/** Without the comments that are restricted to a role or group: what the agents never read, they cannot repeat to all. */
-export function toThread(comments: IssueComment[], facts: Facts): Comment[] {
-  return comments
-    .filter(({ visibility }) => !visibility)
-    .sort((a, b) => Date.parse(a.created) - Date.parse(b.created) || Number(a.id) - Number(b.id))
-    .map((comment) => toComment(comment, facts));
+/** A company-managed project restricts an issue with a security level, and a team-managed one with a list of roles. */
+function isRestricted({ security, issuerestriction }: Issue["fields"]): boolean {
+  return Boolean(security) || Object.values(issuerestriction?.issuerestrictions ?? {}).flat().length > 0;
 }
 
 export function toTask({ id, key, fields }: Issue, facts: Facts, site: string): Task {
-  const { status, comment } = fields;
-  const isWholeThread = comment && comment.comments.length === comment.total;
+  const { status } = fields;
   return {
     id,
     key,
@@ -64,9 +56,8 @@ export function toTask({ id, key, fields }: Issue, facts: Facts, site: string): 
     priority: priorityOf(fields.priority ?? {}),
     createdAt: fields.created,
     closed: status.statusCategory?.key === "done",
-    // An absent reporter is nobody. Left unset, it would let every customer answer.
+    // Without a `reporterId`, every customer could answer.
     reporterId: fields.reporter?.accountId ?? "nobody",
-    ...(fields.security && { restricted: true }),
-    ...(isWholeThread && { comments: toThread(comment.comments, facts) }),
+    ...(isRestricted(fields) && { restricted: true }),
   };
 }

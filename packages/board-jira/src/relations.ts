@@ -1,7 +1,7 @@
 import type { Board, CallOptions } from "@joan-agents/core";
 import { all, failedWith } from "@joan-agents/core/adapter";
 import * as z from "zod";
-import type { Client } from "./client.js";
+import { type Client, IN_ENGLISH } from "./client.js";
 import type { Issues } from "./issues.js";
 import type { JiraProject } from "./project.js";
 import { type IssueType, issueRef, relationsReply } from "./replies.js";
@@ -30,13 +30,13 @@ export function relationMethods(
     const parent = (await issues.get(parentId, RELATIONS, options)).fields;
     // The API cannot turn an issue into a sub-task, or give a sub-task to another issue.
     if (child.issuetype.subtask || levelOf(parent.issuetype) !== levelOf(child.issuetype) + 1) return false;
-    await issues.send("PUT", id, "", { ...options, body: { fields: { parent: { id: parentId } } } });
+    await issues.edit(id, { fields: { parent: { id: parentId } } }, options);
     return true;
   }
 
   async function addBlocker(id: string, blockerId: string, options?: CallOptions): Promise<boolean> {
     const types = await client
-      .json("GET", "/issueLinkType", linkTypesReply, options)
+      .json("GET", "/issueLinkType", linkTypesReply, { ...options, headers: IN_ENGLISH })
       .catch((error: unknown) => {
         // The site has linking turned off.
         if (failedWith(error, "not-found")) return undefined;

@@ -9,7 +9,7 @@ const time = z
 
 const documentRoot = z.object({ type: z.literal("doc"), content: z.array(z.object({})).optional() });
 /** Nothing is stripped or reordered, since a description is written back. */
-const document = z.custom<AdfNode>((value) => documentRoot.safeParse(value).success);
+export const document = z.custom<AdfNode>((value) => documentRoot.safeParse(value).success);
 
 const named = z.object({ id: z.string(), name: z.string() });
 const issueType = named.extend({
@@ -31,6 +31,7 @@ export const statusesReply = z.array(named.extend({ statuses: z.array(status) })
 export const commentReply = z.object({
   id: z.string(),
   author: accountReply.partial().nullish(),
+  updateAuthor: accountReply.partial().nullish(),
   body: document.nullish(),
   created: time,
   updated: time.optional(),
@@ -41,7 +42,7 @@ export const commentsReply = z.object({ comments: z.array(commentReply), total: 
 
 export const issueRef = z.object({ id: z.string(), key: z.string() });
 const withFields = <Shape extends z.ZodRawShape>(fields: Shape) =>
-  issueRef.extend({ fields: z.object(fields) });
+  issueRef.extend({ fields: z.looseObject(fields) });
 
 export const issueReply = withFields({
   summary: z.string(),
@@ -53,6 +54,7 @@ export const issueReply = withFields({
   created: time,
   reporter: accountReply.partial().nullish(),
   security: z.object({}).nullish(),
+  issuerestriction: z.object({ issuerestrictions: z.record(z.string(), z.unknown()).nullish() }).nullish(),
   comment: commentsReply.optional(),
 });
 export const ISSUE_FIELDS = Object.keys(issueReply.shape.fields.shape).filter((name) => name !== "comment");

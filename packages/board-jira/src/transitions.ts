@@ -46,8 +46,8 @@ export function unfilled(screen: Record<string, Field>, values: FieldValues): st
     .map(([id, { name }]) => `${name} (${id})`);
 }
 
-/** For `catch`: a refusal of `what` that names the screen's unfilled fields, if it has any. */
-export function blameUnfilled(what: string, screen: Record<string, Field>, values: FieldValues) {
+/** A handler for `catch` that adds the screen's unfilled fields, if it has any, to Jira's refusal of `what`. */
+export function namingUnfilledFields(what: string, screen: Record<string, Field>, values: FieldValues) {
   return (error: unknown): never => {
     const missing = unfilled(screen, values);
     if (!failedWith(error, "invalid") || missing.length === 0) throw error;
@@ -59,7 +59,7 @@ export function blameUnfilled(what: string, screen: Record<string, Field>, value
   };
 }
 
-/** Of several transitions that would do, the first that asks for least. */
+/** Of several transitions that would do, the first with the fewest unfilled fields. */
 export function easiest(transitions: Transition[], values: FieldValues): Transition | undefined {
   return transitions.toSorted(
     (a, b) => unfilled(a.fields, values).length - unfilled(b.fields, values).length,
@@ -70,7 +70,7 @@ const preferDone = <Item>(items: Item[], nameOf: (item: Item) => string | undefi
   items.find((item) => /^(done|closed|resolved|fixed)$/i.test(nameOf(item) ?? "")) ?? items[0];
 
 // Several hops might lead there, but each can notify people and set off automations.
-function noWay({ key, fields }: Issue, to: string): BoardError {
+function noTransition({ key, fields }: Issue, to: string): BoardError {
   return new BoardError(
     "invalid",
     `Jira offers this account no transition of ${key} from ${fields.status.name} to ${to}. Ask a Jira admin to add one to the workflow.`,
@@ -84,7 +84,7 @@ export function openTransitions(issues: Issues, values: FieldValues): Transition
       .transitions;
   };
 
-  /** Jira would replace what a person has filled in. */
+  /** Leaves out the values of fields that are filled in already, because Jira would replace them. */
   async function forEmptyFields(id: string, given: FieldValues, options?: CallOptions): Promise<FieldValues> {
     const fields = Object.keys(given);
     if (fields.length === 0) return given;
@@ -103,7 +103,7 @@ export function openTransitions(issues: Issues, values: FieldValues): Transition
     const body = { transition: { id: transition.id }, ...(Object.keys(fields).length > 0 && { fields }) };
     await issues
       .send("POST", id, "/transitions", { ...options, body })
-      .catch(blameUnfilled(`Jira's transition to ${transition.to.name}`, transition.fields, given));
+      .catch(namingUnfilledFields(`Jira's transition to ${transition.to.name}`, transition.fields, given));
   }
 
   return {
@@ -115,7 +115,7 @@ export function openTransitions(issues: Issues, values: FieldValues): Transition
         (await list(id, options)).filter(({ to }) => to.id === column.id),
         values,
       );
-      if (!transition) throw noWay(issue, column.name);
+      if (!transition) throw noTransition(issue, column.name);
       await make(issue.id, transition, values, options);
     },
     async close(id, options) {
@@ -123,7 +123,7 @@ export function openTransitions(issues: Issues, values: FieldValues): Transition
       if (issue.fields.status.statusCategory?.key === "done") return;
       const closing = (await list(id, options)).filter(({ to }) => to.statusCategory?.key === "done");
       const transition = preferDone(closing, ({ to }) => to.name);
-      if (!transition) throw noWay(issue, "a status that counts as done");
+      if (!transition) throw noTransition(issue, "a status that counts as done");
       const resolution = preferDone(transition.fields.resolution?.allowedValues ?? [], ({ name }) => name);
       await make(
         issue.id,

@@ -9,8 +9,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { fixedAgents } from "../../core/src/testing/agents.js";
 import definition from "../src/index.js";
 import { commentReply, issueReply, relationsReply } from "../src/replies.js";
-import { account, doc, field } from "./support/jira.js";
-import { IMAGE, NATIVE } from "./support/native.js";
+import { account, doc, field, paragraph } from "./support/jira.js";
+import { FILE, IMAGE, MENTION, NATIVE } from "./support/native.js";
 import { reference } from "./support/schemas.js";
 import { CLOUD_ID, EMAIL, setUp } from "./support/server.js";
 
@@ -203,6 +203,325 @@ describe("who is heard", () => {
   });
 });
 
+describe("who may approve", () => {
+  const AGENT = { type: "mention", attrs: { id: "agent", text: "@Joan Agents" } };
+
+  test.each([" @approve-plan", ", looks good, @approve-plan"])(
+    "the Reply button's mention does not spoil %j",
+    async (text) => {
+      const { jira, board, issue } = await planned();
+      jira.comment(issue.id, doc(paragraph(AGENT, text)));
+      await run(board);
+      expect(stateOf(issue)).toEqual(["Development", "Planned"]);
+    },
+  );
+
+  test("a reply's number comes first, and any other mention stays", async () => {
+    const { jira, board } = await setUp();
+    const { id } = jira.add();
+    for (const words of [
+      [AGENT, " 1: yes"],
+      [AGENT, " can you look?"],
+      [MENTION, " @approve-plan"],
+    ])
+      jira.comment(id, doc(paragraph(...words)));
+    expect((await board.listComments(id)).map(({ body }) => body)).toEqual([
+      "1: yes",
+      "@Joan Agents can you look?",
+      "@Ann @approve-plan",
+    ]);
+  });
+
+  test.each([
+    [["permission"], [undefined, true]],
+    [["assignable"], [undefined, true]],
+    [[], [true, true]],
+  ])(
+    "an author is unconfirmed unless one of the searches %j shows a right to write",
+    async (userSearches, expected) => {
+      const { jira, board, requests } = await setUp();
+      Object.assign(jira, { userSearches, readers: ["rita"] });
+      const { id } = jira.add();
+      for (const name of ["ann", "rita"]) jira.comment(id, "Hello", { author: account(name) });
+      expect((await board.listComments(id)).map(({ author }) => author)).toMatchObject(
+        expected.map(() => ({ trusted: true, self: false })),
+      );
+      requests.length = 0;
+      expect((await board.getTask(id)).comments.map(({ author }) => author.unconfirmed)).toEqual(expected);
+      expect(requests).toHaveLength(1);
+    },
+  );
+
+  test("a failed search is not remembered as a refusal", async () => {
+    const { jira, board } = await setUp();
+    const { id } = jira.add();
+    jira.comment(id, "Hello");
+    const search = jira.routes["GET /user/permission/search"];
+    jira.routes["GET /user/permission/search"] = () => [503, {}];
+    await expect(board.listComments(id)).rejects.toMatchObject({ kind: "unavailable" });
+    jira.routes["GET /user/permission/search"] = search;
+    expect((await board.listComments(id))[0].author.unconfirmed).toBeUndefined();
+  });
+
+  test("a comment tells who edited it, and whether it is the agents' own", async () => {
+    const { jira, board } = await setUp();
+    const { id } = jira.add();
+    jira.comment(id, "As written", { updateAuthor: account("ann") });
+    jira.comment(id, "Changed", { updated: "2099-01-01T00:00:00.000+0000", updateAuthor: account("bob") });
+    await board.addComment(id, { body: "Ours" });
+    const thread = await board.listComments(id);
+    expect(thread.map(({ editedBy, author }) => [editedBy, author.self])).toEqual([
+      [undefined, false],
+      ["bob", false],
+      [undefined, true],
+    ]);
+    expect(await board.account()).toEqual(thread[2].author);
+  });
+});
+
+test.each([
+  [{ issuerestrictions: { projectrole: [{ restrictionValue: "10002" }] }, shouldDisplay: true }, true],
+  [{ issuerestrictions: {}, shouldDisplay: true }, undefined],
+])("a team-managed issue with %j has restricted: %s", async (issuerestriction, restricted) => {
+  const { jira, board } = await setUp();
+  jira.add({ issuerestriction });
+  const tasks = [
+    await board.getTask("SHOP-1"),
+    ...(await all(board.listTasks({}))),
+    ...(await board.searchTasks({ words: ["export"], limit: 5 })),
+  ];
+  expect(tasks.map((task) => task.restricted)).toEqual([restricted, restricted, restricted]);
+});
+
+test("a search covers comments and closed issues", async () => {
+  const { jira, board } = await setUp();
+  jira.add();
+  const { id } = jira.add({ status: jira.status("Done") });
+  jira.comment(id, "We decided against semicolons.");
+  expect(await board.searchTasks({ words: ["Semicolons", "tabs"], limit: 5 })).toMatchObject([
+    { id, closed: true },
+  ]);
+});
+
+describe("a description that is edited at the same moment", () => {
+  async function racing(when) {
+    const { jira, board } = await setUp();
+    const issue = jira.add();
+    jira.set(issue.id, { description: doc(paragraph("Old")) });
+    const save = jira.routes["PUT /issue/:id"];
+    const editAt = (moment) =>
+      when.includes(moment) && jira.set(issue.id, { description: doc(paragraph(`Saved ${moment}`)) });
+    jira.routes["PUT /issue/:id"] = (request) => {
+      editAt("before");
+      const reply = save(request);
+      editAt("after");
+      return reply;
+    };
+    const read = async () => (await board.getTask(issue.id)).description;
+    return { jira, read, write: () => board.setBlock(issue.id, (text) => `${text}\n\nBlock`) };
+  }
+
+  test("gets the person's edit back, and the write fails", async () => {
+    const { read, write } = await racing(["before"]);
+    await expect(write()).rejects.toMatchObject({ kind: "unavailable" });
+    expect(await read()).toBe("Saved before");
+  });
+
+  test.each([[["after"]], [["before", "after"]]])("keeps the newest text with edits %j", async (when) => {
+    const { read, write } = await racing(when);
+    await write();
+    expect(await read()).toBe("Saved after");
+  });
+
+  test("says where the edit is if it cannot be restored", async () => {
+    const { jira, write } = await racing(["before"]);
+    delete jira.routes["PUT /rest/api/2/issue/:id"];
+    await expect(write()).rejects.toThrow(/Copy it from the issue's History/);
+  });
+});
+
+test("a new description keeps every image and file", async () => {
+  const { jira, board } = await setUp();
+  const inline = { type: "mediaInline", attrs: { id: "77", collection: "" } };
+  const inList = { type: "bulletList", content: [{ type: "listItem", content: [paragraph("Step"), IMAGE] }] };
+  const issue = jira.add({ description: doc(paragraph("See ", inline), inList, FILE) });
+  await boardClient({ board }).edit(issue.key, { description: "All new." });
+  expect(issue.fields.description).toEqual(doc(paragraph("All new."), paragraph(inline), IMAGE, FILE));
+});
+
+describe("a field for acceptance criteria", () => {
+  const criteriaField = "customfield_9";
+  const CRITERIA = doc({
+    type: "bulletList",
+    content: [{ type: "listItem", content: [paragraph("A file downloads")] }],
+  });
+
+  test.each([
+    [CRITERIA, "Export.\n\n## Acceptance criteria\n\n- A file downloads"],
+    ["A file downloads", "Export.\n\n## Acceptance criteria\n\nA file downloads"],
+    [[{ value: "One" }, { name: "Two" }], "Export.\n\n## Acceptance criteria\n\n- One\n- Two"],
+    [null, "Export."],
+  ])("is read as the description's last section, case %#", async (value, description) => {
+    const { jira, board } = await setUp({ criteriaField });
+    const { id } = jira.add({ description: doc(paragraph("Export.")), [criteriaField]: value });
+    expect([await board.getTask(id), ...(await all(board.listTasks({})))]).toMatchObject([
+      { description },
+      { description },
+    ]);
+  });
+
+  test("is never copied into the description, and a hand-over settles", async () => {
+    const { jira, board } = await setUp({ criteriaField });
+    const issue = jira.add({ description: doc(...NATIVE), [criteriaField]: CRITERIA });
+    jira.comment(issue.id, "As CSV, please");
+    await run(board);
+    jira.comment(issue.id, "@approve-plan");
+    await run(board);
+    const settled = structuredClone(issue);
+    await run(board);
+    expect(issue).toEqual(settled);
+    expect(stateOf(issue)).toEqual(["Development", "Planned"]);
+
+    const { description } = await board.getTask(issue.id);
+    await board.setBlock(issue.id, (text) => text.replace("[ ] DEV-1", "[x] DEV-1"));
+    expect((await board.getTask(issue.id)).description).toBe(description.replace("[ ] DEV-1", "[x] DEV-1"));
+    expect(JSON.stringify(issue.fields.description)).not.toContain("A file downloads");
+    await expect(board.editTask(issue.id, { description: `${description} row` })).rejects.toThrow(
+      /Change them in Jira/,
+    );
+  });
+
+  test("is found by init, and doctor tells when the config lacks it or has a wrong one", async () => {
+    const { jira, apiUrl, open } = await setUp();
+    jira.add();
+    const scoped = (id) => ({ type: "PROJECT", project: { id } });
+    jira.customFields = [
+      { id: "customfield_1", name: "Acceptance criteria met" },
+      { id: "customfield_2", name: "Acceptance Criteria", scope: scoped("555") },
+      { id: "customfield_3", name: "Acceptance Criteria" },
+      { id: criteriaField, name: "Acceptance criteria", scope: scoped("100") },
+    ];
+    const choices = await definition.discover(
+      { apiUrl },
+      { env: { JIRA_EMAIL: EMAIL, JIRA_API_TOKEN: "classic" } },
+    );
+    expect(choices.map(({ options }) => options.criteriaField)).toEqual([criteriaField, "customfield_3"]);
+    expect(await open({ criteriaField }).diagnose()).toEqual([]);
+    expect(await open().diagnose()).toMatchObject([
+      { level: "warning", remedy: expect.stringContaining(criteriaField) },
+    ]);
+    expect(await open({ criteriaField: "customfield_404" }).diagnose()).toMatchObject([{ level: "error" }]);
+  });
+});
+
+describe("a new issue", () => {
+  const DRAFT = {
+    title: "Export",
+    description: "As CSV.",
+    column: TODO,
+    tags: [{ id: "agents" }],
+    idempotencyKey: "k",
+  };
+
+  test("gets labels and a description that the create screen lacks, even after an interruption", async () => {
+    const { jira, board } = await setUp();
+    jira.createScreen = {};
+    const save = jira.routes["PUT /issue/:id"];
+    jira.routes["PUT /issue/:id"] = () => [503, {}];
+    await expect(board.createTask(DRAFT)).rejects.toMatchObject({ kind: "unavailable" });
+    jira.routes["PUT /issue/:id"] = save;
+    for (const idempotencyKey of ["k", "other"])
+      expect(await board.createTask({ ...DRAFT, idempotencyKey })).toMatchObject({
+        tags: ["agents"],
+        description: "As CSV.",
+      });
+    expect(jira.issues).toHaveLength(2);
+  });
+
+  test.each([
+    [undefined, "Task"],
+    ["Bug", "Bug"],
+    ["Fehler", "Bug"],
+  ])("for a German account with the issueType %s is a %s", async (issueType, name) => {
+    const { jira, board } = await setUp({ issueType });
+    await board.createTask(DRAFT);
+    expect(jira.issues[0].fields.issuetype.name).toBe(name);
+  });
+
+  test("is refused without a request if its description is too long for Jira's format", async () => {
+    const { board, requests } = await setUp();
+    expect(() => board.checkText({ title: "Export", description: '"'.repeat(20_000) })).toThrow(
+      /Jira holds 32767/,
+    );
+    expect(requests).toEqual([]);
+  });
+
+  test("is not doubled when Jira creates it seconds after its gateway gave up", async () => {
+    const { jira, board } = await setUp();
+    const parent = jira.add();
+    const parts = ["Write the rows", "Add the button"].map((title) => ({
+      title,
+      description: "As CSV.",
+      dependsOn: [],
+    }));
+    const recommendation = { kind: "split", reason: "It is two things.", tasks: [], parts };
+    const analyse = async () => ({ verdict: "unclear", score: 0.3, questions: [], recommendation });
+    const options = {
+      agents: [{ role: "ba", method: "model", analyse }],
+      taskId: parent.id,
+      clock: manualClock(),
+    };
+    await run(board, options);
+    jira.comment(parent.id, "@approve-split");
+
+    const [create, read] = [jira.routes["POST /issue"], jira.routes["GET /issue/:id"]];
+    let late: { request: object; at: number } | undefined;
+    jira.routes["POST /issue"] = (request) => {
+      jira.routes["POST /issue"] = create;
+      late = { request, at: options.clock.now() + 4000 };
+      return [504, {}];
+    };
+    const finishLateCreate = (now) => {
+      if (!late || now < late.at) return;
+      create(late.request);
+      late = undefined;
+    };
+    jira.routes["GET /issue/:id"] = (request) => {
+      finishLateCreate(options.clock.now());
+      return read(request);
+    };
+    await run(board, options);
+    finishLateCreate(Number.POSITIVE_INFINITY);
+    expect(jira.issues.slice(1).map(({ fields }) => fields.summary)).toEqual(parts.map(({ title }) => title));
+  });
+});
+
+test("files of restricted or ignored comments, and those of other customers, are not listed", async () => {
+  const { jira, board } = await setUp();
+  const { id } = jira.add({ reporter: account("carl", "customer") });
+  const post = (name, file, node, more) => {
+    jira.attach(id, { name: file }, account(name));
+    return jira.comment(id, doc(node), { author: account(name), ...more }).id;
+  };
+  const shown = post("ann", "screen.png", IMAGE);
+  post("bob", "salaries.csv", FILE, { visibility: { type: "role", value: "Managers" } });
+  const ignored = post("eve", "screen.png", IMAGE);
+  jira.attach(id, { name: "server.log" });
+  jira.attach(id, { name: "request.txt" }, account("carl", "customer"));
+  jira.attach(id, { name: "stranger.txt" }, account("sam", "customer"));
+
+  const task = await board.getTask(id);
+  const files = await board.listAttachments(
+    task,
+    task.comments.filter((comment) => comment.id !== ignored),
+  );
+  expect(files.map(({ name, commentId }) => [name, commentId])).toEqual([
+    ["server.log", undefined],
+    ["request.txt", undefined],
+    ["screen.png", shown],
+  ]);
+});
+
 describe("a lagging search", () => {
   test("doubles no comment, in this process or the next", async () => {
     const { jira, board, open } = await setUp();
@@ -366,18 +685,17 @@ describe("access", () => {
     expect(() => open({ project: 'A" OR project = "B' })).toThrow(InputError);
   });
 
-  test("doctor names missing permissions, fields off the edit screen, and what it could not check", async () => {
+  test("doctor names missing permissions and what it could not check", async () => {
     const { jira, board } = await setUp();
     const messages = async () =>
       (await board.diagnose()).map(({ level, message }) => `${level}: ${message}`).join("\n");
     jira.add();
     Object.assign(jira, {
-      editScreen: ["description"],
       missingTransitions: ["1>2"],
       createScreen: { components: field("Components") },
     });
     expect(await messages()).toMatch(
-      /error: .*no transition from To Do to Analyse.*warning: .*could not be checked.*error: .*cannot edit the labels.*warning: A new Task requires the field Components/s,
+      /error: .*no transition from To Do to Analyse.*warning: .*could not be checked.*warning: A new Task requires the field Components/s,
     );
     jira.deniedPermissions = ["ADD_COMMENTS"];
     expect(await messages()).toBe("error: The account lacks the Add Comments permission in SHOP.");

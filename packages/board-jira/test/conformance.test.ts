@@ -1,7 +1,7 @@
 import { checkBoard } from "@joan-agents/core/testing";
 import { expect, test } from "vitest";
 import { doc } from "./support/jira.js";
-import { NATIVE } from "./support/native.js";
+import { IMAGE, NATIVE } from "./support/native.js";
 import { setUp } from "./support/server.js";
 
 test("passes the conformance kit", async () => {
@@ -13,6 +13,10 @@ test("passes the conformance kit", async () => {
   const { skipped } = await checkBoard(board, {
     pageSize: 25,
     closeTask: (id) => jira.set(id, { status: jira.status("Done") }),
+    attach(id, file, place) {
+      jira.attach(id, file);
+      if (place === "comment") jira.comment(id, doc(IMAGE));
+    },
     nativeContent: {
       add: (id) => jira.set(id, { description: doc(...NATIVE) }),
       read: (id) => jira.find(id).fields.description.content,

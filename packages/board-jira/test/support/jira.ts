@@ -28,9 +28,11 @@ const STATUSES = [
 ].map(([id, name, key]) => ({ id, name, statusCategory: { key } }));
 const TYPES = [
   { id: "10", name: "Epic", subtask: false, hierarchyLevel: 1 },
+  { id: "13", name: "Bug", subtask: false, hierarchyLevel: 0 },
   { id: "11", name: "Task", subtask: false, hierarchyLevel: 0 },
-  { id: "12", name: "Unteraufgabe", subtask: true, hierarchyLevel: -1 },
+  { id: "12", name: "Sub-task", subtask: true, hierarchyLevel: -1 },
 ];
+const GERMAN = { Bug: "Fehler", Task: "Aufgabe", "Sub-task": "Unteraufgabe" };
 const PRIORITIES = ["Highest", "High", "Medium", "Low"].map((name, at) => ({ id: `${at + 1}`, name }));
 const BLOCKS = { id: "7", name: "Blocks", inward: "is blocked by", outward: "blocks" };
 const RESOLUTION = field("Resolution", {
@@ -52,6 +54,10 @@ function checkDocument(document) {
   if (!isValidAdf(document)) throw new Refusal(400, "INVALID_INPUT");
 }
 
+/** Enough of wiki markup for plain paragraphs. */
+const wikiOf = (node) =>
+  node?.text ?? (node?.content ?? []).map(wikiOf).join(node?.type === "doc" ? "\n\n" : "");
+
 export function fakeJira({ service = false } = {}) {
   let [clock, serial] = [0, 10_000];
   const now = () => {
@@ -64,6 +70,7 @@ export function fakeJira({ service = false } = {}) {
     name: "Web shop",
     projectTypeKey: service ? "service_desk" : "software",
   };
+  const files = new Map();
   const jira = {
     issues: [],
     /** While it is set, search answers from this copy, but for the issues that it is asked to reconcile. */
@@ -72,8 +79,16 @@ export function fakeJira({ service = false } = {}) {
     missingTransitions: [],
     /** The fields of the transition to a status, by its id. */
     screens: { 4: { resolution: RESOLUTION } },
-    createScreen: { priority: field("Priority", { required: false, allowedValues: PRIORITIES }) },
-    editScreen: ["summary", "description", "labels", "parent", "priority"],
+    createScreen: {
+      description: field("Description", { required: false }),
+      labels: field("Labels", { required: false }),
+      priority: field("Priority", { required: false, allowedValues: PRIORITIES }),
+    },
+    customFields: [],
+    /** The accounts that can comment, but can neither edit nor be assigned an issue. */
+    readers: [],
+    /** The searches for users that the agents' account may make. */
+    userSearches: ["permission", "assignable"],
     deniedPermissions: [],
     freezeIndex() {
       jira.index = structuredClone(jira.issues);
@@ -86,11 +101,13 @@ export function fakeJira({ service = false } = {}) {
         properties: Object.fromEntries(properties.map(({ key, value }) => [key, value])),
         comments: [],
         blockers: [],
+        history: [],
         fields: {
           summary,
           issuetype: TYPES.find(({ id }) => id === issuetype.id),
           description: null,
           labels: [],
+          attachment: [],
           priority: null,
           security: null,
           status: STATUSES[0],
@@ -118,7 +135,29 @@ export function fakeJira({ service = false } = {}) {
       issue.fields.updated = created;
       return issue.comments.at(-1);
     },
-    set: (id, fields) => Object.assign(find(id).fields, fields, { updated: now() }),
+    set(id, fields) {
+      const issue = find(id);
+      if ("description" in fields) {
+        const fromString = wikiOf(issue.fields.description);
+        issue.history.push({
+          items: [
+            {
+              field: "description",
+              fieldId: "description",
+              fromString,
+              toString: wikiOf(fields.description),
+            },
+          ],
+        });
+      }
+      Object.assign(issue.fields, fields, { updated: now() });
+    },
+    attach(id, { name, bytes = Buffer.from(name) }, author = account("ann")) {
+      const file = { id: `${++serial}`, filename: name, created: now(), author };
+      files.set(file.id, bytes);
+      find(id).fields.attachment.push(file);
+      return file;
+    },
     find,
     status: (name) => STATUSES.find((status) => status.name === name),
   };
@@ -167,10 +206,12 @@ export function fakeJira({ service = false } = {}) {
     [/^parent = (\d+)$/, ({ fields }, id) => fields.parent?.id === id],
     [
       /^\((text ~ "[\p{L}\d]+"(?: OR text ~ "[\p{L}\d]+")*)\)$/u,
-      ({ fields }, terms) =>
-        terms
-          .match(/(?<=")[\p{L}\d]+(?=")/gu)
-          .some((term) => JSON.stringify([fields.summary, fields.description]).toLowerCase().includes(term)),
+      ({ fields, comments }, terms) =>
+        terms.match(/(?<=")[\p{L}\d]+(?=")/gu).some((term) =>
+          JSON.stringify([fields.summary, fields.description, comments.map(({ body }) => body)])
+            .toLowerCase()
+            .includes(term),
+        ),
     ],
   ];
 
@@ -221,9 +262,24 @@ export function fakeJira({ service = false } = {}) {
     total: items.length,
   });
 
+  const userSearch =
+    (name) =>
+    ({ query: { accountId } }) => {
+      if (!jira.userSearches.includes(name))
+        throw new Refusal(name === "permission" ? 403 : 401, "Not allowed.");
+      return [200, jira.readers.includes(accountId) ? [] : [account(accountId)]];
+    };
+
   /** Each gives a reply, or a status and a reply. */
   jira.routes = {
     "GET /myself": () => account("agent"),
+    "GET /user/permission/search": userSearch("permission"),
+    "GET /user/assignable/search": userSearch("assignable"),
+    "GET /field": () => [200, jira.customFields.map((each) => ({ custom: true, ...each }))],
+    "GET /attachment/content/:id": ({ id, query }) =>
+      query.redirect === "false"
+        ? [200, files.get(id)]
+        : [303, undefined, { location: "https://media.invalid/" }],
     "GET /project/search": () => ({
       values: [project, { id: "101", key: "OPS", name: "Operations" }],
       isLast: true,
@@ -241,7 +297,12 @@ export function fakeJira({ service = false } = {}) {
       ),
     }),
     "POST /search/jql": ({ body }) => search(body),
-    "GET /issue/createmeta/SHOP/issuetypes": ({ query }) => page("issueTypes", TYPES, query),
+    "GET /issue/createmeta/SHOP/issuetypes": ({ query, isEnglish }) =>
+      page(
+        "issueTypes",
+        TYPES.map((type) => ({ ...type, name: (!isEnglish && GERMAN[type.name]) || type.name })),
+        query,
+      ),
     "GET /issue/createmeta/SHOP/issuetypes/:id": ({ query }) =>
       page(
         "fields",
@@ -249,6 +310,10 @@ export function fakeJira({ service = false } = {}) {
         query,
       ),
     "POST /issue"({ body: { fields, properties } }) {
+      const allowed = ["project", "issuetype", "summary", "parent", ...Object.keys(jira.createScreen)];
+      const offScreen = Object.keys(fields).find((name) => !allowed.includes(name));
+      if (offScreen)
+        throw new Refusal(400, "", { [offScreen]: "It is not on the appropriate screen, or unknown." });
       checkFields(fields, jira.createScreen);
       const level = TYPES.find(({ id }) => id === fields.issuetype.id).hierarchyLevel;
       if (fields.parent ? find(fields.parent.id).fields.issuetype.hierarchyLevel !== level + 1 : level < 0) {
@@ -257,23 +322,23 @@ export function fakeJira({ service = false } = {}) {
       const priority = PRIORITIES.find(({ id }) => id === fields.priority?.id) ?? null;
       return [201, ref(jira.add({ ...fields, priority }, properties))];
     },
-    "GET /issue/:id": ({ id, query }) =>
-      show(find(id), query.fields?.split(","), query.properties?.split(",")),
+    "GET /issue/:id": ({ id, query }) => ({
+      ...show(find(id), query.fields?.split(","), query.properties?.split(",")),
+      ...(query.expand === "changelog" && { changelog: { total: find(id).history.length } }),
+    }),
+    "GET /issue/:id/changelog": ({ id, query }) => page("values", find(id).history, query),
+    "PUT /rest/api/2/issue/:id"({ id, body: { fields } }) {
+      jira.set(id, { description: doc(...fields.description.split("\n\n").map((text) => paragraph(text))) });
+      return [204];
+    },
     "PUT /issue/:id"({ id, body: { fields = {}, update = {} } }) {
       const labels = new Set(find(id).fields.labels);
-      const offScreen = Object.keys({ ...fields, ...update }).find((name) => !jira.editScreen.includes(name));
-      if (offScreen)
-        throw new Refusal(400, "", { [offScreen]: "It is not on the appropriate screen, or unknown." });
       for (const { add, remove } of update.labels ?? []) add ? labels.add(add) : labels.delete(remove);
       checkFields({ labels: [...labels], ...fields });
       jira.set(id, { labels: [...labels], ...fields });
       return [204];
     },
-    "GET /issue/:id/editmeta": () => ({
-      fields: Object.fromEntries(
-        jira.editScreen.map((name) => [name, jira.createScreen[name] ?? field(name)]),
-      ),
-    }),
+    "GET /issue/:id/editmeta": () => ({ fields: { priority: jira.createScreen.priority } }),
     "GET /issue/:id/transitions": ({ id }) => ({ transitions: transitionsOf(find(id)) }),
     "POST /issue/:id/transitions"({ id, body: { transition, fields = {} } }) {
       const chosen = transitionsOf(find(id)).find((each) => each.id === transition.id);

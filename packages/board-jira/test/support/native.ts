@@ -6,6 +6,11 @@ export const IMAGE = {
   attrs: { layout: "center" },
   content: [{ type: "media", attrs: { type: "file", id: "6e7c", collection: "", alt: "screen.png" } }],
 };
+/** A file that is no image. Its node does not name it. */
+export const FILE = {
+  type: "mediaGroup",
+  content: [{ type: "media", attrs: { type: "file", id: "9a1f", collection: "" } }],
+};
 export const panel = (...content) => ({ type: "panel", attrs: { panelType: "warning" }, content });
 export const taskItem = (localId, ...content) => ({
   ...paragraph(...content),

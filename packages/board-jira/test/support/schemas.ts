@@ -23,23 +23,27 @@ const templates = Object.keys(api?.paths ?? {}).map((each) => [
 ]);
 export const hasApiDescription = Boolean(api);
 
-function faultsOf(part, value) {
+function errorsOf(part, value) {
   const schema = part?.content?.["application/json"]?.schema;
   if (!schema || value === undefined) return [];
   part.validate ??= ajv.compile(JSON.parse(JSON.stringify(schema).replaceAll('"#/', '"api#/')));
   return part.validate(value) ? [] : [ajv.errorsText(part.validate.errors)];
 }
 
+/** Documented resources that our excerpt of the API description lacks. */
+const NOT_IN_EXCERPT = ["/rest/api/3/field", "/rest/api/3/user/assignable/search"];
+
 /** How a request and its reply differ from the API description. */
 export function departures({ method, path, query, body, status, reply }) {
+  if (NOT_IN_EXCERPT.includes(path)) return [];
   const template = templates.find(([, pattern]) => pattern.test(path))?.[0];
   const operation = api.paths[template]?.[method.toLowerCase()];
   if (!operation) return [`${method} ${path} is not described`];
   const known = (operation.parameters ?? []).map(({ name }) => name);
   return [
     ...Object.keys(query).flatMap((name) => (known.includes(name) ? [] : `no parameter ${name}`)),
-    ...faultsOf(operation.requestBody, body),
+    ...errorsOf(operation.requestBody, body),
     ...(status < 300 && !operation.responses[status] ? [`no status ${status}`] : []),
-    ...(status < 300 ? faultsOf(operation.responses[status], reply) : []),
-  ].map((fault) => `${method} ${template}: ${fault}`);
+    ...(status < 300 ? errorsOf(operation.responses[status], reply) : []),
+  ].map((error) => `${method} ${template}: ${error}`);
 }

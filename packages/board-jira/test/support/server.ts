@@ -10,12 +10,14 @@ export const CLOUD_ID = "cloud-1";
 
 const patterns = {};
 function patternOf(route) {
-  patterns[route] ??= new RegExp(`^${route.replace(" ", " /rest/api/3").replace(":id", "([^/]+)")}$`);
+  patterns[route] ??= new RegExp(
+    `^${route.replace(/ (?!\/rest)/, " /rest/api/3").replace(":id", "([^/]+)")}$`,
+  );
   return patterns[route];
 }
 
 /** The token `classic` works on the site, and `scoped` through the gateway. Any other is served as a visitor. */
-function answer(jira, { method, path, query, body, token, viaGateway }) {
+function answer(jira, { method, path, query, body, token, viaGateway, isEnglish }) {
   if (jira.failure) return jira.failure;
   if (jira.isDataCenter) {
     return path === "/rest/api/2/serverInfo"
@@ -33,7 +35,7 @@ function answer(jira, { method, path, query, body, token, viaGateway }) {
     for (const [route, handle] of Object.entries(jira.routes)) {
       const match = patternOf(route).exec(`${method} ${path}`);
       if (!match) continue;
-      const result = handle({ id: match[1], query, body });
+      const result = handle({ id: match[1], query, body, isEnglish });
       return Array.isArray(result) ? result : [200, result];
     }
     throw new Refusal(404, "No such resource.");
@@ -47,7 +49,7 @@ function answer(jira, { method, path, query, body, token, viaGateway }) {
 export async function setUp({ service, ...options } = {}) {
   const jira = fakeJira({ service });
   const requests = [];
-  const faults = new Set();
+  const mismatches = new Set();
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, "http://127.0.0.1");
     const path = pathname.replace(`/ex/jira/${CLOUD_ID}`, "");
@@ -59,11 +61,14 @@ export async function setUp({ service, ...options } = {}) {
       body: request.headers["content-type"] ? await json(request) : undefined,
       token: login.replace(`${EMAIL}:`, ""),
       viaGateway: path !== pathname,
+      isEnglish:
+        request.headers["accept-language"] === "en" && request.headers["x-force-accept-language"] === "true",
     };
     requests.push(call);
     const [status, reply, headers] = answer(jira, call);
+    if (reply instanceof Uint8Array) return response.writeHead(status).end(reply);
     if (hasApiDescription && path.startsWith("/rest/api/3")) {
-      for (const fault of departures({ ...call, status, reply })) faults.add(fault);
+      for (const each of departures({ ...call, status, reply })) mismatches.add(each);
     }
     response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(reply));
   });
@@ -71,7 +76,7 @@ export async function setUp({ service, ...options } = {}) {
   onTestFinished(() => {
     server.close();
     server.closeAllConnections();
-    expect([...faults]).toEqual([]);
+    expect([...mismatches]).toEqual([]);
   });
   const apiUrl = `http://127.0.0.1:${server.address().port}`;
   const open = (more) =>

@@ -1,12 +1,20 @@
 // Markdown cannot carry images, panels or mentions back. So an edit is applied to the document that Jira holds, and only
-// the blocks whose Markdown has changed are made anew.
+// the blocks whose Markdown has changed are converted again.
 import { type AdfNode, adfToMarkdown, markdownToAdf } from "@joan-agents/adf";
 import { parseBlocks } from "@joan-agents/core/markdown";
 
 /** Nodes that Markdown shows only by their content. */
 const FRAMES = ["panel", "expand", "layoutSection", "layoutColumn"];
 /** What every frame but a row of columns can hold. */
-const FITS_A_FRAME = ["paragraph", "heading", "rule", "codeBlock", "bulletList", "orderedList", "taskList"];
+const ALLOWED_IN_FRAME = [
+  "paragraph",
+  "heading",
+  "rule",
+  "codeBlock",
+  "bulletList",
+  "orderedList",
+  "taskList",
+];
 const REUSABLE = [
   "paragraph",
   "heading",
@@ -19,7 +27,7 @@ const REUSABLE = [
 
 type Convert = (markdown: string) => AdfNode[];
 
-/** A node that stays, by its position, or lines that no node stands for. */
+/** Either the position of an unchanged node, or new lines of Markdown. */
 type Piece = number | string[];
 
 const isTask = ({ type }: AdfNode): boolean => type === "taskItem" || type === "blockTaskItem";
@@ -52,8 +60,8 @@ function align(nodes: string[][], markdown: string): Piece[] {
   return pieces;
 }
 
-/** The same for a node and for the one that its Markdown converts to. A tick is no difference. */
-function likeness(node: AdfNode): string {
+/** A node has the same key as the one that its Markdown converts to. Ticking a box does not change the key. */
+function comparisonKey(node: AdfNode): string {
   const markdown = markdownOf([{ ...node, type: isTask(node) ? "taskItem" : node.type }]);
   const kind = isTask(node) ? "task" : node.type.startsWith("media") ? "paragraph" : node.type;
   return `${kind} ${markdownOf(markdownToAdf(markdown).content ?? [])}`;
@@ -65,7 +73,7 @@ function reuser(rewritten: AdfNode[]): (node: AdfNode) => AdfNode {
   const collect = (node: AdfNode): void => {
     // An aligned or indented block is valid only at the top.
     if (REUSABLE.includes(node.type) && !node.marks?.length) {
-      const key = likeness(node);
+      const key = comparisonKey(node);
       parts.set(key, [...(parts.get(key) ?? []), node]);
     }
     node.content?.forEach(collect);
@@ -73,7 +81,7 @@ function reuser(rewritten: AdfNode[]): (node: AdfNode) => AdfNode {
   rewritten.forEach(collect);
   const reuse = (node: AdfNode): AdfNode => {
     const old =
-      parts.size > 0 && REUSABLE.includes(node.type) ? parts.get(likeness(node))?.shift() : undefined;
+      parts.size > 0 && REUSABLE.includes(node.type) ? parts.get(comparisonKey(node))?.shift() : undefined;
     if (old)
       return node.type === "taskItem" ? { ...old, attrs: { ...old.attrs, state: node.attrs?.state } } : old;
     return node.content ? { ...node, content: node.content.map(reuse) } : node;
@@ -82,7 +90,7 @@ function reuser(rewritten: AdfNode[]): (node: AdfNode) => AdfNode {
 }
 
 /** The node with other ticks, if they are all that the new Markdown changes. */
-function reticked(node: AdfNode, markdown: string): AdfNode | undefined {
+function withNewTicks(node: AdfNode, markdown: string): AdfNode | undefined {
   const boxes = markdown.match(/(?<=^ *- \[)[ x](?=\])/gm) ?? [];
   const tick = (each: AdfNode): AdfNode => {
     if (isTask(each))
@@ -101,7 +109,8 @@ function refill(frame: AdfNode, markdown: string, convert: Convert): AdfNode | u
   if (!markdown.startsWith(title)) return undefined;
   const content = patch(old, markdown.slice(title.length), convert);
   const fits = ({ type }: AdfNode): boolean =>
-    old.some((node) => node.type === type) || (frame.type !== "layoutSection" && FITS_A_FRAME.includes(type));
+    old.some((node) => node.type === type) ||
+    (frame.type !== "layoutSection" && ALLOWED_IN_FRAME.includes(type));
   const isWhole = frame.type === "layoutSection" ? content.length === old.length : content.length > 0;
   return isWhole && content.every(fits) ? { ...frame, content } : undefined;
 }
@@ -114,21 +123,21 @@ function patch(nodes: AdfNode[], markdown: string, convert: Convert): AdfNode[] 
   );
   const stays = (at: number): boolean => pieces.includes(at);
   const reuse = reuser(nodes.filter((_, at) => shown[at] && !stays(at)));
-  /** The positions after a node that stays, up to the next such. */
-  const behind = (at: number): number[] =>
-    at + 1 < nodes.length && !stays(at + 1) ? [at + 1, ...behind(at + 1)] : [];
-  // What Markdown does not show, such as an empty line or an app's macro, keeps its place behind the node before it.
-  const unseenBehind = (at: number): AdfNode[] =>
-    behind(at).flatMap((each) => (shown[each] ? [] : (nodes[each] ?? [])));
+  /** The positions between a node that stays and the next one that stays. */
+  const replacedAfter = (at: number): number[] =>
+    at + 1 < nodes.length && !stays(at + 1) ? [at + 1, ...replacedAfter(at + 1)] : [];
+  // What Markdown does not show, such as an empty line or an app's macro, keeps its place after the node before it.
+  const invisibleAfter = (at: number): AdfNode[] =>
+    replacedAfter(at).flatMap((each) => (shown[each] ? [] : (nodes[each] ?? [])));
 
   const patched = pieces.flatMap((piece, at) => {
-    if (typeof piece === "number") return [nodes[piece] ?? [], unseenBehind(piece)].flat();
+    if (typeof piece === "number") return [nodes[piece] ?? [], invisibleAfter(piece)].flat();
     const text = piece.join("\n");
-    const [only, ...others] = behind(Number(pieces[at - 1] ?? -1)).filter((each) => shown[each]);
+    const [only, ...others] = replacedAfter(Number(pieces[at - 1] ?? -1)).filter((each) => shown[each]);
     const old = others.length === 0 ? nodes[only ?? -1] : undefined;
-    return (old && (reticked(old, text) ?? refill(old, text, convert))) ?? convert(text).map(reuse);
+    return (old && (withNewTicks(old, text) ?? refill(old, text, convert))) ?? convert(text).map(reuse);
   });
-  return [...unseenBehind(-1), ...patched];
+  return [...invisibleAfter(-1), ...patched];
 }
 
 /** The document that reads as `markdown`, with every node of `current` whose Markdown is unchanged. */
