@@ -59,7 +59,8 @@ export function linkEntries(entries: readonly Entry[]): string[] {
     const find = (name: string): Entry | undefined =>
       (parentId === undefined ? undefined : named(`${parentId}.${name}`)) ??
       named(name) ??
-      named(name.replace(/^#/, "")) ??
+      // A spreadsheet or a data frame can turn the number 12 into 12.0.
+      named(name.normalize("NFKC").replace(/^#|(?<=^\d+)\.0$/g, "")) ??
       byTitle.get(inScope(entry.scope, name));
     const whole = find(cell);
     if (whole) return [whole];

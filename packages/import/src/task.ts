@@ -183,6 +183,8 @@ export function entryReader(usage: Usage): (row: Row) => Entry {
     if (file !== undefined) task.file = file;
     const former = readFormer(written, makeFormerId);
     if (former.id !== id || former.description !== description) task.plain = former;
+    // A spreadsheet's row of totals or of units has neither a title nor a description.
+    const emptyKind = title === "" && description === "" ? "untitled and empty row" : undefined;
     const entry: Entry = {
       task,
       ids: [id, ...header.columns.id.flatMap((place) => wordsIn(values[place])), ...cells.extracted("alias")],
@@ -194,7 +196,7 @@ export function entryReader(usage: Usage): (row: Row) => Entry {
         blockers: cells.references("blockers"),
         blocks: cells.references("blocks"),
       },
-      skippedAs: status === "deleted" ? "deleted item" : skippedKind,
+      skippedAs: status === "deleted" ? "deleted item" : (skippedKind ?? emptyKind),
     };
     if (!entry.skippedAs) cells.noteUnused();
     return entry;

@@ -507,3 +507,13 @@ it("takes the headings of a document with no checklist or table as its tasks", (
     { title: "Fines" },
   ]);
 });
+
+it("leaves out a sheet's rows of units and totals, and says so", () => {
+  const { tasks, warnings } = parse("id,title,points\n,,days\n1,Renew,3\nTotal,,3");
+  expect(tasks.map(({ title }) => title)).toEqual(["Renew"]);
+  expect(warnings).toEqual(["Left out 2 untitled and empty rows."]);
+});
+
+it.each(["1.0", "１"])("links to the task 1 when a cell has %s", (cell) => {
+  expect(parse(`id,title,blocked by\n1,Lend,\n2,Renew,${cell}`).tasks[1].blockers).toEqual(["1"]);
+});
