@@ -121,6 +121,14 @@ test.each([
   expect(await cli.json(["verify"], { cwd: "src" })).toMatchObject({ ok: true });
 });
 
+test("verify refuses a local board that the branch brings with it", async () => {
+  const cli = repository();
+  await cli.handOver();
+  git(cli.directory, "switch", "-qc", BRANCH);
+  git(cli.directory, "add", "-f", ".joan-agents/board.db");
+  expect(await cli.run(["verify"])).toMatchObject({ code: 2, stderr: expect.stringContaining("Git tracks") });
+});
+
 test("verify loads the merge base's version of a module, and of what that imports", async () => {
   const cli = repository({
     ".joan-agents.json": { board: { module: "./board.mjs" } },

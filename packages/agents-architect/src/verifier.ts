@@ -3,7 +3,6 @@ import type { Codebase } from "@joan-agents/codebase";
 import type { Model, Verifier, VerifyBrief } from "@joan-agents/core";
 import { findingsSpec } from "@joan-agents/core/internal";
 import { asData, estimateTokens } from "@joan-agents/llm";
-import rolePrompt from "./prompts/architect.md";
 import verifyPrompt from "./prompts/verify.md";
 import { DiffReader, fileLine } from "./tools/diff.js";
 
@@ -17,7 +16,7 @@ export interface VerifierOptions {
 }
 
 async function describe(
-  { task, plan, remarks }: VerifyBrief,
+  { task, plan, remarks, diff }: VerifyBrief,
   reader: DiffReader,
   maxTokens: number,
 ): Promise<string> {
@@ -41,14 +40,21 @@ async function describe(
     .toSorted((a, b) => Number(planned.has(b.path)) - Number(planned.has(a.path)));
   const shown = await reader.pages(plannedFirst, (maxTokens - estimateTokens(agreed)) * 0.75);
   const unread = reader.unread().map(fileLine);
+  const notShown = [
+    ...diff.files.filter(({ kind }) => kind === "generated").map((file) => `${fileLine(file)}, generated`),
+    ...(diff.outside ?? []).map((path) => `${path}: outside this project, and cannot be read`),
+  ];
+  const list = (lines: string[]): string =>
+    asData("changed files", firstLines(lines, maxTokens * 0.04).join("\n"));
   return [
     agreed,
     "# The branch's diff",
     shown && asData("diff", shown),
+    notShown.length > 0 &&
+      `These changed too. Read a generated file only if a criterion is about it.\n\n${list(notShown)}`,
     unread.length === 0
-      ? "That is the whole diff, less lock files and generated ones."
-      : `${unread.length} changed files are not shown whole. Read them with read_diff. The first of them:\n\n` +
-        asData("changed files", firstLines(unread, maxTokens * 0.08).join("\n")),
+      ? "That is the whole diff."
+      : `${unread.length} changed files are not shown whole. Read them with read_diff. The first of them:\n\n${list(unread)}`,
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -56,14 +62,16 @@ async function describe(
 
 /** Has a model judge a branch against its criteria, for `WorkflowClient.verify`. It only reads, and runs no code. */
 export function verifier(options: VerifierOptions): Verifier {
-  const { model } = options;
+  const { model, codebase } = options;
   return {
     method: model.id,
     async verify(brief, context) {
-      const reader = new DiffReader(brief.diff);
+      const reader = new DiffReader(brief.diff, codebase);
       const agent = new ReActAgent({
         ...options,
-        prompt: `${rolePrompt}\n${verifyPrompt}`,
+        // A commit message is the branch's own claim, and no evidence of what the code does.
+        codebase: { ...codebase, history: undefined },
+        prompt: verifyPrompt,
         toolboxes: [reader.tools()],
       });
       const findings = await agent.run(

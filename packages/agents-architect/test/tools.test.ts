@@ -19,11 +19,13 @@ const token = `ghp_${"aB3x".repeat(9)}`;
 describe("reading", () => {
   test.each<Call>([
     ["read_file", { path: "src/keys.ts", startLine: 2 }],
+    ["read_file", { path: "src/keys.ts", startLine: 9 }],
     ["grep", { pattern: "MIIE|afterTheKey", path: "src/keys.ts" }],
   ])("%s hides a private key whose header it does not show", async (tool, args) => {
     const body = `MIIE${"v9Qx".repeat(15)}\n`.repeat(3);
     const key = `-----BEGIN PRIVATE KEY-----\n${body}-----END PRIVATE KEY-----`;
-    const source = `const key = \`${key}\`;\nconst aLongNameThatComesafterTheKey = 1;\n`;
+    const quoted = key.replaceAll("\n", '\\n" +\n  "');
+    const source = `const key = \`${key}\`;\nconst quoted = "${quoted}";\nconst aLongNameThatComesafterTheKey = 1;\n`;
     const [result] = await run(await repository({ "src/keys.ts": source }), [tool, args]);
     expect(result.observation).toContain("aLongNameThatComesafterTheKey");
     expect(result.observation).not.toContain("v9Qx");

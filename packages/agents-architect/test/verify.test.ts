@@ -207,6 +207,27 @@ test("names changes outside the project's folder, and the branch's ignore files 
   });
 });
 
+test("the model starts from the changed definitions, with no map, history or contributing guide", async () => {
+  const { root, codebase, client } = await onBranch();
+  const body = (name: string) => Array.from({ length: 12 }, (_, n) => `  ${name}Step(${n});`).join("\n");
+  const source = ["load", "total", "print"]
+    .map((name) => `function ${name}() {\n${body(name)}\n}\n`)
+    .join("\n");
+  write(root, { "src/invoices.ts": source, "CONTRIBUTING.md": "Sign your work." });
+  const base = commit(root);
+  write(root, {
+    "src/invoices.ts": source.replace("totalStep(6)", "round()"),
+    "pnpm-lock.yaml": "lockfileVersion",
+  });
+  const model = scripted([finding("unmet")]);
+  await client.verify({ base, verifier: verifier({ codebase, model }) });
+  const prompt = JSON.stringify(model.calls[0]);
+  expect(prompt).toMatch(
+    /16 +function total.*23 - +totalStep\(6\).*23 \+ +round.*totalStep\(11\).*pnpm-lock/,
+  );
+  expect(prompt).not.toMatch(/loadStep|printStep|Sign your|auth\.ts|git_log|lockfileVersion/);
+});
+
 test("a large diff is read by the tool, and what stays unread is named", async () => {
   const { root, codebase, client } = await onBranch();
   write(root, {

@@ -27,7 +27,7 @@ function foldersUpTo(top: string, folder: string): string[] {
   return folder === top ? [top] : [folder, ...foldersUpTo(top, dirname(folder))];
 }
 
-/** Nothing vouches for a config that the branch adds. It is used only if it can neither run code nor send a key astray. */
+/** A config that the branch adds is untrusted. It is used only if it can neither run code nor send a key elsewhere. */
 async function addedConfig(path: string, cause: string): Promise<Config> {
   const { board, llm, settings, workflow } = (await readConfig(path)).config;
   const isLocal = JSON.stringify(board) === '{"type":"sqlite"}';
@@ -125,6 +125,14 @@ export async function withBaseProject<T>(
   use: (project: Project) => Promise<T>,
 ): Promise<T> {
   const [project, base] = await findBaseProject(context, flags);
+  const localBoard = ".joan-agents/board.db";
+  // A checkout overwrites ignored files, so a branch could bring a board with a plan of its own making.
+  if (project.config.board.type === "sqlite" && (await isTracked(project.directory, localBoard))) {
+    throw new InputError(
+      `Git tracks ${localBoard}, so the branch may have replaced the board. Run \`git rm --cached\` on it. If you ` +
+        'keep the board in git on purpose, move it and set "board.path".',
+    );
+  }
   const { board, llm, agents } = project.config;
   // The Joan board may start the command in `.mcp.json`.
   const namesFiles = board.module || llm.module || agents.architect.guidance || board.type === "joan";

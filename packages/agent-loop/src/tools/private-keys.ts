@@ -2,18 +2,21 @@ import type { Codebase } from "@joan-agents/codebase";
 import { maskSecrets } from "@joan-agents/core/internal";
 
 const KEY_LIKE = /[A-Za-z0-9+/=]{20}/;
+/** A line that was cut stays cut, but a mask can be longer than the secret that it replaces. */
+const MIN_SHOWN = 200;
 
-/** Blanks the lines of a private key. Only the header gives one away, and a match or an excerpt may not include it. */
+/** Masks a line as part of its whole file. A private key is known by its start, which a match or an excerpt may leave out. */
 export function keyHider(codebase: Codebase): (path: string, line: number, text: string) => Promise<string> {
-  const maskedFiles = new Map<string, string[]>();
+  const files = new Map<string, { plain: string[]; masked: string[] }>();
   return async (path, line, text) => {
     if (!KEY_LIKE.test(text)) return text;
-    let masked = maskedFiles.get(path);
-    if (!masked) {
-      const file = await codebase.read(path, { maxCharacters: Number.MAX_SAFE_INTEGER });
-      masked = file.text.includes("PRIVATE KEY") ? maskSecrets(file.text).split("\n") : [];
-      maskedFiles.set(path, masked);
+    let file = files.get(path);
+    if (!file) {
+      const whole = (await codebase.read(path, { maxCharacters: Number.MAX_SAFE_INTEGER })).text;
+      file = { plain: whole.split("\n"), masked: maskSecrets(whole).split("\n") };
+      files.set(path, file);
     }
-    return masked[line - 1] === "" ? "" : text;
+    const masked = file.masked[line - 1] ?? "";
+    return masked === file.plain[line - 1] ? text : masked.slice(0, Math.max(text.length, MIN_SHOWN));
   };
 }

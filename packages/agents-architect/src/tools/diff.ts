@@ -1,41 +1,15 @@
 import { defineTool, firstLines, type Toolbox } from "@joan-agents/agent-loop";
-import { CodebaseError } from "@joan-agents/codebase";
+import { type Codebase, CodebaseError } from "@joan-agents/codebase";
 import type { BranchDiff, ChangedFile } from "@joan-agents/core";
 import { estimateTokens } from "@joan-agents/llm";
-import { structuredPatch } from "diff";
 import * as z from "zod";
+import { numberedDiff } from "./numbered-diff.js";
 
-/** Diffing is quadratic in the lines that differ. Past this, a file is shown as wholly replaced. */
-const MAX_CHANGED_LINES = 2000;
-/** A longer line is wrapped, so that every row fits into the smallest observation. */
-const ROW = /.{1,300}/gsu;
+/** With less room than this, no further file is begun. */
+const MIN_PAGE_TOKENS = 200;
 
 export const fileLine = ({ path, status, from }: ChangedFile): string =>
   `${path}: ${status}${from ? ` from ${from}` : ""}`;
-
-/** A diff in which each line has its number: in the file as it is now, or as it was for a removed one. */
-function numberedDiff(before = "", after = ""): string[] {
-  const all = (sign: string, text: string): string[] =>
-    text ? text.split("\n").map((line) => sign + line) : [];
-  const patch = structuredPatch("", "", before, after, "", "", {
-    context: 3,
-    maxEditLength: MAX_CHANGED_LINES,
-  });
-  const hunks = patch?.hunks ?? [
-    { oldStart: 1, newStart: 1, lines: [...all("-", before), ...all("+", after)] },
-  ];
-  return hunks.flatMap(({ oldStart, newStart, lines }) => {
-    let [old, now] = [oldStart, newStart];
-    const rows = lines.flatMap((line) => {
-      if (line.startsWith("\\")) return [];
-      const number = line.startsWith("-") ? old : now;
-      if (!line.startsWith("+")) old++;
-      if (!line.startsWith("-")) now++;
-      return `${number} ${line}`.match(ROW) ?? [];
-    });
-    return ["@@", ...rows];
-  });
-}
 
 /** Shows a branch's diff in pieces, and remembers what has been shown, so that nothing is left out unnoticed. */
 export class DiffReader {
@@ -45,7 +19,11 @@ export class DiffReader {
   /** Binary or too large. */
   readonly #unreadable = new Set<string>();
 
-  constructor(private readonly diff: BranchDiff) {}
+  /** Give `checkout` when the diff is of its working tree, and changes are shown with their whole definitions. */
+  constructor(
+    private readonly diff: BranchDiff,
+    private readonly checkout?: Codebase,
+  ) {}
 
   /** The files, other than generated ones, that have not been shown to the end. */
   unread(): ChangedFile[] {
@@ -58,7 +36,9 @@ export class DiffReader {
     const known = this.#rows.get(path);
     if (known) return known;
     const { before, after } = await this.diff.read(path);
-    const rows = numberedDiff(before, after);
+    // A deleted file has no outline, and nor has one that the branch itself ignores.
+    const outline = await this.checkout?.outline(path).catch(() => undefined);
+    const rows = numberedDiff(before, after, outline);
     this.#rows.set(path, rows);
     return rows;
   }
@@ -88,7 +68,7 @@ export class DiffReader {
     const parts: string[] = [];
     let left = maxTokens;
     for (const file of files.filter(({ path }) => !this.#unreadable.has(path))) {
-      if (left < 200) break;
+      if (left < MIN_PAGE_TOKENS) break;
       const part = await this.page(file, this.#shown.get(file.path) ?? 0, left);
       parts.push(part);
       left -= estimateTokens(`${part}\n\n`);

@@ -65,15 +65,14 @@ export class FileAccess {
     return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  /** The absolute paths of hidden files. A hidden folder can be huge, so only its first level is listed. */
-  async hiddenFiles({ withIgnored }: { withIgnored: boolean }): Promise<string[]> {
-    const hidden: string[] = [];
-    await this.walk((path, why) => {
-      if (withIgnored || why !== IGNORED) hidden.push(join(this.root, path));
-    });
-    return hidden.flatMap((path) => {
+  /** The hidden files. A hidden folder can be huge, so only its first level is listed. */
+  async hiddenFiles(): Promise<{ absolute: string; isIgnored: boolean }[]> {
+    const hidden: [path: string, why: string][] = [];
+    await this.walk((path, why) => hidden.push([join(this.root, path), why]));
+    return hidden.flatMap(([path, why]) => {
       const names = childrenOf(path).map(({ name }) => name);
-      return names.includes(".git") ? [] : [path, ...names.map((name) => join(path, name))];
+      const paths = names.includes(".git") ? [] : [path, ...names.map((name) => join(path, name))];
+      return paths.map((absolute) => ({ absolute, isIgnored: why === IGNORED }));
     });
   }
 

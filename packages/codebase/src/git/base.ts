@@ -1,4 +1,4 @@
-// Which branch is checked out, and where it left the one that it will be merged into.
+// Finds the branch that is checked out, and its merge base.
 import { posix } from "node:path";
 import type { DiffOptions } from "@joan-agents/core";
 import { inputError, quote } from "../errors.js";

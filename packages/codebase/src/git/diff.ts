@@ -7,7 +7,7 @@ import { fileKind, isMediaFile } from "../file-kind.js";
 import { decode, isBinary, readTextFile } from "../text-file.js";
 import { findRange } from "./base.js";
 import { type Change, changesBetween, fieldsOf } from "./changes.js";
-import { isNowHiddenFile, mayHideDeletions, wasMovedToHiddenName } from "./moved.js";
+import { hiddenCopyTest, mayHideDeletions, wasMovedToHiddenName } from "./moved.js";
 import { gitBytes } from "./run.js";
 
 const namesOf = ({ path, from }: Change): string[] => (from ? [path, from] : [path]);
@@ -89,6 +89,7 @@ export async function branchDiff(current: FileAccess, options: DiffOptions = {})
     namesOf(change).every((path) => access.fromTop(path).startsWith("../"));
   const outside = visibleChanges(new FileAccess(top, [], ignoreFiles), changes.filter(isOutside));
   const hidesDeletions = mayHideDeletions(access, changes);
+  const hasHiddenCopy = hiddenCopyTest(access);
 
   const blobAt = (commit: string, path: string): Promise<Buffer | undefined> =>
     gitBytes(root, ["cat-file", "blob", `${commit}:./${path}`]);
@@ -98,7 +99,7 @@ export async function branchDiff(current: FileAccess, options: DiffOptions = {})
     const bytes = await blobAt(base, from);
     const wasMoved =
       status === "deleted" && (hidesDeletions || (await wasMovedToHiddenName(access, path, base, head)));
-    return !bytes || wasMoved || (await isNowHiddenFile(access, path, bytes)) ? undefined : bytes;
+    return !bytes || wasMoved || (await hasHiddenCopy(path, bytes)) ? undefined : bytes;
   }
 
   return {

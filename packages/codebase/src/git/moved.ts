@@ -38,20 +38,26 @@ export async function wasMovedToHiddenName(
   return false;
 }
 
-/** Whether an old version of a file is now a hidden file of the working tree. Git may know nothing of that move. */
-export async function isNowHiddenFile(access: FileAccess, path: string, version: Buffer): Promise<boolean> {
-  const hasBytes = (absolute: string): boolean => {
-    const stats = statsOf(absolute);
-    try {
-      return (
-        stats?.isFile() === true && stats.size === version.length && version.equals(readFileSync(absolute))
-      );
-    } catch {
-      return false;
-    }
+function hasContent(absolute: string, bytes: Buffer): boolean {
+  const stats = statsOf(absolute);
+  try {
+    return stats?.isFile() === true && stats.size === bytes.length && bytes.equals(readFileSync(absolute));
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Makes a test of whether an old version of a file is now a hidden file of the working tree. Git may know nothing of
+ * such a move. The test lists the hidden files once, so it serves one request.
+ */
+export function hiddenCopyTest(access: FileAccess): (path: string, version: Buffer) => Promise<boolean> {
+  let listing: ReturnType<FileAccess["hiddenFiles"]> | undefined;
+  return async (path, version) => {
+    const { absolute, stats } = access.resolve(path);
+    if (version.length === 0 || hasContent(absolute, version)) return false;
+    listing ??= access.hiddenFiles();
+    // An ignored copy of a file that still exists is a backup or a build's output.
+    return (await listing).some((file) => !(stats && file.isIgnored) && hasContent(file.absolute, version));
   };
-  const { absolute, stats } = access.resolve(path);
-  if (version.length === 0 || hasBytes(absolute)) return false;
-  // An ignored copy of a file that still exists is a backup or a build's output.
-  return (await access.hiddenFiles({ withIgnored: !stats })).some(hasBytes);
 }

@@ -24,7 +24,7 @@ const NOBODY_CAN_APPROVE: Finding = {
     'Where the board has a REST transport, set "board.transport" to "rest". Otherwise remove the approvers.',
 };
 
-/** The fault, if there are `approvers` and the board says that it could recognise none. Makes no request. */
+/** Reports an error if `approvers` is set on a board that does not identify authors. It makes no request. */
 export function checkApprovers(board: Board, workflow?: WorkflowOptions): Finding | undefined {
   return board.hidesAuthorIds && workflow?.approvers?.length ? NOBODY_CAN_APPROVE : undefined;
 }
@@ -67,14 +67,14 @@ async function checkOnlyTag({ board, client, workflow, survey }: SurveyedBoard):
   if (survey.every(({ state }) => state === "outside")) {
     results.push({
       level: "warning",
-      message: `No task bears the tag ${workflow.onlyTag}, so the agents have nothing to do.`,
+      message: `No task has the tag ${workflow.onlyTag}, so the agents have nothing to do.`,
       remedy: 'Tag some tasks, or set "workflow.onlyTag" to null.',
     });
   }
   return results;
 }
 
-/** An adapter can leave ids empty without saying so, which only a real thread shows. */
+/** An adapter can leave author ids empty without declaring it, so a few real threads are sampled. */
 async function checkAuthorIds({ board, workflow, survey }: SurveyedBoard): Promise<CheckResult[]> {
   if (workflow.approvers.length === 0) return [];
   if (board.hidesAuthorIds) return [NOBODY_CAN_APPROVE];

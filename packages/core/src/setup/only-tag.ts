@@ -5,7 +5,7 @@ import type { Task } from "../contracts/task.js";
 import { resolveWorkflow, sameName, type Workflow, type WorkflowOptions } from "../workflow/options.js";
 
 const ONLY_TAG = "joan-agents";
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 const hasTag = ({ tags }: Task, name: string): boolean => tags.some((tag) => sameName(tag, name));
 
@@ -36,7 +36,7 @@ export async function suggestOnlyTag(
   return hasTasks ? ONLY_TAG : null;
 }
 
-/** Names the tasks in flight that lack the `onlyTag`, on which the agents would stop without a word. */
+/** Names the tasks in flight that lack the `onlyTag`, which the agents would silently stop working on. */
 export async function findWorkLeftOut(
   client: BoardClient,
   options?: WorkflowOptions,
@@ -49,7 +49,7 @@ export async function findWorkLeftOut(
     .map(({ key }) => key.replace(/\s+/g, " "));
   if (keys.length === 0) return undefined;
   const tasks = keys.length === 1 ? "1 task" : `${keys.length} tasks`;
-  const named = keys.slice(0, MOST_NAMED).join(", ") + (keys.length > MOST_NAMED ? ", …" : "");
+  const named = keys.slice(0, MAX_NAMED).join(", ") + (keys.length > MAX_NAMED ? ", …" : "");
   return {
     level: "warning",
     message: `The agents will not carry on with ${tasks} in flight without the tag ${onlyTag}: ${named}.`,
