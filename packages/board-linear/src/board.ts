@@ -1,17 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { type Board, BoardError, type CallOptions, type Tag, type Task } from "@joan-agents/core";
+import { uploadedFiles } from "./attachments.js";
 import { changeFeed } from "./changes.js";
 import { allPages, createClient, type LinearConnection, nodesOf, type Page } from "./client.js";
 import { createOnce } from "./create-once.js";
 import { descriptionWriter } from "./description.js";
 import { issueDocuments } from "./documents.js";
 import { ID_TAKEN, LABEL_NOT_ON_ISSUE, NOT_FOUND } from "./failures.js";
-import { CLOSED_STATE_TYPES, PRIORITIES, toColumns, toTask } from "./mapping.js";
+import { CLOSED_STATE_TYPES, PRIORITIES, toColumns, toTask, userToAuthor } from "./mapping.js";
 import {
   createIssue,
   readIssue,
   readIssueLabels,
   readIssues,
+  readViewer,
   searchIssues,
   updateIssue,
 } from "./operations.js";
@@ -60,7 +62,7 @@ export function linearBoard(settings: LinearBoardOptions): Board {
     const variables = { id, withComments: true };
     const reply = await client.attempt(readIssue, variables, { ...options, expected: NOT_FOUND });
     // An issue that has left the team or the project keeps its id, but is gone from this board.
-    return reply && scope.holds(reply.issue) ? taskOf(reply.issue, options) : undefined;
+    return reply && scope.contains(reply.issue) ? taskOf(reply.issue, options) : undefined;
   }
   async function update(id: string, input: object, options?: CallOptions): Promise<void> {
     await client.send(updateIssue, { id, input }, options);
@@ -142,13 +144,16 @@ export function linearBoard(settings: LinearBoardOptions): Board {
 
     listComments: threads.listComments,
     addComment: threads.addComment,
+    account: async (options) =>
+      userToAuthor((await client.send(readViewer, {}, options)).viewer, trustedBots),
+    listAttachments: uploadedFiles(settings),
     listChanges: changeFeed(client, scope),
     ...issueRelations(client, scope),
     async searchTasks({ words, limit, onlyClosed }, options) {
       if (words.length === 0) return [];
       const filter = { ...scope.filter, ...(onlyClosed && { state: { type: { in: CLOSED_STATE_TYPES } } }) };
       const found = await client.send(searchIssues, { term: words.join(" "), filter }, options);
-      const issues = found.searchIssues.nodes.filter((issue) => !issue.trashed && scope.holds(issue));
+      const issues = found.searchIssues.nodes.filter((issue) => !issue.trashed && scope.contains(issue));
       return Promise.all(issues.slice(0, limit).map((issue) => taskOf(issue, options)));
     },
     async closeTask(id, options) {

@@ -1,9 +1,10 @@
 import type { Board } from "@joan-agents/core";
+import { joinChanges } from "@joan-agents/core/adapter";
 import type { Client } from "./client.js";
 import { readChanges } from "./operations.js";
 import type { Scope } from "./scope.js";
 
-/** One request. Comments and documents are asked for too, since a change to one may not update its issue's time. */
+/** Takes one request. Comments and documents are asked for too, since a change to one may not update its issue's time. */
 export function changeFeed(client: Client, scope: Scope): NonNullable<Board["listChanges"]> {
   return async (since, options) => {
     const updatedAt = since && { gte: since };
@@ -13,15 +14,15 @@ export function changeFeed(client: Client, scope: Scope): NonNullable<Board["lis
     const { teams, issues, comments, documents } = await client.send(readChanges, variables, options);
     scope.confirm(teams.nodes);
 
-    const changes = [
-      ...issues.nodes.map(({ id, updatedAt }) => ({ issue: { id }, updatedAt })),
-      ...comments.nodes,
-      ...documents.nodes,
-    ];
-    const times = changes.map((change) => change.updatedAt).sort((a, b) => Date.parse(b) - Date.parse(a));
-    if (since === undefined) return { taskIds: [], asOf: times[0] };
+    const changes = joinChanges([
+      ...issues.nodes,
+      ...[...comments.nodes, ...documents.nodes].map(({ issue, updatedAt }) => ({
+        id: issue?.id,
+        updatedAt,
+      })),
+    ]);
+    if (since === undefined) return { ...changes, taskIds: [] };
     // A full read brings issues by the page, so it is cheaper than reading this many one by one.
-    if ([issues, comments, documents].some(({ pageInfo }) => pageInfo.hasNextPage)) return undefined;
-    return { taskIds: [...new Set(changes.flatMap(({ issue }) => issue?.id ?? []))], asOf: times[0] };
+    return [issues, comments, documents].some(({ pageInfo }) => pageInfo.hasNextPage) ? undefined : changes;
   };
 }

@@ -11,6 +11,8 @@ export interface LinearConnection {
   accessToken?: string;
   /** The whole GraphQL endpoint. Linear's own by default. */
   apiUrl?: string;
+  /** Where uploaded files are kept. Linear's own storage by default. It receives the credential too. */
+  uploadsUrl?: string;
   /** How long one request may take. Default 30 seconds. */
   timeoutMs?: number;
 }
@@ -45,7 +47,7 @@ const NO_CREDENTIAL =
   "Linear needs a credential. Set LINEAR_API_KEY to a personal API key " +
   "(https://linear.app/settings/account/security), or LINEAR_ACCESS_TOKEN to an OAuth token.";
 
-function authorizationOf({ apiKey, accessToken }: LinearConnection): string {
+export function authorizationOf({ apiKey, accessToken }: LinearConnection): string {
   const key = apiKey?.trim();
   const given = (key || accessToken?.trim())?.replace(/^Bearer /, "");
   const secret = checkedToken(given, key ? "LINEAR_API_KEY" : "LINEAR_ACCESS_TOKEN", NO_CREDENTIAL);

@@ -13,7 +13,7 @@ function derivedId(parts: (string | number)[]): string {
  * Creates an entity under an id derived from `identity`, so that a repeated call creates nothing.
  *
  * The id of a deleted entity can stay taken. So a conflict counts as success only if `find` still sees the entity.
- * Otherwise the next id of a fixed series is used, which a repeated call arrives at as well.
+ * Otherwise the next id of a fixed series is used, and a repeated call reaches the same one.
  */
 export async function createOnce<Entity>(
   identity: string[],

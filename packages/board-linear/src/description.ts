@@ -10,7 +10,9 @@ import type { HistoryNode } from "./replies.js";
 export function descriptionWriter(client: Client): NonNullable<Board["setBlock"]> {
   return async (id, rewrite, options) => {
     const { issue } = await client.send(readDescription, { id }, options);
-    const input = { description: rewrite(issue.description ?? "") };
+    const original = issue.description ?? "";
+    const input = { description: rewrite(original) };
+    if (input.description === original) return;
     const { issueUpdate } = await client.send(updateDescription, { id, input }, options);
     const editor = newEditor(issue.history.nodes, issueUpdate.issue.history.nodes);
     if (editor) options?.onOverwrite?.(editor);

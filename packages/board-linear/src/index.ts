@@ -8,11 +8,12 @@ export { type LinearBoardOptions, linearBoard } from "./board.js";
 
 const NAME_A_TEAM = "Name the Linear team by its key, the ENG of ENG-123";
 
-// Strict, because a misspelt `project` would let the agents loose on the whole team.
+// Strict, because a misspelt `project` would make the agents work on the whole team.
 const options = z.strictObject({
   team: z.string(NAME_A_TEAM).trim().min(1, NAME_A_TEAM),
   project: z.string().trim().min(1).optional(),
   apiUrl: z.string().optional(),
+  uploadsUrl: z.string().optional(),
   trustedBots: z.array(z.string().min(1)).optional(),
   timeoutMs: z.coerce.number().int().positive().max(3_600_000).optional(),
   writeIntervalMs: z.coerce.number().nonnegative().optional(),

@@ -1,5 +1,5 @@
 import type { Author, Column, Comment, Priority, Task } from "@joan-agents/core";
-import type { CommentNode, IssueNode, StateNode } from "./replies.js";
+import type { CommentNode, IssueNode, StateNode, UserNode } from "./replies.js";
 
 /** Indexed by Linear's number for each priority. */
 export const PRIORITIES: readonly Priority[] = ["none", "urgent", "high", "medium", "low"];
@@ -31,13 +31,15 @@ export function toTask(issue: IssueNode, labels: { name: string }[]): Task {
   };
 }
 
+export function userToAuthor(user: UserNode, trustedBots: readonly string[]): Author {
+  const { id, name, email, app, isMe, guest } = user;
+  const trusted = !app || isMe || trustedBots.includes(id);
+  return { id, name, email, bot: app, trusted, self: isMe, ...(guest && { unconfirmed: true }) };
+}
+
 function toAuthor({ user, externalUser, botActor }: CommentNode, trustedBots: readonly string[]): Author {
-  if (user) {
-    const { id, name, email, app, isMe, guest } = user;
-    const trusted = !app || isMe || trustedBots.includes(id);
-    return { id, name, email, bot: app, trusted, self: isMe, ...(guest && { unconfirmed: true }) };
-  }
-  // Someone outside the workspace, relayed from Slack or the like.
+  if (user) return userToAuthor(user, trustedBots);
+  // An external user is outside the workspace, and writes through an integration such as Slack.
   if (externalUser) return { ...externalUser, bot: false, trusted: false, self: false };
   if (botActor) {
     const id = botActor.id ?? "";
@@ -54,7 +56,7 @@ export function toComment(node: CommentNode, trustedBots: readonly string[]): Co
   return { id, body, author, createdAt, ...(editedAt && { editedAt, editedBy: author.id }) };
 }
 
-/** Linear lists comments newest first, and has no argument to turn that round. */
+/** Linear lists comments newest first, and has no argument to reverse that. */
 export function oldestFirst(nodes: CommentNode[]): CommentNode[] {
   return nodes.toReversed().sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
 }

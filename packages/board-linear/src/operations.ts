@@ -15,6 +15,7 @@ import {
   stateNode,
   succeeded,
   teamNode,
+  userNode,
 } from "./replies.js";
 
 function operation<Shape extends z.ZodRawShape>(
@@ -25,8 +26,9 @@ function operation<Shape extends z.ZodRawShape>(
 }
 
 const PAGE = "pageInfo { hasNextPage endCursor }";
+const USER = "id name email app isMe guest";
 const COMMENT = `id body createdAt editedAt
-  user { id name email app isMe guest } externalUser { id name } botActor { id name }`;
+  user { ${USER} } externalUser { id name } botActor { id name }`;
 const DOCUMENT = "id title content url updatedAt trashed";
 const LABELS = `${PAGE} nodes { id name isGroup team { id } }`;
 const LINKED = "id trashed team { id key } project { id name }";
@@ -38,6 +40,8 @@ const THREAD = `comments(first: 25) @include(if: $withComments) {
 const PROJECTS = "projects(filter: $project, first: 2) @include(if: $hasProject) { nodes { id name } }";
 
 const scopedTeam = teamNode.extend({ projects: z.object({ nodes: z.array(projectNode) }).optional() });
+
+export const readViewer = operation(`query Viewer { viewer { ${USER} } }`, { viewer: userNode });
 
 export const readTeams = operation(
   `query Teams($after: String) {
@@ -64,7 +68,7 @@ export const readLabels = operation(
   { issueLabels: pageOf(labelNode) },
 );
 
-// The team comes along so that a team that we cannot see is not mistaken for an empty board.
+// The team is requested too, so that a team that we cannot see is not mistaken for an empty board.
 export const readIssues = operation(
   `query Issues($team: TeamFilter, $project: ProjectFilter, $hasProject: Boolean!,
       $filter: IssueFilter, $after: String, $withComments: Boolean!) {

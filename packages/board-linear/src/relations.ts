@@ -7,7 +7,7 @@ import type { Scope } from "./scope.js";
 /** Sub-issues, and relations of the type `blocks`. */
 export function issueRelations(client: Client, scope: Scope): Pick<Board, "getRelations" | "linkTask"> {
   const onBoard = (issues: (LinkedIssue | null)[]): string[] =>
-    issues.flatMap((issue) => (issue && !issue.trashed && scope.holds(issue) ? issue.id : []));
+    issues.flatMap((issue) => (issue && !issue.trashed && scope.contains(issue) ? issue.id : []));
 
   async function getRelations(id: string, options?: CallOptions): Promise<Relations> {
     const { parent, children, inverseRelations } = (await client.send(readRelations, { id }, options)).issue;

@@ -13,7 +13,14 @@ export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   });
 }
 
-const userNode = named.extend({ email: z.string(), app: z.boolean(), isMe: z.boolean(), guest: z.boolean() });
+export const userNode = named.extend({
+  email: z.string(),
+  app: z.boolean(),
+  isMe: z.boolean(),
+  guest: z.boolean(),
+});
+
+export type UserNode = z.infer<typeof userNode>;
 
 export const commentNode = z.object({
   id: z.string(),

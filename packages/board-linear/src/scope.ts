@@ -5,14 +5,17 @@ const same = (a: string | undefined, b: string): boolean => a?.toLowerCase() ===
 
 /** The part of a workspace that is the board: one team, or one project within it. */
 export interface Scope {
-  /** For a query that selects the team and the project. They need no look-up first. */
+  /** The variables with which a query selects the team and the project, without looking up their ids first. */
   variables: { team: object; project: object | undefined; hasProject: boolean };
   /** An `IssueFilter` for the board's issues. */
   filter: object;
-  /** The team that such a query found. Throws when it, or the project, is not there. */
+  /** Returns the team that such a query found. Throws if it found no team, or no project. */
   confirm<Team extends { projects?: { nodes: unknown[] } }>(teams: Team[]): Team;
   isTeam(team: { id: string; key: string }): boolean;
-  holds(issue: { team: { id: string; key: string }; project: { id: string; name: string } | null }): boolean;
+  contains(issue: {
+    team: { id: string; key: string };
+    project: { id: string; name: string } | null;
+  }): boolean;
 }
 
 function teamFilter(team: string): object {
@@ -52,7 +55,7 @@ export function scopeOf({ team, project }: { team: string; project?: string }): 
       return found;
     },
     isTeam,
-    holds: (issue) =>
+    contains: (issue) =>
       isTeam(issue.team) &&
       (!project || same(issue.project?.id, project) || same(issue.project?.name, project)),
   };

@@ -5,7 +5,7 @@ import { createLabel, createState, readLabels, readSetup } from "./operations.js
 import type { StateNode } from "./replies.js";
 import type { Scope } from "./scope.js";
 
-/** What a team has. */
+/** A team's id, states and labels. */
 export interface Setup {
   teamId: string;
   projectId: string | undefined;
@@ -33,7 +33,7 @@ export async function loadSetup(client: Client, scope: Scope, options?: CallOpti
   };
 }
 
-/** Where a closed issue goes. Not Done, which would count it as delivered work. */
+/** The state for an issue that a person closes. A completed state would count it as delivered work. */
 export function cancelledState({ states }: Setup): StateNode {
   const [first] = states.filter(({ type }) => type === "canceled").sort((a, b) => a.position - b.position);
   if (first) return first;
@@ -43,24 +43,24 @@ export function cancelledState({ states }: Setup): StateNode {
   );
 }
 
-/** Adds to the team what `setup` lacks. Linear refuses a name that differs from another only in case. */
+/** Creates the wanted states and labels that the team does not have. Linear refuses a name that differs from another only in case. */
 export async function createMissing(
   client: Client,
   { teamId, states, tags }: Setup,
   wanted: { columns: string[]; tags: string[]; startedColumn: string },
   options?: CallOptions,
 ): Promise<void> {
-  const lacking = (names: string[], present: { name: string }[]): string[] =>
+  const missingFrom = (names: string[], present: { name: string }[]): string[] =>
     names.filter((name) => !present.some((each) => sameName(each.name, name)));
 
   let position = Math.max(0, ...states.map((state) => state.position));
-  for (const name of lacking(wanted.columns, states)) {
+  for (const name of missingFrom(wanted.columns, states)) {
     // A state's type can never be changed, and entering a started one begins the issue's cycle time.
     const type = sameName(name, wanted.startedColumn) ? "started" : "unstarted";
     position += 1;
     await client.send(createState, { input: { teamId, name, type, position, color: "#5e6ad2" } }, options);
   }
-  for (const name of lacking(wanted.tags, tags)) {
+  for (const name of missingFrom(wanted.tags, tags)) {
     await client.send(createLabel, { input: { teamId, name } }, options);
   }
 }

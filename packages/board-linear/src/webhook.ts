@@ -56,7 +56,7 @@ export async function parseWebhook(
     const about = issueOf(event);
     return {
       taskIds: about && (!about.team || scope.isTeam(about.team)) ? [about.id] : [],
-      // Not the body's `webhookId`, which every event of a webhook shares.
+      // The body's `webhookId` would not do, because all the events of a webhook share it.
       deliveryId: request.headers.get("linear-delivery") ?? undefined,
       textEdited:
         event.type === "Issue" &&

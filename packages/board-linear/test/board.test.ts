@@ -260,7 +260,7 @@ describe("a poll", () => {
     await board.documents.put(planned.id, { name: "plan.md", content: "Plan" });
     linear.addComment(linear.addIssue({ team: linear.ops }), "theirs");
     expect(await board.listChanges(since)).toEqual({
-      taskIds: [commented.id, planned.id],
+      taskIds: [planned.id, commented.id],
       asOf: planned.documents[0].updatedAt,
     });
 
@@ -326,6 +326,14 @@ describe("the definition", () => {
     const { issues } = await definition.options["~standard"].validate({ team: "ENG", projet: "Billing" });
     expect(issues[0].message).toContain("projet");
   });
+});
+
+test("a link to another workspace's file is refused without blaming the key, and other links are not listed", async () => {
+  const { linear, board } = await setUp();
+  const description = `${linear.uploadsUrl}/theirs/file and ${linear.apiUrl}/file and ${linear.uploadsUrl}-old/file`;
+  const files = await board.listAttachments(await board.getTask(linear.addIssue({ description }).id), []);
+  expect(files).toHaveLength(1);
+  await expect(files[0].read({ maxBytes: 10 })).rejects.toMatchObject({ kind: "forbidden" });
 });
 
 describe.each([false, true])("setBlock, when Linear merges history entries: %s", (mergesHistory) => {

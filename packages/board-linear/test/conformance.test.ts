@@ -20,6 +20,10 @@ test.each([
     pageSize: 50,
     closeTask: async (id) => void Object.assign(issue(id), { archivedAt: linear.now() }),
     commentAsPerson: credential.accessToken && (async (id, body) => void linear.addComment(issue(id), body)),
+    attach(id, file, place) {
+      if (place === "comment") linear.addComment(issue(id), linear.upload(file));
+      else issue(id).description += `\n\n${linear.upload(file)}`;
+    },
     failures: {
       auth: () => open({ apiKey: "revoked" }),
       forbidden: failing(refusal(400, "Invalid scope", { code: "FORBIDDEN" })),
@@ -30,6 +34,8 @@ test.each([
   expect(report.passed).toEqual(
     expect.arrayContaining([
       "repeated comments",
+      "attachments",
+      "own account",
       "documents",
       "webhooks",
       "changes",

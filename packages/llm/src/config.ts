@@ -29,7 +29,7 @@ const modelSchema = z.object({
 
 /**
  * Gives each agent the model that a config and the environment name, or `undefined` when they name none. Agents that
- * name the same model get one `Model`, so a wait that the provider asks of one holds for both.
+ * name the same model get one `Model`, so what it has learnt about its server applies to both.
  */
 export function modelChooser(options: ModelChooserOptions): (role: AgentRole) => Promise<Model | undefined> {
   const chosen = new Map<string, Model>();
@@ -53,7 +53,7 @@ async function fromModule(
   const refuse = (why: string): InputError => new InputError(`"llm.module" is ${llm.module}, ${why}`);
   if (llm.provider) throw refuse(`and "llm.provider" is "${llm.provider}". Keep only one of them.`);
   if (typeof definition?.create !== "function") {
-    throw refuse("which is no model. It must have `export default { apiVersion: 1, create }`.");
+    throw refuse("which is not a model definition. It must have `export default { apiVersion: 1, create }`.");
   }
   if (definition.apiVersion !== 1) {
     throw refuse(
@@ -62,7 +62,8 @@ async function fromModule(
   }
   const model = await definition.create({ role, model: name, options: llm.options ?? {}, env, directory });
   const [issue] = modelSchema.safeParse(model).error?.issues ?? [];
-  if (issue) throw refuse(`whose \`create\` gave no model (${[...issue.path, issue.message].join(": ")}).`);
+  if (issue)
+    throw refuse(`whose \`create\` did not return a model (${[...issue.path, issue.message].join(": ")}).`);
   return {
     id: model.id,
     contextTokens: llm.contextTokens ?? model.contextTokens,

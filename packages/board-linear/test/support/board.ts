@@ -5,7 +5,14 @@ import { API_KEY, startLinear } from "./server.js";
 export async function setUp(options: Partial<LinearBoardOptions> = {}) {
   const linear = await startLinear();
   const open = (more = {}) =>
-    linearBoard({ apiKey: API_KEY, apiUrl: linear.apiUrl, team: "ENG", ...options, ...more });
+    linearBoard({
+      apiKey: API_KEY,
+      apiUrl: linear.apiUrl,
+      uploadsUrl: linear.uploadsUrl,
+      team: "ENG",
+      ...options,
+      ...more,
+    });
   const board = open();
   async function list(query = {}, from = board) {
     const tasks = [];

@@ -22,6 +22,7 @@ export const schema = buildSchema(`
     issueLabels(filter: IssueLabelFilter, ${paging}): IssueLabelConnection!
     issues(filter: IssueFilter, ${paging}): IssueConnection!
     issue(id: String!): Issue!
+    viewer: User!
     searchIssues(term: String!, includeComments: Boolean, filter: IssueFilter, ${paging}): IssueConnection!
     comments(filter: CommentFilter, ${paging}): CommentConnection!
     documents(filter: DocumentFilter, ${paging}): DocumentConnection!

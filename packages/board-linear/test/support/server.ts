@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -79,6 +80,7 @@ export async function startLinear() {
   const viewers = { [API_KEY]: workspace.users.owner, [`Bearer ${APP_TOKEN}`]: workspace.users.app };
   const requests: { operation: string; write: boolean }[] = [];
   const failures = [];
+  const uploads = new Map<string, Uint8Array>();
 
   async function answer(authorization, document, { query, variables = {} }): Promise<Reply> {
     if (authorization === `Bearer ${API_KEY}`)
@@ -98,6 +100,10 @@ export async function startLinear() {
   }
 
   const server = createServer(async (request, response) => {
+    if (request.method === "GET") {
+      const bytes = viewers[request.headers.authorization] && uploads.get(request.url);
+      return void response.writeHead(bytes ? 200 : 401).end(bytes);
+    }
     const payload = await json(request);
     const document = parse(payload.query);
     const [{ name, operation }] = document.definitions;
@@ -125,9 +131,17 @@ export async function startLinear() {
     server.closeAllConnections();
   });
 
+  const origin = `http://127.0.0.1:${server.address().port}`;
   return {
     ...workspace,
-    apiUrl: `http://127.0.0.1:${server.address().port}/graphql`,
+    apiUrl: `${origin}/graphql`,
+    uploadsUrl: `${origin}/uploads`,
+    /** Stores a file, and returns the Markdown that links to it. */
+    upload({ name, bytes }) {
+      const path = `/uploads/${randomUUID()}/${randomUUID()}`;
+      uploads.set(path, bytes);
+      return `[${name}](<${origin}${path}>)`;
+    },
     requests,
     /** Replaces replies: the next, or `times` of those whose operation matches. `applied` runs them first. */
     failNext(

@@ -238,6 +238,7 @@ export function createWorkspace() {
         );
         return term.split(" ").some((word) => text.includes(word));
       }),
+    viewer: (_, { viewer }) => viewer,
     issue: ({ id }) => byId(issues, id, "Issue"),
     ...Object.fromEntries(
       Object.entries(mutations).map(([name, apply]) => [

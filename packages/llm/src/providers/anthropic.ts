@@ -17,7 +17,7 @@ export interface AnthropicOptions extends ProviderOptions {
   workspaceId?: string;
 }
 
-/** Thinking counts towards this. */
+/** The model's thinking counts towards this limit too. */
 const MAX_OUTPUT_TOKENS = 20_000;
 const CACHED = { type: "ephemeral" } as const;
 const SCHEMA_TOO_LARGE = /grammar is too large|schema is too (?:large|complex)/i;

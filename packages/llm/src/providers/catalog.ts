@@ -1,7 +1,7 @@
 import type { Model, Price } from "@joan-agents/core";
 import { type ProviderOptions, priceFor } from "./options.js";
 
-/** The newest model of each line. */
+/** Each alias stands for the newest model of its family. */
 export const CLAUDE_ALIASES: ReadonlyMap<string, string> = new Map([
   ["opus", "claude-opus-5-6"],
   ["sonnet", "claude-sonnet-5-6"],
@@ -30,7 +30,7 @@ const CLAUDE_MODELS: ReadonlyMap<string, Listing> = new Map([
   ["claude-sonnet-5-5", listing(2, 10, 1_000_000)],
   ["claude-sonnet-5", listing(2, 10, 1_000_000)],
   ["claude-sonnet-4-6", listing(3, 15, 200_000)],
-  // It takes a million tokens, but a prompt of over 100,000 costs five times this price.
+  // This model accepts a million tokens, but a prompt of over 100,000 costs five times this price.
   ["claude-haiku-5-5", listing(0.1, 0.5, 100_000)],
   ["claude-haiku-4-5", listing(1, 5, 200_000)],
   ["claude-fable-5-2", listing(8, 40, 1_000_000)],

@@ -33,7 +33,7 @@ const SAFE_OUTPUT_TOKENS = 4096;
 
 /**
  * The dialect to try after a request was refused for its form, which costs nothing. `undefined` when the refusal is
- * about something else. Each change is made once at most, so the tries come to an end.
+ * about something else. Each change is made once at most, so the attempts are finite.
  */
 export function nextDialect(tried: Dialect, { status, codes, message }: Rejection): Dialect | undefined {
   if (status !== 400 && status !== 422) return undefined;

@@ -2,11 +2,11 @@ import { InputError, type Price } from "@joan-agents/core";
 import { checkedToken, checkedUrl } from "@joan-agents/core/adapter";
 import type { Service } from "./failure.js";
 
-/** What every provider takes. */
+/** The options that the providers share. */
 export interface ProviderOptions {
   /** The server's address, when it is not the provider's own. */
   baseUrl?: string;
-  /** How many tokens the model takes. Prompts are fitted to it. */
+  /** The size of the model's context, in tokens. Prompts are fitted to it. */
   contextTokens?: number;
   /** How long the server may send nothing. Default five minutes. */
   timeoutMs?: number;

@@ -17,7 +17,7 @@ export interface Rejection {
 interface Explanation {
   kind: ModelFailureKind;
   reason?: ModelError["reason"];
-  /** Follows the name of the service. */
+  /** What the service did. In the message, it follows the service's name. */
   what: string;
   remedy?: string;
 }
@@ -150,7 +150,7 @@ export function rejected(service: Service, rejection: Rejection, request: ModelR
   });
 }
 
-/** A gateway refuses with a web page. */
+/** Gateways often answer with a web page, of which only the text is worth quoting. */
 function withoutHtml(message: string): string {
   const text = message.slice(0, 8000).trim();
   const markup = /<(style|script)\b.*?(?:<\/\1>|$)|<[^<>]*>/gis;
