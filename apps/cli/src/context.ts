@@ -29,6 +29,8 @@ export interface Context extends Host {
   readonly interactive: boolean;
   /** A command sets this when it prints a result but has failed. A thrown error gets its own exit code. */
   exitCode: 0 | 1 | 2;
+  /** These run when the command ends, whether or not it has failed. */
+  readonly cleanUps: (() => Promise<void>)[];
 }
 
 export function createContext(host: Host): Context {
@@ -51,5 +53,6 @@ export function createContext(host: Host): Context {
       return !flags.json && stderr.isTTY === true && host.stdin.isTTY === true;
     },
     exitCode: 0,
+    cleanUps: [],
   };
 }

@@ -109,6 +109,7 @@ export async function main(args: string[], host: Host): Promise<number> {
       ? reportUsage(context, error)
       : await reportFailure(context, error);
   } finally {
+    await Promise.allSettled(context.cleanUps.map((cleanUp) => cleanUp()));
     await context.out.flush();
   }
 }

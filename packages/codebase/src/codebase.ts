@@ -3,8 +3,10 @@ import { FileAccess, isVacant, statsOf } from "./access/file-access.js";
 import { prepareEdit } from "./edit.js";
 import { inputError } from "./errors.js";
 import { currentBranches } from "./git/base.js";
+import { branchStates } from "./git/branch-states.js";
 import { openHistory } from "./git/history.js";
-import { branches, changedSince, hasCommit, head, remoteUrls, uncommitted } from "./git/state.js";
+import { branches, hasCommit, head, remoteUrls, uncommitted } from "./git/state.js";
+import { changedHereOrUpstream, upstream } from "./git/upstream.js";
 import { grep } from "./grep.js";
 import { coalesced } from "./pacing.js";
 import { openIndex } from "./rank/file-index.js";
@@ -65,6 +67,8 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
     diff: async (diffOptions) => (await import("./git/diff.js")).branchDiff(access, diffOptions),
     hasCommit: (id) => hasCommit(root, id),
     uncommitted: (paths) => uncommitted(access, paths),
-    changedSince: (commit, paths) => changedSince(access, commit, paths),
+    changedSince: (commit, paths) => changedHereOrUpstream(access, commit, paths),
+    upstream: () => upstream(root),
+    branchStates: (tasks) => branchStates(root, tasks),
   };
 }

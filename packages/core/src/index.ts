@@ -45,6 +45,7 @@ export type {
   TaskSearch,
   WebhookEvent,
 } from "./contracts/board.js";
+export type { BranchState, TaskBranch, Upstream } from "./contracts/branches.js";
 export {
   type BoardChoice,
   type BoardContext,

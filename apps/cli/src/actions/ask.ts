@@ -6,7 +6,7 @@ import { style } from "../output/style.js";
 import { describeSpend } from "../output/summary.js";
 import { oneLine } from "../output/text.js";
 import { readGuidance } from "../wiring/agents.js";
-import { openProjectCodebase } from "../wiring/codebase.js";
+import { openCheckout } from "../wiring/codebase.js";
 import { configuredModel } from "../wiring/models.js";
 import { loadProjectOrDefaults } from "../wiring/project.js";
 import { openProjectJournal } from "../wiring/runner.js";
@@ -42,7 +42,7 @@ export async function ask(
     const { answer, answered, steps } = await askArchitect(text, {
       model,
       meter,
-      codebase: await openProjectCodebase(project),
+      codebase: await openCheckout(context, project),
       guidance: await readGuidance(project, "architect"),
       confirmEdit: flags.write ? confirmation(context, flags.yes === true, stop) : undefined,
       signal: AbortSignal.any([context.signal, stop.signal]),

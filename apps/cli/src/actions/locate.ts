@@ -4,7 +4,7 @@ import { text as readAll } from "node:stream/consumers";
 import { type Codebase, openCodebase, type RankedFile, type RankQuery } from "@joan-agents/codebase";
 import type { Context } from "../context.js";
 import { style } from "../output/style.js";
-import { openProjectCodebase } from "../wiring/codebase.js";
+import { openCheckout } from "../wiring/codebase.js";
 
 // Core and the config's schema take as long to load as a ranking takes, so they are imported only when needed.
 
@@ -62,7 +62,7 @@ async function chooseCodebase(context: Context, rootFlag: string | undefined): P
 
   const { codebase } = project.config;
   const below = relative(resolve(project.directory, codebase.root), root).split(sep).join("/");
-  if (rootFlag === undefined || below === "") return openProjectCodebase(project, warn);
+  if (rootFlag === undefined || below === "") return openCheckout(context, project);
 
   const isInside = below.split("/")[0] !== ".." && !isAbsolute(below);
   const rebased = (pattern: string): string =>

@@ -5,7 +5,7 @@ import type { Context } from "../context.js";
 import { openLog } from "../output/log.js";
 import { readDefinitionOfReady, readGuidance } from "../wiring/agents.js";
 import { withBoard } from "../wiring/board.js";
-import { openProjectCodebase } from "../wiring/codebase.js";
+import { openCheckout } from "../wiring/codebase.js";
 import { withLock } from "../wiring/lock.js";
 import { StdioTransport } from "../wiring/mcp-transport.js";
 import { loadProject, type Project } from "../wiring/project.js";
@@ -33,7 +33,7 @@ export async function mcp(plainContext: Context): Promise<void> {
   await withBoard(context, project, async (board) => {
     const server = createMcpServer({
       ...runnerOptions(context, project, { board, agents: [], onEvent }),
-      codebase: await openProjectCodebase(project),
+      codebase: await openCheckout(context, project),
       roles: (["ba", "architect"] as const).filter((role) => enabled[role]),
       guidance: await teamGuidance(project),
       // Held only for a write, since a client keeps its servers open all day.

@@ -52,7 +52,7 @@ export async function run(context: Context, wanted: AgentRole[], flags: RunFlags
   async function runOn(board: Board): Promise<Summary> {
     const problem = checkApprovers(board, project.config.workflow);
     if (problem && wanted.includes("architect")) out.warn(`${problem.message} ${problem.remedy}`);
-    const agents = await createAgents(context, project, wanted);
+    const agents = await createAgents(context, project, { roles: wanted, keepsRunning: flags.loop });
     if (agents.length === 0) return NOTHING_DONE;
     await checkCodeMayBeQuoted(board, agents);
     const journal = flags.journal ? openJournal(resolve(context.cwd, flags.journal)) : undefined;

@@ -88,7 +88,8 @@ export async function serve(context: Context, flags: ServeFlags, minLevel?: "war
   const log = openLog(context, minLevel);
   const project = await loadProject(log.context);
   await withBoard(log.context, project, async (board) => {
-    const agents = flags.agents === false ? [] : await createAgents(log.context, project);
+    const agents =
+      flags.agents === false ? [] : await createAgents(log.context, project, { keepsRunning: true });
     await checkCodeMayBeQuoted(board, agents);
     await serveBoard(log, project, board, agents, flags);
   });

@@ -21,7 +21,7 @@ async function work(log: Log, project: Project, board: Board, flags: WorkerFlags
     );
   }
   try {
-    const agents = await createAgents(context, project);
+    const agents = await createAgents(context, project, { keepsRunning: true });
     if (agents.length === 0) {
       throw new InputError(
         "Both agents are disabled in the config, so a worker would only drop tasks. Enable one.",

@@ -14,7 +14,8 @@ import {
 import { decodeText } from "@joan-agents/core/config";
 import { connect, messageOf, requirePublicCode } from "@joan-agents/core/internal";
 import type { Context } from "../context.js";
-import { openProjectCodebase } from "./codebase.js";
+import { openCheckout } from "./codebase.js";
+import { openCurrentCode } from "./current-code.js";
 import { chooseModel } from "./models.js";
 import type { Project } from "./project.js";
 
@@ -90,9 +91,12 @@ export function createAgent(
 export async function createAgents(
   context: Context,
   project: Project,
-  roles: readonly AgentRole[] = ["ba", "architect"],
+  {
+    roles = ["ba", "architect"],
+    keepsRunning,
+  }: { roles?: readonly AgentRole[]; keepsRunning?: boolean } = {},
 ): Promise<Agent[]> {
-  const codebase = await openProjectCodebase(project, context.out.warn);
+  const codebase = await (keepsRunning ? openCurrentCode : openCheckout)(context, project);
   const agents: Agent[] = [];
   for (const role of roles) {
     const key = CONFIG_KEYS[role];

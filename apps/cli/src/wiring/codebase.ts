@@ -1,5 +1,7 @@
 import { join, resolve } from "node:path";
 import { type Codebase, openCodebase } from "@joan-agents/codebase";
+import type { Context } from "../context.js";
+import { plural } from "../output/text.js";
 import type { Project } from "./project.js";
 import { ensureStateDirectory } from "./state.js";
 
@@ -20,4 +22,18 @@ export async function openProjectCodebase(
   const { root, ...options } = project.config.codebase;
   const cacheDirectory = indexDirectory(project);
   return openCodebase({ ...options, root: resolve(project.directory, root), warn, cacheDirectory });
+}
+
+/** Opens the files as they are, and warns when the upstream, as it was last fetched, has newer ones. */
+export async function openCheckout({ out }: Context, project: Project): Promise<Codebase> {
+  const codebase = await openProjectCodebase(project, out.warn);
+  // When git refuses the repository, the command that needs git reports it.
+  const upstream = await codebase.upstream?.().catch(() => undefined);
+  if (upstream?.behind) {
+    out.warn(
+      `The checkout is ${plural(upstream.behind, "commit")} behind ${upstream.name}, so its code may be out of date. ` +
+        `Run \`git pull\` in ${codebase.root}.`,
+    );
+  }
+  return codebase;
 }

@@ -7,7 +7,7 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import type { Context } from "../context.js";
 import { LockError } from "../failure.js";
 import { AGENT_NAMES } from "../output/names.js";
-import { boardKey } from "./board-key.js";
+import { boardKey, tagKey } from "./board-key.js";
 import type { Project } from "./project.js";
 import { sharedStateDirectory } from "./state.js";
 
@@ -73,7 +73,7 @@ function acquire(path: string, role: Role, holder: string, shared: boolean): () 
   }
 }
 
-/** Runs `use` while no other process on this machine runs these agents on this board. */
+/** Runs `use` while no other process on this machine runs these agents on the same tasks. */
 export async function withLock<T>(
   context: Context,
   { project, board, roles, shared = false }: LockRequest,
@@ -82,11 +82,24 @@ export async function withLock<T>(
   const self = `process ${process.pid}, started at ${new Date().toISOString()} in ${context.cwd}`;
   const holder = shared ? `the processes of a shared queue, the newest being ${self}` : self;
   const name = boardKey(project, board);
+  const tag = tagKey(project);
   const releases: (() => void)[] = [];
   try {
     for (const directory of lockDirectories(context, project, board)) {
-      for (const role of roles)
-        releases.push(acquire(join(directory, `${name}-${role}.lock`), role, holder, shared));
+      for (const role of roles) {
+        const take = (scope: string, isShared: boolean): (() => void) =>
+          acquire(join(directory, `${name}${scope}-${role}.lock`), role, holder, isShared);
+        // A config with a tag locks that tag, and one without locks the whole board. Each then checks that the other
+        // kind is not running, by taking its lock for a moment.
+        if (tag && role !== "import") {
+          releases.push(take(`-${tag}`, shared));
+          releases.push(take("-any-tag", true));
+          take("", false)();
+        } else {
+          releases.push(take("", shared));
+          take("-any-tag", false)();
+        }
+      }
     }
     return await use();
   } finally {

@@ -1,14 +1,17 @@
 import { type Board, InputError } from "@joan-agents/core";
 import type { SharedQueue } from "@joan-agents/queue-bullmq";
 import type { Context } from "../context.js";
+import { tagKey } from "./board-key.js";
 import type { Project } from "./project.js";
 import { openProjectJournal } from "./runner.js";
 
 /** Names the board's queue. It leaves out the project's folder, so that all machines with this config agree on it. */
-function boardId({ config }: Project, board: Board): string {
+function boardId(project: Project, board: Board): string {
+  const { config } = project;
+  const tag = tagKey(project);
   const identity =
     board.id === undefined ? [config.projectId, config.board] : [board.id, config.board.apiUrl];
-  return JSON.stringify(identity);
+  return JSON.stringify(tag ? [...identity, tag] : identity);
 }
 
 /** The shared queue, when `REDIS_URL` or the config's `queue` key asks for one. Nothing of it is loaded otherwise. */

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import {
   type Agent,
@@ -9,12 +10,21 @@ import {
 } from "@joan-agents/core";
 import { workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
+import { tagKey } from "./board-key.js";
 import type { Project } from "./project.js";
 import { ensureStateDirectory } from "./state.js";
 
 /** The project's record of steps and spend. */
 export function openProjectJournal(project: Project): Journal {
-  return openJournal(join(ensureStateDirectory(project), "journal.jsonl"));
+  return openJournal(join(ensureStateDirectory(project), "journal.jsonl"), { scope: tagKey(project) });
+}
+
+/** Two configs in one folder would overwrite each other's caches, so each `onlyTag` has a folder of its own. */
+function cacheDirectory(project: Project): string {
+  const tag = tagKey(project);
+  const directory = join(ensureStateDirectory(project), tag ? `tag-${tag}` : "");
+  mkdirSync(directory, { recursive: true });
+  return directory;
 }
 
 interface RunnerInputs {
@@ -38,7 +48,7 @@ export function runnerOptions(
     concurrency: config.settings.concurrency,
     budget: config.budget,
     ledger: journal,
-    cache: { directory: ensureStateDirectory(project), key: JSON.stringify(config) },
+    cache: { directory: cacheDirectory(project), key: JSON.stringify(config) },
     signal: context.signal,
     onEvent(event) {
       journal.append(event);

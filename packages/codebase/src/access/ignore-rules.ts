@@ -90,6 +90,12 @@ function textOf(file: string): string {
   }
 }
 
+/** The patterns of git's exclude files, which hide files in this checkout only. */
+export function excludeRulesOf(folder: string): string[] {
+  const checkout = checkoutOf(folder);
+  return checkout ? excludeFiles(checkout).flatMap((file) => patternsIn(file, new Map())) : [];
+}
+
 /** The user's global ignore file, then the repository's `info/exclude`. */
 function excludeFiles({ top, gitFolder }: Checkout): string[] {
   const home = homedir();

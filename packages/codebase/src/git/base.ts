@@ -7,16 +7,17 @@ import { hasCommit } from "./state.js";
 
 const MAIN_BRANCHES = ["main", "master", "trunk", "develop"];
 
-interface Ref {
+export interface Ref {
   /** Without the remote's name. */
   name: string;
   commit: string;
   isCheckedOut: boolean;
   isMain: boolean;
+  isRemote: boolean;
 }
 
 /** Local branches, then remote ones. */
-async function listRefs(root: string): Promise<Ref[]> {
+export async function listRefs(root: string): Promise<Ref[]> {
   const format = "--format=%(HEAD)%00%(objectname)%00%(refname)%00%(symref)";
   const listing = await git(root, ["for-each-ref", format, "refs/heads", "refs/remotes"]);
   if (listing === undefined) {
@@ -28,7 +29,12 @@ async function listRefs(root: string): Promise<Ref[]> {
   const rows = listing.split("\n").flatMap((line) => (line ? [line.split("\0")] : []));
   const defaults = rows.flatMap(([, , ref, target]) => (nameOf(ref) === "HEAD" ? nameOf(target) : []));
   return rows
-    .map(([mark, commit = "", ref]) => ({ name: nameOf(ref), commit, isCheckedOut: mark === "*" }))
+    .map(([mark, commit = "", ref = ""]) => ({
+      name: nameOf(ref),
+      commit,
+      isCheckedOut: mark === "*",
+      isRemote: ref.startsWith("refs/remotes/"),
+    }))
     .filter(({ name }) => name !== "HEAD")
     .map((ref) => ({ ...ref, isMain: [...defaults, ...MAIN_BRANCHES].includes(ref.name) }));
 }

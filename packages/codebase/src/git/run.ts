@@ -23,6 +23,8 @@ interface GitOptions {
   input?: string;
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** Replaces the narrow environment, and so lets git reach a remote. Only a fetch sets it. */
+  env?: Record<string, string | undefined>;
 }
 
 /**
@@ -33,9 +35,9 @@ interface GitOptions {
 export async function gitBytes(
   root: string,
   args: readonly string[],
-  { input, signal, timeoutMs = TIME_LIMIT_MS }: GitOptions = {},
+  { input, signal, timeoutMs = TIME_LIMIT_MS, env: fetchEnv }: GitOptions = {},
 ): Promise<Buffer | undefined> {
-  const env = {
+  const env = fetchEnv ?? {
     // biome-ignore lint/style/noProcessEnv: narrows what the child inherits, and configures nothing here
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
     GIT_ALLOW_PROTOCOL: "",

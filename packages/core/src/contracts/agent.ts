@@ -1,5 +1,6 @@
 import type { Clock } from "../clock.js";
 import type { Criterion, Plan, PlanDocument } from "../plan/schema.js";
+import type { BranchState, TaskBranch, Upstream } from "./branches.js";
 import type { BranchDiff, DiffOptions, Progress } from "./diff.js";
 import type { Meter } from "./model.js";
 import type { RelatedTask } from "./related.js";
@@ -109,8 +110,12 @@ export interface Repository {
   head(): Promise<string | undefined>;
   /** The names of local and remote branches, without the remote's name. */
   branches(): Promise<string[]>;
-  /** Those of `paths` that differ between `commit` and now. `undefined` when git does not know the commit. */
+  /** Those of `paths` that differ between `commit` and now, here or upstream. `undefined` for an unknown commit. */
   changedSince(commit: string, paths: string[]): Promise<string[] | undefined>;
+  /** What the checked-out branch tracks, if it tracks a remote branch. */
+  upstream?(): Promise<Upstream | undefined>;
+  /** How far each task's branch has come, in the order given. Ask for all tasks at once: the cost is that of one. */
+  branchStates?(tasks: readonly TaskBranch[]): Promise<BranchState[]>;
   /** Whether the repository has a commit with this id, whole or cut to at least 7 characters. */
   hasCommit?(id: string): Promise<boolean>;
   /** Those of `paths` that were edited, added or deleted since the current commit. Empty without git. */

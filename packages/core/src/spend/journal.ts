@@ -12,7 +12,7 @@ const NEWLINE = 0x0a;
 const CHUNK_BYTES = 2 ** 20;
 
 const count = z.number().nonnegative();
-const headSchema = z.object({ v: z.number(), type: z.string() });
+const headSchema = z.object({ v: z.number(), type: z.string(), scope: z.string().optional() });
 const callSchema = z.object({
   at: z.string(),
   model: z.string(),
@@ -38,8 +38,14 @@ function parseLine(line: string): unknown {
   }
 }
 
+interface JournalOptions {
+  clock?: Clock;
+  /** Lets several budgets share one file. It is written on each line, and the calls of other scopes are not counted. */
+  scope?: string;
+}
+
 /** Opens the journal at `path`. The file is created by the first write, or by the first check that it can be written. */
-export function openJournal(path: string, { clock = systemClock }: { clock?: Clock } = {}): Journal {
+export function openJournal(path: string, { clock = systemClock, scope }: JournalOptions = {}): Journal {
   let sums = memoryLedger();
   let position = { inode: 0, offset: 0 };
 
@@ -66,7 +72,10 @@ export function openJournal(path: string, { clock = systemClock }: { clock?: Clo
       const last = Buffer.of(NEWLINE);
       if (size > 0) readSync(file, last, 0, 1, size - 1);
       // One write for each line, so that the lines of several processes never mix.
-      writeFileSync(file, `${last[0] === NEWLINE ? "" : "\n"}${JSON.stringify({ v: VERSION, ...entry })}\n`);
+      writeFileSync(
+        file,
+        `${last[0] === NEWLINE ? "" : "\n"}${JSON.stringify({ v: VERSION, scope, ...entry })}\n`,
+      );
     });
   }
 
@@ -78,6 +87,7 @@ export function openJournal(path: string, { clock = systemClock }: { clock?: Clo
         `The journal ${path} was written by a newer release of joan-agents. Upgrade to read it.`,
       );
     }
+    if (scope && head?.scope && head.scope !== scope) return;
     const call = head?.type === "model-call" ? callSchema.safeParse(entry).data : undefined;
     if (call) void sums.record(call);
   }

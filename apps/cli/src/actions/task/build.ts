@@ -22,8 +22,8 @@ export async function next(context: Context): Promise<void> {
 
 export async function brief(context: Context, id: string): Promise<void> {
   const project = await loadProject(context);
-  const { openProjectCodebase } = await import("../../wiring/codebase.js");
-  const repository = await openProjectCodebase(project);
+  const { openCheckout } = await import("../../wiring/codebase.js");
+  const repository = await openCheckout(context, project);
   const result = await withBoard(context, project, (board) =>
     boardClient({ ...clientOptions(context, project, board), repository }).brief(id),
   );

@@ -1,0 +1,54 @@
+import type { BranchState, TaskBranch } from "@joan-agents/core";
+import { listRefs, type Ref } from "./base.js";
+import { ancestry, type GraphCommit } from "./commit-graph.js";
+import { type MergeHistory, readMergeHistory } from "./merges.js";
+import { head } from "./state.js";
+import { keysInBranchName, normaliseKey } from "./task-keys.js";
+
+/** Picks the branches or the merges that have a task's branch name or its key. */
+function ofTask<T extends { name?: string; keys: string[] }>({ branch, key }: TaskBranch, items: T[]): T[] {
+  const wanted = normaliseKey(key ?? "");
+  return items.filter(({ name, keys }) => (name !== undefined && name === branch) || keys.includes(wanted));
+}
+
+function stateOf(task: TaskBranch, allRefs: Ref[], { main, merges, work }: MergeHistory): BranchState {
+  const mergedBy = (ref: Ref): string | undefined => work.get(ref)?.mergedBy;
+  const ownCommits = (ref: Ref): GraphCommit[] => work.get(ref)?.ownCommits ?? [];
+  const allMerges = ofTask(task, merges).map(({ commit }) => commit);
+
+  // What had been merged when the plan was made is earlier work.
+  const hasMerges = allMerges.length > 0 || allRefs.some(mergedBy);
+  const earlier = new Set(hasMerges && task.commit ? ancestry(main, task.commit).map(({ id }) => id) : []);
+  const refs = allRefs.filter((ref) => !earlier.has(mergedBy(ref) ?? ""));
+  const newMerges = allMerges.filter(({ id }) => !earlier.has(id));
+
+  // A squash whose conflicts were resolved has another patch than its branch, but its message can still name the task.
+  const isSquashedByMessage = ([newest]: GraphCommit[]): boolean =>
+    newest !== undefined &&
+    newMerges.some(({ parents, committedAt }) => parents.length === 1 && committedAt >= newest.committedAt);
+  const merged = refs.filter((ref) => mergedBy(ref) || isSquashedByMessage(ownCommits(ref)));
+  // A local branch that lags behind a squashed remote one has nothing more to merge.
+  const mergedCommits = new Set(merged.flatMap(ownCommits));
+  const unfinished = refs.filter((ref) => ownCommits(ref).some((commit) => !mergedCommits.has(commit)));
+  if (unfinished.length === 0 && (merged.length > 0 || newMerges.length > 0)) {
+    return { state: "merged", branch: (merged[0] ?? refs[0])?.name };
+  }
+
+  const names = (unfinished.length > 0 ? unfinished : refs).map(({ name }) => name);
+  const pushed = refs.find(({ name, isRemote }) => isRemote && names.includes(name));
+  if (pushed) return { state: "pushed", branch: pushed.name };
+  return { state: names.length > 0 ? "local" : "absent", branch: names[0] };
+}
+
+/** The state of each task's branch, in the order given. It fetches nothing, and makes at most eight git calls. */
+export async function branchStates(root: string, tasks: readonly TaskBranch[]): Promise<BranchState[]> {
+  if (tasks.length === 0 || !(await head(root))) return tasks.map(() => ({ state: "absent" }));
+  const refs = await listRefs(root);
+  const mains = refs.filter(({ isMain }) => isMain);
+  const others = refs
+    .filter(({ isMain }) => !isMain)
+    .map((ref) => ({ ...ref, keys: keysInBranchName(ref.name) }));
+  const refsOfTasks = tasks.map((task) => ofTask(task, others));
+  const history = await readMergeHistory(root, mains, [...new Set(refsOfTasks.flat())]);
+  return tasks.map((task, at) => stateOf(task, refsOfTasks[at] ?? [], history));
+}
