@@ -96,6 +96,8 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
       reply.parse(issueReply);
     },
     account: async (options) => accounts.author(await accounts.self(options), options),
+    mention: accounts.mention,
+    closingLine: ({ key }, where) => `Closes ${where?.fromOtherRepository ? repository.name : ""}${key}`,
     listAttachments: issueAttachments(client, repository),
     ...issueComments(client, repository, accounts),
 

@@ -1,11 +1,15 @@
-import { BoardError, type Task } from "@joan-agents/core";
+import { BoardError, type Person, type Task } from "@joan-agents/core";
 import type { LabelColumns } from "@joan-agents/core/adapter";
-import type { Issue } from "./replies.js";
+import type { Issue, User } from "./replies.js";
 
 const MAX_TITLE_LENGTH = 255;
 const ELLIPSIS_WIDTH = 3;
 
+const toPerson = ({ login, full_name }: User): Person => ({ id: login, name: full_name || login });
+
 export function toTask(issue: Issue, columns: LabelColumns): Task {
+  // Deleted accounts and Gitea Actions have negative ids.
+  const isFiledByPerson = issue.user.id > 0 && !issue.original_author;
   return {
     id: String(issue.number),
     key: `#${issue.number}`,
@@ -16,6 +20,8 @@ export function toTask(issue: Issue, columns: LabelColumns): Task {
     createdAt: issue.created_at,
     closed: issue.state === "closed",
     reporterId: issue.user.login,
+    ...(isFiledByPerson && { reporter: toPerson(issue.user) }),
+    ...(issue.assignees?.length && { assignees: issue.assignees.map(toPerson) }),
   };
 }
 

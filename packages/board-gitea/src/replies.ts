@@ -2,7 +2,12 @@ import * as z from "zod";
 
 const time = z.iso.datetime({ offset: true });
 
-export const userReply = z.object({ id: z.number(), login: z.string(), email: z.string().optional() });
+export const userReply = z.object({
+  id: z.number(),
+  login: z.string(),
+  full_name: z.string().optional(),
+  email: z.string().optional(),
+});
 export type User = z.infer<typeof userReply>;
 
 export const labelReply = z.object({ id: z.number().transform(String), name: z.string() });
@@ -23,6 +28,9 @@ export const issueReply = z.object({
   created_at: time,
   updated_at: time,
   user: userReply,
+  /** As on a comment. */
+  original_author: z.string().optional(),
+  assignees: z.array(userReply).nullish(),
   pull_request: z.object({}).nullish(),
 });
 export type Issue = z.infer<typeof issueReply>;

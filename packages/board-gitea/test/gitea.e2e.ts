@@ -45,7 +45,16 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
       },
     });
     expect(report.passed).toEqual(
-      expect.arrayContaining(["attachments", "webhooks", "changes", "closing", "relations", "search"]),
+      expect.arrayContaining([
+        "attachments",
+        "webhooks",
+        "changes",
+        "closing",
+        "relations",
+        "search",
+        "search in comments",
+        "mentions",
+      ]),
     );
   });
 
@@ -83,6 +92,26 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     ]);
     expect((await board.getRelations("3")).blockers).toEqual(["2"]);
     expect((await board.listComments(taskId)).at(-1).body).toMatch(/#2.*#3/s);
+  });
+
+  test("names a task's people, and a mention by login or address notifies that person", async () => {
+    const { board, act, repo } = await setUp();
+    await gitea.api("reader", "PATCH", "/user/settings", { full_name: "Rhea Der" });
+    await act("reader", "POST", "/issues", { title: "Export invoices" });
+    await act("owner", "PATCH", "/issues/1", { assignees: ["owner"] });
+    const task = await board.getTask("1");
+    expect(task).toMatchObject({
+      reporter: { id: "reader", name: "Rhea Der" },
+      assignees: [{ id: "owner" }],
+    });
+    expect(board.closingLine(task, { fromOtherRepository: true })).toBe(`Closes ${repo}#1`);
+
+    const mention = await board.mention("Writer@example.test");
+    expect([mention, await board.mention("reader")]).toEqual(["@writer", "@reader"]);
+    await board.addComment("1", { body: `${mention}, please review.`, idempotencyKey: "1" });
+    await expect
+      .poll(() => act("writer", "GET", `/issues?mentioned_by=writer`), { timeout: 10_000 })
+      .toMatchObject([{ number: 1 }]);
   });
 
   test("trusts the owner and writers, by login and address, and no reader or stranger", async () => {

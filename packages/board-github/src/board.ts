@@ -90,6 +90,7 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
       await update(id, { state: "closed", state_reason: "not_planned" }, options);
     },
 
+    closingLine: ({ key }, where) => `Closes ${where?.fromOtherRepository ? repository.name : ""}${key}`,
     isPublic: repository.isPublic,
     async repositoryUrls(options) {
       const { html_url, ssh_url } = await client.get(repository.path, repositoryReply, options);

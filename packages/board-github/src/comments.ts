@@ -6,6 +6,9 @@ import { commentReply, commentsReply, type IssueComment } from "./replies.js";
 import type { Repository } from "./repository.js";
 import { createTrust } from "./trust.js";
 
+/** A team's name has a slash and a bot's has brackets, so neither matches. `ghost` stands for deleted accounts. */
+const PERSON_LOGIN = /^(?!ghost$)[a-z\d][\w-]*$/i;
+
 function toComment({ id, body, created_at, updated_at }: IssueComment, author: Author): Comment {
   return {
     id: String(id),
@@ -21,13 +24,17 @@ export function issueComments(
   client: Client,
   repository: Repository,
   trustedBots: readonly string[],
-): Pick<Board, "account" | "listComments" | "addComment"> {
+): Pick<Board, "account" | "mention" | "listComments" | "addComment"> {
   const trust = createTrust(client, repository, trustedBots);
   const editors = lookUpCache<string | undefined>();
   const pathOf = (id: string): string => `${repository.issuePath(id)}/comments`;
 
   return {
     account: trust.self,
+    async mention(login, options) {
+      const isSelf = login.toLowerCase() === (await trust.self(options)).id.toLowerCase();
+      return PERSON_LOGIN.test(login) && !isSelf ? `@${login}` : undefined;
+    },
     async listComments(id, options) {
       const thread: Comment[] = [];
       for (const record of await all(client.list(pathOf(id), commentsReply, options))) {

@@ -4,6 +4,8 @@ const time = z.iso.datetime({ offset: true });
 
 export const labelsReply = z.array(z.object({ name: z.string() }));
 
+export const accountReply = z.object({ login: z.string() });
+
 export const issueReply = z.object({
   number: z.number(),
   repository_url: z.string().optional(),
@@ -14,7 +16,8 @@ export const issueReply = z.object({
   labels: labelsReply,
   comments: z.number(),
   created_at: time,
-  user: z.object({ login: z.string() }).nullish(),
+  user: accountReply.nullish(),
+  assignees: z.array(accountReply).nullish(),
   pull_request: z.object({}).nullish(),
 });
 export type Issue = z.infer<typeof issueReply>;
@@ -25,8 +28,6 @@ export const databaseIdReply = z.object({ id: z.number() });
 
 /** Only a list names linked issues. A server that lacks the route may answer with anything. */
 export const linkedIssuesReply = z.preprocess((reply) => (Array.isArray(reply) ? reply : []), issuesReply);
-
-export const accountReply = z.object({ login: z.string() });
 
 export const commentReply = z.object({
   id: z.number(),

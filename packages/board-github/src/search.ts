@@ -8,11 +8,11 @@ import type { Repository } from "./repository.js";
 const MAX_WORDS = 6;
 const MAX_WORD_LENGTH = 36;
 
-/** The repository's issues, closed ones too, that hold any of the words. */
+/** The repository's issues, closed ones too, that contain any of the words. */
 export async function searchIssues(
   client: Client,
   repository: Repository,
-  { words, limit, onlyClosed }: TaskSearch,
+  { words, limit, onlyClosed, skipComments }: TaskSearch,
   options?: CallOptions,
 ): Promise<Issue[]> {
   const terms = words.filter((word) => word.length <= MAX_WORD_LENGTH && /^[\p{L}\p{N}\p{M}]+$/u.test(word));
@@ -21,8 +21,9 @@ export async function searchIssues(
     .slice(0, MAX_WORDS)
     .map((word) => `"${word}"`)
     .join(" OR ");
+  const places = skipComments ? "title,body" : "title,body,comments";
   const query = {
-    q: `repo:${repository.name} is:issue${onlyClosed ? " is:closed" : ""} in:title,body (${anyWord})`,
+    q: `repo:${repository.name} is:issue${onlyClosed ? " is:closed" : ""} in:${places} (${anyWord})`,
     advanced_search: true,
     per_page: Math.min(limit, 100),
   };

@@ -383,3 +383,14 @@ test("an image of a private repository is downloaded from its signed address, wi
   const [url, { headers }] = sent.mock.lastCall;
   expect([url.href, headers.authorization]).toEqual([signed, undefined]);
 });
+
+test("names a task's people, mentions only persons, and closes the task from any repository", async () => {
+  const { github, board } = await setUp();
+  const task = await board.getTask(await github.addIssue({ assignees: ["acme"] }));
+  const acme = { id: "acme", name: "acme" };
+  expect(task).toMatchObject({ reporter: acme, assignees: [acme] });
+  const mentions = ["passer-by", "acme/team", "ghost", ACTIONS_BOT].map((login) => board.mention(login));
+  expect(await Promise.all(mentions)).toEqual(["@passer-by", undefined, undefined, undefined]);
+  expect(board.closingLine(task)).toBe("Closes #1");
+  expect(board.closingLine(task, { fromOtherRepository: true })).toBe(`Closes ${REPO}#1`);
+});

@@ -27,6 +27,15 @@ test.each(["writer", ACTIONS_BOT])("passes the conformance kit as %s", async (lo
     },
   });
   expect(report.passed).toEqual(
-    expect.arrayContaining(["attachments", "webhooks", "changes", "closing", "relations", "search"]),
+    expect.arrayContaining([
+      "attachments",
+      "webhooks",
+      "changes",
+      "closing",
+      "relations",
+      "search",
+      "search in comments",
+      "mentions",
+    ]),
   );
 });

@@ -1,5 +1,5 @@
 import type { Board, ColumnNames } from "@joan-agents/core";
-import { labelColumns, searchByWord } from "@joan-agents/core/adapter";
+import { labelColumns } from "@joan-agents/core/adapter";
 import { issueAttachments } from "./attachments.js";
 import { changeFeed } from "./changes.js";
 import { createClient, type GitLabConnection, HOSTED } from "./client.js";
@@ -13,6 +13,7 @@ import { openProject } from "./project.js";
 import { escapeQuickActions } from "./quick-actions.js";
 import { canHoldTasks, issueRelations } from "./relations.js";
 import { issueReply } from "./replies.js";
+import { issueSearch } from "./search.js";
 import { parseWebhook } from "./webhook.js";
 
 /** The options of `gitlabBoard`. */
@@ -31,8 +32,6 @@ export interface GitLabBoardOptions extends GitLabConnection {
 
 /** GitLab holds a million characters, and escaping quick actions adds at most a third. */
 const MAX_TEXT_LENGTH = 750_000;
-/** Each word costs a request. */
-const MAX_SEARCH_WORDS = 3;
 /** As a filter, these do not name one label. */
 const UNFILTERABLE = /^(?:none|any)$|,/i;
 
@@ -92,25 +91,14 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
     async closeTask(id, options) {
       await project.update(id, { state_event: "close" }, options);
     },
-    searchTasks: (wanted, options) =>
-      searchByWord(wanted, MAX_SEARCH_WORDS, async (search) => {
-        const query = {
-          search,
-          state: wanted.onlyClosed ? "closed" : "all",
-          per_page: Math.min(wanted.limit, 100),
-        };
-        const issues = await client.json("GET", `${project.path}/issues`, issueReply.array(), {
-          ...options,
-          query,
-        });
-        return issues.flatMap((issue) =>
-          ISSUE_TYPES.includes(issue.issue_type) ? toTask(issue, columns) : [],
-        );
-      }),
+    searchTasks: issueSearch(client, project, columns),
 
     ...issueLabels(client, project, columns),
     ...issueNotes(client, project, people),
     account: async (options) => people.author(await people.self(options), options),
+    mention: people.mention,
+    // GitLab also accepts an issue's address, which is right in every project.
+    closingLine: ({ key, url = key }, where) => `Closes ${where?.fromOtherRepository ? url : key}`,
     listAttachments: issueAttachments(client, project),
     ...issueRelations(client, project),
     listChanges: changeFeed(client, project),

@@ -1,6 +1,6 @@
-import type { Task } from "@joan-agents/core";
+import type { Person, Task } from "@joan-agents/core";
 import type { LabelColumns } from "@joan-agents/core/adapter";
-import type { Issue } from "./replies.js";
+import type { Account, Issue } from "./replies.js";
 
 /** The types that the agents work on. Incidents and test cases are no requirements. */
 export const ISSUE_TYPES = ["issue", "task"];
@@ -16,6 +16,8 @@ function isOnBoard(issue: Issue, hasColumnLabel: boolean): boolean {
   return hasColumnLabel && ISSUE_TYPES.includes(issue.issue_type);
 }
 
+const toPerson = ({ username, name }: Account): Person => ({ id: username, name: name || username });
+
 export function toTask(issue: Issue, columns: LabelColumns): Task {
   const { column, tags, ...rest } = columns.read(issue.labels);
   return {
@@ -30,6 +32,8 @@ export function toTask(issue: Issue, columns: LabelColumns): Task {
     createdAt: issue.created_at,
     closed: issue.state === "closed",
     reporterId: issue.author?.username,
+    ...(issue.author && { reporter: toPerson(issue.author) }),
+    ...(issue.assignees?.length && { assignees: issue.assignees.map(toPerson) }),
     ...(issue.confidential && { restricted: true }),
   };
 }

@@ -20,8 +20,11 @@ const lastEditReply = z.object({
 });
 
 /** Internal notes never leave the adapter, so no prompt or comment can repeat them to a guest. */
-const isComment = ({ system, internal, confidential }: Note): boolean =>
-  !system && !internal && !confidential;
+export const isPublicComment = ({
+  system,
+  internal,
+  confidential,
+}: Pick<Note, "system" | "internal" | "confidential">): boolean => !system && !internal && !confidential;
 
 /** An issue's thread, replies included. */
 export function issueNotes(
@@ -57,7 +60,7 @@ export function issueNotes(
         ...options,
         query,
       })) {
-        if (!isComment(note)) continue;
+        if (!isPublicComment(note)) continue;
         thread.push({ ...(await toComment(note, options)), ...(await lastEdit(note, options)) });
       }
       return thread;

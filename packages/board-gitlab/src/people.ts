@@ -1,4 +1,4 @@
-import type { Author, CallOptions } from "@joan-agents/core";
+import type { Author, Board, CallOptions } from "@joan-agents/core";
 import { lookUpCache } from "@joan-agents/core/adapter";
 import { type Client, ifMissing } from "./client.js";
 import type { Project } from "./project.js";
@@ -9,6 +9,8 @@ export const ROLES = { none: 0, planner: 15, developer: 30 };
 
 /** How long someone can still approve after losing their role. */
 const REMEMBER_MS = 60_000;
+/** `@all` would notify every member of the project. */
+const USERNAME = /^(?!all$)\w[\w.-]*$/i;
 const BOT_NAME = /^(?:(?:project|group)_\d+_bot(?:\d*$|_)|(?:support|alert)-bot$)/;
 
 /** Tells whose comments count. A look-up that fails throws, so that a failure is never taken for an answer. */
@@ -18,6 +20,7 @@ export interface People {
   /** The access level in the project, inherited ones included. */
   role(userId: number, options?: CallOptions): Promise<number>;
   author(account: Account, options?: CallOptions): Promise<Author>;
+  mention: NonNullable<Board["mention"]>;
 }
 
 export function createPeople(client: Client, project: Project, trustedBots: readonly string[]): People {
@@ -49,9 +52,20 @@ export function createPeople(client: Client, project: Project, trustedBots: read
     return { bot, trusted: !bot && level >= ROLES.developer };
   }
 
+  const searches = lookUpCache<Account[]>(REMEMBER_MS);
+  const mention: People["mention"] = async (username, options) => {
+    if (!USERNAME.test(username) || BOT_NAME.test(username)) return undefined;
+    // A group is mentioned in the same form as a person, so GitLab must confirm that this is a user.
+    const [user] = await searches(username, () =>
+      client.json("GET", "/users", accountReply.array(), { ...options, query: { username } }),
+    );
+    return user && user.id !== (await self(options)).id ? `@${user.username}` : undefined;
+  };
+
   return {
     self,
     role,
+    mention,
     author: async (user, options) => ({
       id: user.username,
       name: user.username,

@@ -7,6 +7,7 @@ export const labelReply = z.object({ name: z.string() });
 export const accountReply = z.object({
   id: z.number(),
   username: z.string(),
+  name: z.string().optional(),
   bot: z.boolean().optional(),
   is_admin: z.boolean().optional(),
 });
@@ -30,6 +31,7 @@ export const issueReply = z.object({
   user_notes_count: z.number().optional(),
   service_desk_reply_to: z.string().nullish(),
   author: accountReply.nullish(),
+  assignees: z.array(accountReply).nullish(),
   created_at: time,
 });
 export type Issue = z.infer<typeof issueReply>;

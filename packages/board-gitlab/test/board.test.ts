@@ -226,3 +226,32 @@ test("names its repository only when all readers of the board can read the code"
   gitlab.state.project.repository_access_level = "enabled";
   expect(await board.repositoryUrls()).toEqual([`${apiUrl}/${REPO}`]);
 });
+
+test("names a task's people, mentions no group, and closes the task from any project", async () => {
+  const { gitlab, board } = await setUp();
+  const id = gitlab.addIssue({}, "reporter");
+  gitlab.issue(id).assignees = [{ id: 2, username: "dev", name: "Dee Veloper" }];
+  const task = await board.getTask(id);
+  expect(task).toMatchObject({
+    reporter: { id: "reporter" },
+    assignees: [{ id: "dev", name: "Dee Veloper" }],
+  });
+  const mentions = ["dev", "acme", "all", "project_77_bot_1a2b"].map((name) => board.mention(name));
+  expect(await Promise.all(mentions)).toEqual(["@dev", undefined, undefined, undefined]);
+  expect(board.closingLine(task)).toBe("Closes #1");
+  expect(board.closingLine(task, { fromOtherRepository: true })).toBe(`Closes ${task.url}`);
+});
+
+test("a search does not reveal that an internal note contains a word", async () => {
+  const { gitlab, board } = await setUp();
+  gitlab.comment(gitlab.addIssue(), "layoffs", "dev", { internal: true });
+  expect(await board.searchTasks({ words: ["layoffs"], limit: 5 })).toEqual([]);
+});
+
+test("a tick that left no version in the history is not undone by a later write", async () => {
+  const { gitlab, board } = await setUp();
+  const id = gitlab.addIssue({ description: "- [ ] One" });
+  gitlab.issue(id).description = "- [x] One";
+  await board.setBlock(id, (text) => `${text}\n- [ ] Two`);
+  expect(gitlab.issue(id).description).toBe("- [x] One\n- [ ] Two");
+});

@@ -29,7 +29,16 @@ test("passes the conformance kit on the free tier, with a project's token", asyn
     },
   });
   expect(report.passed).toEqual(
-    expect.arrayContaining(["attachments", "webhooks", "changes", "closing", "relations", "search"]),
+    expect.arrayContaining([
+      "attachments",
+      "webhooks",
+      "changes",
+      "closing",
+      "relations",
+      "search",
+      "search in comments",
+      "mentions",
+    ]),
   );
 });
 
@@ -49,7 +58,7 @@ test.skipIf(!reference)("the requests and the stub's replies keep to GitLab's AP
   await board.linkTask(id, { kind: "blocker", taskId: parentId });
   await board.listComments(id);
   await all(board.listTasks({ tag }));
-  await board.searchTasks({ words: ["New"], limit: 5 });
+  await board.searchTasks({ words: ["New"], limit: 5, skipComments: true });
   await board.listChanges((await board.listChanges(undefined)).asOf);
   await board.closeTask(id);
   await board.diagnose();

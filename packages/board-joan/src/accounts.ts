@@ -3,17 +3,15 @@ import type { JoanApi } from "./api.js";
 
 export type Account = Partial<Pick<Author, "name" | "email" | "self" | "unconfirmed">>;
 type Accounts = Map<string, Account>;
+/** The known accounts, among them each of `ids`. */
+export type AccountBook = (ids: string[], signal?: AbortSignal) => Promise<Accounts>;
 
 const FRESH_FOR_MS = 60 * 60_000;
 
 /**
- * What comments do not tell about their authors, by account id. It is read once an hour, and whenever an id is new.
+ * What tasks and comments do not tell about people, by account id. It is read once an hour, and whenever an id is new.
  */
-export function accountBook(
-  api: JoanApi,
-  projectId: string,
-  clock: Clock,
-): (ids: string[], signal?: AbortSignal) => Promise<Accounts> {
+export function accountBook(api: JoanApi, projectId: string, clock: Clock): AccountBook {
   const accounts: Accounts = new Map();
   let readAt = clock.now();
 

@@ -1,5 +1,6 @@
 import type { Board, Clock, ColumnNames } from "@joan-agents/core";
 import { systemClock } from "@joan-agents/core/internal";
+import { accountBook } from "./accounts.js";
 import { commentMethods } from "./comments.js";
 import { connect, type JoanConnectionOptions } from "./connect.js";
 import { diagnose } from "./diagnose.js";
@@ -24,6 +25,7 @@ export function joanBoard(options: JoanBoardOptions): Board {
   const connection = connect(options);
   const { api, warn } = connection;
   const layout = openLayout(api, projectId, columns);
+  const accountsOf = accountBook(api, projectId, clock);
 
   return {
     id: `joan:${projectId}`,
@@ -32,8 +34,8 @@ export function joanBoard(options: JoanBoardOptions): Board {
     hidesAuthorIds: connection.transport === "mcp",
     describe: layout.describe,
     create: layout.create,
-    ...taskMethods(api, projectId, columns, layout),
-    ...commentMethods(api, projectId, clock),
+    ...taskMethods(api, projectId, columns, layout, accountsOf),
+    ...commentMethods(api, accountsOf, clock),
     documents: attachedDocuments(api, warn),
     listAttachments: attachedFiles(api),
     parseWebhook: (request) => parseWebhook(request, { projectId, webhookSecret }),

@@ -1,15 +1,14 @@
 import { type Board, BoardError, type Clock } from "@joan-agents/core";
-import { accountBook } from "./accounts.js";
+import type { AccountBook } from "./accounts.js";
 import type { JoanApi } from "./api.js";
 import { isNewestFirst, oldestFirst, toComment } from "./mapping.js";
 
 /** The members of `Board` that deal with comments. */
 export function commentMethods(
   api: JoanApi,
-  projectId: string,
+  accountsOf: AccountBook,
   clock: Clock,
 ): Pick<Board, "account" | "listComments" | "addComment"> {
-  const accountsOf = accountBook(api, projectId, clock);
   // By task, a comment that was posted and has never been listed. It is the only sign of a thread that Joan cuts
   // silently or joan-mcp cannot read, and such a thread would get the same comment in every pass.
   const unlisted = new Map<string, string>();

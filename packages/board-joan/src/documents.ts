@@ -1,5 +1,6 @@
 import type { Board, Documents } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
+import { planFileName } from "@joan-agents/core/internal";
 import type { JoanApi } from "./api.js";
 import { oldestFirst } from "./mapping.js";
 import type { AttachmentRecord } from "./records.js";
@@ -59,14 +60,14 @@ export function attachedDocuments(api: JoanApi, warn: (message: string) => void)
   };
 }
 
-/** Joan attaches files to tasks, and never to comments. Only the project's members can upload one. */
+/** Joan attaches files to tasks, and never to comments. Only the project's members can upload one. The agents' own plan is left out. */
 export function attachedFiles({ files }: JoanApi): Board["listAttachments"] {
   if (!files) return undefined;
   return async (task, _comments, { signal } = {}) =>
-    oldestFirst(await files.list(task.id, signal), ({ uploaded_at }) => uploaded_at).map(
-      ({ id, filename }) => ({
+    oldestFirst(await files.list(task.id, signal), ({ uploaded_at }) => uploaded_at)
+      .filter(({ filename }) => filename !== planFileName(task.id))
+      .map(({ id, filename }) => ({
         name: filename,
         read: (options) => files.download(id, options),
-      }),
-    );
+      }));
 }

@@ -43,6 +43,7 @@ export const taskRecord = z.object({
   description: optionalText,
   project_id: optionalText,
   column_id: optionalText,
+  assignee_id: optionalText,
   status: optionalText,
   priority: z.union([z.number(), z.string()]).nullish(),
   // Names or objects. Any other form counts as absent, and then the task's tags are asked for separately.

@@ -1,6 +1,7 @@
 import { type Board, BoardError, type ColumnNames, type Task } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
+import type { AccountBook } from "./accounts.js";
 import { isUuid, type JoanApi, readEach } from "./api.js";
 import { ensure } from "./failures.js";
 import type { Layout } from "./layout.js";
@@ -15,12 +16,21 @@ export function taskMethods(
   projectId: string,
   roles: Partial<ColumnNames>,
   layout: Layout,
+  accountsOf: AccountBook,
 ): TaskMethods {
   const { columnsWith, placement } = layout;
   const tagNames = async (id: string, signal?: AbortSignal): Promise<string[]> =>
     (await api.taskTags(projectId, id, signal)).map(({ name }) => name);
   const hasTag = async (id: string, tagId: string, signal?: AbortSignal): Promise<boolean> =>
     (await api.taskTags(projectId, id, signal)).some((tag) => tag.id === tagId);
+
+  async function assigneeOf(
+    { assignee_id: id }: TaskRecord,
+    signal?: AbortSignal,
+  ): Promise<Pick<Task, "assignees">> {
+    if (!id) return {};
+    return { assignees: [{ id, name: (await accountsOf([id], signal)).get(id)?.name ?? "Unknown" }] };
+  }
 
   async function findRecord(idOrKey: string, signal?: AbortSignal): Promise<TaskRecord | undefined> {
     if (!/^#?\d{1,15}$/.test(idOrKey)) return api.task(idOrKey, signal);
@@ -39,14 +49,19 @@ export function taskMethods(
     if (!record.project_id && !(record.column_id && column)) return undefined;
     // Writes follow this read, and the record's own `tags` may be an older field of the same name.
     const tags = await tagNames(record.id, signal);
-    return toTask(record, { column: column?.name ?? "", tags, closed: isClosed(record, column, roles) });
+    const task = toTask(record, {
+      column: column?.name ?? "",
+      tags,
+      closed: isClosed(record, column, roles),
+    });
+    return { ...task, ...(await assigneeOf(record, signal)) };
   }
 
   /** Nothing for a task that has just been deleted, but an error for one whose tags cannot be read. */
   async function listed(record: TaskRecord, column: string, signal?: AbortSignal): Promise<Task[]> {
     try {
       const tags = record.tags ?? (await tagNames(record.id, signal));
-      return [toTask(record, { column, tags, closed: false })];
+      return [{ ...toTask(record, { column, tags, closed: false }), ...(await assigneeOf(record, signal)) }];
     } catch (error) {
       if (!failedWith(error, "not-found")) throw error;
       const again = await api.task(record.id, signal).catch((failure: unknown) => failure);
@@ -66,6 +81,11 @@ export function taskMethods(
         .map((record) => ({ record, column: columnOf(record, columns, roles) }))
         .filter(({ record, column }) => !isClosed(record, column, roles))
         .filter(({ column }) => query.columns?.some(({ id }) => id === column?.id) ?? true);
+      // One look-up serves all the assignees.
+      await accountsOf(
+        wanted.flatMap(({ record }) => record.assignee_id ?? []),
+        signal,
+      );
       const tasks = await readEach(wanted, ({ record, column }) =>
         listed(record, column?.name ?? "", signal),
       );

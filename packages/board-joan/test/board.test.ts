@@ -186,6 +186,15 @@ describe.each(TRANSPORTS)("over %s", (transport) => {
   });
 });
 
+it("names the assignee, and does not list the agents' plan as an attachment", async () => {
+  const { joan, board } = await setUp("rest");
+  const { id } = joan.addTask({ assignee_id: COLLEAGUE.id });
+  const [task] = await list(board);
+  expect(task.assignees).toEqual([{ id: COLLEAGUE.id, name: "Bo" }]);
+  for (const name of [`plan-${id}.md`, "notes.md"]) await board.documents.put(id, { name, content: "Text" });
+  expect(await board.listAttachments(task, [])).toMatchObject([{ name: "notes.md" }]);
+});
+
 describe("authors", () => {
   it("have ids, addresses and edit times over REST, for two requests in all", async () => {
     const { joan, board } = await setUp("rest");

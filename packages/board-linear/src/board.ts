@@ -8,6 +8,7 @@ import { descriptionWriter } from "./description.js";
 import { issueDocuments } from "./documents.js";
 import { ID_TAKEN, LABEL_NOT_ON_ISSUE, NOT_FOUND } from "./failures.js";
 import { CLOSED_STATE_TYPES, PRIORITIES, toColumns, toTask, userToAuthor } from "./mapping.js";
+import { profileMentions } from "./mentions.js";
 import {
   createIssue,
   readIssue,
@@ -147,6 +148,8 @@ export function linearBoard(settings: LinearBoardOptions): Board {
     account: async (options) =>
       userToAuthor((await client.send(readViewer, {}, options)).viewer, trustedBots),
     listAttachments: uploadedFiles(settings),
+    mention: profileMentions(client),
+    closingLine: ({ key }) => `Closes ${key}`,
     listChanges: changeFeed(client, scope),
     ...issueRelations(client, scope),
     async searchTasks({ words, limit, onlyClosed }, options) {

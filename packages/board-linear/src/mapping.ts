@@ -15,6 +15,7 @@ export function toColumns(states: StateNode[]): Column[] {
 }
 
 export function toTask(issue: IssueNode, labels: { name: string }[]): Task {
+  const reporter = issue.externalUserCreator ?? issue.creator;
   return {
     id: issue.id,
     key: issue.identifier,
@@ -27,7 +28,8 @@ export function toTask(issue: IssueNode, labels: { name: string }[]): Task {
     createdAt: issue.createdAt,
     closed:
       issue.archivedAt !== null || issue.trashed === true || CLOSED_STATE_TYPES.includes(issue.state.type),
-    reporterId: (issue.externalUserCreator ?? issue.creator)?.id,
+    ...(reporter && { reporterId: reporter.id, reporter }),
+    ...(issue.assignee && { assignees: [issue.assignee] }),
   };
 }
 

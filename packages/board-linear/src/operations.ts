@@ -11,6 +11,7 @@ import {
   labelNode,
   linkedIssue,
   pageOf,
+  profileNode,
   projectNode,
   stateNode,
   succeeded,
@@ -33,7 +34,8 @@ const DOCUMENT = "id title content url updatedAt trashed";
 const LABELS = `${PAGE} nodes { id name isGroup team { id } }`;
 const LINKED = "id trashed team { id key } project { id name }";
 const ISSUE = `${LINKED} identifier url title description priority createdAt archivedAt
-  state { name type } creator { id } externalUserCreator { id } labels(first: 20) { ${PAGE} nodes { id name } }`;
+  state { name type } creator { id name } externalUserCreator { id name } assignee { id name }
+  labels(first: 20) { ${PAGE} nodes { id name } }`;
 // Linear allows a query 10,000 points. By the strictest reading of its rule, 40 issues with 25 comments each cost under 9,000.
 const THREAD = `comments(first: 25) @include(if: $withComments) {
   ${PAGE} nodes { ${COMMENT} } }`;
@@ -144,6 +146,11 @@ export const readComments = operation(
   `query Comments($id: String!, $after: String) {
     issue(id: $id) { comments(first: 250, after: $after) { ${PAGE} nodes { ${COMMENT} } } } }`,
   { issue: z.object({ comments: pageOf(commentNode) }) },
+);
+
+export const findUser = operation(
+  `query User($filter: UserFilter) { users(filter: $filter, first: 1) { nodes { url app isMe isMentionable } } }`,
+  { users: z.object({ nodes: z.array(profileNode) }) },
 );
 
 export const readDocuments = operation(

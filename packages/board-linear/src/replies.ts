@@ -22,6 +22,10 @@ export const userNode = named.extend({
 
 export type UserNode = z.infer<typeof userNode>;
 
+export const profileNode = userNode
+  .pick({ app: true, isMe: true })
+  .extend({ url: z.string(), isMentionable: z.boolean() });
+
 export const commentNode = z.object({
   id: z.string(),
   body: z.string(),
@@ -61,8 +65,9 @@ export const issueNode = linkedIssue.extend({
   createdAt: time,
   archivedAt: time.nullable(),
   state: z.object({ name: z.string(), type: z.string() }),
-  creator: reference,
-  externalUserCreator: reference,
+  creator: named.nullish(),
+  externalUserCreator: named.nullish(),
+  assignee: named.nullish(),
   labels: appliedLabels,
   comments: pageOf(commentNode).optional(),
 });

@@ -120,7 +120,7 @@ describe("issues", () => {
     const { id } = linear.addIssue({
       parent: theirs,
       inverseRelations,
-      externalUserCreator: { id: "guest" },
+      externalUserCreator: { id: "guest", name: "Guest" },
     });
     related.parent = linear.issues.at(-1);
     expect(await board.getRelations(id)).toEqual({ children: [], blockers: [] });
@@ -354,4 +354,17 @@ describe.each([false, true])("setBlock, when Linear merges history entries: %s",
     expect(issue.description).toBe(`${when === "before" ? "New" : "Old"} and the plan`);
     expect(editors).toEqual(reported);
   });
+});
+
+test("names an issue's people, and mentions a person by the address of their profile", async () => {
+  const { linear, board } = await setUp();
+  const { owner, reviewer, app } = linear.users;
+  const task = await board.getTask(linear.addIssue({ creator: owner, assignee: reviewer }).id);
+  expect(task).toMatchObject({
+    reporter: { name: "owner" },
+    assignees: [{ id: reviewer.id, name: "reviewer" }],
+  });
+  const mentions = [reviewer.id, "Reviewer@example.com", owner.id, app.id].map((each) => board.mention(each));
+  expect(await Promise.all(mentions)).toEqual([reviewer.url, reviewer.url, undefined, undefined]);
+  expect(board.closingLine(task)).toBe(`Closes ${task.key}`);
 });

@@ -116,9 +116,10 @@ export function memoryBoard(options: MemoryBoardOptions = {}): Board {
     async closeTask(id) {
       change(id).task.closed = true;
     },
-    async searchTasks({ words, limit, onlyClosed }) {
-      const matches = [...cards.values()].map(({ task }) => {
-        const text = `${task.title} ${task.description}`.toLowerCase();
+    async searchTasks({ words, limit, onlyClosed, skipComments }) {
+      const matches = [...cards.values()].map(({ task, comments }) => {
+        const bodies = skipComments ? [] : [...comments.values()].map(({ body }) => body);
+        const text = [task.title, task.description, ...bodies].join(" ").toLowerCase();
         return { task, count: words.filter((word) => text.includes(word.toLowerCase())).length };
       });
       const best = matches

@@ -7,6 +7,7 @@ it("passes the conformance kit", async () => {
   expect(passed).toEqual(
     expect.arrayContaining([
       "attachments",
+      "search in comments",
       "documents",
       "repeated comments",
       "closing",

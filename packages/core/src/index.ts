@@ -80,6 +80,7 @@ export type {
   Document,
   DocumentRef,
   FileDraft,
+  Person,
   Priority,
   Tag,
   Task,

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { AddFlags, AuthorFlags, EditFlags } from "../actions/task/change.js";
+import type { AddFlags, AuthorFlags, CommentFlags, EditFlags } from "../actions/task/change.js";
 import type { ImportFlags } from "../actions/task/import.js";
 import type { Context } from "../context.js";
 import { encodingOption, mapOption, repeated } from "./parsers.js";
@@ -7,6 +7,9 @@ import { encodingOption, mapOption, repeated } from "./parsers.js";
 const change = (): Promise<typeof import("../actions/task/change.js")> => import("../actions/task/change.js");
 
 const build = (): Promise<typeof import("../actions/task/build.js")> => import("../actions/task/build.js");
+
+const attachOption = (): Option =>
+  new Option("--attach <file>", "attach a file, on the local board; can be repeated").argParser(repeated);
 
 function withDescriptionFlags(command: Command): Command {
   return command
@@ -31,6 +34,7 @@ export function registerTask(program: Command, context: Context): void {
     .addOption(
       new Option("--priority <level>", "the priority").choices(["urgent", "high", "medium", "low", "none"]),
     )
+    .addOption(attachOption())
     .action(async (flags: AddFlags) => (await change()).add(context, flags));
 
   task
@@ -76,7 +80,8 @@ export function registerTask(program: Command, context: Context): void {
 
   withAuthor("comment", "comment on a task, such as to answer its questions")
     .argument("<text>", "the comment, in Markdown")
-    .action(async (id: string, text: string, flags: AuthorFlags) =>
+    .addOption(attachOption())
+    .action(async (id: string, text: string, flags: CommentFlags) =>
       (await change()).comment(context, id, text, flags),
     );
 

@@ -23,10 +23,15 @@ export function newerRoutes(read: (path: string) => Promise<unknown>) {
     if (pathname === "/search/issues") {
       const words = [...searchParams.get("q").matchAll(/"(.+?)"/g)].map(([, word]) => word);
       const onlyClosed = searchParams.get("q").includes(" is:closed ");
-      const items = (await everyIssue()).filter(
+      const issues = await everyIssue();
+      const threads = new Map();
+      for (const { number, comments } of searchParams.get("q").includes(",comments ") ? issues : []) {
+        if (comments > 0) threads.set(number, JSON.stringify(await read(`/issues/${number}/comments`)));
+      }
+      const items = issues.filter(
         (each) =>
           (each.state === "closed" || !onlyClosed) &&
-          words.some((word) => `${each.title} ${each.body}`.includes(word)),
+          words.some((word) => `${each.title} ${each.body} ${threads.get(each.number)}`.includes(word)),
       );
       return ok({ items: items.slice(0, Number(searchParams.get("per_page"))) });
     }

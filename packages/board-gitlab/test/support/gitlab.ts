@@ -111,6 +111,7 @@ export function createGitLab() {
     issue_type,
     labels,
     search = "",
+    "iids[]": iids,
     updated_after,
     order_by,
     sort,
@@ -119,6 +120,7 @@ export function createGitLab() {
     const holds = (issue, word) => `${issue.title} ${issue.description}`.toLowerCase().includes(word);
     return state.issues
       .filter((issue) => wanted === "all" || issue.state === wanted)
+      .filter((issue) => !iids || iids.includes(String(issue.iid)))
       .filter((issue) => !issue_type || issue.issue_type === issue_type)
       .filter((issue) => names(labels).every((name) => issue.labels.includes(name)))
       .filter((issue) => !search || search.split(" ").every((word) => holds(issue, word.toLowerCase())))
@@ -171,6 +173,9 @@ export function createGitLab() {
   /** By method and the path as GitLab's API description spells it. */
   const routes = {
     "GET /user": ({ user }) => profile(user),
+    "GET /users": ({ query }) => ACCOUNTS.filter(({ username }) => username === query.username).map(basic),
+    "GET /projects/{id}/search": ({ query }) =>
+      state.events.map(({ note }) => note).filter(({ body }) => body.includes(query.search)),
     "GET /users/{user_id}": ({ user_id }) => profile(userOf(user_id)),
     "GET /personal_access_tokens/self": () => state.token,
     "GET /projects": () => [{ id: PROJECT_ID, path_with_namespace: REPO }],

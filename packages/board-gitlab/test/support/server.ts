@@ -47,6 +47,7 @@ export async function setUp(options = {}) {
     const url = new URL(incoming.url, `http://${incoming.headers.host}`);
     const body = JSON.parse((await text(incoming)) || "{}");
     const request = { method: incoming.method, url, query: Object.fromEntries(url.searchParams), body };
+    if (url.searchParams.has("iids[]")) request.query["iids[]"] = url.searchParams.getAll("iids[]");
     gitlab.requests.push(request);
     let reply: { status?: number; headers?: object; body: unknown };
     try {

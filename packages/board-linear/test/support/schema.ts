@@ -10,6 +10,7 @@ const connections = [
   "IssueHistory",
   "Comment",
   "Document",
+  "User",
 ]
   .map((type) => `type ${type}Connection { nodes: [${type}!]!, pageInfo: PageInfo! }`)
   .join("\n");
@@ -21,6 +22,7 @@ export const schema = buildSchema(`
     teams(filter: TeamFilter, ${paging}): TeamConnection!
     issueLabels(filter: IssueLabelFilter, ${paging}): IssueLabelConnection!
     issues(filter: IssueFilter, ${paging}): IssueConnection!
+    users(filter: UserFilter, ${paging}): UserConnection!
     issue(id: String!): Issue!
     viewer: User!
     searchIssues(term: String!, includeComments: Boolean, filter: IssueFilter, ${paging}): IssueConnection!
@@ -54,7 +56,7 @@ export const schema = buildSchema(`
   type Issue {
     id: ID!, identifier: String!, url: String!, title: String!, description: String, priority: Float!
     createdAt: String!, updatedAt: String!, archivedAt: String, trashed: Boolean
-    state: WorkflowState!, team: Team!, project: Project, creator: User, externalUserCreator: Actor
+    state: WorkflowState!, team: Team!, project: Project, creator: User, assignee: User, externalUserCreator: Actor
     parent: Issue, children(${paging}): IssueConnection!, inverseRelations(${paging}): IssueRelationConnection!
     labels(${paging}): IssueLabelConnection!
     comments(${paging}): CommentConnection!
@@ -67,13 +69,15 @@ export const schema = buildSchema(`
     id: ID!, body: String!, createdAt: String!, updatedAt: String!, editedAt: String
     user: User, externalUser: Actor, botActor: Actor, issue: Issue
   }
-  type User { id: ID!, name: String!, email: String!, app: Boolean!, isMe: Boolean!, guest: Boolean! }
+  type User { id: ID!, name: String!, email: String!, app: Boolean!, isMe: Boolean!, guest: Boolean!
+    url: String!, isMentionable: Boolean! }
   type Actor { id: ID, name: String }
   type Document {
     id: ID!, title: String!, content: String, url: String!, updatedAt: String!, trashed: Boolean, issue: Issue
   }
 
   input Match { eq: String, eqIgnoreCase: String, in: [String!], nin: [String!], gte: String }
+  input UserFilter { id: Match, email: Match }
   input TeamFilter { id: Match, key: Match, null: Boolean }
   input ProjectFilter { id: Match, name: Match }
   input StateFilter { name: Match, type: Match }

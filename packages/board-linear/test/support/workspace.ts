@@ -86,6 +86,8 @@ export function createWorkspace() {
     email: `${name}@example.com`,
     app,
     guest: false,
+    url: `https://linear.app/acme/profiles/${name}`,
+    isMentionable: true,
   });
   const users = { owner: account("owner"), reviewer: account("reviewer"), app: account("app", true) };
 
@@ -229,6 +231,7 @@ export function createWorkspace() {
     teams,
     issues,
     issueLabels: labels,
+    users: Object.values(users),
     comments: () => issues.flatMap((issue) => issue.comments),
     documents: () => issues.flatMap((issue) => issue.documents),
     searchIssues: ({ term, includeComments }) =>

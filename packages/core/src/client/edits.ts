@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { priorityLabels } from "../adapter/label-columns.js";
 import type { Connection } from "../board/connection.js";
 import { inspect, requireTask } from "../board/inspect.js";
-import type { Priority, Tag, Task, TaskDraft } from "../contracts/task.js";
+import type { FileDraft, Priority, Tag, Task, TaskDraft } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { sameName } from "../workflow/options.js";
 import { asksForRevision, markedIfNeeded } from "../workflow/sent-back.js";
@@ -13,6 +13,13 @@ function requireFits(what: string, text: string | undefined, limit: number): voi
   if (text === undefined || text.length <= limit) return;
   throw new InputError(
     `The ${what} has ${text.length} characters, and this board holds ${limit}. Shorten it.`,
+  );
+}
+
+function requireStorable({ board }: Connection, files: FileDraft[] | undefined): void {
+  if (!files?.length || board.storesFiles) return;
+  throw new InputError(
+    "Files can be attached from here only on the local board, so nothing was added. Attach them in the tracker itself.",
   );
 }
 
@@ -32,11 +39,15 @@ export async function addTask(
     description = "",
     priority,
     parentId,
+    files,
     idempotencyKey,
-  }: Partial<Pick<TaskDraft, "description" | "priority" | "parentId" | "idempotencyKey">> & { title: string },
+  }: Partial<Pick<TaskDraft, "description" | "priority" | "parentId" | "files" | "idempotencyKey">> & {
+    title: string;
+  },
 ): Promise<Task> {
   const { board, layout, workflow } = connection;
   requireFits("description", description, board.limits.descriptionLength);
+  requireStorable(connection, files);
   const column = await layout.column(workflow.columns.todo);
   const tags = workflow.onlyTag ? [await layout.ensureTag(workflow.onlyTag)] : [];
   return writeOnce(connection, "task", () =>
@@ -47,6 +58,7 @@ export async function addTask(
       tags,
       priority,
       ...(parentId && { parentId }),
+      ...(files && { files }),
       ...(idempotencyKey && { idempotencyKey }),
     }),
   );
@@ -56,14 +68,15 @@ export async function addComment(
   connection: Connection,
   id: string,
   body: string,
-  { author, idempotencyKey = randomUUID() }: CommentOptions = {},
+  { author, files, idempotencyKey = randomUUID() }: CommentOptions = {},
 ): Promise<void> {
   const { board } = connection;
   if (!body.trim()) throw new InputError("The comment is empty. Give it some text.");
   requireFits("comment", body, board.limits.commentLength);
+  requireStorable(connection, files);
   const task = await requireTask(connection, id);
   const marked = asksForRevision(body) && markedIfNeeded((await inspect(connection, task)).snapshot, body);
-  const draft = { body: marked || body, idempotencyKey, author };
+  const draft = { body: marked || body, idempotencyKey, author, ...(files && { files }) };
   await writeOnce(connection, "comment", () => board.addComment(task.id, draft));
 }
 

@@ -3,7 +3,7 @@ import type { BuildBrief, TickResult, Verification, VerifyOptions } from "../bui
 import type { Brief, BriefComment, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
 import type { RelatedTask } from "../contracts/related.js";
-import type { Author, Priority, Task } from "../contracts/task.js";
+import type { Author, FileDraft, Priority, Task } from "../contracts/task.js";
 import type { Question, Recommendation } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
 import type { PlanOutline } from "../workflow/earlier-plan.js";
@@ -135,6 +135,8 @@ export interface CommentOptions {
    * another revision, or answer other questions.
    */
   seen?: Seen;
+  /** Files to attach, on a board that has `storesFiles`. */
+  files?: FileDraft[];
   /** The same for every attempt to post this comment. A board that can posts it only once. */
   idempotencyKey?: string;
 }
@@ -175,6 +177,8 @@ export interface BoardClient {
     title: string;
     description?: string;
     priority?: Priority;
+    /** Files to attach, on a board that has `storesFiles`. */
+    files?: FileDraft[];
     idempotencyKey?: string;
   }): Promise<Task>;
   edit(id: string, changes: TaskEdit): Promise<void>;

@@ -79,6 +79,8 @@ export interface TaskSearch {
   limit: number;
   /** Leaves out open tasks, which on a busy board would fill the limit. */
   onlyClosed?: boolean;
+  /** The caller needs only matches in titles and descriptions, so the board need not search comments. */
+  skipComments?: boolean;
 }
 
 /** What a board's feed of changes answers. It only prompts fresh reads, so it holds no task data. */
@@ -153,6 +155,17 @@ export interface Board {
 
   /** For a tracker with accounts: the one that the adapter writes as, described as it is on its own comments. */
   account?(options?: CallOptions): Promise<Author>;
+  /**
+   * For a tracker with notifications: the Markdown that notifies one person when it stands in a comment. `account` is an
+   * account id or an e-mail address. Resolves with `undefined` for a group, for the adapter's own account, and for
+   * anyone whom the adapter cannot identify or notify.
+   */
+  mention?(account: string, options?: CallOptions): Promise<string | undefined>;
+  /**
+   * The line of a pull request's description that closes this task at the merge, such as `Closes #12`. Pass
+   * `fromOtherRepository` unless the pull request is in the repository that holds the board.
+   */
+  closingLine?(task: Task, where?: { fromOtherRepository?: boolean }): string;
   /**
    * The files that people attached to this task and to these comments, in that order. The files of other comments are
    * left out. Only files that the tracker itself stores are listed, and never an address that a text merely contains.

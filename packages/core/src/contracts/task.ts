@@ -13,6 +13,14 @@ export interface Tag {
 /** How soon a task is wanted. Queues take `urgent` first and `none` last. */
 export type Priority = "urgent" | "high" | "medium" | "low" | "none";
 
+/** Someone who has an account on the tracker. */
+export interface Person {
+  /** The account id, as in `Author.id`. */
+  id: string;
+  /** The name to show. */
+  name: string;
+}
+
 /** A card, issue or ticket. Times are ISO 8601 with a zone, by the board's clock. */
 export interface Task {
   id: string;
@@ -34,6 +42,10 @@ export interface Task {
   closed: boolean;
   /** The account id of whoever filed the task. Their comments are answers even when the board does not trust them. */
   reporterId?: string;
+  /** Whoever filed the task, to name or mention. */
+  reporter?: Person;
+  /** The people to whom the task is assigned. Absent when there are none. */
+  assignees?: Person[];
   /** Fewer people can read it than can read the board, so its text is never shown beside another task. */
   restricted?: boolean;
   /** The whole thread, oldest first, if the board could supply it without another request. It is never partial. */

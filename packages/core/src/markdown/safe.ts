@@ -14,7 +14,9 @@ import {
 } from "./tree.js";
 
 const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
-const MENTION = /(?<![\p{L}\p{N}])(@[\p{L}\p{N}][\p{L}\p{N}_/@-]*)/u;
+// On Linear, the address of a profile is a mention.
+const MENTION =
+  /((?<![\p{L}\p{N}])@[\p{L}\p{N}][\p{L}\p{N}_/@-]*|https?:\/\/linear\.app\/[\w-]+\/profiles\/[\w.%-]*\w)/iu;
 const MARKUP =
   /[\\`]|(?<! )\*|\*(?! )|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?=[a-zA-Z/!?])|~(?=~)|&(?=#?\w{1,32};)|(?<=\])[(:]/gu;
 // GitLab runs a line that starts with `/` as a quick action.

@@ -50,7 +50,12 @@ async function searchClosed(
   const words = similar.keywords(task);
   if (!board.searchTasks || similar.searchFailed || words.length === 0) return [];
   try {
-    const query = { words: words.slice(0, SEARCH.words), limit: SEARCH.limit, onlyClosed: true };
+    const query = {
+      words: words.slice(0, SEARCH.words),
+      limit: SEARCH.limit,
+      onlyClosed: true,
+      skipComments: true,
+    };
     return await board.searchTasks(query, { signal });
   } catch (error) {
     if (!(error instanceof BoardError)) throw error;

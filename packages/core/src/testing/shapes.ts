@@ -28,6 +28,8 @@ const comment = z.object({
   editedBy: z.string().optional(),
 }) satisfies z.ZodType<Comment>;
 
+const person = z.object({ id, name: z.string() });
+
 const task = z.object({
   id,
   key: id,
@@ -41,6 +43,8 @@ const task = z.object({
   createdAt: time,
   closed: z.boolean(),
   reporterId: z.string().optional(),
+  reporter: person.optional(),
+  assignees: z.array(person).optional(),
   restricted: z.boolean().optional(),
   comments: z.array(comment).optional(),
 }) satisfies z.ZodType<Task>;

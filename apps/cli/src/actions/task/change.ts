@@ -7,6 +7,7 @@ import type { Context } from "../../context.js";
 import { STATE_NAMES } from "../../output/names.js";
 import { withClient } from "../../wiring/client.js";
 import type { Project } from "../../wiring/project.js";
+import { type AttachFlags, attachedNote, readAttachments } from "./attach.js";
 import { requireTask } from "./show.js";
 
 interface DescriptionFlags {
@@ -14,7 +15,7 @@ interface DescriptionFlags {
   descriptionFile?: string;
 }
 
-export interface AddFlags extends DescriptionFlags {
+export interface AddFlags extends DescriptionFlags, AttachFlags {
   title: string;
   priority?: Priority;
 }
@@ -29,6 +30,8 @@ export interface EditFlags extends DescriptionFlags {
 export interface AuthorFlags {
   as?: string;
 }
+
+export type CommentFlags = AuthorFlags & AttachFlags;
 
 async function readDescription({ cwd }: Context, flags: DescriptionFlags): Promise<string | undefined> {
   if (flags.descriptionFile === undefined) return flags.description;
@@ -56,11 +59,15 @@ function authorOption({ config }: Project, board: Board, flags: AuthorFlags): { 
 
 export async function add(context: Context, flags: AddFlags): Promise<void> {
   const description = await readDescription(context, flags);
+  const files = await readAttachments(context.cwd, flags);
   const { title, priority } = flags;
   const { id, key, url, column } = await withClient(context, (client) =>
-    client.add({ title, description, priority }),
+    client.add({ title, description, priority, files }),
   );
-  context.out.result({ id, key, url }, () => `Added ${key} to ${column}.${url ? ` ${url}` : ""}`);
+  context.out.result(
+    { id, key, url },
+    () => `Added ${key} to ${column}.${attachedNote(files)}${url ? ` ${url}` : ""}`,
+  );
 }
 
 export async function edit(context: Context, id: string, flags: EditFlags): Promise<void> {
@@ -73,11 +80,17 @@ export async function edit(context: Context, id: string, flags: EditFlags): Prom
   context.out.result({ id }, () => `Updated ${id}.`);
 }
 
-export async function comment(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
+export async function comment(
+  context: Context,
+  id: string,
+  text: string,
+  flags: CommentFlags,
+): Promise<void> {
+  const files = await readAttachments(context.cwd, flags);
   await withClient(context, (client, project, board) =>
-    client.comment(id, text, authorOption(project, board, flags)),
+    client.comment(id, text, { ...authorOption(project, board, flags), files }),
   );
-  context.out.result({ id }, () => `Commented on ${id}.`);
+  context.out.result({ id }, () => `Commented on ${id}.${attachedNote(files)}`);
 }
 
 /** Posts a reviewer's command whatever the task's state, and says so when the Architect will not act on it. */

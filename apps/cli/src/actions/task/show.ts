@@ -32,7 +32,7 @@ function describeState({ task, state, problem, remedy, recommended, splitInto }:
     .join(" ");
 }
 
-function describe(view: TaskView): string {
+function describe(view: TaskView, attachments: string[]): string {
   const { task, comments, plan } = view;
   const place = [task.column, ...task.tags, task.priority === "none" ? "" : `${task.priority} priority`];
   const head = [
@@ -40,6 +40,7 @@ function describe(view: TaskView): string {
     oneLine(place.filter(Boolean).join(" · ")),
     style.cyan(describeState(view)),
     task.url && style.dim(task.url),
+    attachments.length > 0 && oneLine(`Attached: ${attachments.join(", ")}`),
   ];
   return [
     head.filter(Boolean).join("\n"),
@@ -52,7 +53,12 @@ function describe(view: TaskView): string {
 }
 
 export async function show(context: Context, id: string): Promise<void> {
-  const view = await withClient(context, (client) => requireTask(client, id));
+  const { view, attachments } = await withClient(context, async (client, _project, board) => {
+    const view = await requireTask(client, id);
+    // A tracker shows its attachments on its own pages.
+    const files = board.storesFiles ? await board.listAttachments?.(view.task, view.comments) : undefined;
+    return { view, attachments: files?.map(({ name }) => name) };
+  });
   const { task, state, since, plan, recommendation, splitInto } = view;
   const comments = view.comments.map(({ id, author, kind, createdAt, body }) => ({
     id,
@@ -66,10 +72,11 @@ export async function show(context: Context, id: string): Promise<void> {
     state,
     since,
     comments,
+    attachments,
     plan: plan?.markdown ?? null,
     revision: plan?.revision ?? null,
     recommendation,
     splitInto,
   };
-  context.out.result(data, () => describe(view));
+  context.out.result(data, () => describe(view, attachments ?? []));
 }

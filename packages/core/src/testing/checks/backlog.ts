@@ -170,4 +170,27 @@ export const backlogChecks: Check[] = [
       );
     },
   },
+  {
+    name: "search in comments",
+    async run(harness) {
+      const { board, add, say } = harness;
+      if (!board.searchTasks) skip("the board has no searchTasks");
+      const word = uniqueWord();
+      const { id } = await add();
+      await say(id, `We decided on ${word} instead`);
+      await (board.closeTask ?? harness.options.closeTask)?.(id);
+      const found = await eventually(
+        harness,
+        async () => ((await board.searchTasks?.({ words: [word], limit: 5 })) ?? []).map((task) => task.id),
+        ({ length }) => length > 0,
+      );
+      if (found.length === 0)
+        skip("searchTasks does not look in comments, so the agents miss decisions made there");
+      ensure(
+        show(found) === show([id]),
+        `searchTasks gave ${show(found)} for a word that is only in a comment of ${id}.`,
+        "Return the task that the comment belongs to, once.",
+      );
+    },
+  },
 ];

@@ -51,6 +51,27 @@ export const commentChecks: Check[] = [
     },
   },
   {
+    name: "mentions",
+    async run({ board }) {
+      if (!board.mention) skip("the board has no mention");
+      const own = await board.account?.();
+      for (const account of [
+        "",
+        "acme/team",
+        "one @two",
+        "nobody@example.invalid",
+        ...(own ? [own.id] : []),
+      ]) {
+        const mention = await board.mention(account);
+        ensure(
+          mention === undefined,
+          `mention gave ${show(mention)} for ${show(account)}.`,
+          "Resolve with undefined for anything but one other person's account.",
+        );
+      }
+    },
+  },
+  {
     name: "repeated comments",
     async run({ board, add, thread }) {
       const { id } = await add();
