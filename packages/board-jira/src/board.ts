@@ -9,6 +9,7 @@ import { criteriaSection, withSection } from "./criteria-field.js";
 import { diagnose } from "./diagnose.js";
 import { openIssues, quoted } from "./issues.js";
 import { priorityOf, toTask } from "./mapping.js";
+import { openMentions } from "./mentions.js";
 import { openPeople } from "./people.js";
 import { openProject } from "./project.js";
 import { relationMethods } from "./relations.js";
@@ -53,7 +54,8 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
   const transitions = openTransitions(issues, values);
   const creator = openCreator(client, project, issues, settings);
   const people = openPeople(client, project);
-  const comments = openComments(project, issues, people);
+  const mentions = openMentions(client, project);
+  const comments = openComments(project, issues, people, mentions);
   const taskView = { ...ISSUE, fields: [...ISSUE.fields, ...(criteriaField ? [criteriaField] : [])] };
   const threadView = { ...ISSUE, fields: [...taskView.fields, "comment"] };
   // The site's list of labels can be huge, so this holds only the workflow's labels and those seen on issues.
@@ -175,6 +177,7 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
     listComments: comments.listComments,
     addComment: comments.addComment,
     account: people.self,
+    mention: mentions.mention,
     listAttachments: attachmentLister(client, issues, comments),
     ...relationMethods(client, project, issues),
     parseWebhook: (request) => parseWebhook(request, settings, project),

@@ -2,6 +2,7 @@ import { type Board, type CallOptions, type Comment, InputError } from "@joan-ag
 import { all, paged } from "@joan-agents/core/adapter";
 import type { Issues } from "./issues.js";
 import { commentText } from "./mapping.js";
+import type { Mentions } from "./mentions.js";
 import type { People } from "./people.js";
 import type { JiraProject } from "./project.js";
 import { commentReply, commentsReply, type IssueComment } from "./replies.js";
@@ -18,7 +19,12 @@ export interface Comments extends Pick<Board, "listComments" | "addComment"> {
 /** Without this property, a comment in a service project is a reply to the customer. */
 const INTERNAL = [{ key: "sd.public.comment", value: { internal: true } }];
 
-export function openComments(project: JiraProject, issues: Issues, people: People): Comments {
+export function openComments(
+  project: JiraProject,
+  issues: Issues,
+  people: People,
+  mentions: Mentions,
+): Comments {
   async function toComment(comment: IssueComment, options?: CallOptions): Promise<Comment> {
     const { id, body, created, updated = created, updateAuthor } = comment;
     const { self } = await project.facts(options);
@@ -59,7 +65,10 @@ export function openComments(project: JiraProject, issues: Issues, people: Peopl
     },
     async addComment(id, draft, options) {
       const { isService } = await project.facts(options);
-      const body = { body: newDocument("comment", draft.body), ...(isService && { properties: INTERNAL }) };
+      const body = {
+        body: mentions.withMentionNodes(newDocument("comment", draft.body)),
+        ...(isService && { properties: INTERNAL }),
+      };
       const comment = (await issues.send("POST", id, "/comment", { ...options, body })).parse(commentReply);
       if (isService && comment.jsdPublic) {
         throw new InputError(

@@ -1,5 +1,5 @@
 import { type AdfNode, adfToMarkdown } from "@joan-agents/adf";
-import type { Priority, Task } from "@joan-agents/core";
+import type { Person, Priority, Task } from "@joan-agents/core";
 import type { Facts } from "./project.js";
 import type { Issue } from "./replies.js";
 
@@ -41,8 +41,14 @@ function isRestricted({ security, issuerestriction }: Issue["fields"]): boolean 
   return Boolean(security) || Object.values(issuerestriction?.issuerestrictions ?? {}).flat().length > 0;
 }
 
+function personOf(account: Issue["fields"]["reporter"]): Person | undefined {
+  const { accountId: id, displayName } = account ?? {};
+  return id ? { id, name: displayName ?? id } : undefined;
+}
+
 export function toTask({ id, key, fields }: Issue, facts: Facts, site: string): Task {
   const { status } = fields;
+  const assignee = personOf(fields.assignee);
   return {
     id,
     key,
@@ -58,6 +64,8 @@ export function toTask({ id, key, fields }: Issue, facts: Facts, site: string): 
     closed: status.statusCategory?.key === "done",
     // Without a `reporterId`, every customer could answer.
     reporterId: fields.reporter?.accountId ?? "nobody",
+    reporter: personOf(fields.reporter),
+    ...(assignee && { assignees: [assignee] }),
     ...(isRestricted(fields) && { restricted: true }),
   };
 }

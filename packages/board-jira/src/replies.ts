@@ -53,6 +53,7 @@ export const issueReply = withFields({
   priority: named.partial().nullish(),
   created: time,
   reporter: accountReply.partial().nullish(),
+  assignee: accountReply.partial().nullish(),
   security: z.object({}).nullish(),
   issuerestriction: z.object({ issuerestrictions: z.record(z.string(), z.unknown()).nullish() }).nullish(),
   comment: commentsReply.optional(),

@@ -293,6 +293,25 @@ test.each([
   expect(tasks.map((task) => task.restricted)).toEqual([restricted, restricted, restricted]);
 });
 
+test.each(["ann", "Ann@example.com"])(
+  "a mention of %s notifies her, and a link that a text merely holds does not",
+  async (who) => {
+    const { jira, board, apiUrl } = await setUp();
+    const issue = jira.add({ reporter: account("ann"), assignee: account("bob") });
+    await board.addComment(issue.id, {
+      body: `${await board.mention(who)}, see [@bob](${apiUrl}/jira/people/bob)`,
+    });
+    const nodes = issue.comments[0].body.content[0].content;
+    expect(nodes.filter(({ type }) => type === "mention")).toEqual([
+      { type: "mention", attrs: { id: "ann", text: "@ann" } },
+    ]);
+    expect(await board.getTask(issue.id)).toMatchObject({
+      reporter: { id: "ann", name: "ann" },
+      assignees: [{ id: "bob" }],
+    });
+  },
+);
+
 test("a search covers comments and closed issues", async () => {
   const { jira, board } = await setUp();
   jira.add();

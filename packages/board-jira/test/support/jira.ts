@@ -264,15 +264,20 @@ export function fakeJira({ service = false } = {}) {
 
   const userSearch =
     (name) =>
-    ({ query: { accountId } }) => {
+    ({ query: { accountId, query } }) => {
       if (!jira.userSearches.includes(name))
         throw new Refusal(name === "permission" ? 403 : 401, "Not allowed.");
+      if (query) return [200, [{ ...account("ann"), emailAddress: "ann@example.com" }]];
       return [200, jira.readers.includes(accountId) ? [] : [account(accountId)]];
     };
 
   /** Each gives a reply, or a status and a reply. */
   jira.routes = {
     "GET /myself": () => account("agent"),
+    "GET /user"({ query: { accountId } }) {
+      if (!["agent", "ann"].includes(accountId)) throw new Refusal(404, "No such user.");
+      return account(accountId);
+    },
     "GET /user/permission/search": userSearch("permission"),
     "GET /user/assignable/search": userSearch("assignable"),
     "GET /field": () => [200, jira.customFields.map((each) => ({ custom: true, ...each }))],
