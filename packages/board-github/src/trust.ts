@@ -21,7 +21,7 @@ async function loginOf(client: Client, options?: CallOptions): Promise<string> {
     return (await client.get("/user", accountReply, options)).login;
   } catch (error) {
     if (!failedWith(error, "forbidden")) throw error;
-    // The token of an app or an Actions job is no user's. GraphQL still tells whose it is.
+    // The token of an app or an Actions job does not belong to a user, so only GraphQL gives its login.
     const { viewer } = await client.graphql(
       "{ viewer { login } }",
       z.object({ viewer: accountReply }),

@@ -2,7 +2,7 @@ import type { Person, Task } from "@joan-agents/core";
 import type { LabelColumns } from "@joan-agents/core/adapter";
 import type { Account, Issue } from "./replies.js";
 
-/** The types that the agents work on. Incidents and test cases are no requirements. */
+/** The types that the agents work on. Incidents and test cases are not requirements. */
 export const ISSUE_TYPES = ["issue", "task"];
 /** The column of an item that can be read, but that the agents leave alone. */
 export const OFF_BOARD = "Not on the board";

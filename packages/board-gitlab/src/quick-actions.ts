@@ -1,6 +1,6 @@
 // GitLab runs a line such as `/close` in a note or description, with the rights of whoever posts it.
 
-/** Any word counts, since each version adds actions. A path such as `/api/users` is none. */
+/** Any word counts, since each version adds actions. A path such as `/api/users` is not an action. */
 const ACTION = /^\/[\p{L}\p{N}_-]+(?![\p{L}\p{N}_/-])/u;
 const OPENS_FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 const CLOSES_FENCE = /^ {0,3}(`{3,}|~{3,})[ \t]*$/;

@@ -12,8 +12,8 @@ interface Change {
 }
 
 /**
- * The changes from this call on. Every write stamps its task with a time that is later than all before it, so
- * one look at an index finds them, with no log to prune and no reliance on file system events.
+ * The changes from this call on. Every write gives its task a `changed_at` that is later than all earlier ones, so
+ * one query of an index finds them, with no log to prune and no reliance on file system events.
  */
 export function watchChanges(file: BoardFile, signal: AbortSignal): AsyncIterable<WebhookEvent> {
   const start = file.read((database) =>

@@ -48,6 +48,22 @@ describe("next", () => {
 });
 
 describe("tick", () => {
+  it("keeps ticks that two clients make at one moment", async () => {
+    const t = await handedOver();
+    await Promise.all(["DEV-1", "TEST-1"].map((subtask) => boardClient(t.options).tick("1", subtask)));
+    expect(descriptionOf(t).match(/\[x\]/g)).toHaveLength(2);
+  });
+
+  it("is made again when another machine overwrites it, and fails if that never stops", async () => {
+    const t = await handedOver();
+    let lostWrites = 1;
+    const editTask = async (id, text) => (lostWrites-- > 0 ? undefined : t.board.editTask(id, text));
+    const client = boardClient({ ...t.options, board: { ...t.board, setBlock: undefined, editTask } });
+    expect(await client.tick("1", "DEV-1")).toMatchObject({ changed: true, left: ["TEST-1"] });
+    lostWrites = Number.POSITIVE_INFINITY;
+    await expect(client.tick("1", "TEST-1")).rejects.toThrow("keeps being overwritten");
+  });
+
   it("changes one byte, once, and is no news", async () => {
     const t = await handedOver();
     const before = `- [ ] DEV-1: mine\r\n\r\n${descriptionOf(t).replaceAll("\n", "\r\n")}  \r\n`;

@@ -1,10 +1,10 @@
 /** Trackers count requests by the hour at most. If a limit lasts longer, the next reply says so again. */
-export const LONGEST_WAIT_MS = 3_600_000;
-const SHORTEST_WAIT_MS = 1000;
+export const MAX_WAIT_MS = 3_600_000;
+const MIN_WAIT_MS = 1000;
 /** As a delay this would be 31 years, so a larger number is a time since the epoch. */
 const EPOCH_SECONDS = 1e9;
 
-const capped = (ms: number): number => Math.min(Math.max(ms, SHORTEST_WAIT_MS), LONGEST_WAIT_MS);
+const capped = (ms: number): number => Math.min(Math.max(ms, MIN_WAIT_MS), MAX_WAIT_MS);
 
 /** The wait until a time in epoch milliseconds, by the server's clock, since ours may be off. An hour at most. */
 function waitUntilMs(time: number, headers: Headers): number {

@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { LONGEST_WAIT_MS } from "../adapter/retry-after.js";
+import { MAX_WAIT_MS } from "../adapter/retry-after.js";
 import type { Clock } from "../clock.js";
 import type { Board, CallOptions } from "../contracts/board.js";
 import type { Cooldown } from "../contracts/dispatcher.js";
@@ -88,10 +88,10 @@ export function openAccess({ board, clock, signal, onWait, cooldown: shared }: A
         throw new BoardError("unavailable", `The board failed: ${messageOf(error)}`, { cause: error });
       }
       const wait = error.retryAfterMs ?? (error.kind === "rate-limited" ? DEFAULT_RATE_LIMIT_WAIT_MS : 0);
-      if (wait > 0) await cooldown.extend(clock.now() + Math.min(wait, LONGEST_WAIT_MS));
-      if (wait <= LONGEST_WAIT_MS) throw error;
+      if (wait > 0) await cooldown.extend(clock.now() + Math.min(wait, MAX_WAIT_MS));
+      if (wait <= MAX_WAIT_MS) throw error;
       // An adapter that reads `Retry-After` by itself may have taken a time since the epoch for a delay.
-      throw new BoardError(error.kind, error.message, { cause: error, retryAfterMs: LONGEST_WAIT_MS });
+      throw new BoardError(error.kind, error.message, { cause: error, retryAfterMs: MAX_WAIT_MS });
     }
   }
 
