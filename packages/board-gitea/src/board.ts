@@ -1,5 +1,5 @@
 import { type Board, BoardError, type ColumnNames } from "@joan-agents/core";
-import { editConflict, labelColumns, searchByWord } from "@joan-agents/core/adapter";
+import { editConflict, labelColumns, searchByWord, waitForLateCreate } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
 import { createAccounts } from "./accounts.js";
 import { issueAttachments } from "./attachments.js";
@@ -73,7 +73,9 @@ export function giteaBoard(settings: GiteaBoardOptions): Board {
         body: draft.description,
         labels: wanted.map(({ id }) => Number(id)),
       };
-      const issue = await client.json("POST", issuesPath, issueReply, { ...options, body });
+      const issue = await client
+        .json("POST", issuesPath, issueReply, { ...options, body })
+        .catch(waitForLateCreate);
       const dropped = wanted.find(({ name }) => !issue.labels.some((label) => sameName(label.name, name)));
       if (!dropped) return toTask(issue, columns);
       throw new BoardError(

@@ -1,5 +1,5 @@
 import type { Board, CallOptions, ColumnNames } from "@joan-agents/core";
-import { labelColumns, setBlockWithHistory } from "@joan-agents/core/adapter";
+import { labelColumns, setBlockWithHistory, waitForLateCreate } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
 import { issueAttachments } from "./attachments.js";
 import { changeFeed } from "./changes.js";
@@ -64,7 +64,9 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
     async createTask(draft, options) {
       const wanted = (await columns.forDraft(draft, () => labels.list(options))).map(({ id }) => id);
       const body = { title: draft.title, body: draft.description, labels: wanted };
-      const issue = await client.json("POST", `${repository.path}/issues`, issueReply, { ...options, body });
+      const issue = await client
+        .json("POST", `${repository.path}/issues`, issueReply, { ...options, body })
+        .catch(waitForLateCreate);
       if (!wanted.every((name) => issue.labels.some((label) => sameName(label.name, name)))) {
         throw labelsIgnored(`created issue ${issue.number}, but dropped its labels`);
       }

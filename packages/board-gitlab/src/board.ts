@@ -1,5 +1,5 @@
 import type { Board, ColumnNames } from "@joan-agents/core";
-import { labelColumns } from "@joan-agents/core/adapter";
+import { labelColumns, waitForLateCreate } from "@joan-agents/core/adapter";
 import { issueAttachments } from "./attachments.js";
 import { changeFeed } from "./changes.js";
 import { createClient, type GitLabConnection, HOSTED } from "./client.js";
@@ -76,7 +76,9 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
         issue_type: parent && canHoldTasks(parent) ? "task" : "issue",
         confidential: parent?.confidential,
       };
-      const issue = await client.json("POST", `${project.path}/issues`, issueReply, { ...options, body });
+      const issue = await client
+        .json("POST", `${project.path}/issues`, issueReply, { ...options, body })
+        .catch(waitForLateCreate);
       assertLabels(issue, body.labels);
       return toTask(issue, columns);
     },

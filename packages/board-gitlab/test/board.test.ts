@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runAgents } from "@joan-agents/core";
 import { all } from "@joan-agents/core/adapter";
+import { manualClock } from "@joan-agents/core/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { fixedAgents } from "../../core/src/testing/agents.js";
 import definition, { gitlabBoard } from "../src/index.js";
@@ -254,4 +255,38 @@ test("a tick that left no version in the history is not undone by a later write"
   gitlab.issue(id).description = "- [x] One";
   await board.setBlock(id, (text) => `${text}\n- [ ] Two`);
   expect(gitlab.issue(id).description).toBe("- [x] One\n- [ ] Two");
+});
+
+test("a split's task that GitLab creates after a gateway time-out is not created again", async () => {
+  const { gitlab, board } = await setUp();
+  await board.create({ columns: ["To Do", "Analyse", "Development"], tags: [] });
+  const parts = ["Write the rows", "Add the button"].map((title) => ({
+    title,
+    description: "As CSV.",
+    dependsOn: [],
+  }));
+  const recommendation = { kind: "split", reason: "It is two things.", tasks: [], parts };
+  const analyse = async () => ({ verdict: "unclear", score: 0.3, questions: [], recommendation });
+  const [taskId, clock] = [gitlab.addIssue(), manualClock()];
+  const run = () => runAgents({ board, agents: [{ role: "ba", method: "model", analyse }], taskId, clock });
+  await run();
+  gitlab.comment(taskId, "@approve-split");
+
+  let late: { body: object; at: number } | undefined;
+  let isCreated = false;
+  const finishLateCreate = (now: number) => {
+    if (!late || isCreated || now < late.at) return;
+    gitlab.addIssue(late.body, "agent");
+    isCreated = true;
+  };
+  gitlab.intercept = ({ method, url, body }) => {
+    finishLateCreate(clock.now());
+    if (late || method !== "POST" || !url.pathname.endsWith("/issues")) return undefined;
+    late = { body, at: clock.now() + 4000 };
+    return { status: 504, body: "" };
+  };
+  await run();
+  await run();
+  finishLateCreate(late.at);
+  expect(gitlab.state.issues.slice(1).map(({ title }) => title)).toEqual(parts.map(({ title }) => title));
 });

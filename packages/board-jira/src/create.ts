@@ -1,5 +1,5 @@
 import { BoardError, type CallOptions, type TaskDraft } from "@joan-agents/core";
-import { all, failedWith, paged, type RequestOptions } from "@joan-agents/core/adapter";
+import { all, paged, type RequestOptions, waitForLateCreate } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
 import * as z from "zod";
 import { type Client, IN_ENGLISH } from "./client.js";
@@ -39,8 +39,6 @@ const screenReply = z.object({
 });
 /** An attempt is repeated soon after it failed, so its issue is among the newest. */
 const NEWEST_SEARCHED = 100;
-/** How long Jira gets to finish a create whose answer never came, before that issue is looked for. */
-const LATE_CREATE_WAIT_MS = 5000;
 
 /** The draft's optional fields, as Jira takes them. */
 function optionalFields({ description, tags = [] }: TaskDraft): FieldValues {
@@ -52,12 +50,6 @@ function optionalFields({ description, tags = [] }: TaskDraft): FieldValues {
 
 const findType = (types: IssueType[], wanted: string): IssueType | undefined =>
   types.find(({ id, name }) => id === wanted || sameName(name, wanted));
-
-function waitForLateCreate(error: unknown): never {
-  if (!failedWith(error, "unavailable")) throw error;
-  const retryAfterMs = Math.max(error.retryAfterMs ?? 0, LATE_CREATE_WAIT_MS);
-  throw new BoardError("unavailable", error.message, { cause: error, retryAfterMs });
-}
 
 export function openCreator(
   client: Client,

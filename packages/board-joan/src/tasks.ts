@@ -1,5 +1,5 @@
 import { type Board, BoardError, type ColumnNames, type Task } from "@joan-agents/core";
-import { failedWith } from "@joan-agents/core/adapter";
+import { failedWith, waitForLateCreate } from "@joan-agents/core/adapter";
 import { sameName } from "@joan-agents/core/internal";
 import type { AccountBook } from "./accounts.js";
 import { isUuid, type JoanApi, readEach } from "./api.js";
@@ -104,7 +104,9 @@ export function taskMethods(
     },
     async createTask({ title, description, column, tags = [], priority }, { signal } = {}) {
       const fields = { title, description, project_id: projectId, priority: toJoanPriority(priority) };
-      const id = await api.createTask({ ...fields, ...(await placement(column.id, signal)) }, signal);
+      const id = await api
+        .createTask({ ...fields, ...(await placement(column.id, signal)) }, signal)
+        .catch(waitForLateCreate);
       try {
         // The `tags` field of a new task does not make project tags.
         for (const tag of tags) await api.addTag(projectId, id, tag.id, signal);

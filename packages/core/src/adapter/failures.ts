@@ -23,6 +23,7 @@ const KINDS: Record<number, FailureKind> = {
 };
 
 const MAX_EXCERPT_LENGTH = 300;
+const LATE_CREATE_WAIT_MS = 5000;
 
 /** The kind of failure that an HTTP status usually means. */
 export function kindOfStatus(status: number): FailureKind {
@@ -42,6 +43,16 @@ export function fileTooLarge(maxBytes: number): BoardError {
 /** What `setBlock` throws when a person's edit got in first. The caller reads the task again before it retries. */
 export function editConflict(): BoardError {
   return new BoardError("unavailable", "Someone edited the description just now, so it was left as it is.");
+}
+
+/**
+ * For `catch` in `createTask`, on a tracker without idempotency keys. A create whose answer never came can still finish,
+ * so this makes the runner wait before it looks for the task and, if it finds none, repeats the create.
+ */
+export function waitForLateCreate(error: unknown): never {
+  if (!failedWith(error, "unavailable")) throw error;
+  const retryAfterMs = Math.max(error.retryAfterMs ?? 0, LATE_CREATE_WAIT_MS);
+  throw new BoardError("unavailable", error.message, { cause: error, retryAfterMs });
 }
 
 /** Makes outside text safe to quote in a message: one short line, without control characters or secrets. */

@@ -4,7 +4,15 @@ export { type LookUpCache, lookUpCache } from "./cache.js";
 export { joinChanges } from "./changes.js";
 export { checkedToken, checkedUrl } from "./checks.js";
 export { setBlockWithHistory } from "./edit-history.js";
-export { editConflict, excerpt, failedWith, fileTooLarge, kindOfStatus, type Refusal } from "./failures.js";
+export {
+  editConflict,
+  excerpt,
+  failedWith,
+  fileTooLarge,
+  kindOfStatus,
+  type Refusal,
+  waitForLateCreate,
+} from "./failures.js";
 export { createHttp, type Http, type HttpOptions, type Method, type RequestOptions } from "./http.js";
 export { type LabelColumns, type LabelRequests, labelColumns } from "./label-columns.js";
 export { linkedFiles } from "./linked-files.js";
