@@ -20,6 +20,16 @@ test("names the commit, and local and remote branches", async () => {
   expect(await codebase.branches()).toEqual(["main", "feature/x"]);
 });
 
+test("a fork's main branch is compared with ours, and never taken for the base", async () => {
+  const codebase = await open({ a: "" });
+  const base = commit(codebase.root);
+  git(codebase.root, "update-ref", "refs/remotes/origin/main", base);
+  git(codebase.root, "switch", "-qc", "master");
+  write(codebase.root, { a: "theirs" });
+  git(codebase.root, "update-ref", "refs/remotes/fork/main", commit(codebase.root));
+  expect(await codebase.diff()).toMatchObject({ base, files: [{ path: "a" }] });
+});
+
 test("finds what changed, went or appeared, committed or not, below the top of the repository", async () => {
   const names = ["same", "crlf", "committed", "edited", "gone", "*"];
   const top = folder(Object.fromEntries(names.map((name) => [`app/${name}`, "one\n"])));

@@ -6,6 +6,7 @@ import { git, gitBytes } from "./run.js";
 import { hasCommit } from "./state.js";
 
 const MAIN_BRANCHES = ["main", "master", "trunk", "develop"];
+const OWN_REMOTE = /^refs\/remotes\/(?:origin|upstream)\//;
 
 export interface Ref {
   /** Without the remote's name. */
@@ -28,15 +29,21 @@ export async function listRefs(root: string): Promise<Ref[]> {
   const nameOf = (ref = ""): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "");
   const rows = listing.split("\n").flatMap((line) => (line ? [line.split("\0")] : []));
   const defaults = rows.flatMap(([, , ref, target]) => (nameOf(ref) === "HEAD" ? nameOf(target) : []));
-  return rows
-    .map(([mark, commit = "", ref = ""]) => ({
-      name: nameOf(ref),
-      commit,
-      isCheckedOut: mark === "*",
-      isRemote: ref.startsWith("refs/remotes/"),
-    }))
-    .filter(({ name }) => name !== "HEAD")
-    .map((ref) => ({ ...ref, isMain: [...defaults, ...MAIN_BRANCHES].includes(ref.name) }));
+  const refs = rows
+    .map(([mark, commit = "", ref = ""]) => ({ ref, name: nameOf(ref), commit, isCheckedOut: mark === "*" }))
+    .filter(({ name }) => name !== "HEAD");
+  const named = refs.filter(({ name }) => [...defaults, ...MAIN_BRANCHES].includes(name));
+  // Contributors often work on their fork's main branch. That is work to review, and must not pass for the base.
+  const ours = named.filter(({ ref }) => OWN_REMOTE.test(ref));
+  const localCopies = named.filter(
+    ({ ref, name }) => ref.startsWith("refs/heads/") && ours.some((each) => each.name === name),
+  );
+  const mains = ours.length > 0 ? [...ours, ...localCopies] : named;
+  return refs.map((each) => ({
+    ...each,
+    isMain: mains.includes(each),
+    isRemote: each.ref.startsWith("refs/remotes/"),
+  }));
 }
 
 async function commitOf(root: string, revision: string): Promise<string | undefined> {
