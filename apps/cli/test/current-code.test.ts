@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { parseConfig } from "@joan-agents/core/config";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { REPO, startGitHub, tokenOf } from "../../../packages/board-github/test/support/server.js";
 import { projectAt } from "../src/wiring/project.js";
 import { openProjectJournal } from "../src/wiring/runner.js";
@@ -50,15 +50,18 @@ describe("plans are made from current code", () => {
       const { github, project, git, push, first } = await setUp();
       const newest = push({ "src/invoice-export.js": "export function exportInvoicesAsCsv() {}\n" });
       const id = await github.addIssue({ title: TITLE, body: COMPLETE });
+      vi.stubEnv("TMPDIR", project.env.TMPDIR);
+      const copies = () => readdirSync(project.env.TMPDIR).filter((name) => name.includes("checkout"));
       const command = project.start([...args, "--json"]);
       await command.waitFor(/plan-created/);
+      expect(copies()).toHaveLength(1);
       await command.stop();
 
       const { plan } = await project.json(["task", "show", id]);
       expect(plan).toContain("src/invoice-export.js");
       expect(plan).toContain(newest.slice(0, 7));
       expect([git("clone", "rev-parse", "HEAD"), git("clone", "status", "--porcelain")]).toEqual([first, ""]);
-      expect(readdirSync(project.env.TMPDIR).filter((name) => name.includes("checkout"))).toEqual([]);
+      expect(copies()).toEqual([]);
     },
   );
 
