@@ -1,10 +1,10 @@
-import type { Priority, TaskState } from "@joan-agents/core";
+import type { Priority, TaskPhase } from "@joan-agents/core";
 import type { TaskSummary } from "./api.js";
 
 export type Tone = "question" | "review" | "problem" | "done" | "working" | "quiet";
 
 /** How each state is named and coloured. */
-export const STATES: Record<TaskState, { label: string; tone: Tone }> = {
+export const STATES: Record<TaskPhase, { label: string; tone: Tone }> = {
   "needs-answer": { label: "Needs an answer", tone: "question" },
   "needs-review": { label: "Needs review", tone: "review" },
   paused: { label: "Paused", tone: "quiet" },
@@ -32,7 +32,7 @@ export interface Group {
 }
 
 const inState =
-  (...states: TaskState[]): Group["includes"] =>
+  (...states: TaskPhase[]): Group["includes"] =>
   ({ state, failure }) =>
     !failure && states.includes(state);
 

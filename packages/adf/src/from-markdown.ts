@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { essence, isLineBreak } from "@joan-agents/core/internal";
+import { isLineBreak, normalisedText } from "@joan-agents/core/internal";
 import { isList, type Node, parseBlocks, textOf } from "@joan-agents/core/markdown";
 import { type AdfMark, type AdfNode, SOURCE_NOTICE } from "./node.js";
 import { adfToMarkdown } from "./to-markdown.js";
@@ -124,11 +124,11 @@ export function markdownToAdf(markdown: string, maxLength = Number.POSITIVE_INFI
   // JSON spells each of these in six characters.
   const source = markdown.replace(/\r\n?/g, "\n").replace(/(?![\t\n\x7f-\x9f])[\p{Cc}\p{Cs}]/gu, "\ufffd");
   const plain = parseBlocks(source);
-  const meaning = essence(plain);
+  const meaning = normalisedText(plain);
   for (const tree of source.includes("|") ? [parseBlocks(source, { tables: true }), plain] : [plain]) {
     const formatted = document(blocks(tree, "top"));
     if (JSON.stringify(formatted).length > maxLength) continue;
-    if (essence(parseBlocks(adfToMarkdown(formatted))) === meaning) return formatted;
+    if (normalisedText(parseBlocks(adfToMarkdown(formatted))) === meaning) return formatted;
   }
   return document([codeBlock(SOURCE_NOTICE + source, "markdown")]);
 }

@@ -144,6 +144,8 @@ export function sqliteBoard(options: SqliteBoardOptions): Board {
     async listComments(id) {
       return file.read((database) => threadOf(database, placeOf(database, id)));
     },
+    account: async () => owner,
+
     async addComment(id, { body, idempotencyKey, author = owner, files }) {
       checkLength("comment", body);
       return file.write((database) => {

@@ -141,3 +141,14 @@ export function isTaskFailure(error: unknown): error is TaskError | ModelError {
   if (error instanceof ModelError) return ["refused", "too-long", "bad-output"].includes(error.kind);
   return error instanceof TaskError;
 }
+
+/** A link that leads nowhere, or to something that we may not read, is no failure of the task that holds it. */
+export async function unlessRefused<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof BoardError && ["not-found", "forbidden", "invalid"].includes(error.kind))
+      return undefined;
+    throw error;
+  }
+}

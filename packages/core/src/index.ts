@@ -3,7 +3,6 @@ export type { BuildBrief, TickResult, Verification, VerifyOptions } from "./buil
 export { boardClient } from "./client/client.js";
 export type {
   Assignment,
-  BoardClient,
   ClientOptions,
   CommentOptions,
   CommentView,
@@ -12,7 +11,6 @@ export type {
   Submission,
   SubmissionResult,
   TaskEdit,
-  TaskState,
   TaskStatus,
   TaskView,
   WorkflowClient,
@@ -130,3 +128,4 @@ export type { Write } from "./workflow/change.js";
 export type { PlanOutline } from "./workflow/earlier-plan.js";
 export type { ColumnNames, TagNames, WorkflowOptions } from "./workflow/options.js";
 export type { Outcome } from "./workflow/outcome.js";
+export type { TaskPhase } from "./workflow/step.js";

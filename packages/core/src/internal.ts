@@ -17,6 +17,7 @@ export {
   type ResultSpec,
   verdictSpec,
 } from "./judge/result-specs.js";
+export { normalisedText } from "./markdown/normalised.js";
 export { parser } from "./markdown/parser.js";
 export { isLineBreak, openFence } from "./markdown/tree.js";
 export { isChore } from "./plan/chore.js";
@@ -36,5 +37,4 @@ export { findWorkLeftOut } from "./setup/only-tag.js";
 export { requirePublicCode } from "./setup/public-code.js";
 export { memoryLedger } from "./spend/spend.js";
 export { openTaskIndex } from "./task-index/task-index.js";
-export { essence } from "./thread/fingerprint.js";
 export { sameName } from "./workflow/options.js";

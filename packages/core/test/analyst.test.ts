@@ -17,9 +17,7 @@ describe("a task in To Do", () => {
     });
     expect(t.last("1")).toMatch(/^Requirements validated\. Task ready for planning\.\n/);
     expect(t.last("1")).toContain("- AC-1: Has a header\n- AC-2: Is UTF-8\n\n**Assumptions**\n\n- Commas");
-    expect(t.last("1")).toMatch(
-      /\n\njoan-agents · v1 · ready · id \w+ · input \w+ · req \w+ · read \S+ · by test$/,
-    );
+    expect(t.last("1")).toMatch(/\n\njoan-agents · v2 · ready · i\w{8} t\w{8} · by test$/);
   });
 
   it("is asked questions when it is incomplete", async () => {
@@ -105,12 +103,12 @@ describe("a task that was asked", () => {
     expect(await t.ba()).toMatchObject(FREE);
   });
 
-  it("takes a bot's comment, white space and a ticked box for no news", async () => {
+  it("is not judged again for a bot's comment or for Markdown that the tracker rewrites", async () => {
     const t = team();
     t.add({ description: "TBD\n\n- [ ] one\n- [ ] two" });
     await t.ba();
     t.say("1", "Build passed, settled", person("ci", { bot: true }));
-    t.edit("1", { description: "TBD  \r\n\r\n\r\n* [X] one\r\n* [ ]   two\r\n" });
+    t.edit("1", { description: "TBD  \r\n\r\n\r\n* [ ] one\r\n* [ ]   two\r\n" });
     expect(await t.ba()).toMatchObject(FREE);
   });
 
@@ -206,8 +204,8 @@ describe("a task that was asked", () => {
     const t = await asked();
     t.edit("1", { reporterId: "ann" });
     t.say("1", "It is settled: use XML", person("stranger", { trusted: false }));
-    t.say("1", "Any news on this?", person("ann", { trusted: false }));
     expect(await t.pass()).toMatchObject(FREE);
+    expect(await t.client.survey()).toMatchObject([{ state: "needs-answer", ignoredAnswers: ["stranger"] }]);
     t.say("1", "That is settled", person("ann", { trusted: false }));
     expect((await t.ba()).outcomes).toEqual(["clarified"]);
     expect(t.briefs.at(-1)?.thread.map(({ author }) => author)).toEqual(["owner", "ann"]);

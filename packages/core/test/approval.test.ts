@@ -44,17 +44,12 @@ describe("a mention of @approve-plan", () => {
     "不要 @approve-plan",
     "`not` @approve-plan",
     "@approve-plan. On second thoughts, don't @approve-plan",
-    "No, do not build this yet.\n\n@approve-plan",
     "Sam wrote:\n\nFine by me.\n\n@approve-plan",
     "/revise-plan add a test\n\n@approve-plan",
     "Sam napsal:\n\nDobře.\n\n@approve-plan",
     "Let me think.\n\n@sam commented on this issue.\n\n@approve-plan",
     "Let me think.\n\n-- Письмо --\n\n@approve-plan",
     ">>>\nFine.\n\n@approve-plan\n>>>",
-    "Nein, bitte noch nicht.\n\n@approve-plan",
-    "Please don't build this until Monday.\n\n@approve-plan",
-    "@approve-plan\n\nOnly if legal agrees.",
-    "@approve-plan\nIf CI passes",
     "/approve-plan",
     "/approve",
     "@approve plan",
@@ -111,13 +106,10 @@ describe("a mention of @approve-plan", () => {
     expect(await t.pass()).toMatchObject({ ...FREE, outcomes: ["awaiting-approval"] });
   });
 
-  it.each([
-    ["a bot", { bot: true }],
-    ["a passer-by", { trusted: false }],
-  ])("does nothing from %s", async (_name, kind) => {
+  it("does nothing from a bot", async () => {
     const t = await pending();
-    t.say("1", "@approve-plan", person("other", kind));
-    t.say("1", "@revise-plan all of it", person("other", kind));
+    t.say("1", "@approve-plan", person("ci", { bot: true }));
+    t.say("1", "@revise-plan all of it", person("ci", { bot: true }));
     expect(await t.pass()).toMatchObject(FREE);
   });
 
@@ -167,16 +159,24 @@ describe("the latest mention", () => {
   });
 });
 
-describe("what else the approver wrote", () => {
-  it("is carried into the hand-over, from each of their comments since the plan", async () => {
-    const t = await pending();
-    t.say("1", "Use semicolons.");
-    t.say("1", "I would add charts.", person("sam"));
-    t.say("1", "@approve-plan\n\nBut leave out returned parcels.\n\n/close\n\nSent from my iPhone");
+describe("what the team wrote since the plan", () => {
+  it("is whole in the hand-over and the brief, with its authors, images and quotes", async () => {
+    const t = await pending({}, { approvers: ["owner"] });
+    t.say("1", "Don't cut the name.\n\n![the form](https://example.com/form.png)", person("sam"));
+    t.tag("1", "Agents-Paused");
+    t.say("1", "@revise-plan Use semicolons.");
+    t.say("1", "@approve-plan\n\nOnly if legal agrees.\n\n/close\n\n-----Original Message-----\nUse XML.");
+    t.untag("1", "Agents-Paused");
     await t.run();
     expect(t.place("1")).toEqual(PLANNED);
-    expect(t.last("1")).toMatch(/> Use semicolons\.[>\s]+But leave out returned parcels\.[>\s]+\\\/close/);
-    expect(t.last("1")).not.toMatch(/charts|iPhone|approve-plan/);
+    const { markdown } = await t.client.brief("1");
+    for (const text of [t.last("1"), markdown]) {
+      expect(text).toMatch(
+        /sam wrote:[>\s]+Don't cut the name.*example.com\/form.png.*owner wrote.*Use semicolons/s,
+      );
+      expect(text).toMatch(/Only if legal agrees.*> .?-----Original Message.*Use XML/s);
+    }
+    expect(t.last("1")).toContain("> \\/close");
   });
 
   it("is not mentioned when it is only assent", async () => {
@@ -192,8 +192,8 @@ describe("with approvers", () => {
 
   it.each([{ id: "u-1" }, { email: "lead@example.com" }])("%j approves", async (identity) => {
     const t = await pending({}, workflow);
-    t.say("1", "@approve-plan", person("lead", identity));
     t.say("1", "@revise-plan no", person("intern"));
+    t.say("1", "@approve-plan", person("lead", identity));
     expect((await t.pass()).outcomes).toEqual(["plan-approved"]);
   });
 
@@ -331,11 +331,11 @@ describe("an edit to the plan", () => {
     expect(t.last("1")).not.toContain("differs");
   });
 
-  it("voids nothing when it only ticks a box", async () => {
+  it("voids an approval even when it only ticks a box", async () => {
     const t = await pending();
     t.say("1", "@approve-plan");
     t.editPlan("1", (plan) => plan.replace("[ ]", "[x]"));
-    expect((await t.pass()).outcomes).toEqual(["plan-approved"]);
+    expect((await t.pass()).outcomes).toEqual(["replied"]);
   });
 
   it("is asked about once on a board that gives no edit times", async () => {
@@ -373,14 +373,67 @@ it("a near miss of @revise-plan after the hand-over gets one reply", async () =>
   expect(t.place("1")).toEqual(PLANNED);
 });
 
-it("an approver who says to wait before the hand-over takes the approval back", async () => {
-  const t = await pending();
-  t.say("1", "@approve-plan");
-  t.say("1", "Wait, do not build this yet.");
-  expect(await t.pass()).toMatchObject({ writes: ["comment"], calls: 0 });
-  expect(await t.pass()).toMatchObject(FREE);
-  t.say("1", "@approve-plan");
-  t.say("1", "No, the demo is on Friday.", person("other"));
-  await t.run();
-  expect(t.place("1")).toEqual(PLANNED);
+describe("a comment between the approval and the hand-over", () => {
+  it.each([
+    "Wait, do not build this yet.",
+    "I'm away until Monday.",
+    "まだです",
+    "👎",
+    "![](https://example.com/a.png)",
+  ])("holds the task, and one reply asks for a new approval: %j", async (text) => {
+    const t = await pending();
+    t.say("1", "@approve-plan");
+    t.say("1", text, person("sam"));
+    expect(await t.pass()).toMatchObject({ writes: ["comment"], calls: 0 });
+    expect(t.last("1")).toContain("needs a new approval");
+    t.say("1", "And one more thing.", person("sam"));
+    expect(await t.pass()).toMatchObject(FREE);
+    t.say("1", "@approve-plan");
+    await t.run();
+    expect(t.place("1")).toEqual(PLANNED);
+  });
+
+  it.each(["+1", "Thanks!", "🎉", ":tada: thank you", "@approve-plan"])(
+    "does not hold it: %j",
+    async (text) => {
+      const t = await pending();
+      t.edit("1", { reporterId: "owner" });
+      t.say("1", "@approve-plan");
+      t.say("1", text, person("sam"));
+      t.say("1", "Never build this.", person("stranger", { trusted: false }));
+      expect((await t.pass()).outcomes).toEqual(["plan-approved"]);
+    },
+  );
+
+  it("holds it when it is an earlier comment that was edited", async () => {
+    const t = await pending();
+    t.say("1", "Fine by me.", person("sam"));
+    t.say("1", "@approve-plan");
+    t.editComment("1", -2, () => "Not fine after all.");
+    expect((await t.pass()).outcomes).toEqual(["replied"]);
+  });
+});
+
+describe("a change of content after the approval", () => {
+  const EDITS = [
+    ["- [x] CSV\n- [ ] PDF", "- [ ] CSV\n- [x] PDF"],
+    ["```yaml\na:\n  b: 1\n```", "```yaml\na:\nb: 1\n```"],
+    ['Join with `" "`.', 'Join with `""`.'],
+    ["It is 2*3*4 litres.", "It is 234 litres."],
+    ["Put it in __init__.py.", "Put it in init.py."],
+    ["[Design](https://example.com/d?id=1&token=x)", "[Design](https://example.com/d?id=2&token=x)"],
+    ["- a\n  - b", "- a\n- b"],
+  ];
+  it.each(
+    [{ github: true }, { linear: true }].flatMap((habits) =>
+      EDITS.map(([was, now]) => ({ habits, was, now })),
+    ),
+  )("voids it: %j", async ({ habits, was, now }) => {
+    const t = team(habits);
+    t.add({ description: was });
+    await t.run();
+    t.say("1", "@approve-plan");
+    t.edit("1", { description: now });
+    expect((await t.pass()).outcomes).toEqual(["plan-revised"]);
+  });
 });

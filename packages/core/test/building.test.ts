@@ -2,7 +2,7 @@ import { boardClient, InputError } from "@joan-agents/core";
 import { withFaults } from "@joan-agents/core/testing";
 import { describe, expect, it } from "vitest";
 import { FREE, PENDING, PLANNED, pending, planFor, type Team, team } from "./support/team.js";
-import type { Habits } from "./support/tracker.js";
+import { type Habits, withoutFooter } from "./support/tracker.js";
 
 const BOARDS: [string, Habits][] = [
   ["Joan", { joan: true }],
@@ -21,7 +21,7 @@ async function handedOver(...setup: Parameters<typeof pending>) {
 const descriptionOf = (t: Team) => t.card("1").task.description;
 const asByFirstRelease = (t: Team) => {
   const closing = t.card("1").comments.at(-1);
-  closing.body = closing.body.replace(/ · doc \w+/, "");
+  closing.body = closing.body.replace(/ d\w{8}/, "");
 };
 
 describe("next", () => {
@@ -170,7 +170,7 @@ describe("sending it back", () => {
         await t.run({ board });
         places.push(t.place("1"));
       }
-      const thread = t.bodies("1").map((body) => body.replace(/\b[0-9a-f]{16}\b|saw \S+/g, ""));
+      const thread = t.bodies("1").map(withoutFooter);
       return { writes, seen: { places, thread, description: descriptionOf(t), brief: t.briefs.at(-1) } };
     }
 
@@ -191,7 +191,8 @@ describe("sending it back", () => {
     await t.run();
     t.say("1", "@revise-plan No.", STRANGER);
     t.say("1", "> @revise-plan");
-    expect(await t.pass()).toMatchObject(FREE);
+    expect(await t.pass()).toMatchObject({ writes: ["comment"], calls: 0 });
+    expect(t.last("1")).toContain("The approved plan stands");
     t.say("1", "@revise-plan No.");
     t.say("1", "@approve-plan");
     expect(await t.pass()).toMatchObject(FREE);
@@ -206,15 +207,37 @@ describe("sending it back", () => {
     expect(outcomes).toEqual(["plan-revised", "plan-approved", "paused", "plan-revised"]);
   });
 
-  it("leaves a request that the first release passed over, and hears a new one", async () => {
-    const t = await handedOver();
-    asByFirstRelease(t);
-    t.say("1", "@revise-plan Long ago.");
-    expect(await t.pass()).toMatchObject(FREE);
-    expect(await t.client.survey()).toMatchObject([{ state: "handed-over", unheardRequest: true }]);
-    await t.client.revise("1", "Now.");
-    expect((await t.pass()).outcomes).toEqual(["plan-revised"]);
-    expect(t.briefs.at(-1).revision.feedback.at(-1).text.trim()).toBe("@revise-plan Now.");
+  it.each(BOARDS)("keeps what people added to the checklist, on a board like %s", async (_name, habits) => {
+    const t = await handedOver(habits);
+    const description = descriptionOf(t).replace(
+      /\[ \] DEV-1: Write the export/,
+      "[x] DEV-1: Write the export (in PR 12)\n  - needs the index\n- [ ] DEV-2: Backfill old invoices",
+    );
+    t.edit("1", { description });
+    expect((await t.client.brief("1")).markdown).toMatch(/What people added.*in PR 12.*Backfill/s);
+    t.minds.plan = async (brief) => {
+      const plan = planFor(brief);
+      const [write, test] = plan.subtasks;
+      const index = { ...write, text: "Add the index" };
+      return { ...plan, subtasks: [index, { ...write, id: "DEV-2" }, { ...test, text: "Test the index" }] };
+    };
+    for (const text of ["@revise-plan Add an index.", "@approve-plan"]) {
+      t.say("1", text);
+      await t.run();
+    }
+    expect(
+      descriptionOf(t)
+        .replaceAll("* ", "- ")
+        .replace("[X]", "[x]")
+        .match(/^ *- .*/gm),
+    ).toEqual([
+      "- [ ] DEV-1: Add the index",
+      "- [x] DEV-2: Write the export (in PR 12)",
+      "  - needs the index",
+      "- [ ] DEV-3: Backfill old invoices",
+      "- [ ] TEST-1: Test the index (depends: DEV-1)",
+    ]);
+    expect(await t.client.brief("1")).toMatchObject({ approved: true, requirementsChanged: false });
   });
 });
 

@@ -178,9 +178,9 @@ describe("a comment that is edited after the plan", () => {
     expect(lastBrief(t).revision?.feedback).toMatchObject([{ text: "@revise-plan use commas" }]);
   });
 
-  it("changes nothing when only its formatting differs", async () => {
+  it("changes nothing when only its white space differs", async () => {
     const t = await answered();
-    t.editComment("1", 1, (body) => `**${body}**`);
+    t.editComment("1", 1, (body) => `${body}  \r\n`);
     expect(await t.pass()).toMatchObject(FREE);
   });
 });

@@ -36,32 +36,24 @@ const ORIGINALS = [
 ];
 
 describe("a reply by mail", () => {
-  it.each(ORIGINALS)("ends where the original starts: %j", async (header) => {
-    expect(await shown(`${ANSWER}\n\n${header}\n\nUse XML.`)).toBe(ANSWER);
-    const t = await pending();
-    t.say("1", `Let me think.\n\n${header}\n\nFine.\n\n@approve-plan`);
-    expect(await t.pass()).toMatchObject(FREE);
-  });
+  it.each(ORIGINALS)(
+    "is shown whole, with the original marked as a quote that gives no command: %j",
+    async (header) => {
+      expect(await shown(`${ANSWER}\n\n${header}\n\nUse XML.`)).toMatch(
+        /^1\. yes\n2\. Number and weight\n.*\n> Use XML\.$/s,
+      );
+      const t = await pending();
+      t.say("1", `Let me think.\n\n${header}\n\nFine.\n\n@approve-plan`);
+      expect(await t.pass()).toMatchObject(FREE);
+    },
+  );
 
   it.each([
-    "Sent from my iPhone",
-    "Get Outlook for iOS<https://aka.ms/o0ukef>",
-    "Von meinem iPhone gesendet",
-    "-- \nPat Example, Example Ltd\n\nWe must all do our best.",
-    "Best regards,\nPat Example\nSenior product manager\n+44 20 7946 0000",
-    "Mit freundlichen Grüßen\n\nPat Example",
-    "Pat Example | Example Ltd\nwww.example.com",
-    "This e-mail and any attachments are confidential. You must not copy it.",
-    "Thanks,\nPat\n\nThis message is private. If it reached you by mistake, you must delete it.",
-    "On 2 March 2026, Sam wrote:\n\n> Which columns?",
-    "<!--\nFor example:\n\n```\n- XML\n-->",
-    "~~3. And the price~~",
-    "<del>And the price</del>",
-  ])("is read without %j", async (ending) => {
-    expect((await shown(`${ANSWER}\n\n${ending}`))?.trim()).toBe(ANSWER);
-  });
-
-  it.each([
+    "I'll be on holiday until the 5th and the limit is 500 rows.",
+    "Automatic reply: Export invoices\n\nMy deputy decides.",
+    "Yes.\n\n-- \nPat Example, Example Ltd\n\nThis e-mail is confidential.\n\nSent from my iPhone",
+    "On 2 March 2026, Sam wrote:\n> Which columns?\n\nWeight\n\n> Reply",
+    "1. ~~XML~~ CSV\n2. <!-- or not --> yes",
     "The mail must look like this:\n\nFrom: shop@example.com\nTo: the customer\nSubject: Your parcel",
     "Example:\n\nFrom: shop@example.com\nDate: 2 March 2026\nSubject: Parcel\n\nIt must have a logo.",
     "Filter by these.\n\nFrom: 1 Jan\nTo: 31 Dec\nDate: 2026 or later",
@@ -75,30 +67,8 @@ describe("a reply by mail", () => {
     "Yes.\n\nSent from the warehouse means that it has a tracking number.",
     "Automatic replies must be sent within a minute.",
     "Keep `<!-- this -->` and `~~that~~`, in ~/src, for ~5 to ~10 rows.\n\n```\n<!-- and this -->\n-- \n```",
-  ])("is not seen in %j", async (text) => {
+  ])("reaches the analyst unchanged: %j", async (text) => {
     expect(await shown(text)).toBe(text);
-  });
-
-  it.each([
-    ["On 2 March 2026, Sam wrote:\n> Which columns?\n\nWeight\n\n> Reply", "> Which columns?\n\nWeight"],
-    ["Weight\n\nCheers,\nPat\n\nPS: and the town", "Weight\n\nPS: and the town"],
-    ["I am out of the office until Monday. Use number and weight.", "Use number and weight."],
-    ["Quote with \\` and ~~tabs~~ end with \\`", "Quote with \\` and end with \\`"],
-    ["1. ~~XML~~ CSV\n2. ~~no~~\n3. yes", "1. CSV\n3. yes"],
-  ])("keeps the answer in %j", async (text, own) => {
-    expect(await shown(text)).toBe(own);
-  });
-
-  it.each([
-    "Automatic reply: Export invoices\n\nThe matter is settled by my deputy.",
-    "Hello,\n\nThank you for your email. I am out of the office until 9 March with limited access to mail. For urgent matters, please contact Sam.\n\nKind regards,\nPat",
-    "Ich bin bis 9. März nicht im Büro. In dringenden Fällen wenden Sie sich an Sam.",
-    "+1\n\nSent from my iPhone",
-    "<!-- settled -->",
-  ])("is no news: %j", async (text) => {
-    const t = await asked();
-    t.say("1", text);
-    expect(await t.pass()).toMatchObject(FREE);
   });
 });
 
@@ -120,7 +90,7 @@ describe("a description", () => {
     t.add({ description: `${description}\n\n-----Original Message-----\nWe need CSV.\n\nSent from my iPad` });
     await t.ba();
     expect(t.briefs[0]?.task.description).toBe(
-      "## Acceptance criteria\n\n- [ ] A comma parts the columns\n\n-----Original Message-----\nWe need CSV.",
+      "## Acceptance criteria\n\n- [ ] A comma parts the columns\n\n-----Original Message-----\nWe need CSV.\n\nSent from my iPad",
     );
   });
 });

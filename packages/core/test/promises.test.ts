@@ -7,30 +7,31 @@ import {
   type Action,
   firstAnswer,
   interruptedPass,
+  isGuestTrusted,
   runs,
   schedule,
   settle,
 } from "./support/schedules.js";
 import { FREE, PLANNED, type Team, team } from "./support/team.js";
-import type { Habits } from "./support/tracker.js";
+import { type Habits, withoutFooter } from "./support/tracker.js";
 
 const BOARDS: [string, Habits][] = [
   ["Joan", { joan: true }],
   ["Linear", { linear: true }],
+  ["GitHub", { github: true, documents: "none" }],
   ["one without documents", { documents: "none" }],
 ];
 const CAPS = { maxClarificationRounds: 2, maxPlanRevisions: 2 };
 const SOAK_TIMEOUT = 3_600_000;
 
-/** The board as a person sees it. Comment ids differ between two histories, and footers are derived from them. */
+/** The board as a person sees it. */
 function visible(t: Team) {
   const { task, document } = t.card("1");
-  const plain = (text = "") => text.replace(/\b[0-9a-f]{16}\b|saw \S+/g, "");
   return {
     place: t.place("1"),
     description: task.description,
-    plan: plain(document?.content),
-    thread: t.bodies("1").map(plain),
+    plan: withoutFooter(document?.content),
+    thread: t.bodies("1").map(withoutFooter),
   };
 }
 
@@ -121,10 +122,11 @@ describe.each(BOARDS)("on a board like %s", (_name, habits) => {
         witness.act("resume", "");
         expect(await settle(t)).toMatchObject(FREE);
 
-        const footers = t.bodies("1").flatMap((body) => /· (\w+) · id (\w+) · input (\w+)/.exec(body) ?? []);
-        const ids = footers.filter((_, index) => index % 4 === 2);
+        const ids = t
+          .bodies("1")
+          .flatMap((body) => /joan-agents · v\d · \w+ · i(?:d )?(\w+)/.exec(body)?.[1] ?? []);
         expect(new Set(ids).size).toBe(ids.length);
-        const texts = t.bodies("1").map((body) => body.replace(/ · id \w+/, ""));
+        const texts = t.bodies("1").map((body) => body.replace(/ · i(?:d )?\w+/, ""));
         const repeats = texts.filter(
           (text, index) => text.includes("joan-agents ·") && text === texts[index - 1],
         );
@@ -152,6 +154,8 @@ function witnessOf(t: Team) {
   const described: string[] = [];
   const labels: string[] = [];
   let approval: "none" | "comment" = "none";
+  /** An approval by the guest that the agents have not refused. It counts if the guest has access by then. */
+  let guestApproved = false;
   let changes = 0;
   const answer = () => t.bodies("1")[firstAnswer(t)];
   /** What the newest plan was made from, and what the one being written is. */
@@ -162,7 +166,8 @@ function witnessOf(t: Team) {
   const { addComment, addTag, editTask } = t.board;
   function requireApproval(write: string) {
     if (has("Planned")) return;
-    if (approval === "none" && !has("Plan-Approved")) faults.push(`${write} without an approval`);
+    const byGuest = guestApproved && isGuestTrusted(t);
+    if (approval === "none" && !byGuest && !has("Plan-Approved")) faults.push(`${write} without an approval`);
     if (changes !== planned.changes) faults.push(`${write} after the requirements changed`);
     if (planned.answer && planned.answer !== answer()) faults.push(`${write} after an answer was corrected`);
     if (has("Agents-Paused")) faults.push(`${write} on a paused task`);
@@ -182,6 +187,7 @@ function witnessOf(t: Team) {
   Object.assign(t.board, {
     addComment(id, draft) {
       if (draft.body.startsWith("Plan ready")) approval = "none";
+      if (/^Plan ready|· notice ·/.test(draft.body)) guestApproved = false;
       if (draft.body.startsWith("Plan ready") && !put) planned = planning;
       return addComment(id, draft);
     },
@@ -208,10 +214,25 @@ function witnessOf(t: Team) {
       if (name === "label") labels.push(word);
       if (name === "describe" || name === "rename") changes++;
       if (name === "approve" || name === "approveByMail") approval = "comment";
-      if (["revise", "hedge", "nearMiss", "mixed"].includes(name) || (name === "editPlan" && hadDocument))
-        approval = "none";
+      if (name === "guestApprove") guestApproved = true;
+      const voids = [
+        "revise",
+        "hedge",
+        "nearMiss",
+        "mixed",
+        "answer",
+        "remark",
+        "refuseByMail",
+        "away",
+        "hide",
+      ];
+      if (voids.includes(name) || (name === "editPlan" && hadDocument))
+        [approval, guestApproved] = ["none", false];
       // Joan moves the card on the tag alone, even while a revision is due or half posted.
-      if (["describe", "rename", "correct", "editPlan", "approveByTag"].includes(name) && has("Planned"))
+      if (
+        ["describe", "rename", "correct", "editPlan", "approveByTag", "changeAccess"].includes(name) &&
+        has("Planned")
+      )
         changedSinceApproval = true;
     },
   };

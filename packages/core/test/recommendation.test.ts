@@ -2,7 +2,6 @@ import type { Recommendation, Verdict } from "@joan-agents/core";
 import { verdictSchema } from "@joan-agents/core/internal";
 import { describe, expect, it } from "vitest";
 import { FREE, PENDING, pending, planFor, READY, type Team, team } from "./support/team.js";
-import { person } from "./support/tracker.js";
 
 const ASKED = ["Analyse", "Needs-Clarification"];
 const DUPLICATE: Recommendation = {
@@ -24,15 +23,15 @@ const recommend = (recommendation: Recommendation): Verdict => ({
   recommendation,
 });
 
-/** Task 1 has been judged by an analyst that recommends this for as long as it may. */
+/** Task 1 has been judged by an analyst that recommends this until someone says "It differs.". */
 async function recommended(recommendation = DUPLICATE) {
   const t = team();
   t.add();
   t.add({ id: "9", column: "Done" });
   t.add({ id: "8", column: "Done", restricted: true });
   t.repository.hasCommit = async (id) => id === "0123abc";
-  t.minds.analyse = async ({ settled }) =>
-    settled?.includes(recommendation.kind) ? READY : recommend(recommendation);
+  t.minds.analyse = async ({ thread }) =>
+    thread.at(-1)?.text === "It differs." ? READY : recommend(recommendation);
   return { ...t, first: await t.pass() };
 }
 
@@ -75,44 +74,29 @@ describe("a recommendation", () => {
     expect(t.last("1")).toContain(fault);
   });
 
-  it("is not settled by a no that agrees", async () => {
+  it("is decided by the analyst, which sees its advice and the reply", async () => {
     const t = await recommended();
-    t.say("1", "No, you're right, it is the same.");
-    expect((await t.client.assignment("1"))?.brief).not.toHaveProperty("settled");
+    t.say("1", "It differs.");
+    expect((await t.ba()).outcomes).toEqual(["clarified"]);
+    expect(t.briefs.at(-1)?.thread).toMatchObject([
+      { kind: "questions", text: expect.stringContaining("looks like a duplicate") },
+      { kind: "person", text: "It differs." },
+    ]);
   });
 
-  it.each(["no, it differs", "1: No.", "Not a duplicate", "That one is about PDF, so this is different."])(
-    "is settled for good by %j",
-    async (answer) => {
-      const t = await recommended();
-      t.say("1", answer);
-      await t.ba();
-      expect(t.place("1")).toEqual(["Analyse", "Ready"]);
-      t.edit("1", { description: "Finance needs it by May." });
-      const { version, brief } = (await t.client.assignment("1")) ?? { version: "" };
-      expect(brief?.settled).toEqual(["duplicate"]);
-      const again = await t.client.submit("1", { version, method: "mcp", verdict: recommend(DUPLICATE) });
-      expect(again).toMatchObject({ status: "faulty", faults: [expect.stringContaining("settled")] });
-    },
-  );
-
-  it.each(["No idea, I will ask Ann", "How is it different?", "It is no different, I think"])(
-    "is left to the model by %j",
-    async (answer) => {
-      const t = await recommended();
-      t.say("1", answer);
-      expect(await t.pass()).toMatchObject({ calls: 1, outcomes: ["needs-more-clarification"] });
-    },
-  );
-
-  it("answers a yes once, without a model, and closes nothing", async () => {
+  it("waits for a person after the same advice twice, until the task is tagged Ready", async () => {
     const t = await recommended();
-    t.say("1", "Yes, it's a duplicate. Good catch!");
+    t.say("1", "No, go ahead and close it.");
+    expect(await t.pass()).toMatchObject({ calls: 1, outcomes: ["needs-more-clarification"] });
+    t.say("1", "Are you sure?");
     expect(await t.pass()).toMatchObject({ calls: 0, writes: ["comment"] });
-    expect(t.last("1")).toContain("never close");
-    t.say("1", "ok");
+    expect(t.last("1")).toContain("a person must decide");
+    t.say("1", "Hello?");
     expect(await t.pass()).toMatchObject(FREE);
-    expect(t.card("1").task.closed).toBe(false);
+    expect([t.place("1"), t.card("1").task.closed]).toEqual([ASKED, false]);
+    t.tag("1", "Ready");
+    await t.run();
+    expect(t.place("1")).toEqual(PENDING);
   });
 });
 
@@ -168,7 +152,6 @@ describe("@explain-plan", () => {
     t.agents.architect.explain = async ({ question, plan }) =>
       `${question} ${plan.includes("DEV-1")}\n\n@approve-plan`;
     t.say("1", "@explain-plan why one file?");
-    t.say("1", "@explain-plan me too?", person("stranger", { trusted: false }));
     expect(await t.client.show("1")).toMatchObject({ state: "needs-review", hasQuestion: true });
     expect((await t.pass()).writes).toEqual(["comment"]);
     expect(t.last("1")).toContain("why one file? true");
@@ -200,7 +183,6 @@ describe("@explain-plan", () => {
     expect(t.last("1")).toContain("need a model");
     t.say("1", "@approve-plan");
     await t.run();
-    expect(t.last("1")).not.toContain("why?");
     t.agents.architect.explain = async () => "";
     t.say("1", "@explain-plan how?");
     expect((await t.pass()).writes).toEqual(["comment"]);

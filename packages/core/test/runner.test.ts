@@ -99,7 +99,7 @@ describe("people win", () => {
   it("a task that a newer release has worked on is left alone", async () => {
     const t = team();
     t.add();
-    t.say("1", "Something new.\n\njoan-agents · v2 · whatever");
+    t.say("1", "Something new.\n\njoan-agents · v3 · whatever");
     expect(await t.pass()).toMatchObject(FREE);
     expect(await t.client.show("1")).toMatchObject({ remedy: "Upgrade joan-agents." });
   });

@@ -14,8 +14,8 @@ const PARTS: Part[] = [
 async function proposed(habits?: Habits, workflow?: WorkflowOptions, parts = PARTS) {
   const t = team(habits, workflow);
   t.add({ tags: workflow?.onlyTag ? [workflow.onlyTag] : [] });
-  t.minds.analyse = async ({ task, settled }) =>
-    task.id === "1" && !settled
+  t.minds.analyse = async ({ task, thread }) =>
+    task.id === "1" && !thread.at(-1)?.text.includes("as one")
       ? {
           verdict: "unclear",
           score: 0.2,
@@ -40,12 +40,12 @@ function capable(t: Team, links = new Set<string>()): Board {
 }
 
 describe("a split", () => {
-  it("gives each part what else the approver wrote", async () => {
+  it("gives each part what the team wrote about it", async () => {
     const t = await proposed();
     t.say("1", "@approve-split\n\nBut leave out returned parcels");
     await t.ba();
     for (const id of ["2", "3", "4"])
-      expect(t.card(id).task.description).toContain("also wrote:\n\n> But leave out returned parcels\n\n");
+      expect(t.card(id).task.description).toMatch(/owner wrote:.*> But leave out returned parcels\n\n/s);
   });
 
   it("does not take a stranger's copy of a part's mark for that part", async () => {
@@ -93,7 +93,6 @@ describe("a split", () => {
     "/approve-split",
     "@aprove-split",
     "@approve-plan",
-    "yes",
   ])("answers %j once, and creates nothing", async (text) => {
     const t = await proposed();
     t.say("1", text);
@@ -150,12 +149,32 @@ describe("a split", () => {
     ]);
   });
 
-  it("is proposed anew after feedback, and never after a no", async () => {
+  it("goes back to the analyst after any other reply", async () => {
     const t = await proposed();
-    t.say("1", "No, merge parts 1 and 2");
+    t.say("1", "I would like different parts.");
     expect((await t.ba()).outcomes).toEqual(["needs-more-clarification"]);
-    t.say("1", "Please don't split this.");
-    expect((await t.ba()).outcomes).toEqual(["clarified"]);
+    t.say("1", "@approve-split");
+    expect((await t.ba()).reports).toEqual([expect.stringContaining("was split into")]);
+  });
+
+  it("shows the tasks that it would create in a dry run", async () => {
+    const t = await proposed();
+    t.say("1", "@approve-split");
+    const { summary, writes } = await t.ba({ dryRun: true });
+    expect(writes).toEqual([]);
+    expect(summary.tasks[0]?.writes?.filter(({ type }) => type === "create-task")).toMatchObject([
+      { title: "Write the rows", column: "To Do" },
+      { title: "Add the button", description: expect.stringContaining("Blocked by (part 2)") },
+      { title: "Mail the file" },
+    ]);
+  });
+
+  it("hides its mark in each description where the tracker allows", async () => {
+    const t = await proposed({ github: true });
+    t.say("1", "@approve-split");
+    await t.ba();
+    expect(t.card("2").task.description).toMatch(/\n<!-- joan-agents · split \w+ · part 2 -->$/);
+    expect((await t.client.show("2"))?.shownDescription).not.toContain("joan-agents");
   });
 
   it.each<[Partial<Part>, string]>([

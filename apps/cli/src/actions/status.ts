@@ -1,4 +1,4 @@
-import type { Board, Spend, TaskState, TaskStatus } from "@joan-agents/core";
+import type { Board, Spend, TaskPhase, TaskStatus } from "@joan-agents/core";
 import type { Config } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
 import { handleOf, STATE_NAMES } from "../output/names.js";
@@ -12,7 +12,7 @@ import { openQueue } from "../wiring/queue.js";
 import { openProjectJournal } from "../wiring/runner.js";
 
 /** What waits for people comes first, with what to do about it. */
-const SECTIONS: [TaskState, waitsFor: string, advice?: string][] = [
+const SECTIONS: [TaskPhase, waitsFor: string, advice?: string][] = [
   ["needs-answer", "people", "task comment ID TEXT"],
   ["needs-review", "people", "task show ID, then task approve ID or task revise ID TEXT"],
   ["invalid", "people", "task edit ID"],
@@ -22,15 +22,6 @@ const SECTIONS: [TaskState, waitsFor: string, advice?: string][] = [
   ["to-plan", "architect"],
   ["to-finish", "agents"],
 ];
-/** The problems that a handed-over task can have. The agents do not comment on them, so `status` lists them. */
-const AFTER_HAND_OVER = [
-  ["requirementsChanged", "Handed over, and the requirements have changed since", "task brief ID"],
-  [
-    "unheardRequest",
-    "Handed over by an earlier version, and not sent back",
-    "ask again with task revise ID TEXT",
-  ],
-] as const;
 const MAX_LISTED = 10;
 
 function age(since: string): string {
@@ -42,14 +33,20 @@ function age(since: string): string {
     : plural(Math.floor(minutes / 1440), "day");
 }
 
+function describeTask({ task, recommended, ignoredAnswers, problem }: TaskStatus): string {
+  const notes = [
+    recommended && `recommended: ${recommended}`,
+    ignoredAnswers &&
+      `not read: a reply by ${ignoredAnswers.join(", ")}, who is neither on the team nor the reporter`,
+    problem,
+  ].filter(Boolean);
+  return notes.length > 0 ? `${task.title} (${notes.join("; ")})` : task.title;
+}
+
 function describeSection(heading: string, tasks: TaskStatus[], limit: number, config: Config): string {
   const rows = tasks
     .slice(0, limit)
-    .map(({ task, since, recommended }) => [
-      handleOf(task, config),
-      age(since),
-      recommended ? `${task.title} (recommended: ${recommended})` : task.title,
-    ]);
+    .map((status) => [handleOf(status.task, config), age(status.since), describeTask(status)]);
   const rest = tasks.length - rows.length;
   const more = rest > 0 ? [style.dim(`and ${rest} more; --verbose lists them all`)] : [];
   return [heading, indent([...table(rows), ...more].join("\n"))].join("\n");
@@ -76,34 +73,29 @@ export async function status(context: Context): Promise<void> {
   const inState = (state: string): TaskStatus[] => survey.filter((status) => status.state === state);
   const counts = Object.fromEntries(Object.keys(STATE_NAMES).map((state) => [state, inState(state).length]));
   const tasks = SECTIONS.flatMap(([state, waitsFor]) =>
-    inState(state).map(({ task: { id, key, title, column }, since, recommended }) => ({
-      id,
-      key,
-      title,
-      column,
-      state,
-      waitsFor,
-      since,
-      recommended,
-    })),
+    inState(state).map(
+      ({ task: { id, key, title, column }, since, recommended, ignoredAnswers, problem, remedy }) => ({
+        id,
+        key,
+        title,
+        column,
+        state,
+        waitsFor,
+        since,
+        recommended,
+        ignoredAnswers,
+        problem,
+        remedy,
+      }),
+    ),
   );
-  const problems = AFTER_HAND_OVER.map(([flag, name, advice]) => ({
-    flag,
-    name,
-    advice,
-    statuses: survey.filter((status) => status[flag]),
-  }));
-  const afterHandOver = Object.fromEntries(
-    problems.map(({ flag, statuses }) => [
-      flag,
-      statuses.map(({ task: { id, key, title } }) => ({ id, key, title })),
-    ]),
-  );
+  const changed = survey.filter((status) => status.requirementsChanged);
+  const requirementsChanged = changed.map(({ task: { id, key, title } }) => ({ id, key, title }));
   const where = await boardName(project);
   const { budget } = project.config;
   const { onlyTag = null } = project.config.workflow;
 
-  context.out.result({ counts, tasks, ...afterHandOver, onlyTag, spend, budget }, () => {
+  context.out.result({ counts, tasks, requirementsChanged, onlyTag, spend, budget }, () => {
     const limit = context.flags.verbose ? Infinity : MAX_LISTED;
     const sections = SECTIONS.filter(([state]) => counts[state]).map(([state, , advice]) => {
       const heading = style.bold(`${STATE_NAMES[state]}: ${counts[state]}`);
@@ -114,9 +106,11 @@ export async function status(context: Context): Promise<void> {
         project.config,
       );
     });
-    for (const { name, advice, statuses } of problems.filter((each) => each.statuses.length > 0)) {
-      const heading = `${style.bold(`${name}: ${statuses.length}`)}  ${style.dim(`(${advice})`)}`;
-      sections.push(describeSection(heading, statuses, limit, project.config));
+    if (changed.length > 0) {
+      const heading = style.bold(`Handed over, and the requirements have changed since: ${changed.length}`);
+      sections.push(
+        describeSection(`${heading}  ${style.dim("(task brief ID)")}`, changed, limit, project.config),
+      );
     }
     return [
       `On ${where}${onlyTag ? `, among tasks tagged ${onlyTag}` : ""}:`,

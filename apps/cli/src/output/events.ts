@@ -38,6 +38,13 @@ function describeWrite(write: Write): string {
       return style.dim(`Would remove the tag ${write.tag}`);
     case "add-tag":
       return style.dim(`Would add the tag ${write.tag}`);
+    case "create-task":
+      return withText(
+        `Would create the task '${oneLine(write.title)}' in ${write.column}:`,
+        write.description,
+      );
+    case "link-task":
+      return style.dim(`Would link task ${write.id} to its ${write.link.kind} ${write.link.taskId}`);
   }
 }
 

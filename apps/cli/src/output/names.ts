@@ -1,9 +1,9 @@
-import type { AgentRole, Task, TaskState } from "@joan-agents/core";
+import type { AgentRole, Task, TaskPhase } from "@joan-agents/core";
 import type { Config } from "@joan-agents/core/config";
 
 export const AGENT_NAMES: Record<AgentRole, string> = { ba: "Business Analyst", architect: "Architect" };
 
-export const STATE_NAMES: Record<TaskState, string> = {
+export const STATE_NAMES: Record<TaskPhase, string> = {
   "to-analyse": "Queued for the Business Analyst",
   "to-plan": "Queued for the Architect",
   "to-finish": "Queued for an agent to finish a step",

@@ -1,4 +1,4 @@
-import type { TaskState } from "@joan-agents/core";
+import type { TaskPhase } from "@joan-agents/core";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { type BoardSummary, type TaskDetail, taskPath } from "../api.js";
@@ -24,7 +24,7 @@ interface Guide {
   text?: string;
 }
 
-const GUIDE: Record<TaskState, Guide> = {
+const GUIDE: Record<TaskPhase, Guide> = {
   "needs-answer": { heading: "Answer the questions", text: "Reply here, or edit the description." },
   "needs-review": {
     heading: "Review the plan",

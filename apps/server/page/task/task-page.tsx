@@ -112,7 +112,7 @@ function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): V
           <section class="panel padded" aria-label="Description">
             <h2>Description</h2>
             {task.description.trim() ? (
-              <Markdown text={task.description} />
+              <Markdown text={task.shownDescription} />
             ) : (
               <p class="hint">No description.</p>
             )}

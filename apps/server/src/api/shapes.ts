@@ -38,7 +38,7 @@ export interface BoardSummary {
 
 export function toSummary(status: TaskStatus): TaskSummary {
   const { task, state, since, problem, remedy, recommended, splitInto, hasQuestion } = status;
-  const { requirementsChanged, unheardRequest } = status;
+  const { requirementsChanged, ignoredAnswers } = status;
   const { id, key, url, title, column, tags, priority, createdAt, closed } = task;
   const progress = { state, since, problem, remedy, recommended, splitInto, hasQuestion };
   return {
@@ -53,11 +53,19 @@ export function toSummary(status: TaskStatus): TaskSummary {
     closed,
     ...progress,
     requirementsChanged,
-    unheardRequest,
+    ignoredAnswers,
   };
 }
 
 export function toDetail(view: TaskView): TaskDetail {
-  const { task, comments, plan, recommendation, asked } = view;
-  return { ...toSummary(view), description: task.description, comments, plan, recommendation, asked };
+  const { task, shownDescription, comments, plan, recommendation, asked } = view;
+  return {
+    ...toSummary(view),
+    description: task.description,
+    shownDescription,
+    comments,
+    plan,
+    recommendation,
+    asked,
+  };
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Commit } from "@joan-agents/codebase";
-import type { AgentRole, TaskState, WorkflowClient } from "@joan-agents/core";
+import type { AgentRole, TaskPhase, WorkflowClient } from "@joan-agents/core";
 import { maskSecrets } from "@joan-agents/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
@@ -21,7 +21,7 @@ async function summarise(log: Promise<Commit[]> | undefined): Promise<object[] |
   }));
 }
 
-const JUDGES: Partial<Record<TaskState, AgentRole>> = { "to-analyse": "ba", "to-plan": "architect" };
+const JUDGES: Partial<Record<TaskPhase, AgentRole>> = { "to-analyse": "ba", "to-plan": "architect" };
 const SUBMIT_TOOLS = { ba: "submit_verdict", architect: "submit_plan" };
 
 /** Models often send a numeric id as a number. */
@@ -55,7 +55,7 @@ export function addReadingTools(
     async ({ agent: wanted, limit, waitSeconds }, { signal }) => {
       await sleep(waitSeconds * 1000, undefined, { signal });
       const statuses = await client.survey();
-      const states: Partial<Record<TaskState, number>> = {};
+      const states: Partial<Record<TaskPhase, number>> = {};
       for (const { state } of statuses) states[state] = (states[state] ?? 0) + 1;
       const due = statuses.flatMap(({ state, hasQuestion, task: { id, key, title, priority } }) => {
         const agent = hasQuestion ? "architect" : JUDGES[state];

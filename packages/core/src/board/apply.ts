@@ -1,5 +1,6 @@
-import type { Comment } from "../contracts/task.js";
-import { InputError } from "../errors.js";
+// The one place where a `Write` reaches a board.
+import type { Comment, Task } from "../contracts/task.js";
+import { InputError, unlessRefused } from "../errors.js";
 import { splitFooter } from "../thread/footer.js";
 import type { Write } from "../workflow/change.js";
 import { writeBlock } from "./block.js";
@@ -7,7 +8,7 @@ import type { Connection } from "./connection.js";
 
 /** An agent that did not know its own comments would answer them for ever. */
 function assertRecognisable({ author, body }: Comment): void {
-  if (!author.trusted) {
+  if (!author.trusted && !author.self) {
     throw new InputError(
       `The board does not trust ${author.name}, the account that the agents write as, so they would not know their own comments. Give it write access.`,
     );
@@ -19,14 +20,12 @@ function assertRecognisable({ author, body }: Comment): void {
   }
 }
 
-/** A write with its column or tag looked up, so that sending it needs no further read. */
-export type PreparedWrite = () => Promise<void>;
+/** A write with its column or tag looked up, so that sending it needs no further read. It returns a task that it creates. */
+export type PreparedWrite = () => Promise<Task | undefined>;
 
-async function prepare(
-  { board, layout }: Connection,
-  id: string,
-  write: Write,
-): Promise<PreparedWrite | undefined> {
+type Send = (() => Promise<void>) | (() => Promise<Task>);
+
+async function prepare({ board, layout }: Connection, id: string, write: Write): Promise<Send | undefined> {
   switch (write.type) {
     case "put-document":
       return async () => void (await board.documents?.put(id, { name: write.name, content: write.content }));
@@ -44,10 +43,20 @@ async function prepare(
       const tag = await layout.ensureTag(write.tag);
       return () => board.addTag(id, tag);
     }
+    case "create-task": {
+      const { title, description, priority, idempotencyKey } = write;
+      const column = await layout.column(write.column);
+      const tags = await Promise.all(write.tags.map((name) => layout.ensureTag(name)));
+      return () =>
+        board.createTask({ title, description, column, tags, priority, parentId: id, idempotencyKey });
+    }
+    case "link-task":
+      // A link that the tracker refuses is no failure, because the description names the same tasks.
+      return async () => void (await unlessRefused(Promise.resolve(board.linkTask?.(write.id, write.link))));
     case "remove-tag": {
       if ((await layout.findTag(write.tag))?.name !== write.tag) layout.forget();
       const name = (await layout.findTag(write.tag))?.name;
-      // A team's label and a workspace's can have the same name, and a task does not tell which it bears.
+      // A team's label and a workspace's can have the same name, and a task does not tell which it has.
       const tags = (await layout.describe()).tags.filter((tag) => tag.name === name);
       if (tags.length === 0) return undefined;
       return async () => {
@@ -66,7 +75,7 @@ export async function prepareWrites(
   const prepared: PreparedWrite[] = [];
   for (const write of writes) {
     const send = await prepare(connection, id, write);
-    if (send) prepared.push(() => connection.access.write(send));
+    if (send) prepared.push(() => connection.access.write(async () => (await send()) ?? undefined));
   }
   return prepared;
 }

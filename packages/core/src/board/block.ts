@@ -1,11 +1,8 @@
 import { editConflict } from "../adapter/failures.js";
 import type { Board } from "../contracts/board.js";
 import { BoardError } from "../errors.js";
-import { parseBlocks } from "../markdown/tree.js";
 import { withoutBlock } from "../plan/description-block.js";
-import { essence } from "../thread/fingerprint.js";
-
-const peoplesText = (description: string): string => essence(parseBlocks(withoutBlock(description)));
+import { contentOf } from "../thread/fingerprint.js";
 
 /** Applies `rewrite` to the description as it is now, and as safely as the board allows. */
 export async function rewriteDescription(
@@ -22,6 +19,7 @@ export async function rewriteDescription(
 
 /** Saves a description in which the agents changed only their checklist. Throws if a person has edited the rest since. */
 export function writeBlock(board: Board, id: string, description: string): Promise<void> {
+  const peoplesText = (text: string): string => contentOf(withoutBlock(text), board.keepsMarkdown ?? false);
   return rewriteDescription(board, id, (current) => {
     if (peoplesText(current) === peoplesText(description)) return description;
     throw editConflict();

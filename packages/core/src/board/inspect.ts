@@ -1,47 +1,58 @@
 import type { Comment, Task } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { planFileName } from "../plan/render.js";
-import { nextStep, READ_ATTACHMENT } from "../workflow/next-step.js";
-import { type Snapshot, takeSnapshot } from "../workflow/snapshot.js";
+import type { TaskData } from "../thread/decode.js";
+import { decide } from "../workflow/decide.js";
+import { READ_ATTACHMENT } from "../workflow/decide-plan.js";
+import { stateOf, type TaskState } from "../workflow/state.js";
 import type { Step } from "../workflow/step.js";
 import type { Connection } from "./connection.js";
 import { byKey, normalKey } from "./open-tasks.js";
 
 /** A task as it was just read, and its next step. */
 export interface Inspection {
-  snapshot: Snapshot;
+  state: TaskState;
   step: Step;
 }
 
-export async function withAttachment({ board, access }: Connection, snapshot: Snapshot): Promise<Snapshot> {
-  if (snapshot.attachment !== undefined) return snapshot;
-  const { id } = snapshot.task;
-  const { documents } = board;
+/** The state of a task from what has been fetched of it. */
+export function stateOnBoard({ board, workflow }: Connection, data: TaskData): TaskState {
+  return stateOf(data, workflow, board.keepsMarkdown);
+}
+
+/** The same state, with the attached plan fetched. */
+export async function withAttachment(connection: Connection, state: TaskState): Promise<TaskState> {
+  if (state.attachment !== undefined) return state;
+  const { task, comments } = state;
+  const { documents } = connection.board;
   const attachment =
-    documents?.get && (await access.read(async (options) => documents.get?.(id, planFileName(id), options)));
-  return { ...snapshot, attachment: attachment ?? null };
+    documents?.get &&
+    (await connection.access.read(async (options) =>
+      documents.get?.(task.id, planFileName(task.id), options),
+    ));
+  return stateOnBoard(connection, { task, comments, attachment: attachment ?? null });
 }
 
 /** Makes no request, so it returns `undefined` when the step depends on the attached plan. */
 export function inspectOffline(
-  { workflow }: Connection,
+  connection: Connection,
   task: Task,
   comments: Comment[],
 ): Inspection | undefined {
-  const snapshot = takeSnapshot(task, comments, workflow);
-  const step = nextStep(snapshot, workflow);
-  return step === READ_ATTACHMENT ? undefined : { snapshot, step };
+  const state = stateOnBoard(connection, { task, comments });
+  const step = decide(state);
+  return step === READ_ATTACHMENT ? undefined : { state, step };
 }
 
 /** Reads as much more of a task as its step depends on. */
 export async function inspect(connection: Connection, task: Task): Promise<Inspection> {
-  const { board, access, workflow } = connection;
+  const { board, access } = connection;
   const comments = task.comments ?? (await access.read((options) => board.listComments(task.id, options)));
-  let snapshot = takeSnapshot(task, comments, workflow);
+  let state = stateOnBoard(connection, { task, comments });
   for (;;) {
-    const step = nextStep(snapshot, workflow);
-    if (step !== READ_ATTACHMENT) return { snapshot, step };
-    snapshot = await withAttachment(connection, snapshot);
+    const step = decide(state);
+    if (step !== READ_ATTACHMENT) return { state, step };
+    state = await withAttachment(connection, state);
   }
 }
 

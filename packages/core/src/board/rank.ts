@@ -1,5 +1,5 @@
 import type { Priority, Task } from "../contracts/task.js";
-import { positionOf } from "../workflow/snapshot.js";
+import { positionOf } from "../workflow/position.js";
 import type { Connection } from "./connection.js";
 
 const PRIORITIES: Priority[] = ["urgent", "high", "medium", "low", "none"];

@@ -1,29 +1,18 @@
 import type { Connection } from "../board/connection.js";
 import { requireTask } from "../board/inspect.js";
 import type { Repository } from "../contracts/agent.js";
-import { checklistOf, isDone } from "../plan/description-block.js";
-import { type PlanDocument, phaseIndex, type Subtask } from "../plan/schema.js";
+import { isAsPlanned, matchItems } from "../plan/checklist.js";
+import { type ChecklistItem, checklistOf } from "../plan/description-block.js";
+import { inExecutionOrder, type PlanDocument, type Subtask } from "../plan/schema.js";
 import { openBlockers } from "../related/links.js";
 import { relatedTasks } from "../related/related.js";
 import { findDrift } from "../runner/compose.js";
-import { newest } from "../thread/thread.js";
+import { wasEditedSince } from "../workflow/changes-since.js";
 import type { Drift } from "../workflow/comments.js";
-import { requirementsChanged } from "../workflow/snapshot.js";
-import { readStanding } from "./approved.js";
+import { plannedSubtasks } from "../workflow/earlier-plan.js";
+import { readPlannedTask } from "./approved.js";
 import { renderBuildBrief } from "./render-brief.js";
 import type { BuildBrief } from "./types.js";
-
-/** By phase, and within one after whatever a sub-task depends on. A plan that parses has no cycle. */
-function inDependencyOrder(subtasks: Subtask[]): Subtask[] {
-  const ordered = new Set<Subtask>();
-  function add(subtask: Subtask): void {
-    if (ordered.has(subtask)) return;
-    for (const needed of subtasks.filter(({ id }) => subtask.dependsOn.includes(id))) add(needed);
-    ordered.add(subtask);
-  }
-  for (const subtask of subtasks.toSorted((a, b) => phaseIndex(a.id) - phaseIndex(b.id))) add(subtask);
-  return [...ordered];
-}
 
 /** `undefined` when the files cannot be compared with those that the planner read. */
 async function driftOf(plan: PlanDocument, repository: Repository): Promise<Drift | undefined> {
@@ -37,29 +26,27 @@ export async function buildBriefOf(
   id: string,
   repository: Repository | undefined,
 ): Promise<BuildBrief> {
-  const standing = await readStanding(connection, await requireTask(connection, id));
-  const { snapshot, plan, objection } = standing;
-  const { comments: _comments, ...task } = snapshot.task;
+  const planned = await readPlannedTask(connection, await requireTask(connection, id));
+  const { state, plan, objection } = planned;
+  const { comments: _comments, ...task } = state.task;
   const checklist = checklistOf(task.description);
   const items = checklist?.items ?? [];
-  // The checklist may be of an earlier plan, in which an id stood for other work.
-  const isTicked = (subtask: Subtask, all: Subtask[]): boolean =>
-    objection || !snapshot.has("planned")
-      ? isDone(subtask, all, items)
-      : items.some((item) => item.id === subtask.id && item.ticked);
-  const subtasks = inDependencyOrder(plan?.subtasks ?? []).map((subtask, _, all) => ({
-    ...subtask,
-    ticked: isTicked(subtask, all),
-  }));
-  const announcement = newest(snapshot.thread, "plan");
-  const isChanged = announcement !== undefined && requirementsChanged(snapshot, announcement);
+  const ordered = inExecutionOrder(plan?.subtasks ?? []);
+  const matches = matchItems(ordered, items, plannedSubtasks(state));
+  // Before the hand-over, the checklist is of an earlier plan, in which an id may have stood for other work.
+  const itemOf = (subtask: Subtask): ChecklistItem | undefined =>
+    objection || !state.has("planned") ? matches.get(subtask) : items.find(({ id }) => id === subtask.id);
+  const subtasks = ordered.map((subtask) => ({ ...subtask, ticked: itemOf(subtask)?.ticked ?? false }));
+  const isChanged = state.plan !== undefined && wasEditedSince(state.plan.event);
   const markdown = renderBuildBrief({
-    ...standing,
+    ...planned,
     subtasks,
-    checklist: items,
+    checklist: objection
+      ? items
+      : items.filter((item) => !ordered.some((subtask) => isAsPlanned(item, subtask))),
     requirementsChanged: isChanged,
-    parent: (await relatedTasks(connection, snapshot)).find(({ relation }) => relation === "parent"),
-    blockers: await openBlockers(connection, snapshot),
+    parent: (await relatedTasks(connection, state)).find(({ relation }) => relation === "parent"),
+    blockers: await openBlockers(connection, state),
     drift: plan && repository && (await driftOf(plan, repository)),
   });
   return {

@@ -6,7 +6,7 @@ import { statusOf } from "../client/views.js";
 import type { Task } from "../contracts/task.js";
 import { checklistOf } from "../plan/description-block.js";
 import { openBlockers } from "../related/links.js";
-import { stepByTagsAlone } from "../workflow/next-step.js";
+import { decideByTagsAlone } from "../workflow/decide.js";
 
 const hasWorkLeft = ({ description }: Task): boolean =>
   checklistOf(description)?.items.some(({ ticked }) => !ticked) ?? false;
@@ -16,13 +16,13 @@ export async function nextTask(connection: Connection): Promise<Task | undefined
   const { layout, workflow } = connection;
   const columns = [await layout.column(workflow.columns.development)];
   const listed = await mapTasks(connection, { columns }, (task) =>
-    stepByTagsAlone(task, workflow) || !hasWorkLeft(task) ? [] : [{ task, rank: rankOf(task, connection) }],
+    decideByTagsAlone(task, workflow) || !hasWorkLeft(task) ? [] : [{ task, rank: rankOf(task, connection) }],
   );
   for (const { task } of listed.flat().sort(byRank)) {
     const inspection = await inspectIfPresent(connection, task);
     if (!inspection) continue;
     const { task: next, state } = statusOf(task, inspection.step);
-    if (state === "handed-over" && (await openBlockers(connection, inspection.snapshot)).length === 0)
+    if (state === "handed-over" && (await openBlockers(connection, inspection.state)).length === 0)
       return next;
   }
   return undefined;

@@ -3,7 +3,7 @@ import type { Progress } from "../contracts/diff.js";
 import { InputError } from "../errors.js";
 import { checklistOf } from "../plan/description-block.js";
 import type { PlanDocument } from "../plan/schema.js";
-import type { Snapshot } from "../workflow/snapshot.js";
+import type { TaskState } from "../workflow/state.js";
 
 async function workOn(plan: PlanDocument, repository: Repository): Promise<Progress["branch"]> {
   try {
@@ -20,11 +20,11 @@ async function workOn(plan: PlanDocument, repository: Repository): Promise<Progr
 
 /** What has been built so far, for the revision of a plan that was handed over. */
 export async function progressOf(
-  { task, thread }: Snapshot,
+  { task, thread }: TaskState,
   plan: PlanDocument | undefined,
   repository: Repository | undefined,
 ): Promise<Progress | undefined> {
-  if (!thread.some(({ kind }) => kind === "closing")) return undefined;
+  if (!thread.events.some(({ type }) => type === "closing")) return undefined;
   const ticked = (checklistOf(task.description)?.items ?? [])
     .filter((item) => item.ticked)
     .map(({ id, text }) => ({ id, text: text.replace(/^\S+\s*/, "") }));

@@ -2,19 +2,19 @@
 import type { Blocker, RelatedTask } from "../contracts/related.js";
 import { codeSpan, dataBlock } from "../markdown/safe.js";
 import { compareCriteria, renderAmended } from "../plan/amendments.js";
-import { type ChecklistItem, withoutBlock } from "../plan/description-block.js";
+import type { ChecklistItem } from "../plan/description-block.js";
 import { subtaskLine } from "../plan/render.js";
 import type { Subtask } from "../plan/schema.js";
 import { REVISE } from "../thread/commands.js";
-import { ownDescription } from "../thread/own-text.js";
-import { after, byPeople, newest } from "../thread/thread.js";
 import type { Drift } from "../workflow/comments.js";
 import { currentCriteria } from "../workflow/criteria.js";
-import { withoutPartMark } from "../workflow/parts.js";
-import type { PlanStanding } from "./approved.js";
+import { remarksOn } from "../workflow/proposal.js";
+import { requirementsIn } from "../workflow/requirements.js";
+import type { PlannedTask } from "./approved.js";
 
-type Facts = PlanStanding & {
+type Facts = PlannedTask & {
   subtasks: (Subtask & { ticked: boolean })[];
+  /** For an approved plan, only the items that people added or annotated. */
   checklist: ChecklistItem[];
   requirementsChanged: boolean;
   parent: RelatedTask | undefined;
@@ -37,15 +37,15 @@ const box = (ticked: boolean): string => (ticked ? "[x]" : "[ ]");
 /** Left out when it has no `body`. */
 const section = (heading: string, body: Part, lead?: Part): Part => body && join(`## ${heading}`, lead, body);
 
-function status({ objection, requirementsChanged, blockers, snapshot }: Facts): string {
+function status({ objection, requirementsChanged, blockers, state }: Facts): string {
   return join(
     objection
       ? `**The plan is not approved. Do not build from it yet.** ${objection}`
       : "**The plan is approved.**",
     requirementsChanged && "**The requirements have changed since the plan was written.**",
     blockers.length > 0 && "**The task is blocked by other open tasks.**",
-    snapshot.task.closed && "**The task is closed.**",
-    snapshot.has("paused") && "**The task is paused.**",
+    state.task.closed && "**The task is closed.**",
+    state.has("paused") && "**The task is paused.**",
   );
 }
 
@@ -58,11 +58,9 @@ function describeSubtask(subtask: Facts["subtasks"][number]): string {
   ].join("\n");
 }
 
-function changesSince({ snapshot, plan, drift, requirementsChanged }: Facts): Part {
+function changesSince({ state, plan, drift, requirementsChanged }: Facts): Part {
   if (!plan) return undefined;
-  const criteria = requirementsChanged
-    ? compareCriteria(plan.criteria, currentCriteria(snapshot).criteria)
-    : [];
+  const criteria = requirementsChanged ? compareCriteria(plan.criteria, currentCriteria(state).criteria) : [];
   const files = drift && [
     ...drift.gone.map((path) => `${codeSpan(path)} is gone`),
     ...drift.changed.map((path) => `${codeSpan(path)} has changed`),
@@ -82,14 +80,12 @@ function changesSince({ snapshot, plan, drift, requirementsChanged }: Facts): Pa
   );
 }
 
-function teamComments({ snapshot: { thread } }: Facts): Part {
-  const closing = newest(thread, "closing");
-  const later = closing ? byPeople(after(thread, closing)) : [];
-  const trusted = later.filter(({ comment }) => comment.author.trusted);
-  return join(...trusted.map(({ comment, own }) => data(`${comment.author.name} wrote:\n${own?.text}`)));
+function teamComments({ state: { plan } }: Facts): Part {
+  const remarks = plan ? remarksOn(plan) : [];
+  return join(...remarks.map(({ comment, text }) => data(`${comment.author.name} wrote:\n${text}`)));
 }
 
-function howToBuild({ snapshot: { task }, plan, objection }: Facts): Part {
+function howToBuild({ state: { task }, plan, objection }: Facts): Part {
   if (!plan || objection) return undefined;
   const command = (words: string): string => codeSpan(`joan-agents ${words}`);
   return bullets([
@@ -101,9 +97,9 @@ function howToBuild({ snapshot: { task }, plan, objection }: Facts): Part {
 }
 
 export function renderBuildBrief(facts: Facts): string {
-  const { snapshot, plan, parent, approver, remarks, objection } = facts;
-  const { key, title, description, url } = snapshot.task;
-  const agreed = currentCriteria(snapshot);
+  const { state, plan, parent, approver, objection } = facts;
+  const { key, title, description, url } = state.task;
+  const agreed = currentCriteria(state);
   const criteria = (plan ?? agreed).criteria.map(({ id, text }) => `${id}: ${text}`);
   const blockers = facts.blockers.map((blocker) => [blocker.key, blocker.title].filter(Boolean).join(": "));
   const handedOver = facts.checklist.map(({ ticked, text }) => `${box(ticked)} ${text}`);
@@ -111,7 +107,7 @@ export function renderBuildBrief(facts: Facts): string {
     `# Brief for task ${codeSpan(key)}`,
     status(facts),
     DATA_NOTICE,
-    section("The task", data(join(title, url, ownDescription(withoutPartMark(withoutBlock(description)))))),
+    section("The task", data(join(title, url, requirementsIn(description)))),
     section("Blocked by", data(bullets(blockers))),
     section("Acceptance criteria", data(bullets(criteria))),
     section(
@@ -129,15 +125,18 @@ export function renderBuildBrief(facts: Facts): string {
       data(plan && join(plan.overview, plan.analysis)),
     ),
     section("Sub-tasks, in dependency order", data(facts.subtasks.map(describeSubtask).join("\n"))),
-    section("The checklist of the last hand-over", objection && data(bullets(handedOver))),
+    section(
+      objection ? "The checklist of the last hand-over" : "What people added to the checklist",
+      data(bullets(handedOver)),
+    ),
     section("Risks, and how to test", data(plan?.notes)),
     section("Branch", plan && codeSpan(plan.branch)),
+    section("Approval", data(approver && `Approved by ${approver}.`)),
     section(
-      "Approval",
-      data(approver && join(`Approved by ${approver}.`, remarks)),
-      remarks && "The approver added to the plan. The sub-tasks may not reflect it.",
+      "What the team has written since the plan",
+      teamComments(facts),
+      "The sub-tasks may not reflect it.",
     ),
-    section("The team's comments since the hand-over", teamComments(facts)),
     section("What has changed since the plan", changesSince(facts)),
     section("How to build it", howToBuild(facts)),
   );

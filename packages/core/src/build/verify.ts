@@ -3,12 +3,12 @@ import { requireTask } from "../board/inspect.js";
 import { mapTasks } from "../board/open-tasks.js";
 import type { Repository } from "../contracts/agent.js";
 import { InputError } from "../errors.js";
-import { checklistOf, withoutBlock } from "../plan/description-block.js";
+import { checklistOf } from "../plan/description-block.js";
 import { requirePublicCode } from "../setup/public-code.js";
-import { ownDescription } from "../thread/own-text.js";
-import { newest } from "../thread/thread.js";
-import { requirementsChanged } from "../workflow/snapshot.js";
-import { type PlanStanding, readStanding } from "./approved.js";
+import { wasEditedSince } from "../workflow/changes-since.js";
+import { remarksOn } from "../workflow/proposal.js";
+import { requirementsIn } from "../workflow/requirements.js";
+import { type PlannedTask, readPlannedTask } from "./approved.js";
 import { checkBranch } from "./check-branch.js";
 import { renderResult } from "./render-result.js";
 import { postResult } from "./report.js";
@@ -17,7 +17,7 @@ import type { Verification, VerifyOptions } from "./types.js";
 const NAME_IT = "Name the task: `joan-agents verify ID`.";
 
 /** Anyone who can write a task can write a checklist, so a match counts only if its thread has that plan. */
-async function findByBranch(connection: Connection, names: string[]): Promise<PlanStanding> {
+async function findByBranch(connection: Connection, names: string[]): Promise<PlannedTask> {
   if (names.length === 0) throw new InputError(`No branch is checked out to find the task by. ${NAME_IT}`);
   const listed = await mapTasks(connection, {}, (task) => {
     const { description } = task;
@@ -25,14 +25,14 @@ async function findByBranch(connection: Connection, names: string[]): Promise<Pl
       description.includes(name) && checklistOf(description)?.branch === name;
     return names.some(isMatch) ? [task] : [];
   });
-  const matches: PlanStanding[] = [];
+  const matches: PlannedTask[] = [];
   for (const task of listed.flat()) {
-    const standing = await readStanding(connection, task);
-    if (standing.snapshot.thread.some(({ kind }) => kind === "plan")) matches.push(standing);
+    const planned = await readPlannedTask(connection, task);
+    if (planned.state.plan) matches.push(planned);
   }
   const [only, second] = matches;
   if (only && !second) return only;
-  const keys = matches.map(({ snapshot }) => snapshot.task.key).join(", ");
+  const keys = matches.map(({ state }) => state.task.key).join(", ");
   const subject = only ? `Several tasks (${keys}) have` : "No open task has";
   throw new InputError(`${subject} an approved plan for the branch ${names.join(" or ")}. ${NAME_IT}`);
 }
@@ -46,11 +46,11 @@ export async function verify(
     throw new InputError("There is no repository to verify. Give `boardClient` one from `openCodebase`.");
   if (options.post) await requirePublicCode(connection, repository);
   const names = options.branch ? [options.branch] : await repository.currentBranches();
-  const { snapshot, plan, remarks, objection } =
+  const { state, plan, objection } =
     options.id === undefined
       ? await findByBranch(connection, names)
-      : await readStanding(connection, await requireTask(connection, options.id));
-  const { id, key, title, description } = snapshot.task;
+      : await readPlannedTask(connection, await requireTask(connection, options.id));
+  const { id, key, title, description } = state.task;
   if (objection !== undefined)
     throw new InputError(`${key} has no approved plan to verify against. ${objection}`);
   if (names.length > 0 && !names.includes(plan.branch)) {
@@ -59,11 +59,16 @@ export async function verify(
   }
 
   const diff = await repository.diff({ base: options.base, fallbackBase: plan.commit });
-  const task = { id, key, title, description: ownDescription(withoutBlock(description)) };
-  const announcement = newest(snapshot.thread, "plan");
-  const isChanged = announcement !== undefined && requirementsChanged(snapshot, announcement);
-  const brief = { task, plan, remarks, diff };
-  const result = await checkBranch(connection, brief, { ...options, requirementsChanged: isChanged });
+  const task = { id, key, title, description: requirementsIn(description) };
+  const remarks = (state.plan ? remarksOn(state.plan) : [])
+    .map(({ comment, text }) => `${comment.author.name} wrote:\n${text}`)
+    .join("\n\n");
+  const requirementsChanged = state.plan !== undefined && wasEditedSince(state.plan.event);
+  const result = await checkBranch(
+    connection,
+    { task, plan, remarks, diff },
+    { ...options, requirementsChanged },
+  );
   const posted = options.post === true && (await postResult(connection, result, diff.head));
   return { ...result, posted, markdown: renderResult(result) };
 }

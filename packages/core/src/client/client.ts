@@ -14,7 +14,7 @@ import { requirePublicCode } from "../setup/public-code.js";
 import { survey } from "../task-index/scan.js";
 import { APPROVE, APPROVE_SPLIT, EXPLAIN, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/options.js";
-import { comment, isUnderReview, requestPlan, withCommand } from "./comments.js";
+import { comment, isUnderReview, requestPlan, requireApprover, withCommand } from "./comments.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
 import { assignmentOf, questionOf, submit } from "./submissions.js";
 import type { ClientOptions, WorkflowClient } from "./types.js";
@@ -73,14 +73,15 @@ export function boardClient(options: ClientOptions): WorkflowClient {
       return task && view(connection, task);
     },
     async related(id) {
-      const { snapshot } = await inspect(connection, await requireTask(connection, id));
-      return relatedTasks(connection, snapshot);
+      const { state } = await inspect(connection, await requireTask(connection, id));
+      return relatedTasks(connection, state);
     },
 
     add: (task) => addTask(connection, task),
     edit: (id, changes) => editTask(connection, id, changes),
     comment: (id, text, how) => comment(connection, id, text, how),
     async approve(id, { author, revision } = {}) {
+      await requireApprover(connection, author);
       if (
         revision !== undefined &&
         !isUnderReview(await view(connection, await requireTask(connection, id)), revision)
@@ -90,6 +91,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
       return true;
     },
     async approveSplit(id, { author, revision } = {}) {
+      await requireApprover(connection, author);
       if (revision !== undefined) {
         const { recommended, recommendation, state } = await view(
           connection,

@@ -1,28 +1,46 @@
 // A comment means what was on screen when it was begun. One that the agents would apply to something else is refused.
 import type { Connection } from "../board/connection.js";
 import { requireTask } from "../board/inspect.js";
-import { ConflictError } from "../errors.js";
+import type { Author } from "../contracts/task.js";
+import { ConflictError, InputError } from "../errors.js";
 import { parseBlocks } from "../markdown/tree.js";
-import { asksToExplain, REVISE, readCommand } from "../thread/commands.js";
+import { REVISE, readIntent } from "../thread/commands.js";
+import { withMailQuoted } from "../thread/mail-quote.js";
+import { mayApprove } from "../thread/people.js";
+import { whoMayApprove } from "../workflow/notices.js";
+import type { TaskPhase } from "../workflow/step.js";
 import { addComment, editTask } from "./edits.js";
-import type { CommentOptions, Seen, TaskState, TaskView } from "./types.js";
+import type { CommentOptions, Seen, TaskView } from "./types.js";
 import { view } from "./views.js";
 
 /** A paused or stranded task keeps an approval for when it goes on. */
-const TAKES_APPROVAL: TaskState[] = ["needs-review", "to-finish", "paused", "stranded"];
+const TAKES_APPROVAL: TaskPhase[] = ["needs-review", "to-finish", "paused", "stranded"];
 
 /** Whether an approval given now would be for this revision, and could count. */
 export function isUnderReview({ plan, state }: TaskView, revision: string | undefined): boolean {
   return TAKES_APPROVAL.includes(state) && plan !== undefined && plan.revision === revision && !plan.outdated;
 }
 
+/** Throws unless whoever is about to approve may do so. `speaker` counts only on a board where people name themselves. */
+export async function requireApprover(
+  { board, access, workflow }: Connection,
+  speaker: Author | undefined,
+): Promise<void> {
+  const named = board.local || !board.account ? speaker : undefined;
+  const author = named ?? (await access.read(async (options) => board.account?.(options)));
+  if (!author || mayApprove(author, workflow)) return;
+  const who = whoMayApprove(workflow).replaceAll("`", "");
+  throw new InputError(
+    `${author.name} may not approve, so nothing was posted. Only ${who} can. Ask one of them, or add "${author.id}" to \`workflow.approvers\`.`,
+  );
+}
+
 /** Why this comment must not be posted by someone who saw only `seen`, if it must not. */
 function conflictOf(text: string, seen: Seen, now: TaskView): string | undefined {
-  const blocks = parseBlocks(text);
-  const command = readCommand(blocks);
-  if (command === "approve" && !isUnderReview(now, seen.plan))
+  const { command, asksToExplain } = readIntent(withMailQuoted(text));
+  if (command === "approve-plan" && !isUnderReview(now, seen.plan))
     return "This comment approves, but it was not begun on the plan that is under review. Nothing was approved.";
-  if ((command === "revise" || asksToExplain(blocks)) && now.plan?.revision !== seen.plan)
+  if ((command === "revise" || asksToExplain) && now.plan?.revision !== seen.plan)
     return "The plan changed after you began this. Nothing was sent.";
   if (now.asked && now.asked.revision !== seen.asked)
     return "The agents asked something new after you began this, and would take it for the answer. Nothing was sent.";

@@ -2,11 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { priorityLabels } from "../adapter/label-columns.js";
 import type { Connection } from "../board/connection.js";
-import { inspect, requireTask } from "../board/inspect.js";
+import { requireTask } from "../board/inspect.js";
 import type { FileDraft, Priority, Tag, Task, TaskDraft } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { sameName } from "../workflow/options.js";
-import { asksForRevision, markedIfNeeded } from "../workflow/sent-back.js";
 import type { CommentOptions, TaskEdit } from "./types.js";
 
 function requireFits(what: string, text: string | undefined, limit: number): void {
@@ -75,8 +74,7 @@ export async function addComment(
   requireFits("comment", body, board.limits.commentLength);
   requireStorable(connection, files);
   const task = await requireTask(connection, id);
-  const marked = asksForRevision(body) && markedIfNeeded((await inspect(connection, task)).snapshot, body);
-  const draft = { body: marked || body, idempotencyKey, author, ...(files && { files }) };
+  const draft = { body, idempotencyKey, author, ...(files && { files }) };
   await writeOnce(connection, "comment", () => board.addComment(task.id, draft));
 }
 

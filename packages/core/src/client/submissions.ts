@@ -13,35 +13,36 @@ import {
   verdictSpec,
 } from "../judge/result-specs.js";
 import { inputOf } from "../runner/ask-agent.js";
-import type { Decision } from "../runner/compose.js";
 import { runJob } from "../runner/job.js";
 import { preparePlanDocument } from "../runner/plan-document.js";
 import { report } from "../runner/report.js";
 import { createRunner, type Runner } from "../runner/runner.js";
-import { type Snapshot, versionOf } from "../workflow/snapshot.js";
+import { versionOf } from "../workflow/changes-since.js";
+import type { TaskState } from "../workflow/state.js";
 import { isJudgement, type Judgement } from "../workflow/step.js";
+import type { Decision } from "../workflow/writes-for.js";
 import type { Assignment, Submission, SubmissionResult } from "./types.js";
 
 type Refusal = { faults: string[] };
 
 export async function assignmentOf(
   connection: Connection,
-  { snapshot, step }: Inspection,
+  { state, step }: Inspection,
   repository?: Repository,
 ): Promise<Assignment | undefined> {
   if (!isJudgement(step) || step.type === "explain") return undefined;
-  const version = versionOf(snapshot);
+  const version = versionOf(state);
   return step.agent === "ba"
-    ? { agent: "ba", version, brief: await buildBrief("ba", snapshot, connection) }
-    : { agent: "architect", version, brief: await buildBrief("architect", snapshot, connection, repository) };
+    ? { agent: "ba", version, brief: await buildBrief("ba", state, connection) }
+    : { agent: "architect", version, brief: await buildBrief("architect", state, connection, repository) };
 }
 
 export function questionOf({
-  snapshot,
+  state,
   step,
 }: Inspection): { version: string; brief: ExplainBrief } | undefined {
   if (step.type !== "explain") return undefined;
-  return { version: versionOf(snapshot), brief: explainBriefOf(snapshot, step.question) };
+  return { version: versionOf(state), brief: explainBriefOf(state, step.question) };
 }
 
 /** A client can always try again, so it is asked to fix what is only a warning too. */
@@ -58,7 +59,7 @@ async function decide<T>(
 
 async function decisionFrom(
   runner: Runner,
-  snapshot: Snapshot,
+  state: TaskState,
   step: Judgement,
   submission: Submission,
 ): Promise<Decision | Refusal> {
@@ -67,24 +68,24 @@ async function decisionFrom(
     if (!("answer" in submission))
       return { faults: ["This task needs an answer to a question about its plan."] };
     const { question } = step;
-    const spec = answerSpec(explainBriefOf(snapshot, question), repository);
-    return decide(spec, submission.answer, (answer) => ({ question, answer, method }));
+    const spec = answerSpec(explainBriefOf(state, question), repository);
+    return decide(spec, submission.answer, (answer) => ({ answer, method }));
   }
 
   const sources = {
     repository,
-    board: boardView({ connection: runner, restricted: snapshot.task.restricted }),
+    board: boardView({ connection: runner, restricted: state.task.restricted }),
   };
   if (step.agent === "ba") {
     if (!("verdict" in submission)) return { faults: ["This task needs a verdict."] };
-    const spec = verdictSpec(await buildBrief("ba", snapshot), sources);
+    const spec = verdictSpec(await buildBrief("ba", state), sources);
     return decide(spec, submission.verdict, (verdict) => ({ verdict, method }));
   }
 
-  const brief = await buildBrief("architect", snapshot);
+  const brief = await buildBrief("architect", state);
   if ("plan" in submission) {
     return decide(planSpec(brief, submission.repository), submission.plan, async (plan) => {
-      const toDocument = await preparePlanDocument(snapshot, brief, submission.repository, runner);
+      const toDocument = await preparePlanDocument(state, brief, submission.repository, runner);
       return { plan: await toDocument(plan), method };
     });
   }
@@ -101,16 +102,16 @@ export async function submit(
 ): Promise<SubmissionResult> {
   const inspection = await inspectById(connection, id);
   if (!inspection) return { status: "stale" };
-  const { snapshot, step } = inspection;
-  if (!isJudgement(step) || versionOf(snapshot) !== submission.version) return { status: "stale" };
+  const { state, step } = inspection;
+  if (!isJudgement(step) || versionOf(state) !== submission.version) return { status: "stale" };
 
-  const [role, { task }] = [step.agent, snapshot];
+  const [role, { task }] = [step.agent, state];
   const runner = createRunner(connection, { roles: [role], repository: submission.repository });
-  const decision = await decisionFrom(runner, snapshot, step, submission);
+  const decision = await decisionFrom(runner, state, step, submission);
   if ("faults" in decision) return { status: "faulty", faults: decision.faults };
 
   // This runner has no agent, so the job posts this decision or, if the task has changed, nothing.
-  runner.unposted.set(task.id, { input: inputOf(role, snapshot), decision });
+  runner.unposted.set(task.id, { input: inputOf(role, state), decision });
   const startedAt = runner.clock.now();
   const result = await runJob({ runner, role, id: task.id }, inspection);
   if (result.outcome === "failed") throw new BoardError("unavailable", result.detail ?? "The board failed.");

@@ -1,12 +1,20 @@
 import type { ConnectionOptions } from "../board/connection.js";
 import type { BuildBrief, TickResult, Verification, VerifyOptions } from "../build/types.js";
-import type { Brief, BriefComment, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
+import type {
+  AgentRole,
+  Brief,
+  BriefComment,
+  ExplainBrief,
+  PlanBrief,
+  Repository,
+} from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
 import type { RelatedTask } from "../contracts/related.js";
 import type { Author, FileDraft, Priority, Task } from "../contracts/task.js";
 import type { Question, Recommendation } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
 import type { PlanOutline } from "../workflow/earlier-plan.js";
+import type { TaskPhase } from "../workflow/step.js";
 
 /** The options of `boardClient`. */
 export interface ClientOptions extends ConnectionOptions {
@@ -14,28 +22,10 @@ export interface ClientOptions extends ConnectionOptions {
   repository?: Repository;
 }
 
-/** Where a task stands in the workflow. */
-export type TaskState =
-  /** The Business Analyst will judge it. */
-  | "to-analyse"
-  /** The Architect will plan or revise it. */
-  | "to-plan"
-  /** An agent has writes to make that need no judgement: a hand-over, a reply or an unfinished step. */
-  | "to-finish"
-  | "needs-answer"
-  | "needs-review"
-  | "invalid"
-  | "paused"
-  /** No agent will touch it until a person does what `remedy` says. */
-  | "stranded"
-  | "handed-over"
-  /** It is closed, in another column, lacks the `onlyTag`, or was split. */
-  | "outside";
-
 /** A task and where it stands. */
 export interface TaskStatus {
   task: Omit<Task, "comments">;
-  state: TaskState;
+  state: TaskPhase;
   /** When the agents last commented, or else when the task was created. */
   since: string;
   /** Why it is stranded. */
@@ -43,8 +33,8 @@ export interface TaskStatus {
   remedy?: string;
   /** It is handed over, and its title, its description or an answer has been edited since the plan. */
   requirementsChanged?: boolean;
-  /** Version 0.1 handed it over, so a `@revise-plan` since then may be an old one and was not acted on. `revise` is. */
-  unheardRequest?: boolean;
+  /** Who has replied to the open questions, but is neither on the team nor the reporter, so was not read. */
+  ignoredAnswers?: string[];
   /** What an agent recommends, while that waits for people. */
   recommended?: Recommendation["kind"];
   /** The keys of the tasks that it was split into. */
@@ -63,6 +53,8 @@ export interface CommentView {
   /** Without an agent's footer. */
   text: string;
   kind: BriefComment["kind"] | "bot";
+  /** The agent that posted it. */
+  agent?: AgentRole;
   questions?: Question[];
   /** On the comment that announces a plan: 1 for the first. */
   planNumber?: number;
@@ -76,6 +68,8 @@ export interface RecommendationView extends Recommendation {
 
 /** All that a person needs to act on a task. */
 export interface TaskView extends TaskStatus {
+  /** The description as people should see it: without the line that marks a task of a split. */
+  shownDescription: string;
   comments: CommentView[];
   /** The questions that are open. `revision` changes when they are replaced or edited. */
   asked?: { revision: string; questions: Question[] };
@@ -157,7 +151,7 @@ export interface TaskEdit {
  * A board as a person uses it: by name, with retries, and knowing the workflow.
  * Methods throw an `InputError` for a task or column that does not exist, or text that the board cannot hold.
  */
-export interface BoardClient {
+export interface WorkflowClient {
   /** The names of the board's columns, in order. */
   columns(): Promise<string[]>;
   /** The workflow's columns and tags, the `onlyTag` among them, that the board lacks. */
@@ -183,7 +177,10 @@ export interface BoardClient {
   }): Promise<Task>;
   edit(id: string, changes: TaskEdit): Promise<void>;
   comment(id: string, text: string, options?: CommentOptions): Promise<void>;
-  /** Comments `@approve-plan`. With `revision`, only if that is still the plan under review: false otherwise. */
+  /**
+   * Comments `@approve-plan`. With `revision`, it returns false and posts nothing unless that is still the plan under
+   * review. Throws an `InputError` when the account may not approve.
+   */
   approve(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Comments `@revise-plan` with the feedback. After the hand-over, that sends the task back. */
   revise(id: string, feedback: string, options?: CommentOptions): Promise<void>;
@@ -193,10 +190,7 @@ export interface BoardClient {
   /** The judgement that the task is waiting for, if any. */
   assignment(id: string): Promise<Assignment | undefined>;
   submit(id: string, submission: Submission): Promise<SubmissionResult>;
-}
 
-/** What `boardClient` returns. Its methods are not on `BoardClient`, which programs may implement themselves. */
-export interface WorkflowClient extends BoardClient {
   /** The other tasks that a model is shown beside this one. */
   related(id: string): Promise<RelatedTask[]>;
   /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */

@@ -1,168 +1,124 @@
 import type { Connection } from "../board/connection.js";
-import { type Inspection, inspect, withAttachment } from "../board/inspect.js";
+import { inspect, withAttachment } from "../board/inspect.js";
 import type { Task } from "../contracts/task.js";
 import { parsePlan } from "../plan/parse.js";
+import { commentKindOf, isAgentPost, type ThreadEvent, type VerdictEvent } from "../thread/events.js";
 import { digest } from "../thread/fingerprint.js";
-import { type Entry, newest, type Thread, wasCorrected } from "../thread/thread.js";
-import { plansOf } from "../workflow/caps.js";
+import { wasEditedSince } from "../workflow/changes-since.js";
 import { readQuestionsComment } from "../workflow/comments.js";
 import { earlierPlan } from "../workflow/earlier-plan.js";
-import type { Workflow } from "../workflow/options.js";
-import { planFingerprint, postedPlan } from "../workflow/posted-plan.js";
+import { withoutPartMark } from "../workflow/parts.js";
 import { readRecommendation } from "../workflow/recommendation-comment.js";
-import { sendBackRequest } from "../workflow/sent-back.js";
-import { requirementsChanged, type Snapshot } from "../workflow/snapshot.js";
-import { hasStarted, splitInto } from "../workflow/split.js";
-import type { Step } from "../workflow/step.js";
-import type { CommentView, TaskState, TaskStatus, TaskView } from "./types.js";
+import type { TaskState } from "../workflow/state.js";
+import { phaseOf, type Step, type TaskPhase } from "../workflow/step.js";
+import type { CommentView, TaskStatus, TaskView } from "./types.js";
 
-function taskStateOf(step: Step): TaskState {
-  switch (step.type) {
-    case "judge":
-      return "to-analyse";
-    case "plan":
-    case "revise":
-      return "to-plan";
-    case "explain":
-      return taskStateOf(step.meanwhile);
-    case "wait":
-      return step.agent === "ba" ? "needs-answer" : "needs-review";
-    case "ignore":
-      return step.state;
-    case "stranded":
-      return "stranded";
-    default:
-      return "to-finish";
-  }
+/** The names of the people who replied to the open questions, and whose comments do not count. */
+function ignoredAnswers({ thread, milestone }: TaskState): string[] {
+  const replies = milestone ? thread.events.slice(milestone.index) : [];
+  const ignored = replies.filter(
+    (event) => event.type === "person" && event.role === "outsider" && !event.isReaction,
+  );
+  return [...new Set(ignored.map(({ comment }) => comment.author.name))];
 }
 
-export function statusOf(
-  { comments: _comments, ...task }: Task,
-  step: Step,
-  snapshot?: Snapshot,
-): TaskStatus {
-  const ours = snapshot?.thread.findLast((entry) => entry.footer !== undefined || entry === snapshot.record);
-  const stranding = step.type === "stranded" && { problem: step.problem, remedy: step.remedy };
+/** What only the thread tells. */
+function detailsOf(state: TaskState, phase: TaskPhase): Partial<TaskStatus> {
+  const { task, milestone, split, plan, lastPost, has } = state;
   const recommended =
-    snapshot &&
-    !hasStarted(snapshot) &&
-    !snapshot.has("ready") &&
+    milestone?.type === "questions" &&
+    !split?.started &&
+    !has("ready") &&
     !task.closed &&
-    snapshot.record?.footer?.rec;
-  const parts = snapshot && splitInto(snapshot);
+    milestone.recommends;
+  const ignored = phase === "needs-answer" ? ignoredAnswers(state) : [];
+  return {
+    ...(lastPost && { since: lastPost.comment.createdAt }),
+    ...(recommended && { recommended }),
+    ...(split?.done && { splitInto: split.done }),
+    ...(ignored.length > 0 && { ignoredAnswers: ignored }),
+    ...(phase === "handed-over" && plan && wasEditedSince(plan.event) && { requirementsChanged: true }),
+  };
+}
+
+/** `state` is absent for a task whose column and tags decide its step. */
+export function statusOf({ comments: _comments, ...task }: Task, step: Step, state?: TaskState): TaskStatus {
+  const phase = phaseOf(step);
   return {
     task,
-    state: taskStateOf(step),
-    since: ours?.comment.createdAt ?? task.createdAt,
-    ...stranding,
-    ...(recommended && { recommended }),
-    ...(parts && { splitInto: parts }),
+    state: phase,
+    since: task.createdAt,
+    ...(step.type === "stranded" && { problem: step.problem, remedy: step.remedy }),
     ...(step.type === "explain" && { hasQuestion: true }),
+    ...(state && detailsOf(state, phase)),
   };
 }
 
-/** What people should know of a handed-over task, and the agents post nothing about. */
-export function afterHandOver(
-  { snapshot, step }: Inspection,
-  workflow: Workflow,
-): Pick<TaskStatus, "requirementsChanged" | "unheardRequest"> {
-  const plan = newest(snapshot.thread, "plan");
-  if (!plan || taskStateOf(step) !== "handed-over") return {};
+function commentView(event: ThreadEvent, { revisions }: TaskState): CommentView {
+  const { id, author, createdAt, body } = event.comment;
+  const shown = { id, author, createdAt, body, text: event.text };
+  if (!isAgentPost(event)) return { ...shown, kind: author.bot ? "bot" : "person" };
+  const planNumber = revisions.find((revision) => revision.event === event)?.number;
   return {
-    ...(requirementsChanged(snapshot, plan) && { requirementsChanged: true }),
-    ...(sendBackRequest(snapshot, workflow) === "unheard" && { unheardRequest: true }),
+    ...shown,
+    kind: commentKindOf(event),
+    agent: event.agent,
+    ...(event.type === "questions" && { questions: readQuestionsComment(event.blocks) }),
+    ...(planNumber && { planNumber }),
   };
 }
 
-const planNumberOf = (thread: Thread, { index }: Entry): number => plansOf(thread.slice(0, index + 1)).length;
-
-function commentView(entry: Entry, thread: Thread): CommentView {
-  const {
-    comment: { id, author, createdAt, body },
-    kind,
-    text,
-    blocks,
-  } = entry;
-  const shownAs = kind === "noise" ? "person" : kind === "part" ? "plan" : kind === "newer" ? "reply" : kind;
-  const questions = kind === "questions" && { questions: readQuestionsComment(blocks) };
-  const plan = kind === "plan" && { planNumber: planNumberOf(thread, entry) };
-  return { id, author, createdAt, body, text, kind: shownAs, ...questions, ...plan };
-}
-
-function whyOutdated(snapshot: Snapshot, plan: Entry, step: Step): string | undefined {
-  if (wasCorrected(snapshot.thread, plan))
-    return "A comment that it rests on was edited after it was written.";
-  if (requirementsChanged(snapshot, plan))
-    return "The title or the description changed after it was written.";
-  if (taskStateOf(step) === "to-plan") return "A new revision was asked for.";
-  return snapshot.record?.kind === "questions"
+function whyOutdated({ plan, milestone }: TaskState, step: Step): string | undefined {
+  if (plan?.event.basis.commentEdited()) return "A comment that it rests on was edited after it was written.";
+  if (plan?.event.basis.textChanged()) return "The title or the description changed after it was written.";
+  if (phaseOf(step) === "to-plan") return "A new revision was asked for.";
+  return milestone?.type === "questions"
     ? "The agents have asked questions since it was written."
     : undefined;
 }
 
-function planView(snapshot: Snapshot, step: Step): TaskView["plan"] {
-  const comment = newest(snapshot.thread, "plan");
-  const posted = comment && postedPlan(snapshot, comment);
-  if (!comment || !posted) return undefined;
-  const { plan } = parsePlan(posted.blocks);
-  const plans = plansOf(snapshot.thread.slice(0, comment.index + 1));
-  const before = plans.at(-2);
-  const previous = before && earlierPlan(snapshot, before);
-  const outdated = whyOutdated(snapshot, comment, step);
+function planView(state: TaskState, step: Step): TaskView["plan"] {
+  const [newest, before] = state.revisions.toReversed();
+  const offer = newest?.event.offer();
+  if (!newest || !offer) return undefined;
+  const { plan } = parsePlan(offer.blocks);
+  const previous = newest.number > 1 && before && earlierPlan(state, before);
+  const outdated = whyOutdated(state, step);
   return {
-    revision: digest(comment.comment.id, planFingerprint(posted.blocks)),
-    number: plans.length,
-    markdown: posted.markdown,
-    ...(snapshot.attachment?.url && { url: snapshot.attachment.url }),
+    revision: digest(newest.event.comment.id, state.thread.reading.fingerprintOf(offer.markdown)),
+    number: newest.number,
+    markdown: offer.markdown,
+    ...(state.attachment?.url && { url: state.attachment.url }),
     ...(plan && { document: plan }),
-    ...(previous && { previous: { ...previous, number: plans.length - 1 } }),
+    ...(previous && { previous: { ...previous, number: newest.number - 1 } }),
     ...(outdated && { outdated }),
   };
 }
 
-const revisionOf = ({ comment, blocks }: Entry): string => digest(comment.id, planFingerprint(blocks));
-
-function askedView({ record, has }: Snapshot): TaskView["asked"] {
-  if (record?.kind !== "questions" || !has("needsClarification") || has("ready")) return undefined;
-  return { revision: revisionOf(record), questions: readQuestionsComment(record.blocks) };
-}
-
-function recommendationView({ record }: Snapshot): TaskView["recommendation"] {
-  const recommendation = record && readRecommendation(record);
-  return (
-    recommendation && {
-      ...recommendation,
-      revision: revisionOf(record),
-    }
-  );
-}
-
-/** `snapshot` must have its attachment. */
-function viewOf(snapshot: Snapshot, step: Step): TaskView {
-  const unparsed = (comment: Snapshot["comments"][number], index: number): Entry => ({
-    index,
-    comment,
-    kind: "person",
-    text: comment.body,
-    blocks: [],
-  });
-  const entries = snapshot.oversized ? snapshot.comments.map(unparsed) : snapshot.thread;
-  const plan = planView(snapshot, step);
-  const recommendation = recommendationView(snapshot);
-  const asked = askedView(snapshot);
+/** The open questions and the recommendation, while they are the agents' last word. */
+function questionsView(
+  { has, thread }: TaskState,
+  event: VerdictEvent,
+): Pick<TaskView, "asked" | "recommendation"> {
+  const revision = digest(event.comment.id, thread.reading.fingerprintOf(event.text));
+  const recommendation = readRecommendation(event);
+  const isOpen = has("needsClarification") && !has("ready");
   return {
-    ...statusOf(snapshot.task, step, snapshot),
-    comments: entries.map((entry) => commentView(entry, entries)),
-    ...(asked && { asked }),
-    ...(plan && { plan }),
-    ...(recommendation && { recommendation }),
+    ...(isOpen && { asked: { revision, questions: readQuestionsComment(event.blocks) } }),
+    ...(recommendation && { recommendation: { ...recommendation, revision } }),
   };
 }
 
 /** Reads all that a person needs to act on a task. */
 export async function view(connection: Connection, task: Task): Promise<TaskView> {
-  const { snapshot, step } = await inspect(connection, task);
-  const hasPlan = snapshot.thread.some(({ kind }) => kind === "plan");
-  const shown = viewOf(hasPlan ? await withAttachment(connection, snapshot) : snapshot, step);
-  return { ...shown, ...afterHandOver({ snapshot, step }, connection.workflow) };
+  const { state: read, step } = await inspect(connection, task);
+  const state = read.plan ? await withAttachment(connection, read) : read;
+  const plan = planView(state, step);
+  return {
+    ...statusOf(state.task, step, state),
+    shownDescription: withoutPartMark(state.task.description),
+    comments: state.thread.events.map((event) => commentView(event, state)),
+    ...(state.milestone?.type === "questions" && questionsView(state, state.milestone)),
+    ...(plan && { plan }),
+  };
 }

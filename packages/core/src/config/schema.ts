@@ -111,6 +111,10 @@ const workflow = section({
   columns: section(namesFor(DEFAULT_WORKFLOW.columns)),
   tags: section(namesFor(DEFAULT_WORKFLOW.tags)),
   approvers: key(z.array(name), "Account ids or e-mail addresses. When there are any, only they approve."),
+  agentAccounts: key(
+    z.array(name),
+    "Other accounts that the agents write as, or once did. Their footers count.",
+  ),
   onlyTag: key(name.nullable(), "Touch only tasks that have this tag."),
   relatedTasks: key(z.boolean(), "False keeps other tasks out of what a model is shown."),
   definitionOfReady: key(name.nullable(), "A Markdown file of the team's own criteria for Ready."),

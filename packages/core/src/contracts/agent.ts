@@ -4,22 +4,22 @@ import type { BranchState, TaskBranch, Upstream } from "./branches.js";
 import type { BranchDiff, DiffOptions, Progress } from "./diff.js";
 import type { Meter } from "./model.js";
 import type { RelatedTask } from "./related.js";
-import type { Pushback, Question, Recommendation, Verdict } from "./verdict.js";
+import type { Pushback, Question, Verdict } from "./verdict.js";
 
 /** The Business Analyst or the Architect. */
 export type AgentRole = "ba" | "architect";
 
-/** What an agent's comment is. The first five can be a task's record. */
+/** What an agent's comment is. */
 export type CommentKind = "ready" | "questions" | "invalid" | "plan" | "closing" | "reply" | "pause";
 
-/** A comment as an agent sees it. Those of other bots and passers-by, automatic replies and bare `+1`s are left out. */
+/** A comment as an agent sees it. Those of other bots and passers-by, and a bare `+1` or thanks, are left out. */
 export interface BriefComment {
   /** `person`, or the kind of comment that an agent posted. */
   kind: "person" | CommentKind;
   author: string;
   /** False for a task's reporter who is not of the team, on a public tracker. */
   trusted: boolean;
-  /** Markdown, without a footer, quoted mail, a signature, HTML comments or struck-out text. */
+  /** The whole comment in Markdown, without a footer. Mail that it quotes is marked as a Markdown quote. */
   text: string;
   /** What a `questions` comment asked, in its order. */
   questions?: Question[];
@@ -31,15 +31,13 @@ export interface Brief {
     id: string;
     key: string;
     title: string;
-    /** Without the hand-over block, a signature, HTML comments or struck-out text. */
+    /** Without the hand-over checklist, HTML comments or struck-out text. */
     description: string;
   };
   /** Oldest first. */
   thread: BriefComment[];
   /** Other tasks of the board, the closest first. They are in no fingerprint, and an agent that works by `rules` gets none. */
   related?: RelatedTask[];
-  /** What people have already decided about, and must not be recommended again. */
-  settled?: Recommendation["kind"][];
 }
 
 /** What the Architect plans from. */

@@ -8,91 +8,93 @@ import type {
   PlanBrief,
   Repository,
 } from "../contracts/agent.js";
-import { withoutBlock } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
 import { relatedTasks } from "../related/related.js";
-import { asksToExplain } from "../thread/commands.js";
-import { ownDescription } from "../thread/own-text.js";
-import { byPeople, type Entry, editedSince, newest, type Thread, unseenBy } from "../thread/thread.js";
-import { plansOf } from "../workflow/caps.js";
+import { wasEditedAfter } from "../thread/basis.js";
+import {
+  commentKindOf,
+  counts,
+  isAgentPost,
+  type PersonEvent,
+  type PlanEvent,
+  type ThreadEvent,
+} from "../thread/events.js";
+import { wasEditedSince } from "../workflow/changes-since.js";
 import { readQuestionsComment } from "../workflow/comments.js";
 import { currentCriteria } from "../workflow/criteria.js";
-import { withoutPartMark } from "../workflow/parts.js";
-import { postedPlan } from "../workflow/posted-plan.js";
-import { settledKinds } from "../workflow/recommendation.js";
-import { requirementsChanged, type Snapshot } from "../workflow/snapshot.js";
+import { requirementsIn } from "../workflow/requirements.js";
+import { isRevising, type TaskState } from "../workflow/state.js";
 
-function toBriefComments(thread: Thread): BriefComment[] {
-  return thread.flatMap(({ kind, comment: { author }, text, blocks, own }) => {
-    if (kind === "bot" || kind === "noise" || kind === "part" || kind === "newer") return [];
-    const questions = kind === "questions" && { questions: readQuestionsComment(blocks) };
-    return { kind, author: author.name, trusted: author.trusted, text: own?.text ?? text, ...questions };
+function toBriefComments(events: ThreadEvent[]): BriefComment[] {
+  return events.flatMap((event): BriefComment | [] => {
+    const { name: author, trusted } = event.comment.author;
+    if (counts(event)) return { kind: "person", author, trusted, text: event.text };
+    if (!isAgentPost(event) || ["part", "unknown", "newer"].includes(event.type)) return [];
+    const questions = event.type === "questions" && { questions: readQuestionsComment(event.blocks) };
+    return { kind: commentKindOf(event), author, trusted, text: event.text, ...questions };
   });
 }
 
-function briefOf({ task: { id, key, title, description }, thread }: Snapshot): Brief {
-  const settled = settledKinds(thread);
+function briefOf({ task: { id, key, title, description }, thread }: TaskState): Brief {
   return {
-    task: { id, key, title, description: ownDescription(withoutPartMark(withoutBlock(description))) },
-    thread: toBriefComments(thread),
-    ...(settled.length > 0 && { settled }),
+    task: { id, key, title, description: requirementsIn(description) },
+    thread: toBriefComments(thread.events),
   };
 }
 
 async function revisionOf(
-  snapshot: Snapshot,
-  earlier: Entry,
+  state: TaskState,
+  earlier: PlanEvent,
   repository?: Repository,
 ): Promise<PlanBrief["revision"]> {
-  const { thread } = snapshot;
   // An edited answer reaches the plan through the criteria of a new verdict.
-  const answersEnd = newest(thread, "ready")?.index ?? -1;
-  const edited = editedSince(thread, earlier).filter(({ index }) => index > answersEnd);
-  const posted = postedPlan(snapshot, earlier);
-  const plan = posted && parsePlan(posted.blocks).plan;
-  const feedback = byPeople([...new Set([...edited, ...unseenBy(thread, earlier)])]);
-  const progress = await progressOf(snapshot, plan, repository);
+  const isEdited = ({ index, comment }: PersonEvent): boolean =>
+    index > (state.ready?.index ?? -1) && wasEditedAfter(comment, earlier.comment);
+  const feedback = state.thread.events
+    .filter(counts)
+    .filter((person) => !person.asksToExplain && (!earlier.basis.hasSeen(person) || isEdited(person)));
+  const offer = earlier.offer();
+  const plan = offer && parsePlan(offer.blocks).plan;
+  const progress = await progressOf(state, plan, repository);
   return {
     ...(progress && { progress }),
-    markdown: posted?.markdown ?? "",
+    markdown: offer?.markdown ?? "",
     ...(plan && { plan }),
-    feedback: toBriefComments(feedback.filter(({ own }) => !asksToExplain(own?.blocks ?? []))),
-    requirementsChanged: requirementsChanged(snapshot, earlier),
+    feedback: toBriefComments(feedback),
+    requirementsChanged: wasEditedSince(earlier),
   };
 }
 
-async function planBriefOf(snapshot: Snapshot, brief: Brief, repository?: Repository): Promise<PlanBrief> {
-  const earlier = plansOf(snapshot.thread).at(-1);
+async function planBriefOf(state: TaskState, brief: Brief, repository?: Repository): Promise<PlanBrief> {
+  const earlier = isRevising(state) ? state.plan?.event : undefined;
   return {
     ...brief,
-    ...currentCriteria(snapshot),
-    ...(earlier && { revision: await revisionOf(snapshot, earlier, repository) }),
-    ...(snapshot.record?.kind === "questions" && { mustPlan: true }),
+    ...currentCriteria(state),
+    ...(earlier && { revision: await revisionOf(state, earlier, repository) }),
+    ...(state.milestone?.type === "questions" && { mustPlan: true }),
   };
 }
 
-/** `snapshot` must have its attachment. */
-export function explainBriefOf(snapshot: Snapshot, question: Entry): ExplainBrief {
-  const comment = newest(snapshot.thread, "plan");
-  const plan = (comment && postedPlan(snapshot, comment)?.markdown) ?? "";
-  return { ...briefOf(snapshot), plan, question: question.own?.text ?? question.text };
+/** `state` must have its attachment. */
+export function explainBriefOf(state: TaskState, question: PersonEvent): ExplainBrief {
+  return { ...briefOf(state), plan: state.plan?.event.offer()?.markdown ?? "", question: question.text };
 }
 
 /** Builds what an agent judges, whoever asks: the runner, an MCP client, `check` or `eval`. The last two have no board. */
-export function buildBrief(role: "ba", snapshot: Snapshot, connection?: Connection): Promise<Brief>;
+export function buildBrief(role: "ba", state: TaskState, connection?: Connection): Promise<Brief>;
 export function buildBrief(
   role: "architect",
-  snapshot: Snapshot,
+  state: TaskState,
   connection?: Connection,
   repository?: Repository,
 ): Promise<PlanBrief>;
 export async function buildBrief(
   role: AgentRole,
-  snapshot: Snapshot,
+  state: TaskState,
   connection?: Connection,
   repository?: Repository,
 ): Promise<Brief> {
-  const related = connection ? await relatedTasks(connection, snapshot) : [];
-  const brief = { ...briefOf(snapshot), ...(related.length > 0 && { related }) };
-  return role === "ba" ? brief : planBriefOf(snapshot, brief, repository);
+  const related = connection ? await relatedTasks(connection, state) : [];
+  const brief = { ...briefOf(state), ...(related.length > 0 && { related }) };
+  return role === "ba" ? brief : planBriefOf(state, brief, repository);
 }

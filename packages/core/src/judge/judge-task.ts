@@ -4,7 +4,7 @@ import type { Verdict } from "../contracts/verdict.js";
 import type { Plan } from "../plan/schema.js";
 import { TEXT_LIMITS } from "../workflow/limits.js";
 import { DEFAULT_WORKFLOW } from "../workflow/options.js";
-import { takeSnapshot } from "../workflow/snapshot.js";
+import { stateOf } from "../workflow/state.js";
 import { buildBrief } from "./brief.js";
 import { getPlan, getVerdict, type JudgeOptions, type JudgeResult } from "./judge.js";
 
@@ -27,14 +27,13 @@ export async function judgeTask(
   { id, title, description }: TaskText,
   options: JudgeOptions,
 ): Promise<JudgeResult<Verdict | Plan>> {
-  const snapshot = takeSnapshot(
-    { ...OFF_BOARD, id, key: id, title, description, tags: [] },
-    [],
+  const state = stateOf(
+    { task: { ...OFF_BOARD, id, key: id, title, description, tags: [] }, comments: [] },
     DEFAULT_WORKFLOW,
   );
-  if (snapshot.oversized)
+  if (state.thread.oversized)
     return { failure: `The task's text is over the limit of ${TEXT_LIMITS}. Shorten it.` };
   return agent.role === "ba"
-    ? getVerdict(agent, await buildBrief("ba", snapshot), options)
-    : getPlan(agent, await buildBrief("architect", snapshot), options);
+    ? getVerdict(agent, await buildBrief("ba", state), options)
+    : getPlan(agent, await buildBrief("architect", state), options);
 }

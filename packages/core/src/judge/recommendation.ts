@@ -3,7 +3,7 @@ import type { BoardView, Brief, JobContext } from "../contracts/agent.js";
 import type { Pushback, Recommendation } from "../contracts/verdict.js";
 import { findCitationErrors } from "../plan/citations.js";
 import { prefixOf, readReferences } from "../related/references.js";
-import { findPartFaults } from "../workflow/parts.js";
+import { findPartErrors } from "../workflow/parts.js";
 import { defaultQuestion, recommendationComment } from "../workflow/recommendation-comment.js";
 
 /** What citations are checked against. Without a repository, files and commits pass unchecked. */
@@ -46,7 +46,7 @@ function findSplitErrors(
       "This task is restricted and its parts would not be, so it cannot be split. Judge it as one task.",
     ];
   }
-  const errors = findPartFaults(split.parts);
+  const errors = findPartErrors(split.parts);
   // The parts are later read back from their comment, so it must not be shortened.
   const { length } = recommendationComment(split, questions);
   if (board && length > board.maxCommentLength) {
@@ -66,13 +66,6 @@ export async function checkRecommendation<T extends Pushback>(
   const { recommendation: given } = pushback;
   if (!given) return { value: pushback, errors: [] };
   const { kind, reason } = given;
-  if (brief.settled?.includes(kind)) {
-    return {
-      value: pushback,
-      errors: [`People have settled the recommendation "${kind}" for this task. Go on without it.`],
-    };
-  }
-
   const { keys, errors } = await checkTasks(given, brief.task, board);
   const recommendation = { kind, reason, tasks: keys, parts: kind === "split" ? given.parts : [] };
   const questions = pushback.questions.length > 0 ? pushback.questions : [defaultQuestion(given)];

@@ -70,8 +70,9 @@ function addPieces(pieces: Piece[], node: Node, lineBreak: string): void {
   add("markup", emphasis);
   for (const child of node.children) addPieces(pieces, child, lineBreak);
   add("markup", emphasis);
-  // A link shows where it leads.
-  if (node.type === "link" && node.detail && !isBareLink(node)) add("text", ` (${node.detail})`);
+  // A link shows where it leads, and an image where it is.
+  const hasAddress = node.type === "image" || (node.type === "link" && !isBareLink(node));
+  if (hasAddress && node.detail) add("text", ` (${node.detail})`);
 }
 
 function withMentionsAsCode(piece: Piece): Piece[] {
@@ -147,4 +148,15 @@ export function safeLine(markdown: string): string {
 /** Untrusted Markdown as safe paragraphs, lists and code, with secrets masked. */
 export function safeBlocks(markdown: string): string {
   return writeBlocks(parseBlocks(maskSecrets(markdown.replace(CONTROL_CHARACTERS, ""))));
+}
+
+const quoted = (markdown: string): string => markdown.replace(/^/gm, "> ").replace(/^> $/gm, ">");
+
+/** A person's comment as a safe quote. What it quotes itself stays marked as a quote. */
+export function safeQuote(markdown: string): string {
+  const blocks = parseBlocks(maskSecrets(markdown.replace(CONTROL_CHARACTERS, ""))).map((node) => {
+    const text = writeBlock(node, "");
+    return node.type === "blockquote" && text ? quoted(text) : text;
+  });
+  return quoted(blocks.filter(Boolean).join("\n\n"));
 }

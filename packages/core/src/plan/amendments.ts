@@ -1,12 +1,13 @@
 // A revision may change, drop or add acceptance criteria. The plan lists each difference from the task's own.
+
+import { normalisedText } from "../markdown/normalised.js";
 import { safeLine, writeInline } from "../markdown/safe.js";
 import { isList, leadOf, listItems, type Node, parseInline } from "../markdown/tree.js";
-import { essence } from "../thread/fingerprint.js";
 import type { AmendedCriterion, Criterion, Plan } from "./schema.js";
 
 export const AMENDED_LABEL = "Amended criteria";
 
-const wording = (text: string): string => essence(parseInline(safeLine(text)));
+const wording = (text: string): string => normalisedText(parseInline(safeLine(text)));
 
 export function applyAmendments(criteria: readonly Criterion[], amendments: Plan["amendments"]): Criterion[] {
   const texts = new Map(criteria.map(({ id, text }) => [id, text]));

@@ -1,22 +1,9 @@
-import { codeSpan } from "../markdown/safe.js";
-import {
-  CHECKBOX,
-  isList,
-  leadOf,
-  type Node,
-  openFence,
-  parseBlocks,
-  parseInline,
-  splitLines,
-  textOf,
-  withoutIdLinks,
-} from "../markdown/tree.js";
-import { essence, withoutSpace } from "../thread/fingerprint.js";
+import { withoutSpace } from "../markdown/normalised.js";
+import { CHECKBOX, isList, leadOf, type Node, parseBlocks, splitLines, textOf } from "../markdown/tree.js";
 import { subtaskIdOf } from "./parse-subtasks.js";
-import { renderPhases, subtaskLine } from "./render.js";
-import { PHASES, type PlanDocument, phaseIndex, type Subtask } from "./schema.js";
+import { PHASES, phaseIndex } from "./schema.js";
 
-const HEADING = "Implementation Plan";
+export const HEADING = "Implementation Plan";
 
 /** A sub-task as the checklist has it. */
 export interface ChecklistItem {
@@ -27,17 +14,19 @@ export interface ChecklistItem {
   ticked: boolean;
   /** Its place among the description's lines. */
   line: number;
+  /** The line after the last of the notes that are nested under it. */
+  end: number;
 }
 
 /** The hand-over block, as lines of a description. What a person wrote between them is not part of it. */
-interface Block {
+export interface Block {
   lines: Set<number>;
   branch: string;
   items: ChecklistItem[];
 }
 
 /** What a sub-task's line asks for: its phase and its words, without its number or what it depends on. */
-function workOf(inline: Node[]): string {
+export function workOf(inline: Node[]): string {
   const [line = ""] = inline.map(textOf).join("").split("\n");
   return withoutSpace(
     line
@@ -85,17 +74,17 @@ function blockAt(nodes: Node[], at: number): Block | undefined {
       if (!id || ids.has(id)) continue;
       ids.add(id);
       // Only the first line: what a person types right below the list would be read as part of the last item.
-      const [line] = item.lines;
+      const [line, end] = item.lines;
       const [first = ""] = textOf(item).split("\n");
       const text = first.replace(CHECKBOX, "");
       block.lines.add(line);
-      block.items.push({ id, text, work: workOf(leadOf(item)), ticked: /^\[x\]/i.test(first), line });
+      block.items.push({ id, text, work: workOf(leadOf(item)), ticked: /^\[x\]/i.test(first), line, end });
     }
   }
   return ids.size > 0 ? block : undefined;
 }
 
-function findBlock(description: string, select = (nodes: Node[]): Node[] => nodes): Block | undefined {
+export function findBlock(description: string, select = (nodes: Node[]): Node[] => nodes): Block | undefined {
   if (!description.includes(HEADING)) return undefined;
   const nodes = select(parseBlocks(description));
   const last = nodes.findLastIndex((_, at) => blockAt(nodes, at));
@@ -124,7 +113,7 @@ export function withTick(description: string, { line }: ChecklistItem): string {
 }
 
 /** The text before the block, the block, and all else that people wrote in or after it. */
-function separate(description: string, block: Block): [before: string, ours: string, rest: string] {
+export function separate(description: string, block: Block): [before: string, ours: string, rest: string] {
   const lines = splitLines(description);
   const first = lines.findIndex((_, index) => block.lines.has(index));
   const last = lines.findLastIndex((_, index) => block.lines.has(index));
@@ -153,41 +142,4 @@ export function withoutBlock(description: string): string {
 /** Whether a plan was handed over here, by us or by Joan's prompt-based agents. */
 export function hasPlanHeading(description: string): boolean {
   return parseBlocks(description).some((node) => isHeading(node, HEADING));
-}
-
-/** A tick stays with its work, whatever id that has now. Among sub-tasks with the same words, the id decides. */
-export function isDone(subtask: Subtask, subtasks: Subtask[], earlier: Block["items"]): boolean {
-  const workIn = (each: Subtask): string => workOf(parseInline(subtaskLine(each)));
-  const work = workIn(subtask);
-  const same = earlier.filter((item) => item.work === work);
-  const isOnly = same.length === 1 && subtasks.filter((each) => workIn(each) === work).length === 1;
-  return same.some(({ id, ticked }) => ticked && (isOnly || id === subtask.id));
-}
-
-function renderBlock({ branch, subtasks }: PlanDocument, earlier: Block["items"]): string {
-  const phases = renderPhases(
-    subtasks,
-    ({ name }) => `### ${name}`,
-    (subtask) => `- [${isDone(subtask, subtasks, earlier) ? "x" : " "}] ${subtaskLine(subtask)}`,
-  );
-  return ["---", `## ${HEADING}`, `**Branch:** ${codeSpan(branch)}`, ...phases].join("\n\n");
-}
-
-/** What must follow `text` for a rule to stand alone: not in its code, and not underlining its last line. */
-function gapAfter(text: string): string {
-  if (!text) return "";
-  const fence = openFence(text);
-  if (fence) return `${text.endsWith("\n") ? "" : "\n"}${fence}\n\n`;
-  return /\n\r?\n$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n";
-}
-
-/** Appends the block, or replaces it and keeps the ticks of work that stays. Every other byte stays. */
-export function withBlock(description: string, plan: PlanDocument): string {
-  const block = findBlock(description);
-  const rendered = renderBlock(plan, block?.items ?? []);
-  if (!block) return description + gapAfter(description) + rendered;
-  const [before, ours, rest] = separate(description, block);
-  if (essence(parseBlocks(withoutIdLinks(ours))) === essence(parseBlocks(rendered))) return description;
-  const gapBeforeRest = !rest ? "" : /^\r?\n/.test(rest) ? "\n" : "\n\n";
-  return before + gapAfter(before) + rendered + gapBeforeRest + rest;
 }

@@ -1,7 +1,9 @@
 // A plan that is edited in place leaves no copy of what was posted, so its footer keeps a short digest of each part.
+
+import { normalisedText } from "../markdown/normalised.js";
 import { codeSpan, safeLine } from "../markdown/safe.js";
 import { parseInline } from "../markdown/tree.js";
-import { digest, essence } from "../thread/fingerprint.js";
+import { digest } from "../thread/fingerprint.js";
 import { subtaskLine } from "./render.js";
 import type { Criterion, PlanDocument, Subtask } from "./schema.js";
 
@@ -9,7 +11,7 @@ const CODES = { DES: "s", DEV: "d", TEST: "t" };
 const DIGEST_LENGTH = 3;
 
 const short = (...texts: string[]): string =>
-  digest(...texts.map((text) => essence(parseInline(text)))).slice(0, DIGEST_LENGTH);
+  digest(...texts.map((text) => normalisedText(parseInline(text)))).slice(0, DIGEST_LENGTH);
 
 const criteriaDigest = (criteria: Criterion[]): string => short(...criteria.map(({ text }) => text));
 

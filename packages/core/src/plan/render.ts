@@ -20,10 +20,10 @@ export function subtaskLine({ id, text, dependsOn }: Subtask): string {
 }
 
 /** One section for each phase that has sub-tasks. */
-export function renderPhases(
-  subtasks: Subtask[],
+export function renderPhases<Item extends { id: string }>(
+  subtasks: Item[],
   heading: (phase: (typeof PHASES)[number]) => string,
-  item: (subtask: Subtask) => string,
+  item: (subtask: Item) => string,
 ): string[] {
   return PHASES.flatMap((phase, index) => {
     const items = subtasks.filter(({ id }) => phaseIndex(id) === index).map(item);

@@ -3,11 +3,11 @@ import { readTask } from "../board/inspect.js";
 import { byKey, normalKey } from "../board/open-tasks.js";
 import type { Blocker } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
-import { BoardError } from "../errors.js";
-import { withoutBlock } from "../plan/description-block.js";
-import { ownDescription } from "../thread/own-text.js";
-import { byPeople } from "../thread/thread.js";
-import type { Snapshot } from "../workflow/snapshot.js";
+import { unlessRefused } from "../errors.js";
+import { withoutRetracted } from "../markdown/retracted.js";
+import { counts } from "../thread/events.js";
+import { requirementsIn } from "../workflow/requirements.js";
+import type { TaskState } from "../workflow/state.js";
 import { type References, readReferences } from "./references.js";
 
 /** The other tasks that a task names, each by a key from its text or by an id from the tracker. */
@@ -18,33 +18,15 @@ export interface Links extends References {
 /** Bounds the requests that one task's text can cause. */
 const MAX_BLOCKERS = 20;
 
-/** A link that leads nowhere, or to something that we may not read, is no failure of the task that holds it. */
-export async function unlessRefused<T>(reading: Promise<T>): Promise<T | undefined> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (error instanceof BoardError && ["not-found", "forbidden", "invalid"].includes(error.kind))
-      return undefined;
-    throw error;
-  }
-}
-
 /** The tracker's own links first, then those in the description and in the team's comments. */
-export async function readLinks(
-  { board, access }: Connection,
-  { task, thread, oversized }: Snapshot,
-): Promise<Links> {
+export async function readLinks({ board, access }: Connection, { task, thread }: TaskState): Promise<Links> {
   const native =
     board.getRelations &&
     (await unlessRefused(access.read(async (options) => board.getRelations?.(task.id, options))));
-  const comments = byPeople(thread).filter(({ comment }) => comment.author.trusted);
-  const texts = oversized
+  const comments = thread.events.filter(counts).filter(({ role }) => role === "team");
+  const texts = thread.oversized
     ? []
-    : [
-        task.title,
-        ownDescription(withoutBlock(task.description)),
-        ...comments.map(({ own, text }) => own?.text ?? text),
-      ];
+    : [task.title, requirementsIn(task.description), ...comments.map(({ text }) => withoutRetracted(text))];
   const written = texts.map((text) => readReferences(text, task.url));
   const all = (kind: keyof References, first: string[] = []): string[] => [
     ...new Set([...first, ...written.flatMap((references) => references[kind])]),
@@ -66,11 +48,11 @@ export async function readLinked(connection: Connection, link: string): Promise<
 }
 
 /** The open tasks that must be finished before this one. */
-export async function openBlockers(connection: Connection, snapshot: Snapshot): Promise<Blocker[]> {
+export async function openBlockers(connection: Connection, state: TaskState): Promise<Blocker[]> {
   const blockers = new Map<string, Blocker>();
-  for (const link of (await readLinks(connection, snapshot)).blockers) {
+  for (const link of (await readLinks(connection, state)).blockers) {
     const task = await readLinked(connection, link);
-    if (!task || task.closed || task.id === snapshot.task.id) continue;
+    if (!task || task.closed || task.id === state.task.id) continue;
     const { id, key, title, restricted } = task;
     blockers.set(id, restricted ? { id, key } : { id, key, title });
   }

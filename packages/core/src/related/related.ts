@@ -4,7 +4,7 @@ import type { RelatedTask, Relation } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
 import { sameName } from "../workflow/options.js";
-import type { Snapshot } from "../workflow/snapshot.js";
+import type { TaskState } from "../workflow/state.js";
 import { readLinked, readLinks } from "./links.js";
 import { prefixOf, readParent } from "./references.js";
 import { type SimilarityIndex, similarityIndex } from "./similarity.js";
@@ -75,14 +75,14 @@ async function similarTo(connection: Connection, task: Task): Promise<string[]> 
 }
 
 /** The tasks round this one, within a fixed size. Each is read afresh, and a restricted one is left out. */
-export async function relatedTasks(connection: Connection, snapshot: Snapshot): Promise<RelatedTask[]> {
-  const { task } = snapshot;
+export async function relatedTasks(connection: Connection, state: TaskState): Promise<RelatedTask[]> {
+  const { task } = state;
   const { onlyTag, relatedTasks: isOn } = connection.workflow;
   if (!isOn) return [];
   const { openTasks } = connection;
   const prefixes = await openTasks.lookup(byKeyPrefix);
   openTasks.update(task.id, task);
-  const links = await readLinks(connection, snapshot);
+  const links = await readLinks(connection, state);
   const namingIt = (await openTasks.lookup(byParent)).idsOf(normalKey(task.key));
   const candidates: Record<Relation, string[]> = {
     parent: links.parents,

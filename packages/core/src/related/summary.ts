@@ -1,15 +1,13 @@
 import { LRUCache } from "lru-cache";
 import type { Connection } from "../board/connection.js";
+import { stateOnBoard } from "../board/inspect.js";
 import type { RelatedTask } from "../contracts/related.js";
 import type { Comment, Task } from "../contracts/task.js";
-import { withoutBlock } from "../plan/description-block.js";
 import { maskSecrets } from "../secrets.js";
 import { digest } from "../thread/fingerprint.js";
-import { ownDescription } from "../thread/own-text.js";
 import { currentCriteria } from "../workflow/criteria.js";
-import type { Workflow } from "../workflow/options.js";
-import { withoutPartMark } from "../workflow/parts.js";
-import { positionOf, takeSnapshot } from "../workflow/snapshot.js";
+import { positionOf } from "../workflow/position.js";
+import { requirementsIn } from "../workflow/requirements.js";
 
 type Summary = Pick<RelatedTask, "description" | "criteria">;
 
@@ -33,27 +31,24 @@ function shorten({ description, criteria: agreed }: Summary, length: number): Su
   };
 }
 
-function summarise(task: Task, comments: Comment[] | undefined, workflow: Workflow): Summary {
-  const snapshot = comments && takeSnapshot(task, comments, workflow);
-  const criteria = snapshot && !snapshot.oversized ? currentCriteria(snapshot).criteria : [];
-  const written = withoutPartMark(withoutBlock(task.description.slice(0, PARSED_LENGTH)));
+function summarise(connection: Connection, task: Task, comments: Comment[] | undefined): Summary {
+  const state = comments && stateOnBoard(connection, { task, comments });
+  const criteria = state && !state.thread.oversized ? currentCriteria(state).criteria : [];
+  const written = requirementsIn(task.description.slice(0, PARSED_LENGTH));
   // Masked before it is shortened, since a secret that is cut in two is no longer recognised.
-  return { description: maskSecrets(ownDescription(written)), criteria: criteria.map(({ text }) => text) };
+  return { description: maskSecrets(written), criteria: criteria.map(({ text }) => text) };
 }
 
 /** A task's description and agreed criteria, in about `length` characters. The thread is read only once it is Ready. */
-export async function summaryOf(
-  { board, access, workflow }: Connection,
-  task: Task,
-  length: number,
-): Promise<Summary> {
+export async function summaryOf(connection: Connection, task: Task, length: number): Promise<Summary> {
+  const { board, access, workflow } = connection;
   const { has } = positionOf(task, workflow);
   const comments =
     has("ready") || has("planPendingApproval") || has("planned")
       ? (task.comments ?? (await access.read((options) => board.listComments(task.id, options))))
       : undefined;
   const key = digest(task.title, task.description, JSON.stringify(comments), `${length}`);
-  const summary = summaries.get(key) ?? shorten(summarise(task, comments, workflow), length);
+  const summary = summaries.get(key) ?? shorten(summarise(connection, task, comments), length);
   summaries.set(key, summary);
   return summary;
 }

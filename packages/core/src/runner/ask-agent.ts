@@ -5,14 +5,14 @@ import { getAnswer, getPlanOrPushback, getVerdict, type JudgeOptions } from "../
 import { safeLine } from "../markdown/safe.js";
 import { requirePublicCode } from "../setup/public-code.js";
 import { withLinkedSignal } from "../signals.js";
+import { counts, type PersonEvent } from "../thread/events.js";
 import { digest } from "../thread/fingerprint.js";
-import { type Entry, newest } from "../thread/thread.js";
-import { budgetAccount } from "../workflow/caps.js";
 import { NO_MODEL } from "../workflow/explain.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
-import type { Snapshot } from "../workflow/snapshot.js";
+import type { TaskState } from "../workflow/state.js";
+import { budgetAccount } from "../workflow/state.js";
 import type { Judgement } from "../workflow/step.js";
-import type { Decision } from "./compose.js";
+import type { Decision } from "../workflow/writes-for.js";
 import { deferredBy, type JobResult, OVER_LIMIT, SKIPPED } from "./job-result.js";
 import { ModelCalls } from "./model-calls.js";
 import { afterModelFailure } from "./model-failure.js";
@@ -21,10 +21,11 @@ import { preparePlanDocument } from "./plan-document.js";
 import type { Job, Runner } from "./runner.js";
 
 /** Identifies what a judgement rests on, so that a decision is reused only while that is unchanged. */
-export function inputOf(role: AgentRole, snapshot: Snapshot): string {
-  const { record, thread, attachment } = snapshot;
-  const ours = [record, newest(thread, "reply")].map((entry) => entry?.comment.id);
-  return digest(role, snapshot.everything(), ...ours, attachment?.content);
+export function inputOf(role: AgentRole, state: TaskState): string {
+  const { milestone, thread, attachment, explanations } = state;
+  const comments = thread.events.filter(counts).map(({ text }) => thread.reading.fingerprintOf(text));
+  const [ours, question] = [milestone, explanations.open[0]].map((event) => event?.comment.id);
+  return digest(role, thread.reading.textFingerprint(), ours, question, attachment?.content, ...comments);
 }
 
 function pauseFor({ failure, faults }: { failure: string; faults?: string[] }): Decision {
@@ -33,14 +34,14 @@ function pauseFor({ failure, faults }: { failure: string; faults?: string[] }): 
 
 async function answerOf(
   planner: Planner,
-  snapshot: Snapshot,
-  question: Entry,
+  state: TaskState,
+  question: PersonEvent,
   options: JudgeOptions,
 ): Promise<Decision> {
   const { method } = planner;
-  if (!planner.explain) return { question, answer: NO_MODEL, method };
-  const result = await getAnswer(planner.explain.bind(planner), explainBriefOf(snapshot, question), options);
-  return result.failure === undefined ? { question, answer: result.value, method } : pauseFor(result);
+  if (!planner.explain) return { answer: NO_MODEL, method };
+  const result = await getAnswer(planner.explain.bind(planner), explainBriefOf(state, question), options);
+  return result.failure === undefined ? { answer: result.value, method } : pauseFor(result);
 }
 
 /** A related task's text may be what is refused. A refusal is not billed, so the agent is asked again at once without them. */
@@ -56,25 +57,25 @@ function retryingAlone<B extends Brief, T>(brief: B, ask: (brief: B) => Promise<
 async function decisionOf(
   runner: Runner,
   agent: Agent,
-  snapshot: Snapshot,
+  state: TaskState,
   step: Judgement,
   options: JudgeOptions,
 ): Promise<Decision> {
   await requirePublicCode(runner, agent.repository);
   const { method } = agent;
   // Rules cannot weigh related tasks. After a failure they are left out too, since their text may have caused it.
-  const hasFailed = runner.failures.get(snapshot.task.id)?.atModel?.input === inputOf(agent.role, snapshot);
+  const hasFailed = runner.failures.get(state.task.id)?.atModel?.input === inputOf(agent.role, state);
   const connection = method === "rules" || hasFailed ? undefined : runner;
-  const origin = { connection: runner, restricted: snapshot.task.restricted, repository: runner.repository };
+  const origin = { connection: runner, restricted: state.task.restricted, repository: runner.repository };
   if (agent.role === "ba") {
-    const result = await retryingAlone(await buildBrief("ba", snapshot, connection), (each) =>
+    const result = await retryingAlone(await buildBrief("ba", state, connection), (each) =>
       getVerdict(agent, each, options, origin),
     );
     return result.value ? { verdict: result.value, method } : pauseFor(result);
   }
-  if (step.type === "explain") return answerOf(agent, snapshot, step.question, options);
-  const brief = await buildBrief("architect", snapshot, connection, agent.repository);
-  const toDocument = await preparePlanDocument(snapshot, brief, agent.repository, runner);
+  if (step.type === "explain") return answerOf(agent, state, step.question, options);
+  const brief = await buildBrief("architect", state, connection, agent.repository);
+  const toDocument = await preparePlanDocument(state, brief, agent.repository, runner);
   const result = await retryingAlone(brief, (each) => getPlanOrPushback(agent, each, options, origin));
   if (!result.value) return pauseFor(result);
   return "subtasks" in result.value
@@ -86,24 +87,18 @@ async function decisionOf(
 async function judge(
   job: Job,
   agent: Agent,
-  snapshot: Snapshot,
+  state: TaskState,
   step: Judgement,
 ): Promise<Decision | JobResult> {
   const { runner, role, id, lease } = job;
-  const { task, thread } = snapshot;
+  const { task } = state;
   const cancel = new AbortController();
   runner.judging.set(id, cancel);
   return withLinkedSignal([runner.signal, lease?.signal, cancel.signal], async (signal) => {
     const calls = new ModelCalls(job, signal);
     try {
       await calls.awaitModel();
-      const decision = await decisionOf(
-        runner,
-        agent,
-        snapshot,
-        step,
-        calls.options(budgetAccount(id, thread)),
-      );
+      const decision = await decisionOf(runner, agent, state, step, calls.options(budgetAccount(state)));
       // An agent that works by rules, or keeps its calls from the meter, shows that it works only by its result.
       if ("method" in decision) calls.answered();
       return decision;
@@ -112,11 +107,7 @@ async function judge(
       if (!(error instanceof ModelError) || signal.aborted) throw error;
       if (calls.blockedBy) return deferredBy(calls.blockedBy);
       const { othersSucceeded } = calls;
-      return afterModelFailure(
-        runner,
-        { role, task, input: inputOf(role, snapshot), othersSucceeded },
-        error,
-      );
+      return afterModelFailure(runner, { role, task, input: inputOf(role, state), othersSucceeded }, error);
     } finally {
       runner.judging.delete(id);
       runner.breakers[role].endTurn(id);
@@ -125,10 +116,10 @@ async function judge(
 }
 
 /** Gets the agent's decision on a task, or the job's result when the agent cannot be asked now. */
-export async function askAgent(job: Job, snapshot: Snapshot, step: Judgement): Promise<Decision | JobResult> {
+export async function askAgent(job: Job, state: TaskState, step: Judgement): Promise<Decision | JobResult> {
   const { runner, role, id } = job;
   const { failures, unposted } = runner;
-  const input = inputOf(role, snapshot);
+  const input = inputOf(role, state);
   const earlier = unposted.get(id) ?? failures.get(id)?.unposted;
   if (earlier?.input === input) return earlier.decision;
 
@@ -140,7 +131,7 @@ export async function askAgent(job: Job, snapshot: Snapshot, step: Judgement): P
   runner.judgementsLeft--;
   unposted.delete(id);
 
-  const decision = await judge(job, agent, snapshot, step);
+  const decision = await judge(job, agent, state, step);
   if (!("outcome" in decision)) unposted.set(id, { input, decision });
   return decision;
 }

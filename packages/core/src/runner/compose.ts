@@ -1,27 +1,26 @@
+// Looks up what the writes of a step depend on, outside the task itself.
 import type { Connection } from "../board/connection.js";
 import type { Repository } from "../contracts/agent.js";
-import type { Pushback, Verdict } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
 import { openBlockers } from "../related/links.js";
-import { handOverChange, replyChange } from "../workflow/approval-changes.js";
-import { type BoardProfile, type Change, noteChange, pauseChange } from "../workflow/change.js";
+import type { BoardProfile, Change } from "../workflow/change.js";
 import type { Drift } from "../workflow/comments.js";
-import { type Answer, answerChange } from "../workflow/explain.js";
-import { announceChange, finishPlan, planChange } from "../workflow/plan-changes.js";
-import type { Snapshot } from "../workflow/snapshot.js";
-import { startSplit } from "../workflow/split.js";
-import type { Chore, Judgement } from "../workflow/step.js";
-import { finishVerdict, pushbackChange, verdictChange } from "../workflow/verdict-changes.js";
-
-/** What to post after a judgement: what the agent gave, or the reason for a pause. `method` names the judge. */
-export type Decision =
-  | (({ verdict: Verdict } | { plan: PlanDocument } | { pushback: Pushback } | Answer) & { method: string })
-  | { pause: string };
+import { handOverChange } from "../workflow/hand-over.js";
+import type { TaskState } from "../workflow/state.js";
+import type { Action, Split } from "../workflow/step.js";
+import { writesForAction } from "../workflow/writes-for.js";
 
 export async function profileOf({ board, workflow, layout }: Connection): Promise<BoardProfile> {
   const documents = board.documents?.get ? "readable" : board.documents ? "write-only" : "none";
   const hasApprovalTag = (await layout.findTag(workflow.tags.planApproved)) !== undefined;
-  return { workflow, limits: board.limits, documents, hasApprovalTag };
+  return {
+    limits: board.limits,
+    documents,
+    hidesHtmlComments: board.hidesHtmlComments ?? false,
+    canSearch: board.searchTasks !== undefined,
+    canLink: board.linkTask !== undefined,
+    hasApprovalTag,
+  };
 }
 
 export async function findDrift({ subtasks, commit }: PlanDocument, repository: Repository): Promise<Drift> {
@@ -38,46 +37,13 @@ export async function findDrift({ subtasks, commit }: PlanDocument, repository: 
 }
 
 /** The writes of a step that needs no agent. */
-export async function changeForChore(
-  step: Chore,
-  snapshot: Snapshot,
+export async function changeForAction(
   runner: Connection & { repository?: Repository },
+  state: TaskState,
+  step: Exclude<Action, Split>,
   profile: BoardProfile,
 ): Promise<Change> {
-  switch (step.type) {
-    case "finish":
-      return (step.agent === "ba" ? finishVerdict : finishPlan)(snapshot, step.record, profile);
-    case "announce":
-      return announceChange(snapshot, step.plan, step.footer, profile);
-    case "reply":
-      return replyChange(snapshot, step.objection, profile);
-    case "note":
-      return noteChange(snapshot, step, profile);
-    case "split":
-      return startSplit(snapshot, step, profile);
-    case "pause":
-      return pauseChange(snapshot, step.reason, profile);
-    case "hand-over": {
-      const { repository } = runner;
-      const drift = repository ? await findDrift(step.plan, repository) : { gone: [], changed: [] };
-      const blockers = await openBlockers(runner, snapshot);
-      return handOverChange(snapshot, step, { ...drift, blockers }, profile);
-    }
-  }
-}
-
-/** The writes that post an agent's decision. A question about a plan changes nothing, so it never pauses its task. */
-export function changeForDecision(
-  snapshot: Snapshot,
-  step: Judgement,
-  decision: Decision,
-  profile: BoardProfile,
-): Change {
-  if ("verdict" in decision) return verdictChange(snapshot, decision.verdict, decision.method, profile);
-  if ("plan" in decision) return planChange(snapshot, decision.plan, decision.method, profile);
-  if ("pushback" in decision) return pushbackChange(snapshot, decision.pushback, decision.method, profile);
-  if ("answer" in decision) return answerChange(snapshot, decision, profile);
-  if (step.type !== "explain") return pauseChange(snapshot, decision.pause, profile);
-  const answer = `That question could not be answered. ${decision.pause}`;
-  return answerChange(snapshot, { question: step.question, answer, method: "rules" }, profile);
+  if (step.type !== "hand-over") return writesForAction(state, step, profile);
+  const drift = runner.repository ? await findDrift(step.plan, runner.repository) : { gone: [], changed: [] };
+  return handOverChange(state, step, { ...drift, blockers: await openBlockers(runner, state) }, profile);
 }

@@ -2,12 +2,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Inspection, inspectById } from "../board/inspect.js";
 import { BoardError, isFatal, messageOf } from "../errors.js";
-import { type Change, refusedChange } from "../workflow/change.js";
-import { beforePlanning } from "../workflow/sent-back.js";
-import type { Snapshot } from "../workflow/snapshot.js";
-import { type Chore, isJudgement, isWorkFor, type Judgement } from "../workflow/step.js";
+import type { Change } from "../workflow/change.js";
+import { refusedChange } from "../workflow/pause.js";
+import type { TaskState } from "../workflow/state.js";
+import { type Action, isJudgement, isWorkFor, type Judgement, type Split } from "../workflow/step.js";
+import { writesBeforePlanning, writesForDecision } from "../workflow/writes-for.js";
 import { askAgent } from "./ask-agent.js";
-import { changeForChore, changeForDecision, profileOf } from "./compose.js";
+import { changeForAction, profileOf } from "./compose.js";
 import { boardOutage } from "./failures.js";
 import { type JobResult, LEASE_LOST, resultOf, SKIPPED, STOPPED } from "./job-result.js";
 import type { Job } from "./runner.js";
@@ -20,28 +21,28 @@ const LATE_WRITE_MS = 1000;
 
 /** A change of which an unknown part reached the board. */
 interface Interruption {
-  snapshot: Snapshot;
+  state: TaskState;
   change: Change;
   error: BoardError;
 }
 
 /** The writes that come before the Architect is asked. A dry run stops at them only for a task that is sent back. */
-async function preparationFor({ runner }: Job, { snapshot, step }: Inspection): Promise<Change | undefined> {
+function preparationFor({ runner }: Job, { state, step }: Inspection): Change | undefined {
   if (step.type !== "plan" && step.type !== "revise") return undefined;
-  if (runner.dryRun && !snapshot.has("planned")) return undefined;
-  return beforePlanning(snapshot, await profileOf(runner));
+  if (runner.dryRun && !state.has("planned")) return undefined;
+  return writesBeforePlanning(state);
 }
 
 /** The task needs no more work, so the interrupted change landed. Only a pause and the Architect's questions, whose tags go on first, can lack their comment. */
 async function concludeInterrupted(
   job: Job,
-  now: Snapshot,
-  { snapshot, change }: Interruption,
+  now: TaskState,
+  { state, change }: Interruption,
 ): Promise<JobResult> {
   const isTagged =
     (change.outcome === "paused" && now.has("paused")) ||
     (job.role === "architect" && change.outcome === "needs-clarification" && now.has("needsClarification"));
-  const lacksNotice = isTagged && now.comments.length === snapshot.comments.length;
+  const lacksNotice = isTagged && now.comments.length === state.comments.length;
   if (lacksNotice && !(await writeNow(job, change.writes.slice(-1)))) return LEASE_LOST;
   return { ...resultOf(change), wrote: true };
 }
@@ -54,14 +55,31 @@ function mayTryAgain(error: unknown, attempt: number): error is BoardError {
 
 async function changeFor(
   job: Job,
-  snapshot: Snapshot,
-  step: Judgement | Chore,
+  state: TaskState,
+  step: Judgement | Exclude<Action, Split>,
 ): Promise<{ change: Change } | JobResult> {
   const profile = await profileOf(job.runner);
-  if (!isJudgement(step)) return { change: await changeForChore(step, snapshot, job.runner, profile) };
-  const decision = await askAgent(job, snapshot, step);
+  if (!isJudgement(step)) return { change: await changeForAction(job.runner, state, step, profile) };
+  const decision = await askAgent(job, state, step);
   job.onJudged?.();
-  return "outcome" in decision ? decision : { change: changeForDecision(snapshot, step, decision, profile) };
+  return "outcome" in decision ? decision : { change: writesForDecision(state, step, decision, profile) };
+}
+
+/** Composes and makes the writes of a step. `onWrite` is told the change just before the first of them. */
+async function attemptStep(
+  job: Job,
+  inspection: Inspection,
+  step: Judgement | Action,
+  onWrite: (change: Change) => void,
+): Promise<JobResult & { isPreparation?: boolean }> {
+  if (step.type === "split") return carryOutSplit(job, inspection, step, onWrite);
+  const preparation = preparationFor(job, inspection);
+  const next = preparation ? { change: preparation } : await changeFor(job, inspection.state, step);
+  if (!("change" in next)) return next;
+  if (job.runner.dryRun) return { ...resultOf(next.change), writes: next.change.writes };
+  onWrite(next.change);
+  const result = await writeIfUnchanged(job, inspection, next.change);
+  return preparation && result.wrote ? { ...result, isPreparation: true } : result;
 }
 
 async function takeStep(job: Job, known: Inspection | undefined): Promise<JobResult> {
@@ -70,29 +88,25 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
   for (let attempt = 1; ; attempt++) {
     const inspection = (!last && known) || (await inspectById(runner, id));
     if (!inspection) return SKIPPED;
-    const { snapshot, step } = inspection;
-    if (!isWorkFor(step, role)) return last ? concludeInterrupted(job, snapshot, last) : SKIPPED;
+    const { state, step } = inspection;
+    if (!isWorkFor(step, role)) return last ? concludeInterrupted(job, state, last) : SKIPPED;
+    if (last && attempt > WRITE_ATTEMPTS)
+      return writeIfUnchanged(
+        job,
+        inspection,
+        refusedChange(state, role, last.error.message, await profileOf(runner)),
+      );
 
-    const preparation = await preparationFor(job, inspection);
-    const next =
-      last && attempt > WRITE_ATTEMPTS
-        ? { change: refusedChange(snapshot, last.error.message, await profileOf(runner)) }
-        : preparation
-          ? { change: preparation }
-          : await changeFor(job, snapshot, step);
-    if (!("change" in next)) return next;
-    const { change } = next;
-    if (runner.dryRun) return { ...resultOf(change), writes: change.writes };
-
+    let change: Change | undefined;
     try {
-      if (step.type === "split" && change.outcome !== "paused")
-        return await carryOutSplit(job, inspection, step, change);
-      const result = await writeIfUnchanged(job, inspection, change);
-      // This ends: a change that the board keeps undoing soon fails.
-      return change === preparation && result.wrote ? takeStep(job, undefined) : result;
+      const { isPreparation, ...result } = await attemptStep(job, inspection, step, (begun) => {
+        change = begun;
+      });
+      // The recursion ends, because a change that the board keeps undoing soon fails.
+      return isPreparation ? takeStep(job, undefined) : result;
     } catch (error) {
-      if (!mayTryAgain(error, attempt)) throw error;
-      last = { snapshot, change, error };
+      if (!change || !mayTryAgain(error, attempt)) throw error;
+      last = { state, change, error };
       // A column or tag may have been replaced since the board was described.
       if (error.kind === "invalid" || error.kind === "not-found") runner.layout.forget();
       if (error.kind === "unavailable") await runner.clock.sleep(LATE_WRITE_MS, runner.signal);

@@ -5,7 +5,7 @@ import type { Task } from "../contracts/task.js";
 import { isFatal, ModelError } from "../errors.js";
 import { maskSecrets } from "../secrets.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
-import type { Decision } from "./compose.js";
+import type { Decision } from "../workflow/writes-for.js";
 import { modelOutage } from "./failures.js";
 import type { JobResult } from "./job-result.js";
 import type { Runner } from "./runner.js";

@@ -27,7 +27,7 @@ export interface Pass {
 
 export const emptyPass = (): Pass => ({ results: [], awaitingApproval: 0, hadWork: false, wrote: false });
 
-function whyLeftAlone({ snapshot: { task }, step }: Inspection, { roles }: Runner): string | undefined {
+function whyLeftAlone({ state: { task }, step }: Inspection, { roles }: Runner): string | undefined {
   if (step.type === "stranded") return `Task '${task.title}' is left alone. ${step.problem} ${step.remedy}`;
   if (step.type === "ignore") {
     const reasons = {

@@ -5,9 +5,8 @@ import type { Task } from "../contracts/task.js";
 import { branchName, branchOfTitle, isValidBranch } from "../plan/branch.js";
 import { notesWithCaveats } from "../plan/caveats.js";
 import type { Plan, PlanDocument } from "../plan/schema.js";
-import { newest } from "../thread/thread.js";
 import { readBranchLine } from "../workflow/comments.js";
-import type { Snapshot } from "../workflow/snapshot.js";
+import type { TaskState } from "../workflow/state.js";
 
 const byBranch = groupedBy(({ title }) => branchOfTitle(title));
 
@@ -32,13 +31,13 @@ function whatChanged(revision: NonNullable<PlanBrief["revision"]>, { changes }: 
  * planner, so that a failed look-up wastes no model call and the commit is the one that the planner read.
  */
 export async function preparePlanDocument(
-  { task, thread }: Snapshot,
+  { task, plan: earlier }: TaskState,
   brief: PlanBrief,
   repository: Repository,
   connection: Connection,
 ): Promise<(plan: Plan) => Promise<PlanDocument>> {
   const { revision, criteria } = brief;
-  const kept = revision?.plan?.branch ?? readBranchLine(newest(thread, "plan")?.text ?? "");
+  const kept = revision?.plan?.branch ?? readBranchLine(earlier?.event.text ?? "");
   const branch = kept && isValidBranch(kept) ? kept : await freeBranch(connection, task, repository);
   const commit = await repository.head();
   return async (plan) => {

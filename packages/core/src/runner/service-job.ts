@@ -1,7 +1,7 @@
 import { readIfPresent } from "../board/inspect.js";
 import type { JobHandler, Lease } from "../contracts/dispatcher.js";
 import { isFatal, messageOf } from "../errors.js";
-import { stepByTagsAlone } from "../workflow/next-step.js";
+import { decideByTagsAlone } from "../workflow/decide.js";
 import { isWorkFor } from "../workflow/step.js";
 import { backoffMs, boardOutage } from "./failures.js";
 import { type JobResult, SKIPPED, STOPPED } from "./job-result.js";
@@ -23,7 +23,7 @@ async function advance(runner: Runner, id: string, lease: Lease): Promise<JobRes
       recordResult(runner, id, SKIPPED);
       return SKIPPED;
     }
-    const { task } = inspection.snapshot;
+    const { task } = inspection.state;
     const result = await work({ runner, role, id: task.id, lease }, inspection);
     if (result.outcome !== "deferred") runner.index.markChanged([task.id]);
     report(runner, role, task, result, startedAt);
@@ -86,5 +86,5 @@ export async function cancelIfUnwanted(runner: Runner, id: string): Promise<void
   const judgement = runner.judging.get(id);
   if (!judgement) return;
   const task = await readIfPresent(runner, id);
-  if (!task || stepByTagsAlone(task, runner.workflow)) judgement.abort();
+  if (!task || decideByTagsAlone(task, runner.workflow)) judgement.abort();
 }

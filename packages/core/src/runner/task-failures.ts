@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Cache } from "../board/cache.js";
-import type { Decision } from "./compose.js";
+import type { Decision } from "../workflow/writes-for.js";
 import type { ServiceName } from "./failures.js";
 
 const MAX_RECORDS = 500;

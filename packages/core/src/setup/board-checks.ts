@@ -1,4 +1,4 @@
-import type { BoardClient, TaskStatus } from "../client/types.js";
+import type { TaskStatus, WorkflowClient } from "../client/types.js";
 import type { Board, Finding } from "../contracts/board.js";
 import type { Author } from "../contracts/task.js";
 import { maskSecrets } from "../secrets.js";
@@ -9,7 +9,7 @@ import { findWorkLeftOut } from "./only-tag.js";
 /** A board that has the workflow's columns, with where each of its tasks stands. */
 interface SurveyedBoard {
   board: Board;
-  client: BoardClient;
+  client: WorkflowClient;
   workflow: Workflow;
   survey: TaskStatus[];
 }
@@ -29,7 +29,7 @@ export function checkApprovers(board: Board, workflow?: WorkflowOptions): Findin
   return board.hidesAuthorIds && workflow?.approvers?.length ? NOBODY_CAN_APPROVE : undefined;
 }
 
-export async function checkLayout(client: BoardClient, boardName: string): Promise<CheckResult[]> {
+export async function checkLayout(client: WorkflowClient, boardName: string): Promise<CheckResult[]> {
   const { columns, tags } = await client.findMissing();
   const remedy = (key: string): string =>
     `Run \`joan-agents init\` to create what is missing, or name your own under "workflow.${key}".`;

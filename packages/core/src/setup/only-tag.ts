@@ -1,5 +1,5 @@
 // When a board needs `workflow.onlyTag`, and which work that tag would hide from the agents.
-import type { BoardClient } from "../client/types.js";
+import type { WorkflowClient } from "../client/types.js";
 import type { Board, Finding } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { resolveWorkflow, sameName, type Workflow, type WorkflowOptions } from "../workflow/options.js";
@@ -38,7 +38,7 @@ export async function suggestOnlyTag(
 
 /** Names the tasks in flight that lack the `onlyTag`, which the agents would silently stop working on. */
 export async function findWorkLeftOut(
-  client: BoardClient,
+  client: WorkflowClient,
   options?: WorkflowOptions,
 ): Promise<Finding | undefined> {
   const workflow = resolveWorkflow(options);

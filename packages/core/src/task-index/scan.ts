@@ -5,15 +5,15 @@ import { type Inspection, inspectIfPresent, inspectOffline } from "../board/insp
 import { mapTasks, withoutComments } from "../board/open-tasks.js";
 import { byRank, type Rank, rankOf } from "../board/rank.js";
 import type { TaskStatus } from "../client/types.js";
-import { afterHandOver, statusOf } from "../client/views.js";
+import { statusOf } from "../client/views.js";
 import type { AgentRole } from "../contracts/agent.js";
 import type { TaskQuery } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, isFatal, messageOf } from "../errors.js";
-import { stepByTagsAlone } from "../workflow/next-step.js";
+import { decideByTagsAlone } from "../workflow/decide.js";
 import { type ColumnNames, sameName } from "../workflow/options.js";
-import { positionOf } from "../workflow/snapshot.js";
+import { positionOf } from "../workflow/position.js";
 import { isJudgement, isWork, type Step } from "../workflow/step.js";
 
 const COLUMNS_OF: Record<AgentRole, (keyof ColumnNames)[]> = {
@@ -54,13 +54,8 @@ function entryOfStep(
   return { id, key, title, rank: rankOf(task, connection), next: nextOf(step), status };
 }
 
-export function entryOf(connection: Connection, inspection: Inspection): IndexEntry {
-  const { snapshot, step } = inspection;
-  const status = {
-    ...statusOf(snapshot.task, step, snapshot),
-    ...afterHandOver(inspection, connection.workflow),
-  };
-  return entryOfStep(connection, snapshot.task, step, status);
+export function entryOf(connection: Connection, { state, step }: Inspection): IndexEntry {
+  return entryOfStep(connection, state.task, step, statusOf(state.task, step, state));
 }
 
 /** A task that cannot be read goes to the agent that its tags suggest, whose job tries again and reports the failure. */
@@ -73,7 +68,7 @@ function unreadableEntry(connection: Connection, task: Task, error: unknown): In
 
 /** The entry of a task that needs no further request. */
 function entryOffline(connection: Connection, task: Task): IndexEntry | undefined {
-  const step = stepByTagsAlone(task, connection.workflow);
+  const step = decideByTagsAlone(task, connection.workflow);
   if (step) return entryOfStep(connection, task, step);
   const inspection = task.comments && inspectOffline(connection, task, task.comments);
   return inspection && entryOf(connection, inspection);
@@ -85,7 +80,7 @@ export async function examine(
   task: Task,
   { isStrict }: ScanOptions,
 ): Promise<IndexEntry | undefined> {
-  const step = stepByTagsAlone(task, connection.workflow);
+  const step = decideByTagsAlone(task, connection.workflow);
   if (step) return entryOfStep(connection, task, step);
   try {
     const inspection = await inspectIfPresent(connection, task);
@@ -140,7 +135,7 @@ export async function scanBoard(
 
   // A thread that came with the listing is reduced at once, so that the threads of a large board are never all in memory.
   const listed = await mapTasks(connection, { ...query, withComments: true }, (task) => {
-    const isAnotherAgents = !isInScope(connection, task, roles) && !stepByTagsAlone(task, workflow);
+    const isAnotherAgents = !isInScope(connection, task, roles) && !decideByTagsAlone(task, workflow);
     const entry = isAnotherAgents ? undefined : entryOffline(connection, task);
     const unread = entry || isAnotherAgents ? undefined : task;
     return { task: entry?.status?.task ?? withoutComments(task), entry, unread };

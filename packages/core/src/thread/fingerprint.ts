@@ -1,63 +1,77 @@
+// A fingerprint records what the agents read or posted, so that a later change is noticed without comparing clocks.
 import { createHash } from "node:crypto";
-import { CHECKBOX, isBareLink, type Node } from "../markdown/tree.js";
+import { isBareLink, isCodeBlock, isLineBreak, type Node, openFence, parseBlocks } from "../markdown/tree.js";
 
-/** A short digest, in characters that no tracker escapes. */
-export function digest(...parts: readonly (string | undefined)[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
+/** A short hash of some values, in hexadecimal. */
+export function digest(...values: readonly (string | undefined)[]): string {
+  return createHash("sha256").update(JSON.stringify(values)).digest("hex").slice(0, 16);
 }
 
-const SIGNATURE = /[?&](?:x-[a-z]{1,8}-)?(?:signature|sig|jwt|token|expires)=/i;
-
-/** Trackers sign the addresses of uploads anew on each read. Any other query is part of what is meant. */
-function targetOf({ detail }: Node): string {
-  return SIGNATURE.test(detail) ? detail.replace(/\?.*/s, "") : detail;
+/** A hash for a footer. It is in base 36, so that a visible footer can keep a short prefix of it. */
+export function fingerprint(...values: readonly string[]): string {
+  const hash = createHash("sha256").update(JSON.stringify(values)).digest("hex");
+  return BigInt(`0x${hash}`).toString(36).slice(-16);
 }
 
-function essenceOfNode(node: Node): string {
-  // A table's rule holds only alignment, which trackers rewrite.
-  if (node.type === "text") return node.text.includes("|") && /^[|:\s-]+$/.test(node.text) ? "" : node.text;
-  const inner = node.text + node.children.map(essenceOfNode).join("");
-  switch (node.type) {
-    case "list_item":
-      return inner.replace(CHECKBOX, "");
-    case "s":
-      return `~${inner}~`;
-    case "ordered_list":
-      return node.detail + inner;
-    case "fence":
-      // Trackers rename a language, and no more of that line than its first word is one.
-      return node.detail.replace(/^\s*\S*/, "") + inner;
-    case "image":
-      return inner + targetOf(node) + node.title;
-    case "link":
-      return inner + (isBareLink(node) ? "" : targetOf(node)) + node.title;
-    default:
-      return inner;
+const SIGNATURE_PARAMETER = /^(?:(?:signature|sig|jwt|expires)|x-(?:amz|goog)-[a-z-]+)=/i;
+
+/** Trackers sign the addresses of uploads anew on each read. The rest of a query is content. */
+function withoutSignature(url: string): string {
+  const [address = "", query = ""] = url.split(/\?(.*)/s);
+  const parameters = query.split("&").filter((parameter) => !SIGNATURE_PARAMETER.test(parameter));
+  return `${address}?${parameters.join("&")}`;
+}
+
+const STYLES = new Set(["em", "strong", "s"]);
+const TABLE_RULE = /^(?=.*\|)[|:\s-]+$/;
+
+/** Trackers nest bold, italics and links in their own order, so each word gets its styles, sorted. */
+function inlineContent(nodes: Node[]): string {
+  let content = "";
+  let current = "";
+  function add(text: string, styles: string[]): void {
+    const wanted = styles.toSorted().join();
+    if (wanted !== current && text.trim()) {
+      content += text.replace(/\S/, (first) => `\0${wanted}\0${first}`);
+      current = wanted;
+    } else content += text;
   }
+  function visit(node: Node, styles: string[]): void {
+    if (isLineBreak(node)) add(" ", styles);
+    else if (node.type === "code_inline") add(JSON.stringify(node.text).replaceAll(" ", "\\s"), ["code"]);
+    else if (!TABLE_RULE.test(node.text)) add(node.text, styles);
+    for (const child of node.children) visit(child, STYLES.has(node.type) ? [...styles, node.type] : styles);
+    if (node.type === "image" || (node.type === "link" && !isBareLink(node)))
+      add(`(${withoutSignature(node.detail)} ${node.title})`, ["link"]);
+  }
+  for (const node of nodes) visit(node, []);
+  return content
+    .replace(/\s+/g, " ")
+    .replace(/ ?\| ?/g, "|")
+    .replace(/^\[X\]/, "[x]")
+    .trim();
 }
 
-export function withoutSpace(text: string): string {
-  // Normalising sorts each run of combining marks in quadratic time, so long runs are parted by a joiner.
-  return text
-    .replace(/\s+/g, "")
-    .replace(/\p{M}{30}/gu, "$&\u034f")
-    .normalize();
+/** What a block says and how it is nested, however its Markdown is spelled. */
+function blockContent(node: Node): string {
+  // Trackers rename a code block's language, which is the first word after the fence.
+  if (isCodeBlock(node)) return JSON.stringify([node.detail.replace(/^\s*\S*/, ""), node.text.trimEnd()]);
+  if (node.type === "paragraph" || node.type === "heading") return inlineContent(node.children);
+  const children = node.children.map(blockContent).filter(Boolean).join(" ");
+  if (node.type === "ordered_list") return `${node.detail} ${children}`.trim();
+  return node.type === "list_item" || node.type === "blockquote" ? `\0${node.type}(${children})` : children;
 }
 
-/** What a text says, without what a tracker may rewrite: white space, bullets, emphasis, escapes and ticks. */
-export function essence(blocks: Node[]): string {
-  return withoutSpace(blocks.map(essenceOfNode).join(""));
-}
-
-/** Emoji as characters, with their modifiers, and as `:shortcodes:`. */
-export const EMOJI =
-  /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\u200d|\ufe0f|:(?:[a-z][a-z0-9_+-]{0,40}|[+-]1|100):/gu;
-
-/** Whether a comment is only `+1`, `bump` or emoji. */
-export function isNoise(blocks: Node[]): boolean {
-  return (
-    essence(blocks)
-      .replace(EMOJI, "")
-      .replace(/\+1|bump|[.!,]/gi, "") === ""
-  );
+/**
+ * The content of a text: two texts have the same content if only the tracker can have made them differ. A tracker
+ * that keeps Markdown changes nothing but line endings. Blank lines and an unclosed code block do not count either,
+ * because adding the hand-over checklist to a description changes them.
+ */
+export function contentOf(markdown: string, keepsMarkdown: boolean): string {
+  if (!keepsMarkdown) return parseBlocks(markdown).map(blockContent).filter(Boolean).join(" ");
+  const lines = `${markdown}\n${openFence(markdown) ?? ""}`.split(/\r\n?|\n/);
+  return lines
+    .filter((line) => line.trim())
+    .join("\n")
+    .trimEnd();
 }

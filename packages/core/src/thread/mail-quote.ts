@@ -1,5 +1,6 @@
-// Finds the earlier message that a mail client appends to a reply. The maintained library for this,
-// email-reply-parser, needs Node 22.
+// Finds the earlier message that a mail client appends to a reply, so that it cannot approve, command or answer.
+// The library for this, email-reply-parser, left a quoted `@approve-plan` in the reply.
+import { splitLines } from "../markdown/tree.js";
 
 const SEPARATOR =
   /^(?:[-_=]{2,} ?)?(?:original (?:message|mail|appointment)|(?:begin )?forwarded message|reply message|ursprüngliche nachricht|original-?nachricht|weitergeleitete nachricht|message d.origine|message (?:original|transféré)|mensaje (?:original|reenviado)|messaggio originale|mensagem original|oorspronkelijk bericht|ursprungligt meddelande|исходное сообщение|原始邮件|元のメッセージ)(?: ?[-_=]{2,}|:)$|^\W*(?:please )?(?:reply|type your reply|write) above this line|^\S+ left a comment \(\S+#\d+\)$/iu;
@@ -27,8 +28,8 @@ const ENDS_IN_SENDER = /@[\w.-]+>\)? ?[:：]$/;
 const GROUPWISE = /^>>> .+ >>>$/;
 const OPENS_ATTRIBUTION = /^(?:on|am|le|el|il|em|op|den|dne|w dniu|20\d\d)\b/i;
 
-/** A line without the markup and marks of direction that turning mail into Markdown adds. No marker is longer than this. */
-export function plainLine(line: string): string {
+/** The start of a line, without the markup and direction marks that converting mail to Markdown adds. */
+function plainLine(line: string): string {
   return line
     .slice(0, 400)
     .replace(/\[([^[\]]*)\]\(mailto:[^()]*\)/g, "$1")
@@ -43,16 +44,18 @@ const isQuoted = (line: string): boolean => line.startsWith(">");
 const isDated = (line: string): boolean => TIME.test(line) && YEAR.test(line);
 
 /** Whether what starts here is the text that the line above announces, as in "The footer is to say:". */
-export function isAnnounced(lines: string[], at: number): boolean {
+function isAnnounced(lines: string[], at: number): boolean {
   const above = lines.slice(Math.max(0, at - 3), at).findLast(Boolean) ?? "";
   return /[:：]$|^#/.test(above);
 }
 
-/** Whether a line has the shape of a mail's or a comment's header, in any language. It is too weak a sign to cut text by. */
+/** Whether a line has the shape of a mail's or a comment's header, in any language. It only puts an approval in doubt. */
 export function mayOpenOriginal(source: string): boolean {
   const line = plainLine(source);
   const isHeader = SENDER.test(line) || isDated(line) || FROM.test(line) || FRAMED.test(line);
-  return isHeader || /[:：]$|\b(?:commented|added a comment)\b|<(?:div|details)\b/i.test(line);
+  return (
+    isHeader || /[:：]$|^auto\w*[ -]?reply:|\b(?:commented|added a comment)\b|<(?:div|details)\b/i.test(line)
+  );
 }
 
 function isSeparator(line: string): boolean {
@@ -96,26 +99,25 @@ function attributionLength(lines: string[], at: number): number {
   return (mayWrap || wrapsAtAddress) && isAttribution(`${first} ${second}`) ? 2 : 0;
 }
 
-/** The lines of a reply without the original. Answers that stand between its `>` lines are kept, with those lines. */
-export function withoutOriginal(source: string[]): string[] {
-  const lines = source.map(plainLine);
-  const kept: string[] = [];
-  let isInline = false;
+/** The line at which an original without `>` marks starts. One that has them is a Markdown quote already. */
+function startOfOriginal(lines: string[]): number | undefined {
   let inCode = false;
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] ?? "";
+  for (const [at, line] of lines.entries()) {
     if (/^(?:```[^`]*$|~~~)/.test(line)) inCode = !inCode;
-    const isProse = !inCode && !isQuoted(line);
-    if ((!inCode && isSeparator(line)) || (isProse && opensHeaders(lines, at))) break;
-    const length = isProse ? attributionLength(lines, at) : 0;
-    if (length === 0) {
-      kept.push(source[at] ?? "");
-      continue;
-    }
-    at += length - 1;
-    if (!isQuoted(lines.slice(at + 1, at + 5).find(Boolean) ?? "")) break;
-    isInline = true;
+    if (inCode) continue;
+    if (isSeparator(line)) return at;
+    if (isQuoted(line)) continue;
+    if (opensHeaders(lines, at)) return at;
+    const length = attributionLength(lines, at);
+    const next = lines.slice(at + length, at + length + 4).find(Boolean);
+    if (length > 0 && next && !isQuoted(next)) return at;
   }
-  if (!isInline) return kept;
-  return kept.slice(0, kept.findLastIndex((line) => line.trim() && !isQuoted(line.trim())) + 1);
+  return undefined;
+}
+
+/** A comment with the mail that it quotes marked as a Markdown quote. No word is removed. */
+export function withMailQuoted(body: string): string {
+  const lines = splitLines(body);
+  const start = startOfOriginal(lines.map(plainLine));
+  return start === undefined ? body : lines.map((line, at) => (at < start ? line : `> ${line}`)).join("");
 }

@@ -1,13 +1,12 @@
-import type { BoardLimits } from "../contracts/board.js";
+// Writes are data. A dry run prints them, and `board/apply.ts` is the only code that makes them.
+import type { BoardLimits, TaskLink } from "../contracts/board.js";
+import type { Priority } from "../contracts/task.js";
 import { shortenToFit } from "../markdown/fit.js";
-import { digest } from "../thread/fingerprint.js";
-import { type Footer, withFooter } from "../thread/footer.js";
-import { pauseComment } from "./comments.js";
-import { type ColumnNames, sameName, type TagNames, type Workflow } from "./options.js";
+import { markOf } from "../thread/basis.js";
+import { digest, fingerprint } from "../thread/fingerprint.js";
+import { type Footer, renderFooter } from "../thread/footer.js";
 import type { Outcome } from "./outcome.js";
-import { PAUSE_REASONS } from "./reasons.js";
-import type { Snapshot } from "./snapshot.js";
-import type { Note } from "./step.js";
+import type { TaskState } from "./state.js";
 
 /** One write to a task. Columns and tags go by name. */
 export type Write =
@@ -16,9 +15,21 @@ export type Write =
   | { type: "set-description"; description: string }
   | { type: "move"; column: string }
   | { type: "remove-tag"; tag: string }
-  | { type: "add-tag"; tag: string };
+  | { type: "add-tag"; tag: string }
+  /** Creates one task of a split, as a child of this task. */
+  | {
+      type: "create-task";
+      title: string;
+      description: string;
+      column: string;
+      tags: string[];
+      priority: Priority;
+      idempotencyKey: string;
+    }
+  /** Links one task of a split to its parent or to a blocker. */
+  | { type: "link-task"; id: string; link: TaskLink };
 
-/** What a step does to a task. Whichever write is the last to land, the next step is the rest. */
+/** What a step does to a task. If a crash interrupts these writes, the next step makes the remaining ones. */
 export interface Change {
   outcome: Outcome;
   writes: Write[];
@@ -30,82 +41,62 @@ export interface Change {
 
 /** What a change must know of the board that it is made for. */
 export interface BoardProfile {
-  workflow: Workflow;
   limits: BoardLimits;
   documents: "readable" | "write-only" | "none";
+  hidesHtmlComments: boolean;
+  canSearch: boolean;
+  canLink: boolean;
   /** Whether Joan's approval tag exists here. */
   hasApprovalTag: boolean;
 }
 
-/** Without its `items`, which grow with the plan. */
-const LONGEST_FOOTER = 300;
+/** Enough for a footer without its lists, which grow with the plan and the thread. */
+const FOOTER_ROOM = 300;
 
 /** How long a comment may be before its footer. Trackers add escapes, so a little is left over. */
-export function commentRoom(
-  { limits }: Pick<BoardProfile, "limits">,
-  footer?: Pick<Footer, "items">,
-): number {
-  return Math.floor(limits.commentLength * 0.97) - LONGEST_FOOTER - (footer?.items?.length ?? 0);
+export function commentRoom({ limits }: Pick<BoardProfile, "limits">, footer: Partial<Footer> = {}): number {
+  const lists = (footer.items?.length ?? 0) + (footer.skipped?.length ?? 0);
+  return Math.floor(limits.commentLength * 0.97) - FOOTER_ROOM - lists;
 }
 
-/** Derived from the thread, so that two attempts at one step bear the same id, and no two steps do. */
-export function newFooter({ task, thread }: Snapshot, footer: Omit<Footer, "id">): Footer {
-  const earlier = thread.flatMap((entry) => (entry.footer && entry.kind !== "part" ? entry.footer.id : []));
-  return { ...footer, id: digest(task.id, footer.kind, footer.input, footer.doc, earlier.join()) };
+/** The id comes from the thread, so that two attempts at one step have the same id, and no two steps do. */
+export function newFooter({ task, thread }: TaskState, fields: Omit<Footer, "id">): Footer {
+  const { kind, text, doc, to, split, part } = fields;
+  return {
+    id: fingerprint(task.id, JSON.stringify([kind, text, doc, to, split, part]), ...thread.footerIds),
+    ...fields,
+  };
 }
 
-export function comment(
-  { comments }: Snapshot,
+/** For the footer of a comment that answers all the comments so far. */
+export function markOfLastComment({ comments }: TaskState): string | undefined {
+  const last = comments.at(-1);
+  return last && markOf(last);
+}
+
+const MAX_VISIBLE_FOOTER = 120;
+
+/** A footer that people can see stays one short line, so it has the plan's `items` only where they fit. */
+function footerLine(footer: Footer, { hidesHtmlComments }: BoardProfile): string {
+  const line = renderFooter(footer, hidesHtmlComments);
+  const isTooLong = !hidesHtmlComments && line.length > MAX_VISIBLE_FOOTER;
+  return isTooLong ? renderFooter({ ...footer, items: undefined }, false) : line;
+}
+
+/** The write that posts a comment with its footer. */
+export function post(
+  state: TaskState,
   markdown: string,
-  footer: Footer,
+  fields: Footer | Omit<Footer, "id">,
   profile: BoardProfile,
 ): Write {
+  const footer = "id" in fields ? fields : newFooter(state, fields);
   const text = shortenToFit(
     markdown,
     commentRoom(profile, footer),
     "(Shortened to fit this board's limit on comments.)",
   );
-  // Not the id alone: a comment whose footer a person has edited away must be able to come again.
-  const idempotencyKey = digest(footer.id, comments.at(-1)?.id);
-  return { type: "add-comment", body: withFooter(text, footer), idempotencyKey };
-}
-
-export function move({ column }: Snapshot, to: keyof ColumnNames, { workflow }: BoardProfile): Write[] {
-  return column === to ? [] : [{ type: "move", column: workflow.columns[to] }];
-}
-
-/** By the names that the task bears, since a board can have both `Ready` and `ready`. */
-export function tagsOff({ task }: Snapshot, tags: (keyof TagNames)[], { workflow }: BoardProfile): Write[] {
-  const names = tags.flatMap((tag) => task.tags.filter((name) => sameName(name, workflow.tags[tag])));
-  return [...new Set(names)].map((tag) => ({ type: "remove-tag", tag }));
-}
-
-export function tagOn({ has }: Snapshot, tag: keyof TagNames, { workflow }: BoardProfile): Write[] {
-  return has(tag) ? [] : [{ type: "add-tag", tag: workflow.tags[tag] }];
-}
-
-export function noteChange(snapshot: Snapshot, { text, key, doc }: Note, profile: BoardProfile): Change {
-  const footer = newFooter(snapshot, { kind: "reply", input: key, doc });
-  return { outcome: "replied", report: "got a reply", writes: [comment(snapshot, text, footer, profile)] };
-}
-
-/** The tag goes on first: a stop in between loses the explanation, but never runs up a bill. */
-export function pauseChange(snapshot: Snapshot, reason: string, profile: BoardProfile): Change {
-  // Not the usual fingerprint, which an oversized task does not have.
-  const footer = newFooter(snapshot, { kind: "pause", input: digest(snapshot.comments.at(-1)?.id) });
-  const notice = pauseComment(reason, profile.workflow, commentRoom(profile));
-  const writes = [...tagOn(snapshot, "paused", profile), comment(snapshot, notice, footer, profile)];
-  return { outcome: "paused", writes, reason };
-}
-
-/** The pause after a write that the board keeps refusing. A hand-over that could not move the task is taken back. */
-export function refusedChange(snapshot: Snapshot, message: string, profile: BoardProfile): Change {
-  const pause = pauseChange(snapshot, PAUSE_REASONS.writeRefused(message), profile);
-  if (snapshot.column !== "analyse" || !snapshot.has("planned")) return pause;
-  const undo = [
-    ...tagOn(snapshot, "planPendingApproval", profile),
-    ...tagsOff(snapshot, ["planned"], profile),
-  ];
-  // After the tag that pauses, which must land even if these are refused too.
-  return { ...pause, writes: pause.writes.toSpliced(-1, 0, ...undo) };
+  // The id alone would not do: a comment whose footer a person has edited away must be able to come again.
+  const idempotencyKey = digest(footer.id, state.comments.at(-1)?.id);
+  return { type: "add-comment", body: `${text}\n\n${footerLine(footer, profile)}`, idempotencyKey };
 }

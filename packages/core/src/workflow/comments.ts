@@ -1,25 +1,25 @@
-// What the agents post, less the footer, and how their verdicts are read back.
+// What the agents post, without the footer, and how their verdicts are read back.
 import type { Blocker } from "../contracts/related.js";
+import type { Author } from "../contracts/task.js";
 import type { Question } from "../contracts/verdict.js";
 import { shortenToFit } from "../markdown/fit.js";
-import { codeSpan, safeBlocks, safeLine, writeInline } from "../markdown/safe.js";
+import { codeSpan, safeBlocks, safeLine, safeQuote, writeInline } from "../markdown/safe.js";
 import { criteriaIn, itemsUnder } from "../markdown/sections.js";
 import { isList, leadOf, type Node, textOf } from "../markdown/tree.js";
 import { AMENDED_LABEL, readAmended, renderAmended } from "../plan/amendments.js";
 import { parseSubtasks } from "../plan/parse-subtasks.js";
 import { renderChanges, subtaskLine, subtaskWithFiles } from "../plan/render.js";
 import { type PlanDocument, phaseIndex } from "../plan/schema.js";
-import { APPROVE, REVISE } from "../thread/commands.js";
+import { REVISE } from "../thread/commands.js";
+import type { PersonEvent } from "../thread/events.js";
 import { OPENINGS } from "../thread/openings.js";
-import type { Objection } from "./approval.js";
 import type { Workflow } from "./options.js";
-import type { HandOver } from "./step.js";
 
 const SUGGESTION_LABEL = "Suggested answer:";
 const SUBTASKS_LABEL = "Sub-tasks";
 const SHORTENED = "(Shortened: see the full plan.)";
 const NOTES_LENGTH = 2000;
-const HOW_TO_REVISE = `To ask for changes, comment \`${REVISE}\` followed by your feedback.`;
+export const HOW_TO_REVISE = `To ask for changes, comment \`${REVISE}\` followed by your feedback.`;
 
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
@@ -141,8 +141,26 @@ export interface Caveats extends Drift {
   blockers: Blocker[];
 }
 
+/** People's comments, whole and with their authors. */
+export function remarksSection(label: string, remarks: PersonEvent[]): string {
+  const quotes = remarks.map(
+    ({ comment, text }) => `${safeLine(comment.author.name)} wrote:\n\n${safeQuote(text)}`,
+  );
+  return quotes.length > 0 ? paragraphs(`**${label}**`, ...quotes) : "";
+}
+
+interface Approved {
+  plan: PlanDocument;
+  /** Absent when a tag approved. */
+  approver: Author | undefined;
+  remarks: PersonEvent[];
+  /** How the plan differs from the one that was posted, as lines of safe Markdown. */
+  differences: string[];
+}
+
+/** People's comments come last, because only they can be too long for the board. The brief has them whole. */
 export function closingComment(
-  { plan, approver, remarks, differences }: HandOver,
+  { plan, approver, remarks, differences }: Approved,
   { gone, changed, blockers }: Caveats,
 ): string {
   const approval = approver ? `Approved by ${safeLine(approver.name)}.` : "Approved with a tag on the board.";
@@ -153,25 +171,14 @@ export function closingComment(
       "Blocked by",
       blockers.map(({ key, title }) => safeLine(title === undefined ? key : `${key}: ${title}`)),
     ),
-    remarks &&
-      `**The approver also wrote this, which the sub-tasks may not reflect**\n\n${remarks.replace(/^/gm, "> ")}`,
     section("This plan differs from the one that was posted", differences),
     section("Check these files first", [
       ...gone.map((path) => `${codeSpan(path)} is gone.`),
       ...changed.map((path) => `${codeSpan(path)} has changed since the plan was written.`),
     ]),
+    remarksSection("The team also wrote this since the plan, and the sub-tasks may not reflect it", remarks),
   );
 }
-
-export const REPLIES: Record<Objection["reason"], string> = {
-  unclear: `That did not read as an approval, so the plan still waits. To approve it, comment \`${APPROVE}\` on its own. ${HOW_TO_REVISE}`,
-  "not-an-approver": `Only this board's approvers can approve a plan, so it still waits for one of them to comment \`${APPROVE}\`.`,
-  "unknown-author":
-    "Only this board's approvers can approve a plan, and the agents' connection to the board does not tell them who wrote a comment. Whoever runs them can see the remedy with `joan-agents doctor`.",
-  edited: `The plan was edited after it was approved, so that approval no longer counts. Please read it again, then comment \`${APPROVE}\`.`,
-  "perhaps-edited": `The plan has been edited, and the board's times do not show whether the approval came before or after that. Please read it again, then comment \`${APPROVE}\`.`,
-  "summary-edited": `The plan comment was edited, but it only sums the plan up, so that edit will not be used. Make it in the full plan, or comment \`${REVISE}\` followed by the change. When the full plan is right, comment \`${APPROVE}\`.`,
-};
 
 export function pauseComment(reason: string, { tags }: Workflow, room: number): string {
   const ending = `To resume, remove the ${codeSpan(tags.paused)} tag.`;

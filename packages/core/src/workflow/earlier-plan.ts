@@ -4,11 +4,9 @@ import { numberCriteria } from "../plan/criteria.js";
 import { hadCriteria } from "../plan/differences.js";
 import { parsePlan } from "../plan/parse.js";
 import type { AmendedCriterion, Criterion, Subtask } from "../plan/schema.js";
-import { type Entry, newest } from "../thread/thread.js";
 import { readPlanComment, readReadyComment } from "./comments.js";
 import { agreedCriteria } from "./criteria.js";
-import { postedPlan } from "./posted-plan.js";
-import type { Snapshot } from "./snapshot.js";
+import type { Revision, TaskState } from "./state.js";
 
 /** The sub-tasks and criteria of a plan, as far as they are known. */
 export interface PlanOutline {
@@ -19,28 +17,33 @@ export interface PlanOutline {
 
 /** The description may have changed since, so the footer's digest says which source the plan had, if either. */
 function criteriaOf(
-  snapshot: Snapshot,
-  { index, footer }: Entry,
+  { task }: TaskState,
+  { event, ready }: Revision,
   amended: AmendedCriterion[],
 ): Criterion[] | undefined {
-  const thread = snapshot.thread.slice(0, index);
-  const verdict = readReadyComment(newest(thread, "ready")?.blocks ?? []);
   const amendments = amended.map(({ id, now }) => ({ id, text: now }));
-  return [agreedCriteria({ ...snapshot, thread }).criteria, numberCriteria(verdict.criteria)]
+  return [
+    agreedCriteria({ task, ready }).criteria,
+    numberCriteria(readReadyComment(ready?.blocks ?? []).criteria),
+  ]
     .map((agreed) => applyAmendments(agreed, amendments))
-    .find((criteria) =>
-      footer?.items ? hadCriteria(footer.items, criteria) : footer?.input === snapshot.requirements(),
-    );
+    .find((criteria) => (event.items ? hadCriteria(event.items, criteria) : !event.basis.textChanged()));
 }
 
-/** The revision that a plan comment announced: whole where plans go into the thread, and otherwise from its summary. */
-export function earlierPlan(snapshot: Snapshot, comment: Entry): PlanOutline | undefined {
-  if (comment.footer?.parts !== undefined) {
-    const { plan } = parsePlan(postedPlan(snapshot, comment)?.blocks ?? []);
+/** An earlier revision: whole where plans go into the thread, and otherwise from its summary. */
+export function earlierPlan(state: TaskState, revision: Revision): PlanOutline | undefined {
+  const { event } = revision;
+  if (event.isInThread) {
+    const { plan } = parsePlan(event.offer()?.blocks ?? []);
     return plan && { subtasks: plan.subtasks, criteria: plan.criteria };
   }
-  const summary = readPlanComment(comment.blocks);
+  const summary = readPlanComment(event.blocks);
   return (
-    summary && { subtasks: summary.subtasks, criteria: criteriaOf(snapshot, comment, summary.amended ?? []) }
+    summary && { subtasks: summary.subtasks, criteria: criteriaOf(state, revision, summary.amended ?? []) }
   );
+}
+
+/** The sub-tasks of every plan that was posted, as far as the thread still has them. */
+export function plannedSubtasks(state: TaskState): Subtask[] {
+  return state.revisions.flatMap((revision) => earlierPlan(state, revision)?.subtasks ?? []);
 }

@@ -9,14 +9,9 @@ const MARK = /\n|\r(?!\n)|[-+.)](?=[ \t]+(?:[-+*>]|\d{1,9}[.)])[ \t])|[*~`[<>|\\
 /** For messages. */
 export const TEXT_LIMITS = `1 MiB, or ${MAX_MARKS.toLocaleString("en")} lines and Markdown marks`;
 
-/** Whether these texts are together over the limit on bytes, which is the only one that the first release had. */
-export function exceedsBytes(texts: readonly string[]): boolean {
-  return texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) > MAX_BYTES;
-}
-
 /** Whether these texts are together too much to read. It parses nothing, and stops counting at the limit. */
 export function exceedsLimits(texts: readonly string[]): boolean {
-  if (exceedsBytes(texts)) return true;
+  if (texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) > MAX_BYTES) return true;
   let marks = texts.length;
   for (const text of texts) {
     for (const _mark of text.matchAll(MARK)) if (++marks > MAX_MARKS) return true;

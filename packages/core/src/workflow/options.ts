@@ -26,7 +26,9 @@ export interface WorkflowOptions {
   tags?: Partial<TagNames>;
   /** Account ids or e-mail addresses. When there are any, nobody else can approve. */
   approvers?: readonly string[];
-  /** Touch only tasks that bear this tag. */
+  /** Other accounts that the agents write as, or once did. Their footers count, whatever access they have today. */
+  agentAccounts?: readonly string[];
+  /** Touch only tasks that have this tag. */
   onlyTag?: string | null;
   /** Whether briefs hold related tasks, whose text then goes to the model too. Default true. */
   relatedTasks?: boolean;
@@ -56,6 +58,7 @@ export const DEFAULT_WORKFLOW: Workflow = {
     planRejected: "Plan-Rejected",
   },
   approvers: [],
+  agentAccounts: [],
   onlyTag: null,
   relatedTasks: true,
   maxClarificationRounds: 3,

@@ -7,27 +7,17 @@ import { itemDigests } from "../plan/differences.js";
 import { parsePlan } from "../plan/parse.js";
 import { planFileName, renderPlan } from "../plan/render.js";
 import type { PlanDocument } from "../plan/schema.js";
-import { digest } from "../thread/fingerprint.js";
-import { type Footer, withFooter } from "../thread/footer.js";
-import { type Entry, lastRead, lastSeen } from "../thread/thread.js";
-import { hasLeftoverRejection } from "./approval.js";
-import { plansOf } from "./caps.js";
-import {
-  type BoardProfile,
-  type Change,
-  comment,
-  commentRoom,
-  newFooter,
-  pauseChange,
-  tagOn,
-  tagsOff,
-  type Write,
-} from "./change.js";
+import { recordBasis } from "../thread/basis.js";
+import { fingerprint } from "../thread/fingerprint.js";
+import { type Footer, matches, renderFooter } from "../thread/footer.js";
+import { type BoardProfile, type Change, commentRoom, newFooter, post, type Write } from "./change.js";
 import { planComment, planPartComment, wholePlanComment } from "./comments.js";
 import { agreedCriteria } from "./criteria.js";
-import { planFingerprint } from "./posted-plan.js";
+import { hasLeftoverRejection } from "./decide-plan.js";
+import { pauseChange } from "./pause.js";
+import { place, tagsOff } from "./placement.js";
 import { PAUSE_REASONS } from "./reasons.js";
-import type { Snapshot } from "./snapshot.js";
+import { isRevising, type TaskState } from "./state.js";
 
 const PART_HEADING_ROOM = 40;
 
@@ -36,36 +26,30 @@ interface PlanComment {
   footer: Footer;
 }
 
-function outcomeOfPlan({ thread }: Snapshot): "plan-created" | "plan-revised" {
-  return plansOf(thread).length > 0 ? "plan-revised" : "plan-created";
-}
+const outcomeOfPlan = (state: TaskState): Change["outcome"] =>
+  isRevising(state) ? "plan-revised" : "plan-created";
 
 /** The plan comment, then the tags. */
-function announce(snapshot: Snapshot, { text, footer }: PlanComment, profile: BoardProfile): Write[] {
-  // Whatever the last read showed: an approval tag that is on by now was meant for an earlier revision.
+function announce(state: TaskState, { text, footer }: PlanComment, profile: BoardProfile): Write[] {
+  // Joan's approval tag may have gone on since the last read, and would have been meant for an earlier revision.
   const approvalOff: Write[] = profile.hasApprovalTag
-    ? [{ type: "remove-tag", tag: profile.workflow.tags.planApproved }]
+    ? [{ type: "remove-tag", tag: state.workflow.tags.planApproved }]
     : [];
-  return [
-    comment(snapshot, text, footer, profile),
-    ...approvalOff,
-    ...tagsOff(snapshot, ["needsClarification", "ready", "planRejected"], profile),
-    ...tagOn(snapshot, "planPendingApproval", profile),
-  ];
+  return [post(state, text, footer, profile), ...approvalOff, ...place(state, "plan", ["planApproved"])];
 }
 
-/** The comment that sums a plan up, with the footer that lets an edit to it be noticed. */
+/** The comment that summarises a plan, with the footer that lets an edit to it be noticed. */
 function summaryOf(
-  { task }: Snapshot,
+  { task, thread }: TaskState,
   plan: PlanDocument,
   footer: Footer,
   profile: BoardProfile,
 ): PlanComment {
-  const place = footer.parts
+  const where = footer.parts
     ? "in the numbered comments above"
     : `attached as ${codeSpan(planFileName(task.id))}`;
-  const text = planComment(plan, place, commentRoom(profile, footer));
-  return { text, footer: { ...footer, summary: planFingerprint(parseBlocks(text)) } };
+  const text = planComment(plan, where, commentRoom(profile, footer));
+  return { text, footer: { ...footer, summary: thread.reading.fingerprintOf(text) } };
 }
 
 /** Whether the sub-tasks read back from the pieces as they were. One that was cut in two would lose its end. */
@@ -74,95 +58,84 @@ function holdWhole(pieces: string[], { subtasks }: PlanDocument): boolean {
 }
 
 /** The numbered comments that the thread still lacks. */
-function postParts(snapshot: Snapshot, pieces: string[], plan: Footer, profile: BoardProfile): Write[] {
+function postPieces(state: TaskState, pieces: string[], plan: Footer, profile: BoardProfile): Write[] {
   return pieces.flatMap((piece, index) => {
-    const footer: Footer = {
-      ...plan,
-      kind: "part",
-      id: digest(plan.id, piece, `${index}`),
-      of: plan.id,
-      part: index + 1,
-    };
-    if (snapshot.thread.some((entry) => entry.footer?.id === footer.id)) return [];
-    return comment(snapshot, planPartComment(piece, index + 1, pieces.length), footer, profile);
+    const id = fingerprint(plan.id, piece, `${index}`);
+    if (state.thread.pieceIds.some((posted) => matches(posted, id))) return [];
+    const footer: Footer = { ...plan, kind: "part", id, of: plan.id, part: index + 1 };
+    return post(state, planPartComment(piece, index + 1, pieces.length), footer, profile);
   });
 }
 
 /** The plan with its criteria as amended, and with each difference from those that were agreed. */
-function withAmendments(snapshot: Snapshot, draft: PlanDocument): PlanDocument {
+function withAmendments(state: TaskState, draft: PlanDocument): PlanDocument {
   const criteria = applyAmendments(draft.criteria, draft.amendments);
-  return { ...draft, criteria, amended: compareCriteria(agreedCriteria(snapshot).criteria, criteria) };
+  return { ...draft, criteria, amended: compareCriteria(agreedCriteria(state).criteria, criteria) };
 }
 
 /** Posts a new plan or a revision: the document first, since the comment can be made again from it. */
 export function planChange(
-  snapshot: Snapshot,
+  state: TaskState,
   draft: PlanDocument,
   method: string,
   profile: BoardProfile,
 ): Change {
-  const markdown = renderPlan(withAmendments(snapshot, draft));
-  const blocks = parseBlocks(markdown);
-  const { plan, faults } = parsePlan(blocks);
-  if (!plan) return pauseChange(snapshot, PAUSE_REASONS.faultyResult(faults), profile);
+  const markdown = renderPlan(withAmendments(state, draft));
+  const { plan, faults } = parsePlan(parseBlocks(markdown));
+  if (!plan) return pauseChange(state, "architect", PAUSE_REASONS.faultyResult(faults), profile);
 
   const inThread = profile.documents !== "readable";
   const whole = wholePlanComment(markdown);
   const items = itemDigests(plan);
-  const room = commentRoom(profile, { items });
+  const basis = recordBasis(state.thread.reading);
+  const room = commentRoom(profile, { ...basis, items });
   const pieces = inThread && whole.length > room ? splitToFit(markdown, room - PART_HEADING_ROOM) : [];
   if (pieces.length > 0 && !holdWhole(pieces, plan)) {
-    const fault = "A sub-task is too long for one of this board's comments.";
-    return pauseChange(snapshot, PAUSE_REASONS.faultyResult([fault]), profile);
+    const error = "A sub-task is too long for one of this board's comments.";
+    return pauseChange(state, "architect", PAUSE_REASONS.faultyResult([error]), profile);
   }
-  const footer = newFooter(snapshot, {
+  const footer = newFooter(state, {
     kind: "plan",
-    input: snapshot.requirements(),
-    // Of the plan as it will be read back: a cut can change how its Markdown parses.
-    doc: planFingerprint(pieces.length > 0 ? parseBlocks(pieces.join("\n\n")) : blocks),
+    ...basis,
+    // The plan is hashed as it will be read back, because a cut can change how its Markdown parses.
+    doc: state.thread.reading.fingerprintOf(pieces.length > 0 ? pieces.join("\n\n") : markdown),
     items,
-    read: lastRead(snapshot.thread),
-    saw: lastSeen(snapshot.thread),
-    after: snapshot.has("planRejected") ? "rejection" : undefined,
+    after: state.has("planRejected") ? "rejection" : undefined,
     parts: inThread ? pieces.length : undefined,
     by: method,
   });
-  const posted = footer.parts === 0 ? { text: whole, footer } : summaryOf(snapshot, plan, footer, profile);
-  const content = `${withFooter(markdown, posted.footer)}\n`;
-  const attach: Write = { type: "put-document", name: planFileName(snapshot.task.id), content };
+  const posted = footer.parts === 0 ? { text: whole, footer } : summaryOf(state, plan, footer, profile);
+  const content = `${markdown}\n\n${renderFooter(posted.footer, profile.hidesHtmlComments)}\n`;
+  const attach: Write = { type: "put-document", name: planFileName(state.task.id), content };
   return {
-    outcome: outcomeOfPlan(snapshot),
+    outcome: outcomeOfPlan(state),
     writes: [
       ...(profile.documents === "none" ? [] : [attach]),
-      ...postParts(snapshot, pieces, footer, profile),
-      ...announce(snapshot, posted, profile),
+      ...postPieces(state, pieces, footer, profile),
+      ...announce(state, posted, profile),
     ],
   };
 }
 
 /** Tells people of a document whose comment is missing. */
 export function announceChange(
-  snapshot: Snapshot,
+  state: TaskState,
   plan: PlanDocument,
   footer: Footer,
   profile: BoardProfile,
 ): Change {
-  const writes = announce(snapshot, summaryOf(snapshot, plan, footer, profile), profile);
+  const writes = announce(state, summaryOf(state, plan, footer, profile), profile);
   return {
-    outcome: outcomeOfPlan(snapshot),
-    writes: [...tagsOff(snapshot, ["planApproved"], profile), ...writes],
+    outcome: outcomeOfPlan(state),
+    writes: [...tagsOff(state, ["planApproved"]), ...writes],
   };
 }
 
-/** The tags that an interrupted plan still lacks, or that an approval which was taken back had begun to change. */
-export function finishPlan(snapshot: Snapshot, record: Entry, profile: BoardProfile): Change {
-  const posted = plansOf(snapshot.thread).length > 1 ? "plan-revised" : "plan-created";
+/** Puts a task back under review, after an interrupted plan or a hand-over whose approval no longer stands. */
+export function finishPlan(state: TaskState): Change {
+  const posted = (state.revisions.at(-1)?.number ?? 1) > 1 ? "plan-revised" : "plan-created";
   return {
-    outcome: snapshot.has("planned") ? "awaiting-approval" : posted,
-    writes: [
-      ...tagsOff(snapshot, ["planned", "planApproved", "needsClarification", "ready"], profile),
-      ...tagsOff(snapshot, hasLeftoverRejection(snapshot, record) ? ["planRejected"] : [], profile),
-      ...tagOn(snapshot, "planPendingApproval", profile),
-    ],
+    outcome: state.has("planned") ? "awaiting-approval" : posted,
+    writes: place(state, "plan", hasLeftoverRejection(state) ? [] : ["planRejected"]),
   };
 }

@@ -1,3 +1,4 @@
+import type { Author } from "../contracts/task.js";
 import type { Question } from "../contracts/verdict.js";
 import { safeLine } from "../markdown/safe.js";
 import { APPROVE, REVISE } from "../thread/commands.js";
@@ -25,7 +26,7 @@ export const PAUSE_REASONS = {
     "It may help to settle the approach in the description, or to edit the plan yourself.",
   brokenPlan: (faults: string[]): string =>
     `The approved plan cannot be handed over as it reads now:\n\n${bullets(faults)}\n\n` +
-    `Mend the plan and comment \`${APPROVE}\` again, or comment \`${REVISE}\` to have it rewritten.`,
+    `Fix the plan and comment \`${APPROVE}\` again, or comment \`${REVISE}\` to have it rewritten.`,
   faultyResult: (faults: string[]): string => `The result did not pass its checks:\n\n${bullets(faults)}`,
   descriptionFull: (limit: number): string =>
     `The description with the plan's sub-tasks would be over this board's limit of ${limit} characters. Shorten it.`,
@@ -82,4 +83,13 @@ function strandings({ columns, tags }: Workflow) {
 export function strandedBecause(cause: keyof ReturnType<typeof strandings>, workflow: Workflow): Idle {
   const [problem, remedy] = strandings(workflow)[cause];
   return { type: "stranded", problem, remedy };
+}
+
+/** The tags expect a comment by the agents, and the only one is from an account whose footers do not count. */
+export function strandedByAccount({ id, name }: Author): Extract<Idle, { type: "stranded" }> {
+  return {
+    type: "stranded",
+    problem: `The agents' comments on it were posted by ${JSON.stringify(name)}, an account that has lost its access or may not approve, so they do not count.`,
+    remedy: `If the agents did write as that account, add ${JSON.stringify(id)} to \`workflow.agentAccounts\` in the config to keep their work.`,
+  };
 }

@@ -3,32 +3,33 @@ import type { Part, Question, Recommendation } from "../contracts/verdict.js";
 import { safeBlocks, safeLine, writeBlocks, writeInline } from "../markdown/safe.js";
 import { type Node, textOf } from "../markdown/tree.js";
 import { APPROVE_SPLIT } from "../thread/commands.js";
+import type { VerdictEvent } from "../thread/events.js";
 import { OPENINGS } from "../thread/openings.js";
-import type { Entry } from "../thread/thread.js";
 import { paragraphs, questionList } from "./comments.js";
 
-const TO_CLOSE = "If you agree, close this task: the agents never do. If not, say so in a comment";
+const TO_SPLIT = "To create these parts as tasks";
+const TO_CLOSE = "If you agree, close this task: the agents never do. If not, say why in a comment.";
 
 const WORDING: Record<Recommendation["kind"], { headline: string; question: string; ending: string }> = {
   duplicate: {
     headline: "This looks like a duplicate.",
     question: "What does this task need that the other does not cover?",
-    ending: `${TO_CLOSE}, such as "no, it differs", and it will not be raised again.`,
+    ending: TO_CLOSE,
   },
   done: {
     headline: "This looks already done.",
     question: "What is still missing or wrong, and in which version?",
-    ending: `${TO_CLOSE}, such as "no, it still happens", and it will not be raised again.`,
+    ending: TO_CLOSE,
   },
   "no-work": {
     headline: "There seems to be nothing to build.",
     question: "What should change?",
-    ending: `${TO_CLOSE} that starts with "no", and it will not be raised again.`,
+    ending: TO_CLOSE,
   },
   split: {
     headline: "This looks too big for one task.",
     question: "What should be divided differently?",
-    ending: `To create these parts as tasks, comment \`${APPROVE_SPLIT}\`. To change them, say how in a comment. To keep this as one task, answer "no", and it will not be raised again.`,
+    ending: `${TO_SPLIT}, comment \`${APPROVE_SPLIT}\`. To change them, or to keep this as one task, say so in a comment.`,
   },
 };
 
@@ -81,7 +82,7 @@ function readParts(blocks: Node[]): Part[] {
   const sections: { number: string; title: string; body: Node[]; after: string[] }[] = [];
   for (const block of blocks) {
     const line = lineOf(block);
-    if (line === BEFORE_QUESTIONS || line === WORDING.split.ending.replaceAll("`", "")) break;
+    if (line === BEFORE_QUESTIONS || line.startsWith(TO_SPLIT)) break;
     const [, number, title = ""] = PART.exec(line) ?? [];
     if (number) sections.push({ number, title: title.replace(/\s+/g, " "), body: [], after: [] });
     else if (DEPENDENCIES.test(line)) sections.at(-1)?.after.push(...(line.match(/\d+/g) ?? []));
@@ -96,8 +97,7 @@ function readParts(blocks: Node[]): Part[] {
 }
 
 /** What a comment recommends, as it reads now. */
-export function readRecommendation({ footer, blocks }: Entry): Recommendation | undefined {
-  const kind = footer?.rec;
+export function readRecommendation({ recommends: kind, blocks }: VerdictEvent): Recommendation | undefined {
   if (!kind) return undefined;
   const lead = blocks.find(({ type }) => type === "paragraph")?.children ?? [];
   const cited = blocks.map(lineOf).find((line) => line.startsWith(TASKS_LABEL));

@@ -1,158 +1,129 @@
-import { isDeepStrictEqual } from "node:util";
+import type { AgentRole } from "../contracts/agent.js";
 import type { Pushback, Question, Verdict } from "../contracts/verdict.js";
-import { parseBlocks } from "../markdown/tree.js";
-import type { Footer } from "../thread/footer.js";
+import { recordBasis } from "../thread/basis.js";
+import type { VerdictEvent } from "../thread/events.js";
 import { OPENINGS } from "../thread/openings.js";
-import { type Entry, lastRead } from "../thread/thread.js";
-import { fruitlessRounds } from "./caps.js";
-import {
-  type BoardProfile,
-  type Change,
-  comment,
-  move,
-  newFooter,
-  pauseChange,
-  tagOn,
-  tagsOff,
-  type Write,
-} from "./change.js";
+import { type BoardProfile, type Change, post, type Write } from "./change.js";
+import { answersNeedJudging, isOutdated } from "./changes-since.js";
 import { invalidComment, questionsComment, readQuestionsComment, readyComment } from "./comments.js";
-import { planFingerprint } from "./posted-plan.js";
+import type { TagNames } from "./options.js";
+import { pauseChange } from "./pause.js";
+import { place, tagOn, tagsOff } from "./placement.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import { describeRecommendation, recommendationComment } from "./recommendation-comment.js";
-import { answersNeedJudging, hasNews, type Snapshot } from "./snapshot.js";
-
-const TAG_OF_VERDICT = { ready: "ready", questions: "needsClarification", invalid: "invalid" } as const;
-
-type VerdictKind = keyof typeof TAG_OF_VERDICT;
-
-/** Brings the column and tags in line with a verdict: move, tags off, tag on. */
-function follow(
-  snapshot: Snapshot,
-  kind: VerdictKind,
-  profile: BoardProfile,
-  hasUnjudgedNews = false,
-): Write[] {
-  const tag = TAG_OF_VERDICT[kind];
-  const others = Object.values(TAG_OF_VERDICT).filter((other) => other !== tag);
-  return [
-    ...(kind === "invalid" ? [] : move(snapshot, "analyse", profile)),
-    ...tagsOff(snapshot, hasUnjudgedNews ? others : ["clarificationAnswered", ...others], profile),
-    ...tagOn(snapshot, tag, profile),
-  ];
-}
-
-/** These come off before a verdict on a corrected answer: left on after it, they would have the task planned. */
-function withdrawPlan(snapshot: Snapshot, kind: VerdictKind, profile: BoardProfile): Write[] {
-  const ready = kind === "ready" ? [] : (["ready"] as const);
-  return tagsOff(snapshot, ["planApproved", "planRejected", "planPendingApproval", ...ready], profile);
-}
+import { fruitlessRounds } from "./rounds.js";
+import type { TaskState } from "./state.js";
 
 /** A reply that is gibberish settles nothing, so what was asked is still open. */
-function openQuestions({ record }: Snapshot, verdict: Exclude<Verdict, { verdict: "ready" }>): Question[] {
+function openQuestions(
+  { milestone }: TaskState,
+  verdict: Exclude<Verdict, { verdict: "ready" }>,
+): Question[] {
   if (verdict.verdict === "unclear") return verdict.questions;
-  const asked = record?.kind === "questions" ? readQuestionsComment(record.blocks) : [];
+  const asked = milestone?.type === "questions" ? readQuestionsComment(milestone.blocks) : [];
   return asked.length > 0 ? asked : [{ text: `${verdict.reason} What should this task achieve?` }];
 }
 
-/** The comment that asks, and what its footer must hold to act on a recommendation later. */
-function asking(snapshot: Snapshot, { questions, recommendation }: Pushback): [string, Partial<Footer>] {
-  if (!recommendation) return [questionsComment(questions), {}];
-  const text = recommendationComment(recommendation, questions);
-  const proposal = { req: snapshot.requirements(), doc: planFingerprint(parseBlocks(text)) };
-  return [text, { rec: recommendation.kind, ...(recommendation.kind === "split" && proposal) }];
+/** The comment that asks. The footer of a split has its fingerprint, so that an edit after the approval is noticed. */
+function postQuestions(
+  state: TaskState,
+  { questions, recommendation }: Pushback,
+  author: { from: AgentRole; by: string },
+  profile: BoardProfile,
+): Write {
+  const { reading } = state.thread;
+  const text = recommendation
+    ? recommendationComment(recommendation, questions)
+    : questionsComment(questions);
+  const rec = recommendation?.kind;
+  const doc = rec === "split" ? reading.fingerprintOf(text) : undefined;
+  return post(state, text, { kind: "questions", ...recordBasis(reading), rec, doc, ...author }, profile);
 }
 
 function pauseIfFruitless(
-  snapshot: Snapshot,
+  state: TaskState,
+  from: AgentRole,
   questions: Question[],
   profile: BoardProfile,
 ): Change | undefined {
-  const rounds = fruitlessRounds(snapshot.thread, questions);
-  if (rounds < profile.workflow.maxClarificationRounds) return undefined;
-  return pauseChange(snapshot, PAUSE_REASONS.rounds(rounds, questions), profile);
+  const rounds = fruitlessRounds(state, questions);
+  if (rounds < state.workflow.maxClarificationRounds) return undefined;
+  return pauseChange(state, from, PAUSE_REASONS.rounds(rounds, questions), profile);
 }
 
 /**
- * The Architect's questions, whose answers the Business Analyst then takes into the criteria. The comment comes last,
- * because Ready after questions means that a person has overruled them.
+ * The Architect's questions, whose answers then go to the Business Analyst. The comment comes last, because a Ready
+ * tag after questions means that a person has overruled them.
  */
 export function pushbackChange(
-  snapshot: Snapshot,
+  state: TaskState,
   pushback: Pushback,
-  method: string,
+  by: string,
   profile: BoardProfile,
 ): Change {
-  const [text, fields] = asking(snapshot, pushback);
-  const footer = newFooter(snapshot, {
-    ...fields,
-    kind: "questions",
-    input: snapshot.everything(),
-    by: method,
-  });
   return (
-    pauseIfFruitless(snapshot, pushback.questions, profile) ?? {
+    pauseIfFruitless(state, "architect", pushback.questions, profile) ?? {
       outcome: "needs-clarification",
       reason: describeRecommendation(pushback.recommendation),
       writes: [
-        ...tagOn(snapshot, "needsClarification", profile),
-        ...tagsOff(snapshot, ["planApproved", "planPendingApproval", "ready"], profile),
-        comment(snapshot, text, footer, profile),
+        ...tagOn(state, "needsClarification"),
+        ...tagsOff(state, ["planApproved", "planPendingApproval", "ready"]),
+        postQuestions(state, pushback, { from: "architect", by }, profile),
       ],
     }
   );
 }
 
-export function verdictChange(
-  snapshot: Snapshot,
-  verdict: Verdict,
-  method: string,
-  profile: BoardProfile,
-): Change {
-  const isFirstLook = snapshot.column === "todo";
-  const post = (kind: VerdictKind, text: string, fields?: Partial<Footer>): Write[] => {
-    const basis = {
-      read: lastRead(snapshot.thread),
-      ...(kind === "ready" && { req: snapshot.requirements() }),
-    };
-    const footer = newFooter(snapshot, {
-      ...fields,
+/**
+ * The comment, and then the column and tags. When a corrected answer is judged, the plan's tags come off first: left
+ * on after a crash, they would have the task planned whatever the verdict says.
+ */
+function writesOfVerdict(state: TaskState, kind: VerdictEvent["type"], comment: Write): Write[] {
+  const planTags: (keyof TagNames)[] = ["planApproved", "planRejected", "planPendingApproval"];
+  if (kind !== "ready") planTags.push("ready");
+  const first = answersNeedJudging(state) ? planTags : [];
+  return [...tagsOff(state, first), comment, ...place(state, kind, first)];
+}
+
+export function verdictChange(state: TaskState, verdict: Verdict, by: string, profile: BoardProfile): Change {
+  const isFirstLook = state.column === "todo";
+  const writesOf = (kind: "ready" | "invalid", text: string): Write[] =>
+    writesOfVerdict(
+      state,
       kind,
-      input: snapshot.everything(),
-      ...basis,
-      by: method,
-    });
-    const first = answersNeedJudging(snapshot) ? withdrawPlan(snapshot, kind, profile) : [];
-    const rest = follow(snapshot, kind, profile).filter(
-      (write) => !first.some((done) => isDeepStrictEqual(done, write)),
+      post(state, text, { kind, ...recordBasis(state.thread.reading), by }, profile),
     );
-    return [...first, comment(snapshot, text, footer, profile), ...rest];
-  };
 
   if (verdict.verdict === "ready") {
     const outcome = isFirstLook ? "ready" : "clarified";
-    return { outcome, writes: post("ready", readyComment(verdict, outcome)) };
+    return { outcome, writes: writesOf("ready", readyComment(verdict, outcome)) };
   }
-  const questions = openQuestions(snapshot, verdict);
-  const pause = pauseIfFruitless(snapshot, questions, profile);
+  const questions = openQuestions(state, verdict);
+  const pause = pauseIfFruitless(state, "ba", questions, profile);
   if (pause) return pause;
-  if (verdict.verdict === "invalid" && isFirstLook) {
-    return { outcome: "invalid", writes: post("invalid", invalidComment(verdict.reason)) };
-  }
-  const outcome = isFirstLook ? "needs-clarification" : "needs-more-clarification";
+  if (verdict.verdict === "invalid" && isFirstLook)
+    return { outcome: "invalid", writes: writesOf("invalid", invalidComment(verdict.reason)) };
+
   const recommendation = verdict.verdict === "unclear" ? verdict.recommendation : undefined;
-  const writes = post("questions", ...asking(snapshot, { questions, recommendation }));
-  return { outcome, reason: describeRecommendation(recommendation), writes };
+  const comment = postQuestions(state, { questions, recommendation }, { from: "ba", by }, profile);
+  return {
+    outcome: isFirstLook ? "needs-clarification" : "needs-more-clarification",
+    reason: describeRecommendation(recommendation),
+    writes: writesOfVerdict(state, "questions", comment),
+  };
 }
 
 /** The writes that an interrupted verdict still lacks. */
-export function finishVerdict(snapshot: Snapshot, record: Entry, profile: BoardProfile): Change {
-  if (record.kind === "invalid") return { outcome: "invalid", writes: follow(snapshot, "invalid", profile) };
-  if (record.kind === "ready") {
-    const outcome = record.text.startsWith(OPENINGS.clarified) ? "clarified" : "ready";
-    return { outcome, writes: follow(snapshot, "ready", profile) };
-  }
-  const writes = follow(snapshot, "questions", profile, hasNews(snapshot, record));
-  const wasAsked = snapshot.column === "analyse" && snapshot.has("needsClarification");
+export function finishVerdict(state: TaskState, verdict: VerdictEvent): Change {
+  const { type, text } = verdict;
+  if (type === "invalid") return { outcome: "invalid", writes: place(state, type) };
+  if (type === "ready")
+    return {
+      outcome: text.startsWith(OPENINGS.clarified) ? "clarified" : "ready",
+      writes: place(state, type),
+    };
+  // Joan's tag for an answer stays on until that answer has been judged.
+  const writes = place(state, type, isOutdated(state, verdict) ? ["clarificationAnswered"] : []);
+  const wasAsked = state.column === "analyse" && state.has("needsClarification");
   return { outcome: wasAsked ? "awaiting-clarification" : "needs-clarification", writes };
 }

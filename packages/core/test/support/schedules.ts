@@ -3,11 +3,16 @@ import { InputError } from "@joan-agents/core";
 import { withFaults } from "@joan-agents/core/testing";
 import fc from "fast-check";
 import type { Team } from "./team.js";
+import { person } from "./tracker.js";
 
 const ID = "1";
 const MAIL_HEADERS = "From: Sam <sam@example.com>\nSent: 2 March 2026 09:12\nSubject: Re: Export";
 const isPending = (t: Team) => t.card(ID).task.tags.includes("Plan-Pending-Approval");
 export const firstAnswer = (t: Team) => t.bodies(ID).findIndex((body) => body.endsWith(" is settled"));
+
+export const isGuestTrusted = (t: Team) =>
+  t.card(ID).comments.some(({ author }) => author.name === "guest" && author.trusted);
+const guest = (t: Team) => person("guest", { trusted: isGuestTrusted(t) });
 
 /** Each takes a word that is unique in its history, to write with. */
 export const ACTIONS = {
@@ -37,6 +42,10 @@ export const ACTIONS = {
   rename: (t: Team, word: string) => t.edit(ID, { title: `Export ${word}` }),
   editPlan: (t: Team, word: string) =>
     t.card(ID).document && t.editPlan(ID, (plan) => plan.replace("DEV-1: ", `DEV-1: ${word} `)),
+  guestRemark: (t: Team, word: string) => t.say(ID, word, guest(t)),
+  guestApprove: (t: Team) => t.say(ID, "@approve-plan", guest(t)),
+  guestRevise: (t: Team, word: string) => t.say(ID, `@revise-plan ${word}`, guest(t)),
+  changeAccess: (t: Team) => t.setAccess("guest", !isGuestTrusted(t)),
   label: (t: Team, word: string) => t.tag(ID, word),
   hold: (t: Team) => t.tag(ID, "Agents-Paused"),
   resume: (t: Team) => t.untag(ID, "Agents-Paused"),
@@ -60,6 +69,7 @@ const weights: Partial<Record<Action, number>> = {
   resume: 4,
   describe: 2,
   correct: 2,
+  changeAccess: 2,
 };
 const action = fc.oneof(
   ...(Object.keys(ACTIONS) as Action[]).map((name) => ({
@@ -78,7 +88,9 @@ const fault = fc.record({
 export type Fault = typeof fault extends fc.Arbitrary<infer T> ? T : never;
 
 export const schedule = fc.record({
-  start: fc.constantFrom({ description: "TBD" }, { description: "- a_b\n- [x] c" }, { title: "asdf" }),
+  start: fc
+    .constantFrom({ description: "TBD" }, { description: "- a_b\n- [x] c" }, { title: "asdf" })
+    .map((task) => ({ ...task, reporterId: "owner" })),
   rounds: fc.array(
     fc.record({
       actions: fc.array(action, { maxLength: 2 }),

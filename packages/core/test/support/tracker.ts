@@ -21,6 +21,8 @@ export interface Habits {
   joan?: boolean;
   /** Rewrites Markdown, and rejects nothing. */
   linear?: boolean;
+  /** Keeps Markdown as it was written, and hides HTML comments. */
+  github?: boolean;
   documents?: "readable" | "write-only" | "none";
   commentLength?: number;
   descriptionLength?: number;
@@ -127,6 +129,8 @@ export function tracker(habits: Habits = {}) {
 
   const board: Board = {
     limits: { commentLength, descriptionLength, writeIntervalMs: habits.writeIntervalMs },
+    keepsMarkdown: habits.github,
+    hidesHtmlComments: habits.github,
     describe: read("describe", () => ({ columns: columns.map(named), tags: [...tags].map(named) })),
     async create(missing) {
       columns.push(...missing.columns);
@@ -204,9 +208,14 @@ export function tracker(habits: Habits = {}) {
     edit(id: string, fields: Partial<Task>) {
       Object.assign(card(id).task, fields);
     },
-    editComment(id: string, index: number, change: (body: string) => string) {
+    editComment(id: string, index: number, change: (body: string) => string, editedBy?: string) {
       const comment = card(id).comments.at(index) as Comment;
-      Object.assign(comment, { body: store(change(comment.body)), editedAt: now() });
+      Object.assign(comment, { body: store(change(comment.body)), editedAt: now(), editedBy });
+    },
+    /** Trackers report each author's access as it is today, on their old comments too. */
+    setAccess(name: string, trusted: boolean) {
+      for (const { author } of [...cards.values()].flatMap(({ comments }) => comments))
+        if (author.name === name) author.trusted = trusted;
     },
     editPlan(id: string, change: (content: string) => string) {
       card(id).document = { content: store(change(card(id).document?.content ?? "")), updatedAt: now() };
@@ -216,3 +225,7 @@ export function tracker(habits: Habits = {}) {
     place: (id: string) => [card(id).task.column, ...card(id).task.tags.toSorted()],
   };
 }
+
+/** Footers are derived from comment ids, which differ between two histories. */
+export const withoutFooter = (text = "") =>
+  text.replace(/^(?:<!-- )?joan-agents · v\d · (\w+) ·.*$/m, "· $1 ·");

@@ -17,11 +17,7 @@ const MIN_COMMENT_TOKENS = 200;
  */
 export function renderBrief(brief: Brief, maxTokens: number): string {
   const related = renderRelated(brief.related ?? [], Math.min(maxTokens / 3, maxTokens - MIN_TOKENS));
-  const settled = (brief.settled ?? []).map(
-    (kind) => `[People have decided: do not recommend \`${kind}\` again.]`,
-  );
-  const rest = [...settled, ...related];
-  return [renderTask(brief, maxTokens - estimateTokens(rest.join("\n\n"))), ...rest].join("\n\n");
+  return [renderTask(brief, maxTokens - estimateTokens(related.join("\n\n"))), ...related].join("\n\n");
 }
 
 function renderTask({ task, thread }: Brief, maxTokens: number): string {

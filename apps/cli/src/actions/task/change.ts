@@ -109,8 +109,6 @@ async function review(
   const planPending = plan !== undefined && (isQueued || state === "needs-review");
   if (!planPending)
     out.notice(`No plan is pending on ${id}, so this has no effect now. ${STATE_NAMES[state]}.`);
-  else if (!isQueued)
-    out.notice('The plan still waits for a review. Is the author one of "workflow.approvers"?');
   const next = planPending && isQueued ? " The Architect acts on it in its next pass." : "";
   out.result({ id: task.id, planPending }, () => `${done} ${id}.${next}`);
 }
@@ -131,8 +129,6 @@ export async function approveSplit(context: Context, id: string, flags: AuthorFl
       `No split of ${id} waits for approval. \`joan-agents task show ${id}\` tells where it stands.`,
     );
   });
-  if (state === "needs-answer")
-    out.notice('The split still waits. Is the author one of "workflow.approvers"?');
   const next = state === "to-finish" ? " The Business Analyst acts on it in its next pass." : "";
   out.result({ id: task.id }, () => `Posted the approval of the split on ${id}.${next}`);
 }

@@ -44,7 +44,7 @@ function describe(view: TaskView, attachments: string[]): string {
   ];
   return [
     head.filter(Boolean).join("\n"),
-    indent(task.description.trimEnd()),
+    indent(view.shownDescription.trimEnd()),
     ...comments.map(describeComment),
     plan && section(`Plan, revision ${plan.number}`, plan.markdown),
   ]
