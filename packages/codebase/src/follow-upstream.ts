@@ -106,6 +106,7 @@ export async function followUpstream({ env, signal, ...options }: FollowOptions)
     listFiles: async () => (await recent()).listFiles(),
     canCreate: async (path) => (await recent()).canCreate(path),
     read: async (...args) => (await recent()).read(...args),
+    outline: async (path) => (await recent()).outline(path),
     grep: async (...args) => (await recent()).grep(...args),
     rank: async (...args) => (await recent()).rank(...args),
     conventions: async (...args) => (await recent()).conventions(...args),
