@@ -132,3 +132,24 @@ test("serve acts on a signed delivery, and refuses a forged or stale one", async
   await vi.waitUntil(() => issue.labels.length > 0, 60_000);
   expect(place(issue)).toEqual(["Analyse", "Needs-Clarification"]);
 });
+
+test("a person whose edit the hand-over may have overwritten is told so, once", async () => {
+  const { linear, cli } = await setUp();
+  const issue = linear.addIssue({ title: "Export invoices as CSV", description: ANSWER });
+  await cli.json(["run"]);
+  linear.addComment(issue, "@approve-plan");
+  const { issueUpdate } = linear.root;
+  linear.root.issueUpdate = (args, context) => {
+    if (args.input.description)
+      linear.editDescription(issue, `${ANSWER}\n\nUse UTF-8.`, linear.users.reviewer);
+    return issueUpdate(args, context);
+  };
+  await cli.json(["run"]);
+  await cli.json(["run"]);
+  expect(place(issue)).toEqual(["Development", "Planned"]);
+  expect(issue.comments.slice(-3).map(({ body }) => body)).toEqual([
+    "@approve-plan",
+    expect.stringMatching(/^`reviewer` edited the description.*restore it/),
+    expect.stringMatching(/^Plan approved/),
+  ]);
+});

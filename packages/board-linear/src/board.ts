@@ -152,10 +152,11 @@ export function linearBoard(settings: LinearBoardOptions): Board {
     closingLine: ({ key }) => `Closes ${key}`,
     listChanges: changeFeed(client, scope),
     ...issueRelations(client, scope),
-    async searchTasks({ words, limit, onlyClosed }, options) {
+    async searchTasks({ words, limit, onlyClosed, skipComments }, options) {
       if (words.length === 0) return [];
       const filter = { ...scope.filter, ...(onlyClosed && { state: { type: { in: CLOSED_STATE_TYPES } } }) };
-      const found = await client.send(searchIssues, { term: words.join(" "), filter }, options);
+      const variables = { term: words.join(" "), filter, includeComments: !skipComments };
+      const found = await client.send(searchIssues, variables, options);
       const issues = found.searchIssues.nodes.filter((issue) => !issue.trashed && scope.contains(issue));
       return Promise.all(issues.slice(0, limit).map((issue) => taskOf(issue, options)));
     },

@@ -97,8 +97,9 @@ export const readChanges = operation(
 );
 
 export const searchIssues = operation(
-  `query Search($term: String!, $filter: IssueFilter) {
-    searchIssues(term: $term, filter: $filter, includeArchived: true, includeComments: true, first: 50) { nodes { ${ISSUE} } } }`,
+  `query Search($term: String!, $filter: IssueFilter, $includeComments: Boolean) {
+    searchIssues(term: $term, filter: $filter, includeArchived: true, includeComments: $includeComments, first: 50) {
+      nodes { ${ISSUE} } } }`,
   { searchIssues: z.object({ nodes: z.array(issueNode) }) },
 );
 

@@ -43,6 +43,7 @@ test.each([
       "repeated tasks",
       "relations",
       "search",
+      "search in comments",
     ]),
   );
 });
