@@ -77,6 +77,7 @@ describe("plans are made from current code", () => {
     const brief = await project.run(["task", "brief", id]);
     expect(brief.stdout).toContain("`src/invoices.js` has changed");
     expect(brief.stdout).not.toContain("No planned file has changed");
+    expect(brief.stdout).toContain("1 commit behind `origin/main`. Pull before you build.");
     expect(brief.stderr).toContain(behind);
     for (const args of [["run"], ["locate", TITLE]])
       expect((await project.run(args)).stderr).toContain(behind);

@@ -45,6 +45,8 @@ test("a checkout knows what it has fetched and not pulled, and fetches nothing",
   write(root, { "b.js": "not pushed\n" });
   expect(await codebase.upstream()).toBeUndefined();
   expect(await codebase.changedSince(commit(clone), paths)).toEqual(["a.js", "new.js"]);
+  git(clone, "push", "-qu", "origin", "feature/x");
+  expect(await codebase.changedSince(first, paths)).toEqual(paths);
 });
 
 test.each([[[]], [["--depth=1"]], [["--filter=blob:none"]]])(

@@ -66,17 +66,27 @@ export async function fetchBranch(
   return (await git(root, args, options).catch(() => undefined)) !== undefined;
 }
 
-/** Those of `paths` that the upstream has changed since `commit`. A branch without one is compared with `origin/HEAD`. */
+/** The upstream, and the remote's default branch if the plan was made from it, as it usually is for a task's own branch. */
+async function refsToCompare(root: string, commit: string): Promise<string[]> {
+  const tracked = await trackedBranch(root);
+  if (!tracked) return ["refs/remotes/origin/HEAD"];
+  const defaultBranch = `refs/remotes/${tracked.remote}/HEAD`;
+  const hasCommit = (await git(root, ["merge-base", "--is-ancestor", commit, defaultBranch])) !== undefined;
+  return hasCommit ? [tracked.ref, defaultBranch] : [tracked.ref];
+}
+
+/** Those of `paths` that the remote has changed since `commit`, by what was last fetched. */
 async function changedUpstream(access: FileAccess, commit: string, paths: string[]): Promise<string[]> {
   const targets = paths.flatMap((path) => access.tryResolve(path)?.target || []);
   if (targets.length === 0 || !COMMIT_ID.test(commit)) return [];
-  const ref = (await trackedBranch(access.root))?.ref ?? "refs/remotes/origin/HEAD";
-  // Comparing from the merge base leaves out what the planner had and the upstream does not have yet.
   const flags = ["--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", "--no-textconv"];
-  const changed = (await git(access.root, ["diff", ...flags, `${commit}...${ref}`, "--", ...targets]))?.split(
-    "\0",
-  );
-  return paths.filter((path) => changed?.includes(access.tryResolve(path)?.target || path));
+  const changed: string[] = [];
+  for (const ref of await refsToCompare(access.root, commit)) {
+    // Comparing from the merge base leaves out what the planner had and the remote does not have yet.
+    const output = await git(access.root, ["diff", ...flags, `${commit}...${ref}`, "--", ...targets]);
+    changed.push(...(output?.split("\0") ?? []));
+  }
+  return paths.filter((path) => changed.includes(access.tryResolve(path)?.target || path));
 }
 
 /** Like `changedSince`, but a change that was fetched and not yet pulled counts too. */

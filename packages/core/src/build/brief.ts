@@ -48,6 +48,7 @@ export async function buildBriefOf(
     parent: (await relatedTasks(connection, state)).find(({ relation }) => relation === "parent"),
     blockers: await openBlockers(connection, state),
     drift: plan && repository && (await driftOf(plan, repository)),
+    upstream: await repository?.upstream?.(),
   });
   return {
     task,

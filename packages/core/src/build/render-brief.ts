@@ -1,4 +1,5 @@
 // The brief is piped into coding agents. So all text from the board is in fenced blocks, and all outside them is ours.
+import type { Upstream } from "../contracts/branches.js";
 import type { Blocker, RelatedTask } from "../contracts/related.js";
 import { codeSpan, dataBlock } from "../markdown/safe.js";
 import { compareCriteria, renderAmended } from "../plan/amendments.js";
@@ -20,6 +21,7 @@ type Facts = PlannedTask & {
   parent: RelatedTask | undefined;
   blockers: Blocker[];
   drift: Drift | undefined;
+  upstream: Upstream | undefined;
 };
 
 type Part = string | false | undefined;
@@ -58,7 +60,15 @@ function describeSubtask(subtask: Facts["subtasks"][number]): string {
   ].join("\n");
 }
 
-function changesSince({ state, plan, drift, requirementsChanged }: Facts): Part {
+function describeUpstream({ name, behind }: Upstream): string {
+  if (behind === 0) return `The checkout has all of ${codeSpan(name)}, as it was last fetched.`;
+  return (
+    `**The checkout is ${behind} ${behind === 1 ? "commit" : "commits"} behind ${codeSpan(name)}. Pull before you build.** ` +
+    "Until then, a file that the planner read can look changed or gone."
+  );
+}
+
+function changesSince({ state, plan, drift, upstream, requirementsChanged }: Facts): Part {
   if (!plan) return undefined;
   const criteria = requirementsChanged ? compareCriteria(plan.criteria, currentCriteria(state).criteria) : [];
   const files = drift && [
@@ -77,6 +87,7 @@ function changesSince({ state, plan, drift, requirementsChanged }: Facts): Part 
         ? "Read these planned files before you rely on the plan:"
         : "No planned file has changed."),
     data(files && bullets(files)),
+    upstream && describeUpstream(upstream),
   );
 }
 

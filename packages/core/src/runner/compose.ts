@@ -28,12 +28,11 @@ export async function findDrift({ subtasks, commit }: PlanDocument, repository: 
   const paths = [...new Set(files.map(({ path }) => path))];
   const isNew = (path: string): boolean =>
     files.some((file) => file.path === path && file.action === "create");
-  const existing = await repository.listFiles();
+  // This comes first, because a repository that follows its upstream fetches for it.
   const changed = (commit && (await repository.changedSince(commit, paths))) || [];
-  return {
-    gone: paths.filter((path) => !existing.includes(path) && !isNew(path)),
-    changed: paths.filter((path) => existing.includes(path) && changed.includes(path)),
-  };
+  const existing = await repository.listFiles();
+  const gone = paths.filter((path) => !existing.includes(path) && !isNew(path));
+  return { gone, changed: paths.filter((path) => changed.includes(path) && !gone.includes(path)) };
 }
 
 /** The writes of a step that needs no agent. */
