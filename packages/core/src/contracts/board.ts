@@ -18,7 +18,7 @@ export interface CallOptions {
 }
 
 /** The last argument of `Board.setBlock`. */
-export interface SetBlockOptions extends CallOptions {
+interface SetBlockOptions extends CallOptions {
   /** Call it with a person's name if the write may have replaced their edit, and the adapter cannot restore it. */
   onOverwrite?(editor: string): void;
 }
