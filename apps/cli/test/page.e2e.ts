@@ -236,16 +236,21 @@ describe("an action means what the screen showed", () => {
     await answer(2).fill("only the");
     expect(await button("Accept suggestion 2").isDisabled()).toBe(true);
 
-    model.verdict = asks(scope, who, format);
+    model.verdict = asks(scope, { text: "Which currency?" }, format);
     await api(`/tasks/${id}/comments`, { text: "1. It is for the audit\n3. Finance asked" });
-    await reaches(id, { asked: { questions: [{ text: scope.text }, {}, {}] } });
-    await until(async () => expect(await answer(1).inputValue()).toBe("only the"));
+    await reaches(id, { asked: { questions: [{ number: 1 }, { number: 2 }, { number: 4 }] } });
+    await answer(4).waitFor();
+    expect(await answer(2).inputValue()).toBe("only the");
     await page.keyboard.type(" list");
     expect(await region("Thread").locator("li[value='3']", { hasText: "Finance asked" }).count()).toBe(1);
 
     model.verdict = READY;
     await button("Send answers").click();
-    await until(async () => expect((await said(id))[1]).toBe("1: only the list\n\n3: yes"));
+    await until(async () =>
+      expect((await said(id))[1]).toMatch(
+        /^> \*\*1\.\*\* Which format.*\n\nCSV with a header\.\n\n> \*\*2\.\*\* Which invoices.*\n\nonly the list$/s,
+      ),
+    );
 
     await page.getByLabel("What should change?").fill("Stream the rows.");
     await button("Pause").dblclick();
@@ -266,7 +271,9 @@ describe("an action means what the screen showed", () => {
     await api(`/tasks/${id}/comments`, { text: "All of them." });
     await heading("Review the plan");
     await page.keyboard.press("Control+Enter");
-    await until(async () => expect((await said(id))[1]).toBe("> Which invoices?\n\nonly the list"));
+    await until(async () =>
+      expect((await said(id))[1]).toBe("> **Earlier question.** Which invoices?\n\nonly the list"),
+    );
   });
 
   test("in a low window, someone else's edit is shown in view, and only a click replaces it", async () => {

@@ -2,12 +2,11 @@ import { describe, expect, test } from "vitest";
 import { byRules } from "./support.js";
 
 const CHANGE = "The change is made as the task describes.";
-const FAULT = "The fault that the task describes no longer occurs.";
 const [FIRST, SECOND] = ["The file has a header row", "Drafts are left out"];
 
 describe("criteria are taken as people write them", () => {
   test.each([
-    `## Acceptance criteria\n- [x] AC-1: ${FIRST}\n- [ ] AC-2: **Drafts** are left out`,
+    `## Acceptance criteria\n- [x] AC-1: ${FIRST}\n- [ ] AC-2: ${SECOND}`,
     `h3. Acceptance Criteria\n# ${FIRST}\n# ${SECOND}\n\nh3. Notes\nAsk finance.`,
     `*Acceptance criteria:*\n# ${FIRST}\n## ${SECOND}`,
     `AC1: ${FIRST}\n\n**AC-2:** ${SECOND}`,
@@ -27,8 +26,8 @@ describe("criteria are taken as people write them", () => {
       "**Scenario 2: drafts**\n**Given** a draft\n**When** I export\n**Then** it is left out\n**And** I am told",
     ];
     expect((await byRules("Export", description.join("\n\n"))).criteria).toEqual([
-      "Given no invoices, when I export, then I see a message",
-      "Given a draft, when I export, then it is left out, and I am told",
+      "Given no invoices When I export Then I see a message",
+      "**Given** a draft **When** I export **Then** it is left out **And** I am told",
     ]);
   });
 
@@ -42,33 +41,19 @@ describe("criteria are taken as people write them", () => {
 
 test.each([
   [
-    "El botón Pagar no abre el diálogo",
-    "Resultado esperado: Se abre el diálogo\n\nResultado actual: No se abre el diálogo\n\nPasos a seguir\n\n1. Pulsar Pagar",
-    ["Se abre el diálogo."],
+    "Resultado esperado: Se abre el diálogo\n\nResultado actual: No se abre el diálogo",
+    ["Se abre el diálogo"],
   ],
+  ["Steps: sign in. Expected: the dashboard opens. Actual: a white page.", ["the dashboard opens."]],
+  [`**Expected**\n- ${FIRST}\n- ${SECOND}`, [FIRST, SECOND]],
+  [`Expected results:\n\n${FIRST}.\nTested with the old printer.\n\nBuild 4.2.1`, [CHANGE, `${FIRST}.`]],
+  [`- ${FIRST}\n- ${SECOND}`, [FIRST, SECOND]],
+  ["What goes wrong today:\n- The header row is missing\n- Drafts are in the file", [CHANGE]],
+  ["The list shows number and total. It should also show the due date of each invoice.", [CHANGE]],
   [
-    "Kasse zeigt eine leere Seite",
-    "Wenn ich auf Bezahlen klicke, bleibt die Seite leer und es erscheint nach 3 Sekunden ein Fehler.",
-    [CHANGE],
+    "Done when:\n- The total is 2*3*4, as in [the spec](https://example.com/a?b=1)",
+    ["The total is 2*3*4, as in the spec (https://example.com/a?b=1)"],
   ],
-  [
-    "Missing way to sort by `due_date`",
-    "It would be useful if `listInvoices` took a field to sort by.",
-    [CHANGE],
-  ],
-  [
-    "Due dates",
-    "The list shows number and total. Add a column with the due date of each invoice.",
-    [CHANGE, "Add a column with the due date of each invoice."],
-  ],
-  [
-    "slugify() crashes on empty input",
-    "```\n>>> slugify('')\nIndexError: out of range\n```\nIt reads `value[0]`, so we should check that. `slugify('')` should return an empty string.",
-    [FAULT, "`slugify('')` should return an empty string."],
-  ],
-])(
-  "none is invented for %s: the author is quoted, or the task pointed at",
-  async (title, description, criteria) => {
-    expect((await byRules(title, description)).criteria).toEqual(criteria);
-  },
-);
+])("only what is listed or labelled in %j is a criterion", async (description, criteria) => {
+  expect((await byRules("Export", description)).criteria).toEqual(criteria);
+});

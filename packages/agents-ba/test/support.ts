@@ -1,6 +1,6 @@
 import { businessAnalyst } from "@joan-agents/agents-ba";
 import type { Brief, BriefComment, Question } from "@joan-agents/core";
-import { verdictSchema } from "@joan-agents/core/internal";
+import { numberQuestions, questionList, verdictSchema } from "@joan-agents/core/internal";
 
 export const freeMeter = { async authorize() {}, async record() {} };
 
@@ -16,12 +16,12 @@ export const said = (text: string): BriefComment => ({
   text,
 });
 
-export const asked = (questions: Question[]): BriefComment => ({
+export const asked = (questions: Question[], thread: BriefComment[] = []): BriefComment => ({
   kind: "questions",
   author: "agent",
   trusted: true,
-  text: questions.map(({ text }, at) => `${at + 1}. ${text}`).join("\n"),
-  questions,
+  text: questionList(numberQuestions(thread, questions)),
+  questions: numberQuestions(thread, questions),
 });
 
 /** The rules' verdict, checked against the contract, with every list present. */
@@ -37,7 +37,7 @@ export async function dialogue(title: string, firstDescription = "") {
   let description = firstDescription;
   async function pass() {
     const verdict = await byRules(title, description, thread);
-    if (verdict.verdict === "unclear") thread.push(asked(verdict.questions));
+    if (verdict.verdict === "unclear") thread.push(asked(verdict.questions, thread));
     return verdict;
   }
   const { questions } = await pass();

@@ -85,6 +85,7 @@ export type {
   TaskDraft,
 } from "./contracts/task.js";
 export type {
+  Answer,
   AskedQuestion,
   Part,
   Pushback,

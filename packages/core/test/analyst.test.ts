@@ -177,7 +177,9 @@ describe("a task that was asked", () => {
     await t.ba();
     t.say("1", "1: yes");
     await t.ba();
-    expect(t.briefs.at(-1)?.thread[0]?.questions).toEqual(questions);
+    expect(t.briefs.at(-1)?.thread[0]?.questions).toEqual(
+      questions.map((each, at) => ({ ...each, number: at + 1 })),
+    );
   });
 
   it.each([

@@ -97,6 +97,8 @@ describe("a reply settles the questions whose numbers it carries", () => {
     const thread = [asked(FORMAT, KEPT), asked(KEPT)];
     expect(openAfter(...thread, said("1: CSV"))).toEqual([2]);
     expect(openAfter(...thread, said(boundReply([{ question: FORMAT, text: "CSV" }])))).toEqual([2]);
+    for (const question of [{ text: "Which colour?" }, { number: 2, text: "Its wording before an edit?" }])
+      expect(openAfter(...thread, said(boundReply([{ question, text: "2: red" }])))).toEqual([2]);
   });
 
   test("a numbered list below a plan is no reply", () => {

@@ -24,6 +24,12 @@ function Drawn({ plan }: { plan: PlanDocument }): VNode {
       <Graph subtasks={subtasks} focus={focus} />
       <h3>Acceptance criteria</h3>
       <Criteria plan={plan} focus={focus} />
+      {plan.answers && (
+        <>
+          <h3>Answers</h3>
+          <Markdown text={plan.answers} />
+        </>
+      )}
       <h3>Sub-tasks</h3>
       <Subtasks subtasks={subtasks} focus={focus} />
       <h3>Architecture analysis</h3>

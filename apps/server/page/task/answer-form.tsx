@@ -6,7 +6,7 @@ import { ErrorNote } from "../components/placeholders.js";
 import { useAction } from "../hooks/use-action.js";
 import type { Draft } from "../hooks/use-draft.js";
 import { submitOnModifiedEnter } from "../hooks/use-shortcut.js";
-import { commentOf, type Row, rowsOf, type UnsentAnswers } from "./answers.js";
+import { answersOf, type Row, rowsOf, type UnsentAnswers } from "./answers.js";
 import type { Screen } from "./screen.js";
 
 interface FieldProps {
@@ -54,7 +54,7 @@ function Field({ row: { number, text, suggestion, answer }, readOnly, onInput }:
         dir="auto"
         aria-label={number ? `Your answer to question ${number}` : "Your answer to an earlier question"}
         aria-describedby={id}
-        placeholder="Your answer, or “your call”"
+        placeholder="Your answer"
         readOnly={readOnly}
         value={answer}
         onInput={(event) => onInput(event.currentTarget.value)}
@@ -80,11 +80,11 @@ export function AnswerForm({ screen, draft }: { screen: Screen; draft: Draft<Uns
 
   function submit(event: Event): void {
     event.preventDefault();
-    const text = commentOf(rows);
-    if (!text || !draft.value) return void form.current?.querySelector("textarea")?.focus();
+    const given = answersOf(rows);
+    if (given.length === 0 || !draft.value) return void form.current?.querySelector("textarea")?.focus();
     const { idempotencyKey } = draft.value;
     void action.run(async () => {
-      await sendOnce(`${taskPath(task.id)}/comments`, { text, seen, idempotencyKey });
+      await sendOnce(`${taskPath(task.id)}/answers`, { answers: given, seen, idempotencyKey });
       proposal.release();
       draft.set(undefined);
     });

@@ -14,14 +14,15 @@ function AtWork({ since }: { since: string }): VNode {
     <p class="note" data-tone="question">
       <span>
         This try has run for {duration(elapsed)} with no result. The model may be slow, or not answering: a
-        call is given up after <code>llm.timeoutSeconds</code>. If it lasts, check the model's server.
+        call is given up after <code>llm.timeoutSeconds</code>. If it lasts, check the model's server, or
+        pause the task, which cancels the call.
       </span>
     </p>
   );
 }
 
 function Failed({ task, failure }: { task: TaskDetail; failure: TaskFailure }): VNode {
-  const { message, remedy, at, attempts, nextTryAt } = failure;
+  const { message, remedy, at, attempts, nextTryAt, mustWait } = failure;
   const action = useAction();
   const retry = (): Promise<void> => action.run(() => send(`${taskPath(task.id)}/retry`));
   return (
@@ -40,9 +41,11 @@ function Failed({ task, failure }: { task: TaskDetail; failure: TaskFailure }): 
       <p>{remedy}</p>
       {!task.workingSince && (
         <p class="buttons">
-          <button type="button" class="button small" aria-busy={action.busy} onClick={retry}>
-            Try now
-          </button>
+          {!mustWait && (
+            <button type="button" class="button small" aria-busy={action.busy} onClick={retry}>
+              Try now
+            </button>
+          )}
           <NextTry time={nextTryAt} />
         </p>
       )}

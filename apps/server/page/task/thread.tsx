@@ -4,29 +4,30 @@ import { Markdown } from "../components/markdown.js";
 import { Ago } from "../components/time.js";
 import type { Tone } from "../states.js";
 
-const AGENTS: Partial<Record<CommentView["kind"], { name: string; did: string; tone: Tone }>> = {
-  questions: { name: "Business Analyst", did: "asked", tone: "question" },
-  ready: { name: "Business Analyst", did: "marked it ready", tone: "done" },
-  invalid: { name: "Business Analyst", did: "marked it invalid", tone: "problem" },
-  plan: { name: "Architect", did: "posted a part of a plan", tone: "review" },
-  reply: { name: "Architect", did: "replied", tone: "review" },
-  closing: { name: "Architect", did: "handed it over", tone: "done" },
-  pause: { name: "Agents", did: "paused it", tone: "quiet" },
+const AGENT_NAMES = { ba: "Business Analyst", architect: "Architect" };
+
+const KINDS: Partial<Record<CommentView["kind"], { did: string; tone: Tone }>> = {
+  questions: { did: "asked", tone: "question" },
+  ready: { did: "marked it ready", tone: "done" },
+  invalid: { did: "marked it invalid", tone: "problem" },
+  plan: { did: "posted a part of a plan", tone: "review" },
+  reply: { did: "replied", tone: "review" },
+  closing: { did: "handed it over", tone: "done" },
+  pause: { did: "paused it", tone: "quiet" },
 };
 
 function Comment({ comment, folded }: { comment: CommentView; folded: boolean }): VNode {
-  const { kind, author, text, createdAt, planNumber } = comment;
-  const agent = AGENTS[kind];
-  const name = agent?.name ?? (author.name || "Someone");
+  const { kind, agent, author, text, createdAt, planNumber } = comment;
+  const name = agent ? AGENT_NAMES[agent] : author.name || "Someone";
   return (
-    <li class="comment" data-tone={agent?.tone ?? "quiet"}>
+    <li class="comment" data-tone={KINDS[kind]?.tone ?? "quiet"}>
       <span class={agent ? "avatar agent" : "avatar"} aria-hidden="true">
         {agent ? name.replace(/[^A-Z]/g, "") : [...name][0]}
       </span>
       <div>
         <p class="meta">
           <strong>{name}</strong>
-          {planNumber ? `posted revision ${planNumber} of the plan` : agent?.did}
+          {planNumber ? `posted revision ${planNumber} of the plan` : KINDS[kind]?.did}
           {kind === "bot" && <span class="tag">bot</span>}
           {!author.trusted && <span class="tag">not a member</span>}
           <Ago time={createdAt} />

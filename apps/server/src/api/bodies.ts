@@ -6,6 +6,11 @@ const filled = z.string().refine((text) => text.trim() !== "", "must not be empt
 const texts = { title: z.string().optional(), description: z.string().optional() };
 const priority = z.enum(["urgent", "high", "medium", "low", "none"]).optional();
 const seen = z.strictObject({ plan: filled.optional(), asked: filled.optional() }).optional();
+const question = z.strictObject({
+  number: z.int().min(1).optional(),
+  text: filled,
+  suggestion: z.string().nullish(),
+});
 const repeatable = {
   idempotencyKey: z.string().min(8).max(200).optional(),
   firstSentAt: z.iso.datetime({ offset: true }).optional(),
@@ -24,6 +29,14 @@ export const bodies = {
     expected: z.strictObject(texts).optional(),
   }),
   comment: z.strictObject({ text: filled, seen, ...repeatable }),
+  answers: z.strictObject({
+    answers: z
+      .array(z.strictObject({ question, text: filled }))
+      .min(1)
+      .max(50),
+    seen,
+    ...repeatable,
+  }),
   approve: z.strictObject({ revision: filled }),
   plan: z.strictObject({ seen }),
 };

@@ -1,4 +1,5 @@
-import { ConflictError, type Task } from "@joan-agents/core";
+import { type CommentOptions, ConflictError, type Task } from "@joan-agents/core";
+import { boundReply } from "@joan-agents/core/internal";
 import { type Context, Hono } from "hono";
 import { limitBody } from "../body.js";
 import { bodies, bodyOf } from "./bodies.js";
@@ -19,17 +20,26 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
     return c.body(null, 204);
   }
 
-  const say = (how: "comment" | "revise" | "explain") => async (c: Context) => {
-    const { text, firstSentAt, ...options } = await bodyOf(c, bodies.comment);
+  /** Posts a comment once, however often its request is repeated. After a restart, the comment is known by its `ending`. */
+  function postOnce(
+    c: Context,
+    { firstSentAt, seen, idempotencyKey: key }: CommentOptions & { firstSentAt?: string },
+    ending: string,
+    post: (id: string, options: CommentOptions) => Promise<void>,
+  ): Promise<Response> {
     return write(c, (id) => {
-      const idempotencyKey = options.idempotencyKey && `${how}:${id}:${options.idempotencyKey}`;
+      const idempotencyKey = key && `${c.req.path.split("/").at(-1)}:${id}:${key}`;
       return once.comment({ idempotencyKey, firstSentAt }, async (isRecent) => {
         const recent = isRecent && (await client.show(id))?.comments.filter(isRecent);
         const last = recent?.findLast(({ kind }) => kind === "person");
-        if (!last?.body.trim().endsWith(text.trim()))
-          await client[how](id, text, { ...options, idempotencyKey });
+        if (!last?.body.trim().endsWith(ending.trim())) await post(id, { seen, idempotencyKey });
       });
     });
+  }
+
+  const say = (how: "comment" | "revise" | "explain") => async (c: Context) => {
+    const { text, ...request } = await bodyOf(c, bodies.comment);
+    return postOnce(c, request, text, (id, options) => client[how](id, text, options));
   };
 
   const approve = (how: "approve" | "approveSplit", refusal: string) => async (c: Context) => {
@@ -69,6 +79,10 @@ export function writeRoutes({ client, mirror, agents, onWrite }: ApiOptions): Ho
       });
     })
     .post("/tasks/:id/comments", say("comment"))
+    .post("/tasks/:id/answers", async (c) => {
+      const { answers, ...request } = await bodyOf(c, bodies.answers);
+      return postOnce(c, request, boundReply(answers), (id, options) => client.answer(id, answers, options));
+    })
     .post("/tasks/:id/revise", say("revise"))
     .post("/tasks/:id/explain", say("explain"))
     .post("/tasks/:id/approve", approve("approve", "That revision is no longer the plan under review."))

@@ -40,7 +40,7 @@ export interface ReviewOptions extends Omit<JobContext, "meter">, Pick<MeterOpti
 }
 
 const OUTAGES = ["rate-limited", "unavailable"];
-/** After this many, a harmless task tells whether the tasks or the service are at fault. */
+/** After this many failures in a row, a harmless task is sent to tell whether the tasks or the service cause them. */
 const FAILURES_IN_A_ROW = 3;
 const HARMLESS = { id: "probe", title: "Show the version number on the About page", description: "" };
 const STOPPED = "The run was stopped.";
@@ -54,7 +54,7 @@ function mayBeTheTask(error: unknown): error is ModelError {
 /**
  * Judges tasks without a board. One task's failure does not stop the others.
  * After an outage or a stop, the verdicts so far are kept and the rest say why they are missing.
- * A fault of the set-up, such as a bad key, rejects after one request.
+ * An error in the set-up, such as a bad key, rejects after one request.
  */
 export async function reviewTasks<T extends LooseTask>(
   tasks: readonly T[],
@@ -66,7 +66,7 @@ export async function reviewTasks<T extends LooseTask>(
   let done = 0;
   let failuresInARow = 0;
   let stoppedBy: string | undefined;
-  let fault: { error: unknown } | undefined;
+  let fatal: { error: unknown } | undefined;
 
   const ask = (task: LooseTask): Promise<JudgeResult<Verdict>> =>
     judgeTask(analyst, task, { account: `review:${randomUUID()}`, budget, ledger, signal, warn, onCall });
@@ -88,14 +88,14 @@ export async function reviewTasks<T extends LooseTask>(
   }
 
   async function review(task: T): Promise<Review<T>> {
-    // Rules never wait for I/O, so without this a signal would not be heard.
+    // Rules never wait for I/O, so without this an abort signal would go unnoticed.
     await setImmediate();
     if (signal?.aborted) stoppedBy ??= STOPPED;
     try {
       return stoppedBy ? { task, error: stoppedBy } : await judge(task);
     } catch (error) {
       const isOutage = error instanceof ModelError && OUTAGES.includes(error.kind);
-      if (!signal?.aborted && !isOutage) fault ??= { error };
+      if (!signal?.aborted && !isOutage) fatal ??= { error };
       stoppedBy ??= signal?.aborted ? STOPPED : messageOf(error);
       return { task, error: stoppedBy };
     } finally {
@@ -111,6 +111,6 @@ export async function reviewTasks<T extends LooseTask>(
     if (first.at(-1)?.verdict) break;
   }
   const rest = await pLimit(Math.max(1, concurrency)).map(tasks.slice(first.length), review);
-  if (fault) throw fault.error;
+  if (fatal) throw fatal.error;
   return { reviews: [...first, ...rest], spend: await total.spentBy(run) };
 }

@@ -1,84 +1,89 @@
-import { asSentence, markdown, ownWords, shorten } from "../text/inline.js";
-import type { Passage } from "../text/passages.js";
-import { wordsOf } from "../text/words.js";
-import * as cues from "./cues.js";
-import { wholeLines } from "./listed.js";
-import { isOnlyPlaceholder } from "./loose-ends.js";
-import type { Reading } from "./reading.js";
-import { isDemand } from "./results.js";
+// Criteria are what a person listed or labelled, in their own words. No sentence is picked for what it seems to say.
+import { listedCriteria } from "@joan-agents/core";
+import type { Line } from "../text/lines.js";
+import { isQuestion, ownWords, withoutReferences, wordsOf } from "../text/words.js";
+import { isBox, PLACEHOLDER } from "./form.js";
 
-/** Past this, unlisted statements are more likely an argument than a specification. */
-const MOST_PICKED = 8;
+/** A line that only places the task beside another, as "Depends on #12" does. */
+const TASK_LINK =
+  /^(?:blocked (?:by|on)|blocks|depends on|part of|related to|parent|epic):? (?:#|[a-z]\w{0,20}-)\d/i;
 
-/** A statement from a task or an answer, in its author's words, as the Ready comment shows it. */
-export const asCriterion = (text: string): string => asSentence(markdown(shorten(text, 700)));
+export const isTaskLink = (text: string): boolean => TASK_LINK.test(text);
 
-/** The criterion that points at the task, for when its words cannot be trusted to stand alone. */
-export const pointAtTask = ({ isFault }: Reading): string =>
-  isFault
-    ? "The fault that the task describes no longer occurs."
-    : "The change is made as the task describes.";
+export const isOnlyPlaceholder = (text: string): boolean =>
+  !/\p{L}/u.test(ownWords(text).replace(PLACEHOLDER, "")) && PLACEHOLDER.test(text);
 
-const LEANS_ON_CONTEXT =
-  /^(?:this|that|these|which|here|even|note|so|also|however|therefore|ultimately|unfortunately|because|since|otherwise|instead|yes|or|\()|https?:|#\d|\b(?:above|below|following|here|but)\b|[:,]$|\b(?:be|like|that|to|is)\.?$/i;
+const textsOf = (lines: Line[]): string[] => lines.map(({ text }) => text);
+const isListItem = (line: Line): boolean => line.form === "bullet" || line.form === "item" || isBox(line);
+const wordingOf = (text: string): string => wordsOf(text).join(" ");
 
-/** Whether a line of a report states a result by itself, and is no part of an argument. */
-function standsAlone(text: string, { technical }: Reading): boolean {
-  const own = ownWords(text).replace(/^(?:I|we)(?: would|.d)? (?:expect|think|believe)/i, "");
-  const isArgument = technical && (/\b(?:I|we|my|our|you)\b/i.test(own) || text.length > 250);
-  return !isArgument && !LEANS_ON_CONTEXT.test(text) && wordsOf(text).length > 2;
+/** Joins the lines of each Given, When, Then scenario. */
+function withScenariosJoined(lines: string[]): string[] {
+  const joined: string[] = [];
+  for (const line of lines) {
+    const last = joined.at(-1) ?? "";
+    const isOpen = /^\W*given\b/i.test(last) && !/\bthen\b/i.test(last);
+    const continues = /^\W*(?:then|and|but)\b/i.test(line) || (isOpen && /^\W*when\b/i.test(line));
+    if (continues && last.length < 600 && /^\W*(?:given|when)\b/i.test(last))
+      joined.push(`${joined.pop()} ${line}`);
+    else joined.push(line);
+  }
+  return joined;
+}
+
+/** What stands under a heading or label for criteria: its list, or else its paragraphs or its table. */
+function underHeading(markdown: string, allLines: Line[], own: Line[]): string[] {
+  const kept = new Set(own);
+  const stock = new Set(allLines.flatMap((line) => (kept.has(line) ? [] : wordingOf(line.text))));
+  const items = listedCriteria(markdown).filter((item) => !stock.has(wordingOf(item)));
+  if (items.length > 0) return items;
+  const under = own.filter(({ section, text }) => section === "criteria" && !isQuestion(text));
+  const lines = under.some(isListItem)
+    ? under.filter(isListItem)
+    : under.filter(({ form }) => form === "text");
+  return textsOf(lines).filter((text) => !text.endsWith(":") && !/^scenario\b/i.test(text));
+}
+
+/** A checklist, or else bullets that nothing introduces. In a bug report, such bullets may be steps or symptoms. */
+function unlabelledList(lines: Line[]): string[] {
+  const boxes = lines.filter((line) => isBox(line) && line.section === "other");
+  if (boxes.length > 1) return textsOf(boxes);
+  const bullets = lines.filter(({ form }) => form === "bullet");
+  const isPlain = lines.every(({ form, label, text }) => !label && form !== "code" && !/[:：]$/.test(text));
+  return isPlain && bullets.length > 1 ? textsOf(bullets) : [];
+}
+
+function scenarios(lines: Line[]): string[] {
+  const texts = lines
+    .filter(({ form, section }) => form !== "label" && form !== "quote" && section !== "steps")
+    .flatMap(({ text }) => text.split("\n").map((line) => line.trim().slice(0, 500)));
+  return withScenariosJoined(texts)
+    .filter((line) => /^\W*given\b(?! that| the above).*\bthen\b/i.test(line))
+    .slice(0, 100);
+}
+
+/** The criteria under a heading or in a list, and any scenario. `own` is `allLines` without a form's text. */
+export function listedIn(markdown: string, allLines: Line[], own: Line[]): string[] {
+  const headed = withScenariosJoined(underHeading(markdown, allLines, own));
+  const listed = headed.length > 0 ? headed : unlabelledList(own);
+  const known = wordingOf(listed.slice(0, 100).join(" "));
+  return [...listed, ...scenarios(own).filter((text) => !known.includes(wordingOf(text)))].filter(
+    (text) => !isTaskLink(text) && !isOnlyPlaceholder(text),
+  );
 }
 
 /**
- * The criteria that the description gives, never reworded. `isAnswer` says that it had no result until it was asked
- * for one, so that whatever result it holds now is the answer.
+ * What a report labels as its expected result: the list that follows the label, or else the first line. People go on
+ * to add remarks below it, so `isWhole` says whether anything else stands under the label.
  */
-export function statedCriteria(reading: Reading, isAnswer: boolean): string[] {
-  const { results, prose, technical, english, kind } = reading;
-  const listed = reading.listed.filter((text) => !isOnlyPlaceholder(text) && !cues.TEMPLATE.test(text));
-  const own = listed.map((text) => markdown(shorten(text, 900)));
-  if (isAnswer)
-    return [
-      ...own,
-      ...results.filter(({ section }) => section !== "criteria").map(({ text }) => asCriterion(text)),
-    ];
-  if (own.length > 0) {
-    const known = wordsOf(listed.slice(0, 60).join(" ")).join(" ");
-    const isNew = ({ text }: Passage): boolean => !known.includes(wordsOf(text).join(" "));
-    const demands = technical
-      ? []
-      : results.filter((each) => isDemand(each) && standsAlone(each.text, reading));
-    return [
-      ...own,
-      ...demands
-        .slice(0, 60)
-        .filter(isNew)
-        .map(({ text }) => asCriterion(text)),
-    ];
-  }
-
-  const isExpected = ({ section, form }: Passage): boolean => section === "expected" && form !== "label";
-  const expected = wholeLines(results.filter(isExpected)).filter((text) =>
-    technical ? standsAlone(text, reading) : !text.endsWith(":"),
+export function expectedResult(lines: Line[]): { criteria: string[]; isWhole: boolean } {
+  const under = lines.filter(({ section, form }) => section === "expected" && form !== "label");
+  const start = under[0]?.text.endsWith(":") ? 1 : 0;
+  const end = under.findIndex((line, index) => index >= start && !isListItem(line));
+  const list = under.slice(start, end < 0 ? undefined : end);
+  const first = under.slice(0, 1).filter(({ form, text }) => form === "text" && !text.endsWith(":"));
+  const criteria = textsOf(list.length > 0 ? list : first).filter(
+    (text) => !isOnlyPlaceholder(text) && wordsOf(withoutReferences(text)).length > 0,
   );
-  if (expected.length > 0 && expected.length <= MOST_PICKED) {
-    const isAll = expected.length === wholeLines(reading.passages.filter(isExpected)).length;
-    return [...(isAll ? [] : [pointAtTask(reading)]), ...expected.map(asCriterion)];
-  }
-
-  // What comes before "Add …" describes today, and so may any plain statement in a report.
-  const order = results.findIndex(({ text, form }) => form === "sentence" && cues.ORDER.test(text));
-  const isReport = technical || !english || kind !== "feature";
-  const isOrder = ({ text }: Passage): boolean => kind === "feature" && cues.ORDER.test(text);
-  const isSure = results.some(
-    (each) => each.form !== "sentence" || isDemand(each) || isOrder(each) || cues.BEHAVIOUR.test(each.text),
-  );
-  const picked = results.filter((each, index) =>
-    isReport
-      ? (isDemand(each) || isOrder(each)) && standsAlone(each.text, reading)
-      : isSure && (index >= order || isDemand(each)) && !each.text.endsWith(":"),
-  );
-  const isWhole = picked.length > 0 && picked.length === (technical || !english ? prose : results).length;
-  const criteria = picked.length > MOST_PICKED && isReport ? [] : picked.map(({ text }) => asCriterion(text));
-  return isWhole || results.length === 0 ? criteria : [pointAtTask(reading), ...criteria];
+  return { criteria, isWhole: criteria.length === under.length };
 }

@@ -1,15 +1,17 @@
-import { ownWords } from "../text/inline.js";
-import * as cues from "./cues.js";
-import type { Reading } from "./reading.js";
-import { isDemand } from "./results.js";
+import { isQuestion } from "../text/words.js";
+import type { ParsedTask } from "./task.js";
 
 /** How much a task gives a developer to go on, from 0 to 1: the mean of four signals. Nothing in it is fitted. */
-export function evidenceOf({ title, passages, prose, listed, hasCode, technical }: Reading): number {
-  const sentences = [title, ...prose.map(({ text }) => text)];
-  const doubts = sentences.filter((text) => cues.isQuestion(text) || cues.HEDGE.test(ownWords(text)));
-  const statesResult = listed.length > 0 || passages.some((each) => each.form !== "label" && isDemand(each));
-  const showsExample = hasCode || prose.some(({ section }) => section === "steps");
-  const isExact = technical || sentences.some((text) => cues.EXACT_VALUE.test(text));
-  const certainty = 1 / (1 + doubts.length);
+export function evidenceOf({ title, lines, sentences, listed, hasCode }: ParsedTask): number {
+  const texts = [title, ...sentences.map(({ text }) => text)];
+  const hasSection = (name: string): boolean =>
+    lines.some(({ section, form }) => section === name && form !== "label");
+  const statesResult =
+    listed.length > 0 ||
+    hasSection("expected") ||
+    texts.some((text) => /\b(?:should|must|shall)\b/i.test(text));
+  const showsExample = hasCode || hasSection("steps");
+  const isExact = hasCode || texts.some((text) => /[\p{N}"“`]/u.test(text));
+  const certainty = 1 / (1 + texts.filter(isQuestion).length);
   return (Number(statesResult) + Number(showsExample) + Number(isExact) + certainty) / 4;
 }

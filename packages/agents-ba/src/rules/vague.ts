@@ -1,8 +1,8 @@
-import { ownWords } from "../text/inline.js";
-import { anyOf } from "./cues.js";
+// The one list of English words that the rules keep. It can only lead to a question, and never changes a text.
+import { ownWords, withoutReferences } from "../text/words.js";
 
 /** A family of words that two readers would test differently, and the question that makes them exact. */
-interface Vagueness {
+interface Unmeasured {
   words: RegExp;
   /** What makes such a word exact. */
   measure: RegExp;
@@ -10,56 +10,50 @@ interface Vagueness {
   suggestion?: string;
 }
 
-const FAMILIES: Vagueness[] = [
+const UNMEASURED: Unmeasured[] = [
   {
-    words: anyOf(
-      "fast(?:er)?|quick(?:ly|er)?(?! (?:start|links?|actions?|view))|slow(?:ly)?|performant|snappy|speed up",
-    ),
-    measure:
-      /\d ?(?:ms|s|secs?|min|h|fps|%|x)(?![a-z])|\b(?:\d+|an?|one|two|three|five|ten) ?(?:milli)?(?:second|minute|hour)/i,
+    words: /\b(?:fast(?:er)?|quick(?:ly|er)|slow(?:ly)?|performant|snappy|speed up)\b/i,
+    measure: /\d ?(?:ms|s|secs?|min|h|fps|%|x)(?![a-z])|\b(?:milli)?seconds?\b|\bminutes?\b/i,
     ask: "How long may it take, and with how much data?",
   },
   {
-    words: anyOf("scalable|(?:huge|large|big) (?:files?|amounts?|numbers?|data\\w*|volumes?)|lots of"),
+    words: /\b(?:scalable|(?:huge|large|big) (?:files?|amounts?|numbers?|data\w*|volumes?)|lots of)\b/i,
     measure: /\d/,
     ask: "What size or number must it handle?",
   },
   {
-    words: anyOf("regularly|periodic(?:ally)?|from time to time"),
-    measure: anyOf(
-      "hourly|daily|nightly|weekly|monthly|(?:every|each|once an?|per) (?:\\w+ )?(?:minute|hour|\\w*day|night|week|month)s?",
-    ),
+    words: /\b(?:regularly|periodically|from time to time)\b/i,
+    measure: /\b(?:hour|da[iy]|night|week|month)(?:s|ly)?\b/i,
     ask: "How often?",
   },
   {
-    words: /\b(?:etc\b|and so on\b|and the like\b)/i,
+    words: /\b(?:etc|and so on|and the like)\b/i,
     measure: /\bfull list\b/i,
     ask: "What is the full list?",
     suggestion: "Only the items that the task names are included.",
   },
 ];
 
-/** Praise that no number would make exact. */
-const PRAISE = anyOf(
-  "(?:easy|easier)(?! to (?!use|find|navigate))|easily|intuitive(?:ly)?|user.friendly|seamless(?:ly)?|modern|beautiful|prettier|nice(?:r|ly)?(?! (?:to|if))",
-  "looks? (?:good|great)|polished|(?<=be |is |are |more )(?:secure|robust|reliable|flexible|efficient|good|great)|better|improved?|optimi[sz]ed?|clean ?up",
-  "properly|appropriate(?:ly)?|gracefully|as (?:needed|expected)|works? (?:well|correctly|fine)|(?:it|should|must) works?(?=\\W*$)|stuff|something",
-);
+/** Praise, complaints and doubts that no number would make exact. */
+const VAGUE =
+  /\b(?:eas(?:y|ier|ily)|intuitive|user.friendly|modern|nicer?|good|better|improved?|optimi[sz]ed?|clean ?up|properly|as expected|(?:it|should|must|not|n.t) works?(?=\W*$)|stuff|something|somehow|sometimes|maybe|asap)\b/i;
 
-/** The first word of a sentence that needs a measure and has none, with its family. */
-export function unmeasuredWordIn(sentence: string): (Vagueness & { word: string }) | undefined {
+/** The first word of a sentence that needs a measure, unless `context` gives one. */
+export function unmeasuredWordIn(
+  sentence: string,
+  context = sentence,
+): (Unmeasured & { word: string }) | undefined {
   const text = ownWords(sentence);
-  for (const family of FAMILIES) {
+  for (const family of UNMEASURED) {
     const word = family.words.exec(text)?.[0];
-    if (word && !family.measure.test(sentence)) return { ...family, word };
+    if (word && !family.measure.test(context)) return { ...family, word };
   }
   return undefined;
 }
 
-/** Whether a sentence rests on a word that cannot be tested. A long one has more to go on than its praise. */
+/** Whether a sentence rests on a word that cannot be tested. A long or exact one has more to go on than that word. */
 export function isVague(sentence: string): boolean {
-  // Another task's number makes nothing exact.
-  const isThin =
-    !/[\d"“`]/.test(sentence.replace(/(?:#|\b[A-Z]{1,10}-)\d+/g, "")) && sentence.split(" ").length <= 12;
-  return unmeasuredWordIn(sentence) !== undefined || (isThin && PRAISE.test(sentence));
+  const isExact = /[\d"“`]/.test(withoutReferences(sentence));
+  const isThin = !isExact && sentence.split(" ").length <= 14;
+  return unmeasuredWordIn(sentence) !== undefined || (isThin && VAGUE.test(sentence));
 }

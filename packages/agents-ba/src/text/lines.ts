@@ -1,51 +1,130 @@
-/** No pattern ever sees a longer piece of text, which keeps the whole reading linear. */
-const MAX_LINE = 1000;
-const PIECE = new RegExp(`.{1,${MAX_LINE}}(?=\\s|$)|.{1,${MAX_LINE}}`, "gu");
+// Reads the structure of a description: its labels, lists, boxes and code. The words of each line stay as written.
+import { type Node, parseBlocks, splitLines } from "@joan-agents/core/markdown";
+import { type Section, sectionOf } from "./sections.js";
+import { sentencesOf } from "./words.js";
 
-const CODE_LINE =
-  /^(?:>>>|\.\.\. |\$ |In \[\d|Out\[\d|Traceback \(|File "|at \S+ ?\(|(?:from [\w.]+ )?import [\w.*(]+(?:$|,| as )|(?:def|class|function|func|fn) \w+ ?[(:]|(?:const|let|var) \w+ =|return\b|raise \w|@[\w.]+(?:\(|$)|[\w.[\]'"]+ ?[-+|]?= ?\S|[\w.]+(?:Error|Exception|Warning): |[\w.]+\(.*[(),]$|['"][\w.-]+['"](?::|,$)|[)\]}]|[-=_^~]{4}|(?:SELECT|INSERT|UPDATE|ALTER|CREATE) )|[{[(]$|[)\]];$/;
-const SENTENCE_END =
-  /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|cf|approx|\d)\.|\.\.)\s+(?=[^\sa-z])|(?<=\D\d{2,9}\.|\s\d\.|\?)\s+(?=[A-Z])|(?<=[。！？])/;
-
-/** Whether a line is code or output that nobody put in a fence. */
-export function looksLikeCode(line: string): boolean {
-  const text = line.trim();
-  const readsAsProse = /(?:\b[a-z]{2,20},? ){5}/i.test(text);
-  if (readsAsProse) return /^[\w.]+(?:Error|Exception|Warning): /.test(text);
-  return CODE_LINE.test(text) || (/^(?:\t| {4})/.test(line) && /[=(_]|:$/.test(text));
+/** A line of a paragraph, a list item, a row of a table, a label, or a whole block of code or quoted text. */
+export interface Line {
+  form: "text" | "bullet" | "item" | "box" | "ticked" | "label" | "code" | "quote";
+  /** Inline Markdown, without a list's marker or a label that shares the line. */
+  text: string;
+  section: Section;
+  /** The heading or label above it. */
+  label: string;
 }
 
-/** Splits at the ends of sentences, but not inside a code span or a quoted string. */
-export function sentencesOf(text: string): string[] {
-  const sentences: string[] = [];
-  let isOpen = false;
-  for (const part of text.split(SENTENCE_END)) {
-    // "Which format? CSV or PDF?" is one question.
-    const last = sentences.at(-1) ?? "";
-    const listsChoices = last.endsWith("?") && /^.{1,20} or .{1,20}\?$/.test(part);
-    sentences.push(isOpen || listsChoices ? `${sentences.pop()} ${part}` : part);
-    if (part.split(/[`"“”]/).length % 2 === 0) isOpen = !isOpen;
-  }
-  return sentences.map((sentence) => sentence.trim()).filter(Boolean);
+/** No pattern ever sees more of a line, which keeps the work in proportion to the text's length. */
+const MAX_LINE_LENGTH = 2000;
+/** A label in bold or with a colon ranks below every heading. */
+const LABEL_RANK = 7;
+
+const BOX = /^\\?\[([ xX]?)\\?\] ?/;
+const BOLD_LINE = /^(\*\*?|__)[^*]{0,80}[^*.]\1:?$/;
+const LABELLED = /^[*_]{0,2}([^:：*_]{2,40})[*_]{0,2}(?::[*_]{0,2} |：) *(\S.*)$/;
+const JIRA_HEADING = /^h[1-6]\. /;
+const JIRA_FENCE = /^\{(?:code|noformat)(?::[^}\n]{0,80})?\}/gm;
+
+/** Reads "Expected: the page opens", where a label and its text share a line. */
+function splitLabel(text: string): Pick<Line, "label" | "section" | "text"> | undefined {
+  const [, label = "", rest = ""] = LABELLED.exec(text) ?? [];
+  const section = label.split(" ").length <= 4 ? sectionOf(label) : undefined;
+  return section && { label, section, text: rest };
 }
 
-/** The lines of a paragraph, with hard-wrapped ones joined and very long ones split. */
-export function linesOf(paragraph: string[]): string[] {
-  const lines: string[] = [];
-  for (const line of paragraph.flatMap((long) =>
-    long.length > MAX_LINE ? (long.match(PIECE) ?? []) : long,
-  )) {
-    const last = lines.at(-1) ?? "";
-    const continues =
-      last.length > 40 &&
-      last.length + line.length < MAX_LINE &&
-      /[\w,`]/.test(last.trimEnd().slice(-1)) &&
-      /^ *[a-z`(]/.test(line) &&
-      !/^ *(?:given|when|then)\b/.test(line) &&
-      !looksLikeCode(last) &&
-      !looksLikeCode(line);
-    if (continues) lines[lines.length - 1] = `${last.trimEnd()} ${line.trim()}`;
-    else if (line.trim()) lines.push(line);
+/** The lines of a paragraph. One that was wrapped in the middle of a sentence is joined to the next. */
+function unwrap(paragraph: string): string[] {
+  return paragraph
+    .replace(/(?<=[^\n]{40}[\p{L}\p{N},`]) *\n *(?!given |when |then )(?=[\p{Ll}`(])/gu, " ")
+    .split("\n")
+    .map((line) => line.trim().replace(/\\$/, "").slice(0, MAX_LINE_LENGTH))
+    .filter(Boolean);
+}
+
+class Reader {
+  readonly lines: Line[] = [];
+  private heading = { section: "other" as Section, label: "", rank: LABEL_RANK };
+
+  constructor(private readonly source: string[]) {}
+
+  blocks(nodes: Node[]): void {
+    for (const node of nodes) {
+      const { type, text, source, markup, children, lines } = node;
+      if (type === "fence") this.add("code", text.trim());
+      else if (type === "blockquote") this.add("quote", this.source.slice(...lines).join(""));
+      else if (type === "paragraph" || type === "code_block") this.paragraph(source || text);
+      else if (type === "heading") this.headingOrItem(node);
+      else if (type === "tr") this.item("item", children.map((cell) => cell.source).join(" | "));
+      else if (type === "list_item" && children[0]?.type === "paragraph") {
+        const [first = "", ...rest] = unwrap(children[0].source);
+        this.item(/[.)]/.test(markup) ? "item" : "bullet", first);
+        for (const line of rest) this.line(line);
+        this.blocks(children.slice(1));
+      } else if (type !== "thead") this.blocks(children);
+    }
   }
-  return lines;
+
+  private add(form: Line["form"], text: string, labelled?: Partial<Line>): void {
+    const { section, label } = this.heading;
+    if (text) this.lines.push({ form, text, section, label, ...labelled });
+  }
+
+  private label(text: string, rank: number): void {
+    const label = text.replace(/^[*_]{1,2}|[*_:：]{1,4}$/g, "");
+    const known = sectionOf(label);
+    // Criteria are often grouped under labels of their own.
+    const isFirst = this.lines.at(-1)?.form === "label" && rank === LABEL_RANK;
+    const isGroup = !known && this.heading.section === "criteria" && (rank > this.heading.rank || isFirst);
+    this.heading = isGroup
+      ? { section: "criteria", label, rank: Math.min(this.heading.rank, rank - 1) }
+      : { section: known ?? "other", label, rank };
+    this.add("label", label);
+  }
+
+  /** Jira numbers a list with `#`, which Markdown reads as a heading. */
+  private headingOrItem({ markup, source, lines: [start, end] }: Node): void {
+    const last = this.lines.at(-1)?.form;
+    const opensList =
+      this.source[end]?.startsWith("# ") || (last === "label" && this.heading.rank === LABEL_RANK);
+    const continuesList = last === "item" && this.source[start - 1]?.startsWith("#");
+    if ((continuesList || (markup === "#" && opensList)) && !sectionOf(source)) this.item("item", source);
+    else if (source.length > 150 || source.includes("\n")) this.paragraph(source);
+    else this.label(source, markup.length);
+  }
+
+  private paragraph(source: string): void {
+    for (const line of unwrap(source)) this.line(line);
+  }
+
+  private line(text: string): void {
+    const isShort = /[:：][*_]{0,2}$/.test(text) || (text.split(" ").length <= 3 && !/[.!]$/.test(text));
+    const isLabel = (BOLD_LINE.test(text) || (isShort && sectionOf(text))) && !splitLabel(text);
+    if (isLabel || JIRA_HEADING.test(text)) this.label(text.replace(JIRA_HEADING, ""), LABEL_RANK);
+    else if (/^[•・]/.test(text)) this.item("bullet", text.slice(1).trim());
+    else this.fields(text);
+  }
+
+  /** One line can hold several fields, as in "Steps: sign in. Expected: the dashboard opens." */
+  private fields(text: string): void {
+    for (const [index, sentence] of sentencesOf(text).entries()) {
+      const labelled = splitLabel(sentence);
+      const last = this.lines.at(-1);
+      if (labelled || index === 0 || !last) this.add("text", sentence, labelled);
+      else last.text += ` ${sentence}`;
+    }
+  }
+
+  private item(form: "bullet" | "item", line: string): void {
+    const [box = "", tick = ""] = BOX.exec(line) ?? [];
+    const text = line.slice(box.length, MAX_LINE_LENGTH);
+    if (box) this.add(tick.trim() ? "ticked" : "box", text);
+    else this.add(form, text, splitLabel(text));
+  }
+}
+
+/** Reads Markdown, and also the loose text that trackers export, which has labels in place of headings. */
+export function linesOf(markdown: string): Line[] {
+  const source = markdown.replace(JIRA_FENCE, "```");
+  const reader = new Reader(splitLines(source));
+  reader.blocks(parseBlocks(source, { tables: true }));
+  return reader.lines;
 }

@@ -7,7 +7,7 @@ export type Section =
   | "actual"
   | "steps"
   | "questions"
-  /** What does not bear on the result: versions, a form's pledges, and what is out of scope. */
+  /** What has no effect on the result: versions, a form's pledges, and what is out of scope. */
   | "aside"
   | "background"
   | "other";

@@ -6,10 +6,13 @@ import { compareCriteria, renderAmended } from "../plan/amendments.js";
 import type { ChecklistItem } from "../plan/description-block.js";
 import { subtaskLine } from "../plan/render.js";
 import type { Subtask } from "../plan/schema.js";
+import { wordingOf } from "../questions/numbers.js";
 import { REVISE } from "../thread/commands.js";
+import { counts, type PersonEvent } from "../thread/events.js";
 import type { Drift } from "../workflow/comments.js";
 import { currentCriteria } from "../workflow/criteria.js";
 import { remarksOn } from "../workflow/proposal.js";
+import { answersOf } from "../workflow/questions.js";
 import { requirementsIn } from "../workflow/requirements.js";
 import type { PlannedTask } from "./approved.js";
 
@@ -91,9 +94,19 @@ function changesSince({ state, plan, drift, upstream, requirementsChanged }: Fac
   );
 }
 
-function teamComments({ state: { plan } }: Facts): Part {
-  const remarks = plan ? remarksOn(plan) : [];
-  return join(...remarks.map(({ comment, text }) => data(`${comment.author.name} wrote:\n${text}`)));
+const whole = (comments: PersonEvent[]): Part =>
+  join(...comments.map(({ comment, text }) => data(`${comment.author.name} wrote:\n${text}`)));
+
+const teamComments = ({ state: { plan } }: Facts): Part => plan && whole(remarksOn(plan));
+
+/** The comments before the first questions or plan, which neither the answers nor the plan quote. */
+function earlyComments({
+  state: {
+    thread: { events },
+  },
+}: Facts): Part {
+  const end = events.findIndex(({ type }) => type === "questions" || type === "plan");
+  return whole(events.slice(0, end < 0 ? undefined : end).filter(counts));
 }
 
 function howToBuild({ state: { task }, plan, objection }: Facts): Part {
@@ -111,6 +124,7 @@ export function renderBuildBrief(facts: Facts): string {
   const { state, plan, parent, approver, objection } = facts;
   const { key, title, description, url } = state.task;
   const agreed = currentCriteria(state);
+  const answers = answersOf(state);
   const criteria = (plan ?? agreed).criteria.map(({ id, text }) => `${id}: ${text}`);
   const blockers = facts.blockers.map((blocker) => [blocker.key, blocker.title].filter(Boolean).join(": "));
   const handedOver = facts.checklist.map(({ ticked, text }) => `${box(ticked)} ${text}`);
@@ -126,6 +140,16 @@ export function renderBuildBrief(facts: Facts): string {
       data(bullets(agreed.assumptions)),
       "Where the plan differs from these, the plan holds.",
     ),
+    section(
+      "Answers",
+      data(answers),
+      "People's replies to the agents' questions. They are part of the requirements.",
+    ),
+    section(
+      "Answers, as the plan has them",
+      plan?.answers && wordingOf(plan.answers) !== wordingOf(answers) && data(plan.answers),
+    ),
+    section("What people wrote before any question or plan", earlyComments(facts)),
     section(
       "Constraints from the parent task",
       data(parent && join(`${parent.key}: ${parent.title}`, parent.description, bullets(parent.criteria))),

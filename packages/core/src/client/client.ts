@@ -9,6 +9,7 @@ import { tick } from "../build/tick.js";
 import { verify } from "../build/verify.js";
 import type { Task } from "../contracts/task.js";
 import { InputError } from "../errors.js";
+import { boundReply } from "../questions/replies.js";
 import { relatedTasks } from "../related/related.js";
 import { requirePublicCode } from "../setup/public-code.js";
 import { survey } from "../task-index/scan.js";
@@ -106,6 +107,11 @@ export function boardClient(options: ClientOptions): WorkflowClient {
     async revise(id, feedback, how) {
       if (!feedback.trim()) throw new InputError("Say what should change in the plan.");
       await comment(connection, id, withCommand(REVISE, feedback), how);
+    },
+    async answer(id, answers, how) {
+      const given = answers.filter(({ text }) => text.trim());
+      if (given.length === 0) throw new InputError("Give an answer to at least one question.");
+      await comment(connection, id, boundReply(given), how);
     },
     async explain(id, question, how) {
       if (!question.trim()) throw new InputError("Ask something about the plan.");

@@ -11,7 +11,7 @@ import type {
 import type { TaskResult } from "../contracts/events.js";
 import type { RelatedTask } from "../contracts/related.js";
 import type { Author, FileDraft, Priority, Task } from "../contracts/task.js";
-import type { Question, Recommendation } from "../contracts/verdict.js";
+import type { Answer, AskedQuestion, Recommendation } from "../contracts/verdict.js";
 import type { PlanDocument } from "../plan/schema.js";
 import type { PlanOutline } from "../workflow/earlier-plan.js";
 import type { TaskPhase } from "../workflow/step.js";
@@ -55,7 +55,7 @@ export interface CommentView {
   kind: BriefComment["kind"] | "bot";
   /** The agent that posted it. */
   agent?: AgentRole;
-  questions?: Question[];
+  questions?: AskedQuestion[];
   /** On the comment that announces a plan: 1 for the first. */
   planNumber?: number;
 }
@@ -72,7 +72,7 @@ export interface TaskView extends TaskStatus {
   shownDescription: string;
   comments: CommentView[];
   /** The questions that are open. `revision` changes when they are replaced or edited. */
-  asked?: { revision: string; questions: Question[] };
+  asked?: { revision: string; questions: AskedQuestion[] };
   /** Present while it is the agents' last word, and after a split. */
   recommendation?: RecommendationView;
   plan?: {
@@ -195,6 +195,8 @@ export interface WorkflowClient {
   related(id: string): Promise<RelatedTask[]>;
   /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */
   approveSplit(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
+  /** Posts one comment in which each answer stands below its quoted question, so that it can settle no other. */
+  answer(id: string, answers: Answer[], options?: CommentOptions): Promise<void>;
   /** Comments `@explain-plan` with the question. */
   explain(id: string, question: string, options?: CommentOptions): Promise<void>;
   /** Has the Architect plan a task as it stands, or plan it again, wherever in the workflow it is. */

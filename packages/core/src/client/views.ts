@@ -2,10 +2,10 @@ import type { Connection } from "../board/connection.js";
 import { inspect, withAttachment } from "../board/inspect.js";
 import type { Task } from "../contracts/task.js";
 import { parsePlan } from "../plan/parse.js";
+import { readQuestions } from "../questions/list.js";
 import { commentKindOf, isAgentPost, type ThreadEvent, type VerdictEvent } from "../thread/events.js";
 import { digest } from "../thread/fingerprint.js";
 import { wasEditedSince } from "../workflow/changes-since.js";
-import { readQuestionsComment } from "../workflow/comments.js";
 import { earlierPlan } from "../workflow/earlier-plan.js";
 import { withoutPartMark } from "../workflow/parts.js";
 import { readRecommendation } from "../workflow/recommendation-comment.js";
@@ -63,7 +63,7 @@ function commentView(event: ThreadEvent, { revisions }: TaskState): CommentView 
     ...shown,
     kind: commentKindOf(event),
     agent: event.agent,
-    ...(event.type === "questions" && { questions: readQuestionsComment(event.blocks) }),
+    ...(event.type === "questions" && { questions: readQuestions(event.blocks) }),
     ...(planNumber && { planNumber }),
   };
 }
@@ -104,7 +104,7 @@ function questionsView(
   const recommendation = readRecommendation(event);
   const isOpen = has("needsClarification") && !has("ready");
   return {
-    ...(isOpen && { asked: { revision, questions: readQuestionsComment(event.blocks) } }),
+    ...(isOpen && { asked: { revision, questions: readQuestions(event.blocks) } }),
     ...(recommendation && { recommendation: { ...recommendation, revision } }),
   };
 }

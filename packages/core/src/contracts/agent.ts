@@ -4,7 +4,7 @@ import type { BranchState, TaskBranch, Upstream } from "./branches.js";
 import type { BranchDiff, DiffOptions, Progress } from "./diff.js";
 import type { Meter } from "./model.js";
 import type { RelatedTask } from "./related.js";
-import type { Pushback, Question, Verdict } from "./verdict.js";
+import type { AskedQuestion, Pushback, Verdict } from "./verdict.js";
 
 /** The Business Analyst or the Architect. */
 export type AgentRole = "ba" | "architect";
@@ -21,8 +21,8 @@ export interface BriefComment {
   trusted: boolean;
   /** The whole comment in Markdown, without a footer. Mail that it quotes is marked as a Markdown quote. */
   text: string;
-  /** What a `questions` comment asked, in its order. */
-  questions?: Question[];
+  /** What a `questions` comment asked, in its order. A question keeps its number in every later list. */
+  questions?: AskedQuestion[];
 }
 
 /** What an agent judges. All of its text is untrusted. */

@@ -76,6 +76,12 @@ export interface AskedQuestion extends Question {
   number: number;
 }
 
+/** A person's answer, with its question as they saw it. */
+export interface Answer {
+  question: Question & { number?: number };
+  text: string;
+}
+
 /** Advice not to build a task as it stands. `no-work` is a question, with nothing to build. People decide. */
 export type Recommendation = z.infer<typeof recommendationSchema>;
 

@@ -1,39 +1,15 @@
 import type { Connection } from "../board/connection.js";
 import { progressOf } from "../build/progress.js";
-import type {
-  AgentRole,
-  Brief,
-  BriefComment,
-  ExplainBrief,
-  PlanBrief,
-  Repository,
-} from "../contracts/agent.js";
+import type { AgentRole, Brief, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
 import { parsePlan } from "../plan/parse.js";
 import { relatedTasks } from "../related/related.js";
 import { wasEditedAfter } from "../thread/basis.js";
-import {
-  commentKindOf,
-  counts,
-  isAgentPost,
-  type PersonEvent,
-  type PlanEvent,
-  type ThreadEvent,
-} from "../thread/events.js";
+import { counts, type PersonEvent, type PlanEvent } from "../thread/events.js";
 import { wasEditedSince } from "../workflow/changes-since.js";
-import { readQuestionsComment } from "../workflow/comments.js";
 import { currentCriteria } from "../workflow/criteria.js";
+import { toBriefComments } from "../workflow/questions.js";
 import { requirementsIn } from "../workflow/requirements.js";
 import { isRevising, type TaskState } from "../workflow/state.js";
-
-function toBriefComments(events: ThreadEvent[]): BriefComment[] {
-  return events.flatMap((event): BriefComment | [] => {
-    const { name: author, trusted } = event.comment.author;
-    if (counts(event)) return { kind: "person", author, trusted, text: event.text };
-    if (!isAgentPost(event) || ["part", "unknown", "newer"].includes(event.type)) return [];
-    const questions = event.type === "questions" && { questions: readQuestionsComment(event.blocks) };
-    return { kind: commentKindOf(event), author, trusted, text: event.text, ...questions };
-  });
-}
 
 function briefOf({ task: { id, key, title, description }, thread }: TaskState): Brief {
   return {

@@ -2,6 +2,7 @@
 import type { BoardView, Brief, JobContext } from "../contracts/agent.js";
 import type { Pushback, Recommendation } from "../contracts/verdict.js";
 import { findCitationErrors } from "../plan/citations.js";
+import { numberQuestions } from "../questions/numbers.js";
 import { prefixOf, readReferences } from "../related/references.js";
 import { findPartErrors } from "../workflow/parts.js";
 import { defaultQuestion, recommendationComment } from "../workflow/recommendation-comment.js";
@@ -48,7 +49,7 @@ function findSplitErrors(
   }
   const errors = findPartErrors(split.parts);
   // The parts are later read back from their comment, so it must not be shortened.
-  const { length } = recommendationComment(split, questions);
+  const { length } = recommendationComment(split, numberQuestions([], questions));
   if (board && length > board.maxCommentLength) {
     errors.push(
       `The split takes ${length} characters, and a comment on this board holds ${board.maxCommentLength}. Shorten the parts.`,

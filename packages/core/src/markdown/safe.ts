@@ -10,6 +10,7 @@ import {
   type Node,
   parseBlocks,
   parseInline,
+  splitLines,
   textOf,
 } from "./tree.js";
 
@@ -152,11 +153,30 @@ export function safeBlocks(markdown: string): string {
 
 const quoted = (markdown: string): string => markdown.replace(/^/gm, "> ").replace(/^> $/gm, ">");
 
-/** A person's comment as a safe quote. What it quotes itself stays marked as a quote. */
+/** Block nodes as safe Markdown, in which quotes are still quotes. */
+export function writeWithQuotes(nodes: Node[]): string {
+  const blocks = nodes.map((node) =>
+    node.type === "blockquote" ? quoted(writeWithQuotes(node.children)) : writeBlock(node, ""),
+  );
+  return blocks.filter(Boolean).join("\n\n");
+}
+
+/** A person's comment as a safe quote. What it quotes itself stays marked as a quote, and its numbers stay as written. */
 export function safeQuote(markdown: string): string {
-  const blocks = parseBlocks(maskSecrets(markdown.replace(CONTROL_CHARACTERS, ""))).map((node) => {
-    const text = writeBlock(node, "");
-    return node.type === "blockquote" && text ? quoted(text) : text;
+  const text = maskSecrets(markdown.replace(CONTROL_CHARACTERS, ""));
+  const lines = splitLines(text);
+  const blocks = parseBlocks(text).flatMap((node) => {
+    const { type, detail, children, lines: range } = node;
+    const isSkipping = ({ detail: number }: Node, index: number): boolean =>
+      Number(number) !== Number(detail || 1) + index;
+    if (type !== "ordered_list" || !children.some(isSkipping)) return node;
+    // As a list, the answers "1." and "3." would be shown as 1 and 2.
+    return parseBlocks(
+      lines
+        .slice(...range)
+        .join("")
+        .replace(/^(\d+)(?=[.)])/gm, "$1\\"),
+    );
   });
-  return quoted(blocks.filter(Boolean).join("\n\n"));
+  return quoted(writeWithQuotes(blocks));
 }

@@ -1,4 +1,4 @@
-import { writeBlocks, writeInline } from "../markdown/safe.js";
+import { writeBlocks, writeInline, writeWithQuotes } from "../markdown/safe.js";
 import { leadOf, listItems, type Node, textOf } from "../markdown/tree.js";
 import { readAmended } from "./amendments.js";
 import { isValidBranch } from "./branch.js";
@@ -12,6 +12,7 @@ const HEADINGS = {
   overview: /^overview/,
   criteria: /^acceptance criteria/,
   amended: /^amended criteria/,
+  answers: /^answers$/,
   analysis: /^architecture analysis/,
   subtasks: /^sub-? ?tasks|^(?:design|development|testing)(?: tasks)?(?: \(|$)/,
   branch: /^branch/,
@@ -26,6 +27,7 @@ function splitSections(blocks: Node[]): Record<Section, Node[]> {
     overview: [],
     criteria: [],
     amended: [],
+    answers: [],
     analysis: [],
     subtasks: [],
     branch: [],
@@ -81,6 +83,7 @@ export function parsePlan(blocks: Node[]): ParsedPlan {
       overview: writeBlocks(sections.overview),
       criteria: readCriteria(sections.criteria),
       ...(amended.length > 0 && { amended }),
+      ...(sections.answers.length > 0 && { answers: writeWithQuotes(sections.answers) }),
       analysis: writeBlocks(sections.analysis),
       subtasks,
       branch,

@@ -68,6 +68,7 @@ export function renderPlan(plan: PlanDocument): string {
     `## Overview\n${safeBlocks(plan.overview)}`,
     criteria.length > 0 && ["### Acceptance criteria", ...criteria].join("\n"),
     plan.amended?.length && `### ${AMENDED_LABEL}\n${renderAmended(plan.amended)}`,
+    plan.answers && `### Answers\n${plan.answers}`,
     `## Architecture Analysis\n${safeBlocks(plan.analysis)}`,
     "## Sub-Tasks",
     ...renderPhases(plan.subtasks, (phase) => phaseHeading(phase, plan.subtasks), renderSubtask),

@@ -72,6 +72,8 @@ export interface PlanDocument extends Plan {
   criteria: Criterion[];
   /** What this and earlier revisions have changed in the criteria. */
   amended?: AmendedCriterion[];
+  /** People's replies to the task's questions, whole, in safe Markdown. */
+  answers?: string;
   /** The commit that the planner read, in a git repository. */
   commit?: string;
 }

@@ -1,13 +1,20 @@
 // How questions are shown in a comment, and how they are read back from it.
-import type { AskedQuestion } from "../contracts/verdict.js";
+import type { Answer, AskedQuestion } from "../contracts/verdict.js";
 import { safeLine, writeInline } from "../markdown/safe.js";
 import { isList, leadOf, type Node, textOf } from "../markdown/tree.js";
 
 const SUGGESTION_LABEL = "Suggested answer:";
 
+/** Stands for the number of a question that is no longer shown anywhere. */
+const NO_NUMBER = "Earlier question";
+
+/** Whether a text starts as a `questionParagraph` does. */
+export const startsWithQuestion = (markdown: string): boolean =>
+  new RegExp(String.raw`^[*_]{2}(?:\d{1,4}|${NO_NUMBER})\\?\.[*_]{2}`).test(markdown);
+
 /** One question as a paragraph. Its number is bold text, which Markdown does not renumber as it would a list's. */
-export function questionParagraph({ number, text, suggestion }: AskedQuestion): string {
-  return `**${number}.** ${safeLine(text)}${suggestion ? `\n${SUGGESTION_LABEL} ${safeLine(suggestion)}` : ""}`;
+export function questionParagraph({ number, text, suggestion }: Answer["question"]): string {
+  return `**${number ?? NO_NUMBER}.** ${safeLine(text)}${suggestion ? `\n${SUGGESTION_LABEL} ${safeLine(suggestion)}` : ""}`;
 }
 
 /** An ordinary numbered list when the numbers run from 1 without a gap, and otherwise a paragraph for each question. */

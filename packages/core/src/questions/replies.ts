@@ -1,7 +1,7 @@
 // Which questions each reply settles. What a reply says is left to whoever reads it.
-import type { AskedQuestion } from "../contracts/verdict.js";
+import type { Answer, AskedQuestion } from "../contracts/verdict.js";
 import { openFence, parseBlocks, splitLines } from "../markdown/tree.js";
-import { questionParagraph } from "./list.js";
+import { questionParagraph, startsWithQuestion } from "./list.js";
 import { numbersCarried } from "./markers.js";
 import { type ThreadComment, wordingOf } from "./numbers.js";
 
@@ -68,11 +68,16 @@ function settledBy(text: string, asked: AskedQuestion[], open: AskedQuestion[]):
   // What stands below one quoted question answers that question alone, whatever numbers it holds.
   const belowQuotes: AskedQuestion[] = [];
   let quoted: AskedQuestion[] = [];
+  let isBound = false;
   let rest = "";
   for (const [index, { quote, own }] of passagesOf(text).entries()) {
     const shown = quote && index < MAX_QUOTES ? questionsShownIn(quote, asked) : [];
-    if (shown.length > 0) quoted = shown;
-    if (quoted.length !== 1) rest += own;
+    if (shown.length > 0 || startsWithQuestion(quote)) {
+      quoted = shown;
+      // A quoted question that the thread no longer holds still keeps its answer from any other.
+      isBound = shown.length <= 1;
+    }
+    if (!isBound) rest += own;
     else if (own.trim()) belowQuotes.push(...quoted);
   }
   const numbered = numbersCarried(rest).flatMap(
@@ -108,7 +113,7 @@ export function questionState(thread: readonly ThreadComment[]): QuestionState {
 }
 
 /** One comment in which each answer stands below its quoted question, and so can settle no other. */
-export function boundReply(answers: readonly { question: AskedQuestion; text: string }[]): string {
+export function boundReply(answers: readonly Answer[]): string {
   const parts = answers.map(({ question, text }) => {
     const fence = openFence(text);
     const closed = fence ? `${text.trimEnd()}\n${fence}` : text.trimEnd();

@@ -3,6 +3,7 @@ import { listedCriteria } from "../markdown/sections.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { counts, type PersonEvent, type PlanEvent, type VerdictEvent } from "../thread/events.js";
 import { digest } from "../thread/fingerprint.js";
+import { hintKey, settleNothing } from "./questions.js";
 import type { TaskState } from "./state.js";
 
 /** Whether the title, the description or a comment that this verdict or plan read has been edited. */
@@ -19,9 +20,12 @@ export function unreadReplies({ thread: { events } }: TaskState, verdict: Verdic
     .filter((person) => verdict.recommends !== "split" || !isApproval(person));
 }
 
-/** Whether the task needs a new analysis. */
-export const isOutdated = (state: TaskState, verdict: VerdictEvent): boolean =>
-  wasEditedSince(verdict) || unreadReplies(state, verdict).length > 0;
+/** Whether the task needs a new analysis. After a hint, replies that still settle nothing do not call for one. */
+export function isOutdated(state: TaskState, verdict: VerdictEvent): boolean {
+  if (wasEditedSince(verdict)) return true;
+  const replies = unreadReplies(state, verdict);
+  return replies.length > 0 && !(state.notes.has(hintKey(verdict)) && settleNothing(state, verdict, replies));
+}
 
 /**
  * Whether the newest verdict is a Ready one that rests on answers, and must be made again: an answer was edited, or

@@ -1,21 +1,21 @@
 // What the agents post, without the footer, and how their verdicts are read back.
 import type { Blocker } from "../contracts/related.js";
 import type { Author } from "../contracts/task.js";
-import type { Question } from "../contracts/verdict.js";
+import type { AskedQuestion } from "../contracts/verdict.js";
 import { shortenToFit } from "../markdown/fit.js";
-import { codeSpan, safeBlocks, safeLine, safeQuote, writeInline } from "../markdown/safe.js";
+import { codeSpan, safeBlocks, safeLine, safeQuote } from "../markdown/safe.js";
 import { criteriaIn, itemsUnder } from "../markdown/sections.js";
-import { isList, leadOf, type Node, textOf } from "../markdown/tree.js";
+import { type Node, textOf } from "../markdown/tree.js";
 import { AMENDED_LABEL, readAmended, renderAmended } from "../plan/amendments.js";
 import { parseSubtasks } from "../plan/parse-subtasks.js";
 import { renderChanges, subtaskLine, subtaskWithFiles } from "../plan/render.js";
 import { type PlanDocument, phaseIndex } from "../plan/schema.js";
+import { questionList } from "../questions/list.js";
 import { REVISE } from "../thread/commands.js";
 import type { PersonEvent } from "../thread/events.js";
 import { OPENINGS } from "../thread/openings.js";
 import type { Workflow } from "./options.js";
 
-const SUGGESTION_LABEL = "Suggested answer:";
 const SUBTASKS_LABEL = "Sub-tasks";
 const SHORTENED = "(Shortened: see the full plan.)";
 const NOTES_LENGTH = 2000;
@@ -29,15 +29,19 @@ function section(label: string, items: string[]): string | false {
   return items.length > 0 && `**${label}**\n\n${items.map((item) => `- ${item}`).join("\n")}`;
 }
 
+const answersSection = (answers: string): string => answers && `**Answers**\n\n${answers}`;
+
 export function readyComment(
   { criteria, assumptions }: { criteria: string[]; assumptions: string[] },
   opening: "ready" | "clarified",
+  answers: string,
 ): string {
   const numbered = criteria.map((text, index) => `AC-${index + 1}: ${safeLine(text)}`);
   return paragraphs(
     OPENINGS[opening],
     section("Acceptance criteria", numbered),
     section("Assumptions", assumptions.map(safeLine)),
+    answersSection(answers),
   );
 }
 
@@ -48,15 +52,7 @@ export function readReadyComment(blocks: Node[]): { criteria: string[]; assumpti
   };
 }
 
-export function questionList(questions: Question[]): string {
-  const items = questions.map(({ text, suggestion }, index) => {
-    const offer = suggestion ? `\n   ${SUGGESTION_LABEL} ${safeLine(suggestion)}` : "";
-    return `${index + 1}. ${safeLine(text)}${offer}`;
-  });
-  return items.join("\n");
-}
-
-export function questionsComment(questions: Question[]): string {
+export function questionsComment(questions: AskedQuestion[]): string {
   return paragraphs(
     `## ${OPENINGS.questions}`,
     "Before this task can be planned, please clarify:",
@@ -65,13 +61,15 @@ export function questionsComment(questions: Question[]): string {
   );
 }
 
-export function readQuestionsComment(blocks: Node[]): Question[] {
-  return (blocks.find(isList)?.children ?? []).flatMap((item) => {
-    const line = writeInline(leadOf(item));
-    const at = line.lastIndexOf(` ${SUGGESTION_LABEL} `);
-    if (at < 0) return line ? { text: line } : [];
-    return { text: line.slice(0, at), suggestion: line.slice(at + SUGGESTION_LABEL.length + 2) };
-  });
+/** For a reply that settles nothing without a model. */
+export function hintComment(open: AskedQuestion[]): string {
+  const numbers = open.map(({ number }) => number);
+  return paragraphs(
+    `${open.length > 1 ? "Questions" : "Question"} ${new Intl.ListFormat("en").format(numbers.map(String))} ${open.length > 1 ? "are" : "is"} still open. ` +
+      "The agents have no model to read replies, so they go by the numbers in them. " +
+      `Start each answer with its question's number, as in ${codeSpan(`${numbers[0]}: …`)}, or edit the description so that the gap is gone.`,
+    "What you wrote is kept, and will be passed on with the answers.",
+  );
 }
 
 export function invalidComment(reason: string): string {
@@ -154,13 +152,14 @@ interface Approved {
   /** Absent when a tag approved. */
   approver: Author | undefined;
   remarks: PersonEvent[];
+  answers: string;
   /** How the plan differs from the one that was posted, as lines of safe Markdown. */
   differences: string[];
 }
 
 /** People's comments come last, because only they can be too long for the board. The brief has them whole. */
 export function closingComment(
-  { plan, approver, remarks, differences }: Approved,
+  { plan, approver, remarks, answers, differences }: Approved,
   { gone, changed, blockers }: Caveats,
 ): string {
   const approval = approver ? `Approved by ${safeLine(approver.name)}.` : "Approved with a tag on the board.";
@@ -177,6 +176,7 @@ export function closingComment(
       ...changed.map((path) => `${codeSpan(path)} has changed since the plan was written.`),
     ]),
     remarksSection("The team also wrote this since the plan, and the sub-tasks may not reflect it", remarks),
+    answersSection(answers),
   );
 }
 

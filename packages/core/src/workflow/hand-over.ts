@@ -8,6 +8,7 @@ import { plannedSubtasks } from "./earlier-plan.js";
 import { pauseChange } from "./pause.js";
 import { place, tagsOff } from "./placement.js";
 import { remarksOn } from "./proposal.js";
+import { answersOf } from "./questions.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import type { TaskState } from "./state.js";
 import type { HandOver } from "./step.js";
@@ -30,7 +31,7 @@ export function handOverChange(
   const isEdited = posted && !posted.isFromJoan && !posted.isAsOffered(offer);
   const differences = isEdited ? planDifferences(plan, offer.items) : [];
   const remarks = state.plan ? remarksOn(state.plan) : [];
-  const text = closingComment({ plan, approver, remarks, differences }, caveats);
+  const text = closingComment({ plan, approver, remarks, answers: answersOf(state), differences }, caveats);
   const doc = state.thread.reading.fingerprintOf(withoutTicks(offer.markdown));
   return {
     outcome: "plan-approved",

@@ -16,6 +16,7 @@ import { agreedCriteria } from "./criteria.js";
 import { hasLeftoverRejection } from "./decide-plan.js";
 import { pauseChange } from "./pause.js";
 import { place, tagsOff } from "./placement.js";
+import { answersOf } from "./questions.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import { isRevising, type TaskState } from "./state.js";
 
@@ -80,7 +81,7 @@ export function planChange(
   method: string,
   profile: BoardProfile,
 ): Change {
-  const markdown = renderPlan(withAmendments(state, draft));
+  const markdown = renderPlan({ ...withAmendments(state, draft), answers: answersOf(state) });
   const { plan, faults } = parsePlan(parseBlocks(markdown));
   if (!plan) return pauseChange(state, "architect", PAUSE_REASONS.faultyResult(faults), profile);
 

@@ -1,11 +1,12 @@
 // The comment that recommends, and how it is read back. A split's parts are kept nowhere else.
-import type { Part, Question, Recommendation } from "../contracts/verdict.js";
+import type { AskedQuestion, Part, Question, Recommendation } from "../contracts/verdict.js";
 import { safeBlocks, safeLine, writeBlocks, writeInline } from "../markdown/safe.js";
 import { type Node, textOf } from "../markdown/tree.js";
+import { questionList } from "../questions/list.js";
 import { APPROVE_SPLIT } from "../thread/commands.js";
 import type { VerdictEvent } from "../thread/events.js";
 import { OPENINGS } from "../thread/openings.js";
-import { paragraphs, questionList } from "./comments.js";
+import { paragraphs } from "./comments.js";
 
 const TO_SPLIT = "To create these parts as tasks";
 const TO_CLOSE = "If you agree, close this task: the agents never do. If not, say why in a comment.";
@@ -52,7 +53,7 @@ function partSection({ title, description, dependsOn }: Part, index: number): st
 
 export function recommendationComment(
   { kind, reason, tasks, parts }: Recommendation,
-  questions: Question[],
+  questions: AskedQuestion[],
 ): string {
   const { headline, ending } = WORDING[kind];
   return paragraphs(

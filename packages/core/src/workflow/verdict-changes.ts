@@ -1,14 +1,16 @@
 import type { AgentRole } from "../contracts/agent.js";
 import type { Pushback, Question, Verdict } from "../contracts/verdict.js";
+import { readQuestions } from "../questions/list.js";
 import { recordBasis } from "../thread/basis.js";
 import type { VerdictEvent } from "../thread/events.js";
 import { OPENINGS } from "../thread/openings.js";
 import { type BoardProfile, type Change, post, type Write } from "./change.js";
-import { answersNeedJudging, isOutdated } from "./changes-since.js";
-import { invalidComment, questionsComment, readQuestionsComment, readyComment } from "./comments.js";
+import { answersNeedJudging, isOutdated, unreadReplies, wasEditedSince } from "./changes-since.js";
+import { hintComment, invalidComment, questionsComment, readyComment } from "./comments.js";
 import type { TagNames } from "./options.js";
 import { pauseChange } from "./pause.js";
 import { place, tagOn, tagsOff } from "./placement.js";
+import { answersOf, hintKey, numbered, settleNothing } from "./questions.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import { describeRecommendation, recommendationComment } from "./recommendation-comment.js";
 import { fruitlessRounds } from "./rounds.js";
@@ -20,7 +22,7 @@ function openQuestions(
   verdict: Exclude<Verdict, { verdict: "ready" }>,
 ): Question[] {
   if (verdict.verdict === "unclear") return verdict.questions;
-  const asked = milestone?.type === "questions" ? readQuestionsComment(milestone.blocks) : [];
+  const asked = milestone?.type === "questions" ? readQuestions(milestone.blocks) : [];
   return asked.length > 0 ? asked : [{ text: `${verdict.reason} What should this task achieve?` }];
 }
 
@@ -32,9 +34,8 @@ function postQuestions(
   profile: BoardProfile,
 ): Write {
   const { reading } = state.thread;
-  const text = recommendation
-    ? recommendationComment(recommendation, questions)
-    : questionsComment(questions);
+  const list = numbered(state, questions);
+  const text = recommendation ? recommendationComment(recommendation, list) : questionsComment(list);
   const rec = recommendation?.kind;
   const doc = rec === "split" ? reading.fingerprintOf(text) : undefined;
   return post(state, text, { kind: "questions", ...recordBasis(reading), rec, doc, ...author }, profile);
@@ -85,6 +86,25 @@ function writesOfVerdict(state: TaskState, kind: VerdictEvent["type"], comment: 
   return [...tagsOff(state, first), comment, ...place(state, kind, first)];
 }
 
+/** When the rules would only repeat their questions to replies that settle nothing, they post a hint, which is no round. */
+function hintChange(state: TaskState, questions: Question[], profile: BoardProfile): Change | undefined {
+  const { milestone: asked } = state;
+  if (asked?.type !== "questions" || wasEditedSince(asked) || state.notes.has(hintKey(asked)))
+    return undefined;
+  const open = readQuestions(asked.blocks);
+  const replies = unreadReplies(state, asked);
+  const isRepeat =
+    `${numbered(state, questions).map(({ number }) => number)}` === `${open.map(({ number }) => number)}`;
+  if (!isRepeat || replies.length === 0 || !settleNothing(state, asked, replies)) return undefined;
+  return {
+    outcome: "needs-more-clarification",
+    writes: [
+      post(state, hintComment(open), { kind: "note", to: hintKey(asked) }, profile),
+      ...place(state, "questions"),
+    ],
+  };
+}
+
 export function verdictChange(state: TaskState, verdict: Verdict, by: string, profile: BoardProfile): Change {
   const isFirstLook = state.column === "todo";
   const writesOf = (kind: "ready" | "invalid", text: string): Write[] =>
@@ -96,9 +116,11 @@ export function verdictChange(state: TaskState, verdict: Verdict, by: string, pr
 
   if (verdict.verdict === "ready") {
     const outcome = isFirstLook ? "ready" : "clarified";
-    return { outcome, writes: writesOf("ready", readyComment(verdict, outcome)) };
+    return { outcome, writes: writesOf("ready", readyComment(verdict, outcome, answersOf(state))) };
   }
   const questions = openQuestions(state, verdict);
+  const hint = by === "rules" && hintChange(state, questions, profile);
+  if (hint) return hint;
   const pause = pauseIfFruitless(state, "ba", questions, profile);
   if (pause) return pause;
   if (verdict.verdict === "invalid" && isFirstLook)

@@ -1,4 +1,5 @@
 import type { Summary, Task, TaskView, WorkflowClient } from "@joan-agents/core";
+import { AGENT_NAMES } from "../../output/names.js";
 import { style } from "../../output/style.js";
 import { indent } from "../../output/text.js";
 import { card, excerpt } from "./cards.js";
@@ -36,9 +37,8 @@ async function plan({ client, runPass, print }: Stage): Promise<void> {
   async function runAndShowComments(): Promise<void> {
     await runPass();
     const comments: TaskView["comments"] = (await client.show(id))?.comments ?? [];
-    for (const { kind, text } of comments.slice(commentsShown)) {
-      const agent = kind === "plan" || kind === "closing" ? "Architect" : "Business Analyst";
-      print(card(kind === "person" ? "You" : agent, text));
+    for (const { agent, text } of comments.slice(commentsShown)) {
+      print(card(agent ? AGENT_NAMES[agent] : "You", text));
     }
     commentsShown = comments.length;
   }

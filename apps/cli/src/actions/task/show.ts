@@ -1,6 +1,6 @@
 import { type CommentView, InputError, type TaskView, type WorkflowClient } from "@joan-agents/core";
 import type { Context } from "../../context.js";
-import { STATE_NAMES } from "../../output/names.js";
+import { AGENT_NAMES, STATE_NAMES } from "../../output/names.js";
 import { style } from "../../output/style.js";
 import { indent, oneLine } from "../../output/text.js";
 import { withClient } from "../../wiring/client.js";
@@ -15,8 +15,8 @@ export async function requireTask(client: WorkflowClient, id: string): Promise<T
 const section = (heading: string, text: string): string =>
   `${style.bold(heading)}\n${indent(text.trimEnd())}`;
 
-function describeComment({ author, kind, createdAt, text }: CommentView): string {
-  const who = kind === "person" || kind === "bot" ? oneLine(author.name) : "joan-agents";
+function describeComment({ author, agent, createdAt, text }: CommentView): string {
+  const who = agent ? `${AGENT_NAMES[agent]} (joan-agents)` : oneLine(author.name);
   return section(`${who}, ${createdAt.slice(0, 16).replace("T", " ")}`, text);
 }
 
@@ -60,10 +60,11 @@ export async function show(context: Context, id: string): Promise<void> {
     return { view, attachments: files?.map(({ name }) => name) };
   });
   const { task, state, since, plan, recommendation, splitInto } = view;
-  const comments = view.comments.map(({ id, author, kind, createdAt, body }) => ({
+  const comments = view.comments.map(({ id, author, kind, agent, createdAt, body }) => ({
     id,
     author: author.name,
     kind,
+    agent,
     createdAt,
     body,
   }));
