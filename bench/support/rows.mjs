@@ -3,7 +3,7 @@
 
 export const whole = (value) => Math.round(value).toLocaleString("en-US");
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /**
  * Repeats `round`, and gives the median of each figure that it returns. Measure both sides of a comparison in one

@@ -151,6 +151,10 @@ test("it needs no model key on any board, and offers no way to speak as a person
     "list_work",
     "get_brief",
     "rank_files",
+    "read_more",
+    "view_image",
+    "search_tasks",
+    "read_task",
     "submit_verdict",
     "submit_plan",
     "submit_answer",
@@ -304,4 +308,50 @@ test("the Architect recommends a split in place of a plan, and answers a questio
     status: "accepted",
   });
   expect((await call("list_work", { agent: "architect" })).data.tasks).toEqual([]);
+});
+
+test("a client sees attachments, searches comments, and reads a long brief in parts", async () => {
+  const project = await localProject();
+  const gif = Buffer.from("R0lGODlhAQABAAAAACw=", "base64");
+  project.write("shot.gif", gif);
+  project.write("run.log", "KeyError: total");
+  const old = await project.json(["task", "add", "--title", "Statements"]);
+  await project.json(["task", "comment", old.id, "Ledgers are never exported."]);
+  const files = ["--attach", "shot.gif", "--attach", "run.log"];
+  const { id } = await project.json(["task", "add", "--title", "Export fails", ...files]);
+  const { client, call } = await connect(project);
+
+  const [picture, log] = (await call("get_brief", { id })).data.attachments;
+  expect(log).toEqual({ name: "run.log", text: "KeyError: total" });
+  const shown = await client.callTool({ name: "view_image", arguments: { image: picture.image } });
+  expect(shown.content).toEqual([{ type: "image", mimeType: "image/gif", data: gif.toString("base64") }]);
+
+  expect((await call("search_tasks", { query: "ledger" })).data.tasks).toMatchObject([{ key: old.key }]);
+  const { data: read } = await call("read_task", { key: old.key });
+  expect(read.thread).toMatchObject([{ text: "Ledgers are never exported." }]);
+
+  const description = 'Say "hi" 😀 \\ '.repeat(4000).trim();
+  const long = await project.json(["task", "add", "--title", "Long", "--description", description]);
+  const parts = [await call("get_brief", { id: long.id })];
+  while (parts.at(-1).more) parts.push(await call("read_more", parts.at(-1).more));
+  expect(Math.max(...parts.map(({ text }) => text.length))).toBeLessThan(50_000);
+  const whole = JSON.parse(parts.map(({ data }) => data).join(""));
+  expect(whole).toMatchObject({ version: parts[0].version, data: { task: { description } } });
+  expect(await call("read_more", { result: "unknown", offset: 0 })).toMatchObject({ isError: true });
+});
+
+test("the builder's brief includes the team's guidance, from the CLI, the server and MCP", async () => {
+  const project = await localProject({
+    ".joan-agents.json": { board: { type: "sqlite" }, agents: { architect: { guidance: "team.md" } } },
+    "team.md": "Every query goes through the repository layer.",
+  });
+  const { id } = await project.json(["task", "add", "--title", "Export invoices"]);
+  const { call } = await connect(project);
+  const { api } = await serve(project, ["--no-agents"]);
+  const briefs = [
+    await project.json(["task", "brief", id]),
+    await api(`/tasks/${id}/brief`),
+    await call("get_build_brief", { id }),
+  ];
+  for (const brief of briefs) expect(JSON.stringify(brief)).toContain("goes through the repository layer");
 });

@@ -27,6 +27,8 @@ export interface AppOptions extends ServiceOptions {
   token: string;
   /** Host names to answer to, besides loopback. Webhooks and `/healthz` answer to any. */
   allowedHosts?: readonly string[];
+  /** The team's own instructions, in Markdown, which every builder's brief includes. */
+  builderGuidance?: string;
   /** The board's name, as the page shows it. */
   name?: string;
   onLog?(entry: LogEntry): void;

@@ -1,13 +1,22 @@
 import type { Codebase } from "@joan-agents/codebase";
-import { type Image, InputError, type JobContext, type Model, TaskError } from "@joan-agents/core";
+import {
+  type BriefAttachment,
+  type Image,
+  InputError,
+  type JobContext,
+  type Model,
+  TaskError,
+  type TaskLookup,
+} from "@joan-agents/core";
 import { type ResultSpec, systemClock } from "@joan-agents/core/internal";
-import { conversation, estimateTokens, systemPrompt } from "@joan-agents/llm";
+import { conversation, estimateTokens, imageTokens, systemPrompt, unseenImagesNote } from "@joan-agents/llm";
 import { CallRunner, MIN_OBSERVATION_TOKENS } from "./call-runner.js";
 import roundsPrompt from "./prompts/rounds.md";
 import { normaliseReply, type Reply, replySchemas, type StepResult } from "./tool-call.js";
 import { ToolHandler } from "./tool-handler.js";
 import { historyTools } from "./tools/history.js";
 import { readingTools } from "./tools/reading.js";
+import { taskTools } from "./tools/tasks.js";
 import { combineTools, describeTools, type Toolbox } from "./tools/tool.js";
 
 /** Caps on one request. At a cap the model is asked once more, for its result. */
@@ -41,7 +50,8 @@ interface LoopRequest<Result> {
   describe(maxTokens: number): string | Promise<string>;
   /** Writes what the model is shown of the repository before it asks for anything. */
   showRepository?(maxTokens: number): Promise<string>;
-  images?: Image[];
+  /** The pictures among these go with the first message. */
+  attachments?: BriefAttachment[];
   /** Called as each step ends. */
   onStep?(step: StepResult): void;
 }
@@ -63,6 +73,8 @@ const USABLE_SHARE = 0.75;
 const OPENING_SHARE = 0.6;
 /** The request's share of the first message. The repository gets what the request leaves. */
 const REQUEST_SHARE = 0.7;
+/** The most of the usable context that pictures may take. */
+const IMAGE_SHARE = 0.5;
 
 /** Asks the model for steps, runs them, gives it the observations and asks again, until a result or a cap. */
 export class ReActAgent {
@@ -100,7 +112,7 @@ export class ReActAgent {
     const { maxRounds, maxTokens, maxMs } = this.#limits;
     const { clock = systemClock, signal } = context;
     const { spec, onStep } = request;
-    const tools = this.#tools();
+    const tools = this.#tools(context.board?.lookup);
     const hasTools = Object.keys(tools).length > 0;
     const calls = new CallRunner(new ToolHandler(tools, codebase, signal), onStep);
     let stop: keyof typeof STOP_REASONS | undefined;
@@ -128,11 +140,19 @@ export class ReActAgent {
     });
     const room = (): number => Math.floor(maxTokens * USABLE_SHARE) - chat.tokens;
 
-    let message = await firstMessage(request, hasTools ? room() * OPENING_SHARE : room());
+    const { shown, leftOut } = fitImages(request.attachments ?? [], room() * IMAGE_SHARE);
+    const textRoom = room() - imageTokens(shown);
+    let message = await firstMessage(request, hasTools ? textRoom * OPENING_SHARE : textRoom);
+    if (leftOut.length > 0) {
+      context.warn?.(
+        `The context of ${model.id} has no room for ${leftOut.length} of the attached pictures.`,
+      );
+      message += `\n\n${unseenImagesNote(leftOut)}`;
+    }
     let waitedMs = 0;
     for (let round = 1; ; round++) {
       const askedAt = clock.now();
-      const reply = await chat.send(message, round === 1 ? request.images : undefined);
+      const reply = await chat.send(message, round === 1 ? shown : []);
       waitedMs += clock.now() - askedAt;
 
       const { steps } = reply;
@@ -156,15 +176,25 @@ export class ReActAgent {
     }
   }
 
-  #tools(): Toolbox {
+  #tools(lookup?: TaskLookup): Toolbox {
     const { codebase, toolboxes = [] } = this.options;
     if (this.#limits.maxRounds === 0) return {};
     return combineTools([
       codebase && readingTools,
       codebase?.history && historyTools(codebase.history),
+      lookup && taskTools(lookup),
       ...toolboxes,
     ]);
   }
+}
+
+function fitImages(attachments: BriefAttachment[], maxTokens: number): { shown: Image[]; leftOut: Image[] } {
+  const shown: Image[] = [];
+  const leftOut: Image[] = [];
+  for (const { image } of attachments) {
+    if (image) (imageTokens([...shown, image]) <= maxTokens ? shown : leftOut).push(image);
+  }
+  return { shown, leftOut };
 }
 
 /** The request comes last, where models weigh it most. */

@@ -71,6 +71,7 @@ export function architect({ codebase, model, guidance, limits, tools }: Architec
     return planner.run(
       {
         spec,
+        attachments: brief.attachments,
         describe: (maxTokens) => describePlanning(brief, maxTokens),
         showRepository: (maxTokens) => repositoryOverview(codebase, subject, maxTokens),
       },
@@ -96,6 +97,7 @@ export function architect({ codebase, model, guidance, limits, tools }: Architec
       explainer.run(
         {
           spec: answerSpec(brief, codebase),
+          attachments: brief.attachments,
           describe: (maxTokens) => describeQuestion(brief, maxTokens),
           showRepository: (maxTokens) =>
             repositoryOverview(codebase, subjectOf(brief, [brief.question, brief.plan]), maxTokens),

@@ -135,7 +135,10 @@ test("it can recommend in place of a plan, unless its context is too small for t
 test("the schema stays far below the sizes that Claude refuses, and the probe sends the same one", async () => {
   const { codebase } = await repository();
   const [model, probed] = [scripted([finish(sound)]), scripted([finish(sound)])];
-  await architect({ codebase, model }).planOrAsk?.(brief, { meter: createMeter({ account: "test" }) });
+  await architect({ codebase, model }).planOrAsk?.(brief, {
+    meter: createMeter({ account: "test" }),
+    board: { lookup: {} },
+  });
   await probeModel({ model: probed, agent: (model) => architect({ codebase, model }) });
   expect(JSON.stringify(model.calls[0].jsonSchema).length).toBeLessThan(4600);
   expect(probed.calls[0].jsonSchema).toEqual(model.calls[0].jsonSchema);

@@ -22,6 +22,7 @@ export type {
   Analyst,
   BoardView,
   Brief,
+  BriefAttachment,
   BriefComment,
   CommentKind,
   ExplainBrief,
@@ -29,6 +30,8 @@ export type {
   PlanBrief,
   Planner,
   Repository,
+  TaskLookup,
+  TaskRecord,
 } from "./contracts/agent.js";
 export type {
   Board,
@@ -67,7 +70,7 @@ export type {
   Price,
   Usage,
 } from "./contracts/model.js";
-export type { RelatedTask, Relation } from "./contracts/related.js";
+export type { FoundTask, RelatedTask, Relation } from "./contracts/related.js";
 export type { ServiceStatus, TaskFailure, Wait } from "./contracts/service-status.js";
 export type {
   Attachment,

@@ -159,3 +159,18 @@ test("duplicates are ranked among the earlier tasks only, in any script", () => 
   expect(scores.cases.map(({ ranked }) => ranked)).toEqual([["1"], ["2"], []]);
   expect(scores.top1).toBeCloseTo(2 / 3);
 });
+
+test("an answer to @explain-plan sees related tasks, and a look-up gives a task's criteria and plan", async () => {
+  const t = await pending();
+  t.add({ ...ELSEWHERE, title: "Ledger" });
+  for (let at = 1; at <= 5; at++) t.say("2", `Ruling ${at}. ${"More. ".repeat(400)}`);
+  t.say("1", "@explain-plan Does this fit T-2?");
+  const [named] = (await t.client.question("1")).brief.related;
+  expect(named).toMatchObject({ key: "T-2", commentsLeftOut: 3 });
+  expect(named.comments.map(({ text }) => text.slice(0, 8))).toEqual(["Ruling 4", "Ruling 5"]);
+
+  expect(await t.client.lookup.read("T-1")).toMatchObject({
+    criteria: [{ text: "One row for each invoice" }],
+    plan: expect.stringContaining("Write the export"),
+  });
+});

@@ -7,6 +7,7 @@ import {
   type Usage,
 } from "@joan-agents/core";
 import type * as z from "zod";
+import { imageTokens, unseenImagesNote } from "./prompt/attachments.js";
 import { asData } from "./prompt/data.js";
 import { estimateTokens } from "./prompt/tokens.js";
 import type { Reading } from "./reply/read-json.js";
@@ -18,8 +19,6 @@ const MAX_REPAIRS = 2;
 export const REPAIR_OPENING = "Your last reply could not be used. ";
 /** The budget assumes that a reply takes this many tokens, thinking included. */
 export const EXPECTED_OUTPUT_TOKENS = 1500;
-/** Providers scale a large picture down, until it costs about this much. */
-const TOKENS_PER_IMAGE = 1600;
 
 /** The options of `conversation`. */
 export interface ConversationOptions<T> {
@@ -69,7 +68,7 @@ export function conversation<T>(options: ConversationOptions<T>): Conversation<T
 
   function append(message: Message): void {
     messages = [...messages, message];
-    tokens += estimateTokens(message.text) + (message.images?.length ?? 0) * TOKENS_PER_IMAGE;
+    tokens += estimateTokens(message.text) + imageTokens(message.images);
   }
 
   async function getReply(): Promise<Reading<T>> {
@@ -95,6 +94,7 @@ export function conversation<T>(options: ConversationOptions<T>): Conversation<T
       if (error.kind === "bad-output") return { problem: error.message };
       if (error.reason !== "images" || !messages.some(({ images }) => images)) throw error;
       context.warn?.(`${model.id} refused a picture, so it was asked again without pictures.`);
+      tokens -= imageTokens(messages.flatMap(({ images = [] }) => images));
       messages = messages.map(withoutImages);
       return getReply();
     }
@@ -138,10 +138,7 @@ function askToFix(problems: string[], { contextTokens }: Model): string {
 }
 
 function withoutImages({ images, ...message }: Message): Message {
-  if (!images) return message;
-  const names = asData("names of the pictures", images.map(({ name }) => name).join("\n"));
-  const note = "This message came with pictures that you cannot see. Do not guess what they show.";
-  return { ...message, text: `${message.text}\n\n${note}\n\n${names}` };
+  return images ? { ...message, text: `${message.text}\n\n${unseenImagesNote(images)}` } : message;
 }
 
 /** Half of a surrogate pair makes a provider refuse the whole request, which would end the run. */

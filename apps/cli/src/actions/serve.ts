@@ -4,7 +4,7 @@ import { type RunningServer, type ServerOptions, startServer } from "@joan-agent
 import type { Context } from "../context.js";
 import { type Log, openLog } from "../output/log.js";
 import { style } from "../output/style.js";
-import { checkCodeMayBeQuoted, createAgents } from "../wiring/agents.js";
+import { checkCodeMayBeQuoted, createAgents, readGuidance } from "../wiring/agents.js";
 import { withBoard } from "../wiring/board.js";
 import { withLock } from "../wiring/lock.js";
 import { loadProject, type Project } from "../wiring/project.js";
@@ -56,6 +56,7 @@ async function serveBoard(
     ...runnerOptions(context, project, { board, agents, onEvent: log.event }),
     intervalMs: pollingIntervalMs(project),
     settleMs: settings.settleSeconds === undefined ? undefined : settings.settleSeconds * 1000,
+    builderGuidance: await readGuidance(project, "architect"),
     name: projectName || basename(project.directory),
     token: context.env.JOAN_AGENTS_TOKEN?.trim() || undefined,
     host: flags.host,

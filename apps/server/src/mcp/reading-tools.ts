@@ -4,6 +4,7 @@ import type { AgentRole, TaskPhase, WorkflowClient } from "@joan-agents/core";
 import { maskSecrets } from "@joan-agents/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
+import { withImageReferences } from "./lookup-tools.js";
 import type { McpOptions } from "./options.js";
 import { dataReply, refusal } from "./replies.js";
 
@@ -78,7 +79,7 @@ export function addReadingTools(
     {
       title: "Get a task's brief",
       description:
-        "Returns all that is needed to judge one task: its text, its thread and, for a plan, the acceptance criteria " +
+        "Returns all that is needed to judge one task: its text, its thread, its attached files and, for a plan, the acceptance criteria " +
         "and any earlier plan with its feedback. Pass the version that it returns to submit_verdict or submit_plan.",
       inputSchema: { id: taskId },
       annotations,
@@ -89,7 +90,12 @@ export function addReadingTools(
       if (question) {
         const { version, brief } = question;
         const next = "Answer its question from the code, and call submit_answer with this version.";
-        return dataReply(brief, { id: brief.task.id, agent: "architect", version, next });
+        return dataReply(withImageReferences(brief), {
+          id: brief.task.id,
+          agent: "architect",
+          version,
+          next,
+        });
       }
       if (!assignment) {
         const state = (await client.show(id))?.state;
@@ -100,7 +106,13 @@ export function addReadingTools(
       if (!roles.includes(agent))
         return refusal(`That task waits for the ${agent} agent, which is disabled.`);
       const next = `Call ${SUBMIT_TOOLS[agent]} with this version.`;
-      return dataReply(brief, { id: brief.task.id, agent, version, next, teamGuidance: guidance?.[agent] });
+      return dataReply(withImageReferences(brief), {
+        id: brief.task.id,
+        agent,
+        version,
+        next,
+        teamGuidance: guidance?.[agent],
+      });
     },
   );
 

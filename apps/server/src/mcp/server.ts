@@ -4,6 +4,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import pLimit from "p-limit";
 import { version } from "../../package.json";
 import { addBuildingTools } from "./building-tools.js";
+import { addFollowUpTools, addLookupTools } from "./lookup-tools.js";
 import type { McpOptions } from "./options.js";
 import { addPrompts } from "./prompts.js";
 import { addReadingTools } from "./reading-tools.js";
@@ -27,7 +28,11 @@ export interface WorkflowMcpServer {
 export function createMcpServer(options: McpOptions): WorkflowMcpServer {
   const { roles = ["ba", "architect"], withLock = (_roles, write) => write() } = options;
   const server = new McpServer({ name: "joan-agents", version }, { instructions: INSTRUCTIONS });
-  const client = boardClient({ ...options, repository: options.codebase });
+  const client = boardClient({
+    ...options,
+    repository: options.codebase,
+    builderGuidance: options.guidance?.architect,
+  });
 
   // Models call tools side by side, and two submissions for one task must not both find it unjudged.
   const oneAtATime = pLimit(1);
@@ -35,6 +40,8 @@ export function createMcpServer(options: McpOptions): WorkflowMcpServer {
     oneAtATime(() => withLock(agents, write));
 
   addReadingTools(server, client, { ...options, roles });
+  addFollowUpTools(server);
+  if (client.lookup) addLookupTools(server, client.lookup);
   addWritingTools(server, client, { ...options, roles, withLock: inTurn });
   addBuildingTools(server, client, oneAtATime);
   addPrompts(server, roles);

@@ -60,7 +60,7 @@ async function showFile(codebase: Codebase, path: string, maxTokens: number): Pr
   }
 }
 
-const isCode = (path: string): boolean => ["source", "test"].includes(fileKind(path));
+export const isCode = (path: string): boolean => ["source", "test"].includes(fileKind(path));
 
 /** Data blocks by path, each with a whole file if it fits. Documents come before code, since they hold requirements. */
 export async function namedFiles(

@@ -9,15 +9,16 @@ import {
 import type { Brief } from "@joan-agents/core";
 import { asData, estimateTokens } from "@joan-agents/llm";
 import { commitLine, fileMap, firstLines, numberLines, rankingText } from "../tools/listing.js";
-import { namedFiles } from "./named-files.js";
+import { isCode, namedFiles } from "./named-files.js";
 
 /** The most that each part may take. In a small context, each gets a share of the room instead. */
-const MAX_TOKENS = { map: 1500, conventions: 3000, ranking: 1500, commits: 700, excerpts: 5000 };
+const MAX_TOKENS = { map: 1500, conventions: 3000, ranking: 1500, commits: 700, excerpts: 3500 };
 /** How many of the best files are shown with their code and their commits. */
 const TOP_FILES = 3;
 /** A file that the request does not name is shown only if it scores this share of the best file's score. */
 const MIN_SCORE_SHARE = 0.7;
 const COMMITS_PER_LIST = 3;
+const RANKED_ATTACHMENT_LENGTH = 2000;
 /** A block that is cut shorter than this tells the model nothing. */
 const MIN_BLOCK_TOKENS = 100;
 const ASSET = /\.(?:png|jpe?g|gif|ico|icns|svg|webp|avif|woff2?|[ot]tf|eot|mp[34]|webm|pdf|zip)$/i;
@@ -29,17 +30,22 @@ interface Subject extends RankQuery {
 }
 
 /** A task as a subject. `more` is further text that helps to rank the files, such as the criteria. */
-export function subjectOf({ task, thread }: Brief, more: string[] = []): Subject {
+export function subjectOf({ task, thread, attachments = [] }: Brief, more: string[] = []): Subject {
   const comments = thread.flatMap(({ kind, text }) => (kind === "person" ? text : []));
+  // The start of an attached log often has the stack trace that names the file with the bug.
+  const attached = attachments.flatMap(({ text }) => text?.slice(0, RANKED_ATTACHMENT_LENGTH) ?? []);
   return {
     title: task.title,
-    description: [task.description, ...more].join("\n\n"),
+    description: [task.description, ...more, ...attached].join("\n\n"),
     writtenByPeople: [task.title, task.description, ...comments].join("\n\n"),
   };
 }
 
 function isStrongMatch({ path, named, score }: RankedFile, [best]: readonly RankedFile[]): boolean {
-  return fileKind(path) !== "generated" && (named || score >= (best?.score ?? 0) * MIN_SCORE_SHARE);
+  if (fileKind(path) === "generated") return false;
+  if (named || path === best?.path) return true;
+  // A changelog or a manual shares words with almost any request.
+  return isCode(path) && score >= (best?.score ?? 0) * MIN_SCORE_SHARE;
 }
 
 async function findCode(

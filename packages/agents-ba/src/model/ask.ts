@@ -30,6 +30,7 @@ export function askModel(
   return new ReActAgent({ model, prompt, guidance, codebase, limits }).run(
     {
       spec: verdictSpec(brief, { repository: codebase ?? context.repository, board: context.board }),
+      attachments: brief.attachments,
       describe: (maxTokens) =>
         `# The task\n\n${renderBrief(brief, Math.max(MIN_TASK_TOKENS, maxTokens))}\n\nGive your verdict on this task.`,
       showRepository: codebase && ((maxTokens) => relevantCode(codebase, subjectOf(brief), maxTokens)),

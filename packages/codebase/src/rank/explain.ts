@@ -57,7 +57,7 @@ export function explain(
     signals.module === 1 && signals.path + signals.frame === 0 && "the task refers to this module",
   ].filter((reason) => reason !== false);
 
-  // Beside direct evidence, only the file's own name and the title's identifiers add anything.
+  // When there is direct evidence, only the file's own name and the title's identifiers are worth mentioning too.
   const isGuess = direct.length === 0;
   const ownName = wordsOfName(file.path.slice(file.path.lastIndexOf("/") + 1)).map(wordTerm);
   const pathWords = pathKeywords

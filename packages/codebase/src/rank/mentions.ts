@@ -4,7 +4,7 @@ export interface Mention {
   path: number;
   /** As a module, as in `billing.invoice` or `billing::invoice`. */
   module: number;
-  /** In a stack trace. The nearer to where it was thrown, the more. */
+  /** In a stack trace. A frame nearer to the error scores higher. */
   frame: number;
 }
 
@@ -25,7 +25,7 @@ interface Candidate {
   isFolder: boolean;
 }
 
-/** Finds the files that a text refers to, by their place in `paths`. A reference that fits several is shared out. */
+/** Finds the files that a text refers to, by their place in `paths`. A reference that fits several files is divided among them. */
 export function findMentions(
   paths: readonly string[],
   candidates: ReadonlyMap<string, Candidate[]>,

@@ -35,7 +35,7 @@ export function parseQuery(query: RankQuery): Query {
   return { title, body, keywords: findKeywords(title, body) };
 }
 
-/** How much the text stresses a keyword. */
+/** How much weight the text gives a keyword. */
 export function emphasis({ count, inTitle }: Keyword): number {
   return (1 + Math.log(count)) * (inTitle ? 2 : 1);
 }

@@ -36,7 +36,7 @@ export interface Candidate {
   signals: Signals;
 }
 
-/** `definition` and `history` only reorder this many of the best files. They seldom lift one from further down. */
+/** `definition` and `history` only reorder this many of the best files. They would seldom promote a lower one. */
 const SHORTLIST = 50;
 
 /** A text's keywords, weighed against one repository. */

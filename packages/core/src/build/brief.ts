@@ -25,6 +25,7 @@ export async function buildBriefOf(
   connection: Connection,
   id: string,
   repository: Repository | undefined,
+  guidance: string | undefined,
 ): Promise<BuildBrief> {
   const planned = await readPlannedTask(connection, await requireTask(connection, id));
   const { state, plan, objection } = planned;
@@ -40,6 +41,7 @@ export async function buildBriefOf(
   const isChanged = state.plan !== undefined && wasEditedSince(state.plan.event);
   const markdown = renderBuildBrief({
     ...planned,
+    guidance,
     subtasks,
     checklist: objection
       ? items

@@ -7,6 +7,7 @@ import type { ChecklistItem } from "../plan/description-block.js";
 import { subtaskLine } from "../plan/render.js";
 import type { Subtask } from "../plan/schema.js";
 import { wordingOf } from "../questions/numbers.js";
+import { maskSecrets } from "../secrets.js";
 import { REVISE } from "../thread/commands.js";
 import { counts, type PersonEvent } from "../thread/events.js";
 import type { Drift } from "../workflow/comments.js";
@@ -25,6 +26,8 @@ type Facts = PlannedTask & {
   blockers: Blocker[];
   drift: Drift | undefined;
   upstream: Upstream | undefined;
+  /** The team wrote this in its repository, so unlike text from the board it is not fenced as data. */
+  guidance: string | undefined;
 };
 
 type Part = string | false | undefined;
@@ -164,7 +167,7 @@ export function renderBuildBrief(facts: Facts): string {
       objection ? "The checklist of the last hand-over" : "What people added to the checklist",
       data(bullets(handedOver)),
     ),
-    section("Risks, and how to test", data(plan?.notes)),
+    section("Notes, and how to test", data(plan?.notes)),
     section("Branch", plan && codeSpan(plan.branch)),
     section("Approval", data(approver && `Approved by ${approver}.`)),
     section(
@@ -173,6 +176,7 @@ export function renderBuildBrief(facts: Facts): string {
       "The sub-tasks may not reflect it.",
     ),
     section("What has changed since the plan", changesSince(facts)),
+    section("The team's guidance", facts.guidance && maskSecrets(facts.guidance).trim()),
     section("How to build it", howToBuild(facts)),
   );
 }

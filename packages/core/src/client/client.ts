@@ -9,6 +9,7 @@ import { tick } from "../build/tick.js";
 import { verify } from "../build/verify.js";
 import type { Task } from "../contracts/task.js";
 import { InputError } from "../errors.js";
+import { taskLookup } from "../judge/task-lookup.js";
 import { boundReply } from "../questions/replies.js";
 import { relatedTasks } from "../related/related.js";
 import { requirePublicCode } from "../setup/public-code.js";
@@ -73,6 +74,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
       const task = await findTask(connection, id);
       return task && view(connection, task);
     },
+    lookup: taskLookup(connection),
     async related(id) {
       const { state } = await inspect(connection, await requireTask(connection, id));
       return relatedTasks(connection, state);
@@ -123,7 +125,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
       editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [workflow.tags.paused] }),
 
     next: () => nextTask(connection),
-    brief: (id) => buildBriefOf(connection, id, repository),
+    brief: (id) => buildBriefOf(connection, id, repository, options.builderGuidance),
     tick: (id, subtask) => oneAtATime(() => tick(connection, id, subtask)),
     verify: (how = {}) => verify(connection, repository, how),
 
@@ -134,7 +136,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
     },
     async question(id) {
       const inspection = await inspectById(connection, id);
-      return inspection && questionOf(inspection);
+      return inspection && questionOf(connection, inspection);
     },
     async submit(id, submission) {
       await requirePublicCode(connection, submission.repository ?? repository);

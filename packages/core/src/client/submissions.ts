@@ -2,6 +2,7 @@ import type { Connection } from "../board/connection.js";
 import { type Inspection, inspectById } from "../board/inspect.js";
 import type { ExplainBrief, Repository } from "../contracts/agent.js";
 import { BoardError } from "../errors.js";
+import { withFiles } from "../judge/attachments.js";
 import { boardView } from "../judge/board-view.js";
 import { buildBrief, explainBriefOf } from "../judge/brief.js";
 import {
@@ -32,17 +33,21 @@ export async function assignmentOf(
 ): Promise<Assignment | undefined> {
   if (!isJudgement(step) || step.type === "explain") return undefined;
   const version = versionOf(state);
-  return step.agent === "ba"
-    ? { agent: "ba", version, brief: await buildBrief("ba", state, connection) }
-    : { agent: "architect", version, brief: await buildBrief("architect", state, connection, repository) };
+  if (step.agent === "ba") {
+    const brief = await buildBrief("ba", state, connection);
+    return { agent: "ba", version, brief: await withFiles(brief, connection, state) };
+  }
+  const brief = await buildBrief("architect", state, connection, repository);
+  return { agent: "architect", version, brief: await withFiles(brief, connection, state) };
 }
 
-export function questionOf({
-  state,
-  step,
-}: Inspection): { version: string; brief: ExplainBrief } | undefined {
+export async function questionOf(
+  connection: Connection,
+  { state, step }: Inspection,
+): Promise<{ version: string; brief: ExplainBrief } | undefined> {
   if (step.type !== "explain") return undefined;
-  return { version: versionOf(state), brief: explainBriefOf(state, step.question) };
+  const brief = await explainBriefOf(state, step.question, connection);
+  return { version: versionOf(state), brief: await withFiles(brief, connection, state) };
 }
 
 /** A client can always try again, so it is asked to fix what is only a warning too. */
@@ -68,7 +73,7 @@ async function decisionFrom(
     if (!("answer" in submission))
       return { faults: ["This task needs an answer to a question about its plan."] };
     const { question } = step;
-    const spec = answerSpec(explainBriefOf(state, question), repository);
+    const spec = answerSpec(await explainBriefOf(state, question), repository);
     return decide(spec, submission.answer, (answer) => ({ answer, method }));
   }
 

@@ -7,6 +7,7 @@ import type {
   ExplainBrief,
   PlanBrief,
   Repository,
+  TaskLookup,
 } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
 import type { RelatedTask } from "../contracts/related.js";
@@ -20,6 +21,8 @@ import type { TaskPhase } from "../workflow/step.js";
 export interface ClientOptions extends ConnectionOptions {
   /** What `verify` compares, and what briefs say has changed or been built. */
   repository?: Repository;
+  /** The team's own instructions, in Markdown, which every builder's brief includes. */
+  builderGuidance?: string;
 }
 
 /** A task and where it stands. */
@@ -193,6 +196,8 @@ export interface WorkflowClient {
 
   /** The other tasks that a model is shown beside this one. */
   related(id: string): Promise<RelatedTask[]>;
+  /** Searches and reads the tasks that a model may be shown. Absent when the workflow's `relatedTasks` is false. */
+  readonly lookup?: TaskLookup;
   /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */
   approveSplit(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Posts one comment in which each answer stands below its quoted question, so that it can settle no other. */

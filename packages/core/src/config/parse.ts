@@ -90,7 +90,7 @@ function findNameClashes(config: Config): string[] {
 
 /** The part of a config that `runAgents` and `boardClient` take as `workflow`, with the defaults filled in. */
 export function workflowOptions({ workflow, settings }: Config): Workflow {
-  const { columns, tags, approvers, onlyTag, relatedTasks } = workflow;
+  const { columns, tags, approvers, onlyTag, relatedTasks, attachments } = workflow;
   const { maxClarificationRounds, maxPlanRevisions } = settings;
   return resolveWorkflow({
     columns,
@@ -98,6 +98,7 @@ export function workflowOptions({ workflow, settings }: Config): Workflow {
     approvers,
     onlyTag,
     relatedTasks,
+    attachments,
     maxClarificationRounds,
     maxPlanRevisions,
   });

@@ -117,6 +117,7 @@ const workflow = section({
   ),
   onlyTag: key(name.nullable(), "Touch only tasks that have this tag."),
   relatedTasks: key(z.boolean(), "False keeps other tasks out of what a model is shown."),
+  attachments: key(z.boolean(), "False keeps attached files and images out of what a model is shown."),
   definitionOfReady: key(name.nullable(), "A Markdown file of the team's own criteria for Ready."),
 });
 

@@ -2,8 +2,8 @@ import type { Clock } from "../clock.js";
 import type { Criterion, Plan, PlanDocument } from "../plan/schema.js";
 import type { BranchState, TaskBranch, Upstream } from "./branches.js";
 import type { BranchDiff, DiffOptions, Progress } from "./diff.js";
-import type { Meter } from "./model.js";
-import type { RelatedTask } from "./related.js";
+import type { Image, Meter } from "./model.js";
+import type { FoundTask, RelatedTask } from "./related.js";
 import type { AskedQuestion, Pushback, Verdict } from "./verdict.js";
 
 /** The Business Analyst or the Architect. */
@@ -25,6 +25,18 @@ export interface BriefComment {
   questions?: AskedQuestion[];
 }
 
+/** A file that someone attached to a task. It has one of `text`, `image` and `problem`. */
+export interface BriefAttachment {
+  name: string;
+  /** Who wrote the comment that it came with. Absent for a file of the task itself. */
+  author?: string;
+  /** With secrets masked. The middle of a very long file is left out, and a note there says so. */
+  text?: string;
+  image?: Image;
+  /** Why the file is not shown, as a sentence. */
+  problem?: string;
+}
+
 /** What an agent judges. All of its text is untrusted. */
 export interface Brief {
   task: {
@@ -33,11 +45,15 @@ export interface Brief {
     title: string;
     /** Without the hand-over checklist, HTML comments or struck-out text. */
     description: string;
+    /** The name of whoever filed the task, on a board that tells. */
+    reporter?: string;
   };
   /** Oldest first. */
   thread: BriefComment[];
   /** Other tasks of the board, the closest first. They are in no fingerprint, and an agent that works by `rules` gets none. */
   related?: RelatedTask[];
+  /** The files of the task and of the team's and the reporter's comments. An agent that works by `rules` gets none. */
+  attachments?: BriefAttachment[];
 }
 
 /** What the Architect plans from. */
@@ -70,8 +86,25 @@ export interface ExplainBrief extends Brief {
   question: string;
 }
 
+/** Another task in full. All of its text is untrusted. */
+export interface TaskRecord
+  extends Pick<PlanBrief, "task" | "thread" | "criteria">,
+    Pick<FoundTask, "closed" | "column" | "tags"> {
+  /** Its newest plan as it reads now, in Markdown. */
+  plan?: string;
+}
+
+/** Looks up the board's other tasks. It never returns a restricted task, and it keeps to the `onlyTag`. */
+export interface TaskLookup {
+  /** Open and closed tasks that contain any of the query's words, the best match first. */
+  search(query: string): Promise<FoundTask[]>;
+  read(key: string): Promise<TaskRecord | undefined>;
+}
+
 /** What an agent may read of the board that its task is on. */
 export interface BoardView {
+  /** Absent when the workflow's `relatedTasks` is false. */
+  lookup?: TaskLookup;
   /** Finds a task by its key. A restricted task is never found. */
   identify(key: string): Promise<{ id: string; key: string } | undefined>;
   /** Whether only some people may see the task that is being judged. Such a task cannot be split. */

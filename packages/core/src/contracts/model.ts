@@ -5,6 +5,8 @@ export interface Image {
   mediaType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";
   /** The file's bytes, in base64. */
   data: string;
+  /** The width times the height, which tells what the picture costs. */
+  pixels?: number;
 }
 
 /** One turn of a conversation with a model. */

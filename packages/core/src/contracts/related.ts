@@ -17,6 +17,10 @@ export interface RelatedTask {
   description: string;
   /** The acceptance criteria that were agreed for it. Empty until it has been judged Ready. A last `[…]` stands for more. */
   criteria: string[];
+  /** The team's newest comments on a parent, a blocker or a mentioned task, oldest first. A long one ends in `[…]`. */
+  comments?: { author: string; text: string }[];
+  /** How many of the team's earlier comments did not fit. */
+  commentsLeftOut?: number;
 }
 
 /** An open task that must be finished first. A restricted one has no `title`. */
@@ -24,4 +28,10 @@ export interface Blocker {
   id: string;
   key: string;
   title?: string;
+}
+
+/** A task that a search found. */
+export interface FoundTask extends Pick<RelatedTask, "key" | "title" | "closed" | "column" | "tags"> {
+  /** The start of its description. */
+  excerpt: string;
 }

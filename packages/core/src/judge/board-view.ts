@@ -1,7 +1,8 @@
 import type { Connection } from "../board/connection.js";
-import type { BoardView, Repository } from "../contracts/agent.js";
+import type { BoardView, Brief, Repository } from "../contracts/agent.js";
 import { readLinked } from "../related/links.js";
 import { commentRoom } from "../workflow/change.js";
+import { taskLookup } from "./task-lookup.js";
 
 /** The board that a task is on. */
 export interface Origin {
@@ -12,8 +13,9 @@ export interface Origin {
 }
 
 /** The part of a board that an agent may read while it judges one task. */
-export function boardView({ connection, restricted = false }: Origin): BoardView {
+export function boardView({ connection, restricted = false }: Origin, brief?: Brief): BoardView {
   return {
+    lookup: brief && taskLookup(connection, { id: brief.task.id, related: brief.related }),
     isTaskRestricted: restricted,
     maxCommentLength: commentRoom(connection.board),
     async identify(key) {

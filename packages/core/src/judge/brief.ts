@@ -11,9 +11,15 @@ import { toBriefComments } from "../workflow/questions.js";
 import { requirementsIn } from "../workflow/requirements.js";
 import { isRevising, type TaskState } from "../workflow/state.js";
 
-function briefOf({ task: { id, key, title, description }, thread }: TaskState): Brief {
+function briefOf({ task: { id, key, title, description, reporter }, thread }: TaskState): Brief {
   return {
-    task: { id, key, title, description: requirementsIn(description) },
+    task: {
+      id,
+      key,
+      title,
+      description: requirementsIn(description),
+      ...(reporter && { reporter: reporter.name }),
+    },
     thread: toBriefComments(thread.events),
   };
 }
@@ -52,8 +58,16 @@ async function planBriefOf(state: TaskState, brief: Brief, repository?: Reposito
 }
 
 /** `state` must have its attachment. */
-export function explainBriefOf(state: TaskState, question: PersonEvent): ExplainBrief {
-  return { ...briefOf(state), plan: state.plan?.event.offer()?.markdown ?? "", question: question.text };
+export async function explainBriefOf(
+  state: TaskState,
+  question: PersonEvent,
+  connection?: Connection,
+): Promise<ExplainBrief> {
+  return {
+    ...(await buildBrief("ba", state, connection)),
+    plan: state.plan?.event.offer()?.markdown ?? "",
+    question: question.text,
+  };
 }
 
 /** Builds what an agent judges, whoever asks: the runner, an MCP client, `check` or `eval`. The last two have no board. */

@@ -55,7 +55,7 @@ export function getVerdict(
 ): Promise<JudgeResult<Verdict>> {
   const sources = {
     repository: analyst.repository ?? origin?.repository,
-    board: origin && boardView(origin),
+    board: origin && boardView(origin, brief),
   };
   return judge(verdictSpec(brief, sources), { ...options, ...sources }, (context) =>
     analyst.analyse(brief, context),
@@ -68,7 +68,7 @@ export function getPlan(
   options: JudgeOptions,
   origin?: Origin,
 ): Promise<JudgeResult<Plan>> {
-  const board = origin && boardView(origin);
+  const board = origin && boardView(origin, brief);
   return judge(planSpec(brief, planner.repository), { ...options, board }, (context) =>
     planner.plan(brief, context),
   );
@@ -83,7 +83,7 @@ export function getPlanOrPushback(
 ): Promise<JudgeResult<Plan | Pushback>> {
   const planOrAsk = planner.planOrAsk?.bind(planner);
   if (!planOrAsk || brief.mustPlan) return getPlan(planner, brief, options, origin);
-  const sources = { repository: planner.repository, board: boardView(origin) };
+  const sources = { repository: planner.repository, board: boardView(origin, brief) };
   return judge(planOrPushbackSpec(brief, sources), { ...options, ...sources }, (context) =>
     planOrAsk(brief, context),
   );
@@ -95,7 +95,7 @@ export function getAnswer(
   options: JudgeOptions,
   origin?: Origin,
 ): Promise<JudgeResult<string>> {
-  const board = origin && boardView(origin);
+  const board = origin && boardView(origin, brief);
   return judge(answerSpec(brief, origin?.repository), { ...options, board }, (context) =>
     explain(brief, context),
   );

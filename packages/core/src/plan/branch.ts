@@ -30,10 +30,10 @@ const STORY_OPENING =
 /** Where a phrase ends: at punctuation, or before a word that opens the next one. */
 const PHRASE_END =
   /[,;:.!?](?= )| (?=[(–—-]|(?:and|or|but|so|when|while|if|unless|because|that|which|where|with|without|for|from|in|into|on|at|by|to|after|before|via|using|instead) )/gi;
-/** Words that promise more, and so cannot end a name. */
+/** Words that need a following word, and so cannot end a name. */
 const DANGLING =
   /(?:-(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|when|if|that|is|are|be|not|no|do|does|doesnt|should|must|can|cannot|its|their|my|than))+$/;
-const FEWEST_WORDS = 3;
+const MIN_WORDS = 3;
 
 /** A title in at most `max` characters. One that is too long ends where one of its phrases does, if it can. */
 function slugOf(title: string, max: number): string {
@@ -45,11 +45,11 @@ function slugOf(title: string, max: number): string {
   const ends = [...text.matchAll(PHRASE_END)].map(({ index }) => index);
   const phrase = [...ends, text.length]
     .map((end) => kebab(text.slice(0, end).replace(/(?<!\S)(?:the|an?) (?=\S)/g, "")))
-    .findLast((slug) => slug.length <= max && slug.split("-").length >= FEWEST_WORDS && !DANGLING.test(slug));
+    .findLast((slug) => slug.length <= max && slug.split("-").length >= MIN_WORDS && !DANGLING.test(slug));
   return phrase ?? truncate(kebab(text) || kebab(title), max).replace(DANGLING, "");
 }
 
-/** Masked before it is cut, or half a secret would no longer be known as one. */
+/** Masking comes first, since a secret that is cut in two is no longer recognised. */
 const withoutSecrets = (title: string): string => maskSecrets(title).replaceAll(MASK, " ");
 
 /** The branch that a title gives, or `undefined` when most of it cannot be written in ASCII. */

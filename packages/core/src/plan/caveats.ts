@@ -8,7 +8,7 @@ const UNKNOWN = "Cited, but not found in the repository:";
 const UNCOMMITTED = "Planned from uncommitted changes, which a fresh checkout will lack, in:";
 const MAX_NAMED = 10;
 
-/** A revision may repeat what code noted on the plan before it. */
+/** The notes without the caveats that code added to the earlier plan, which a revision may have copied. */
 function ownNotes({ notes }: Plan): string {
   const isOurs = (line: string): boolean => line.includes(UNKNOWN) || line.includes(UNCOMMITTED);
   return notes
@@ -18,7 +18,7 @@ function ownNotes({ notes }: Plan): string {
     .trim();
 }
 
-/** What people wrote in the task is theirs to name, such as a file of their own project in a bug report. */
+/** A path that the task itself names is never reported, since it may be a file of the reporter's own project. */
 async function citationsOf(plan: Plan, { task, thread }: Brief, repository: Repository): Promise<Citations> {
   const prose = [plan.overview, plan.analysis, ...plan.subtasks.map(({ text }) => text), ownNotes(plan)];
   const planned = plan.subtasks.flatMap(({ files }) => files.map(({ path }) => posix.normalize(path)));
@@ -44,7 +44,7 @@ function caveat(label: string, names: string[]): string[] {
   return names.length > 0 ? [`${label} ${names.slice(0, MAX_NAMED).map(codeSpan).join(", ")}${more}.`] : [];
 }
 
-/** The plan's notes, led by what code found that a reviewer must know. */
+/** The plan's notes, after any caveats that code found for the reviewer. */
 export async function notesWithCaveats(plan: Plan, brief: Brief, repository: Repository): Promise<string> {
   const { files, unknown } = await citationsOf(plan, brief, repository);
   const uncommitted = (await repository.uncommitted?.(files)) ?? [];

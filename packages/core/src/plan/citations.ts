@@ -27,7 +27,7 @@ export interface Citations {
 const withoutCode = (markdown: string): string =>
   markdown.replace(/^ *(`{3,})[\s\S]*?(?:^ *\1|(?![\s\S]))/gm, "");
 
-/** Paths, less those that the text itself says are new or gone. */
+/** The paths in a text, except those that it describes as new or deleted. */
 function pathsIn(prose: string): string[] {
   return [...prose.matchAll(PATH)].flatMap(({ 0: written, 1: path = "", index }) => {
     const before = prose.slice(Math.max(0, index - CONTEXT), index);
@@ -40,7 +40,7 @@ function pathsIn(prose: string): string[] {
 /** An import names `./a.js` for `a.ts`. */
 const asImported = (path: string): string => `/${path.replace(/\.([cm]?)tsx?$/, ".$1js")}`;
 
-/** A path can be cut to its end, as `routes/user.ts` is. */
+/** Prose often gives only the end of a path, such as `routes/user.ts`. */
 function findFile(path: string, files: string[]): string | undefined {
   if (files.includes(path)) return path;
   const { name } = posix.parse(path);
@@ -49,7 +49,7 @@ function findFile(path: string, files: string[]): string | undefined {
   );
 }
 
-/** `and/or.then` has neither a folder nor an extension of this repository. */
+/** Rules out words such as `and/or.then`, which have neither a folder nor an extension of this repository. */
 function couldBeAmong(path: string, files: string[]): boolean {
   const [folder, extension] = [`${path.split("/")[0]}/`, posix.extname(path)];
   return files.some((file) => file.startsWith(folder) || file.endsWith(extension));
@@ -68,7 +68,7 @@ export async function findCitations(
   for (const path of paths) {
     const file = findFile(path, all);
     if (file) citations.files.push(file);
-    // A place where no file can be created holds an ignored one, or is hidden.
+    // If no file can be created at a path, an ignored or hidden file may be there.
     else if (couldBeAmong(path, all) && (await repository.canCreate(path))) citations.unknown.push(path);
   }
   for (const id of [...new Set(prose.match(COMMIT))].slice(0, MAX_COMMITS)) {

@@ -19,7 +19,7 @@ function isStruckOut(inline: Node[]): boolean {
   return holder !== undefined && (holder.type === "s" || isStruckOut(holder.children));
 }
 
-/** Frees the id from the bold or code that holds it. */
+/** Removes any bold or code formatting around the id. */
 function withPlainId(inline: Node[]): Node[] {
   const at = inline.findIndex(holdsId);
   return inline.flatMap((node, index) => {
@@ -30,7 +30,7 @@ function withPlainId(inline: Node[]): Node[] {
 
 function readSubtask(id: string, inline: Node[]): Subtask {
   const line = writeInline(withPlainId(inline)).replace(CHECKBOX, "").replace(ID, "");
-  // Whatever is named is kept, so that a mistyped id is a fault and not a dropped edge.
+  // Whatever is named is kept, so that a mistyped id is reported and not silently dropped.
   const dependsOn = [...line.matchAll(DEPENDS)]
     .flatMap(([, , names = ""]) => names.toUpperCase().split(/[\s,;*_`\\]+/))
     .filter((name) => !["", "AND", "NONE"].includes(name));
@@ -60,7 +60,7 @@ function readDetail(inline: Node[], subtask: Subtask): boolean {
   return true;
 }
 
-/** Reads the sub-tasks of a plan. A top-level item that is none is a fault, because it would not be handed over. */
+/** Reads the sub-tasks of a plan. A top-level item that is not a sub-task is an error, because it would not be handed over. */
 export function parseSubtasks(blocks: Node[]): { subtasks: Subtask[]; faults: string[] } {
   const subtasks: Subtask[] = [];
   const faults: string[] = [];

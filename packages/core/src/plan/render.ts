@@ -14,7 +14,7 @@ export function planFileName(taskId: string): string {
 
 /** `DEV-2: text (depends: DEV-1)`. */
 export function subtaskLine({ id, text, dependsOn }: Subtask): string {
-  // Only `dependsOn` may be read back as an edge.
+  // Nothing in the text may be parsed back as a dependency.
   const words = safeLine(text).replace(/\(\s?depends(?: on)?/gi, "(needs");
   return `${id}: ${words}${dependsOn.length ? ` (depends: ${dependsOn.join(", ")})` : ""}`;
 }
@@ -31,7 +31,7 @@ export function renderPhases<Item extends { id: string }>(
   });
 }
 
-/** A sub-task's line, with its files in as few bullets as read back. */
+/** A sub-task's line, with its files in the shortest form that can be parsed back. */
 export function subtaskWithFiles(subtask: Subtask): string {
   const bullets = Object.entries(FILE_LABELS).flatMap(([action, label]) => {
     const paths = subtask.files.flatMap((file) => (file.action === action ? codeSpan(file.path) : []));

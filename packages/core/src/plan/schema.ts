@@ -7,29 +7,26 @@ export const MAX_CRITERIA = 60;
 const prose = z.string().trim().min(1).max(20_000);
 
 const subtaskSchema = z.object({
-  id: z
-    .string()
-    .regex(/^(DES|DEV|TEST)-[1-9]\d{0,3}$/, "must be DES-n, DEV-n or TEST-n")
-    .describe("DES-n for design, DEV-n for development, TEST-n for testing"),
-  text: z.string().trim().min(1).max(1000).describe("One line of work, small enough for one commit"),
+  id: z.string().regex(/^(DES|DEV|TEST)-[1-9]\d{0,3}$/, "must be DES-n, DEV-n or TEST-n"),
+  text: z.string().trim().min(1).max(1000).describe("One commit's work"),
   dependsOn: z.array(z.string().max(20)).max(MAX_SUBTASKS).describe("Ids in the same or an earlier phase"),
   files: z
     .array(
       z.object({
-        path: z.string().min(1).max(400).describe("Relative to the repository's root, with forward slashes"),
+        path: z.string().min(1).max(400).describe("From the repository's root"),
         action: z.enum(["change", "create"]),
       }),
     )
     .max(30),
-  covers: z.array(z.string().max(20)).max(MAX_CRITERIA).describe("Ids of acceptance criteria, such as AC-1"),
+  covers: z.array(z.string().max(20)).max(MAX_CRITERIA).describe("Ids such as AC-1"),
 });
 
 /** Validates the shape of a `Plan`. `findPlanFaults` checks its sense. */
 export const planSchema = z.object({
-  overview: prose.describe("What will be built, in brief"),
-  analysis: prose.describe("How the code stands, the patterns to follow, the relevant files"),
+  overview: prose.describe("The approach, then each risk"),
+  analysis: prose.describe("The cause, or the pattern to follow"),
   subtasks: z.array(subtaskSchema).min(1).max(MAX_SUBTASKS),
-  notes: prose.describe("What a worker must know: risks, assumptions, how to run the tests"),
+  notes: prose.describe("Assumptions, and how to run the tests"),
   changes: z.string().trim().max(1000).nullish().describe("For a revision: what changed, and why"),
   amendments: z
     .array(
@@ -43,7 +40,7 @@ export const planSchema = z.object({
     )
     .max(MAX_CRITERIA)
     .nullish()
-    .describe("For a revision: the acceptance criteria that the feedback contradicts, withdraws or adds"),
+    .describe("For a revision: the criteria that the feedback changes"),
 });
 
 /** What a planner returns. Its text is Markdown without headings, made safe before it is posted. */

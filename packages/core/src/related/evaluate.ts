@@ -5,7 +5,7 @@ export interface DuplicateScores {
   top1: number;
   top5: number;
   top10: number;
-  /** For each task that repeats another: the ids of the ten likest tasks before it. */
+  /** For each task that repeats another: the ids of the ten most similar tasks before it. */
   cases: { id: string; ranked: string[] }[];
 }
 

@@ -1,14 +1,14 @@
 // How people name other tasks in their text, on any board: "Part of T-1", "Blocked by #12", "see ENG-7".
 import { isCodeBlock, isLineBreak, type Node, parseBlocks } from "../markdown/tree.js";
 
-/** What may be tasks' keys, in the order written. Only the board can tell whether they are. */
+/** Words that look like task keys, in the order written. Only the board can tell whether they are real. */
 export interface References {
   parents: string[];
   blockers: string[];
   mentions: string[];
 }
 
-// Not `owner/repo#12`, which is a task of another board.
+// This does not match `owner/repo#12`, which is a task of another board.
 const KEY = /(?<![\w/#&.-])(?:#\d{1,9}|[A-Za-z][A-Za-z\d_]{0,20}-\d{1,9}(?:\.\d{1,4}){0,3})(?![\w-])/g;
 const SEPARATOR = /\s*[,;&]\s*(?:and\s+)?|\s+(?:and|or)\s+|(?<=\d) (?=#\d|[A-Z]+-\d)/;
 const KEY_AT_START = new RegExp(`^${KEY.source}`);
@@ -19,12 +19,12 @@ const PHRASES = {
   blockers: /\b(?:(?:blocked (?:by|on)|depends on)\b:?|blockers? ?:)\s*/gi,
 };
 const ANY_PARENT = new RegExp(PHRASES.parents.source, "i");
-/** Every open task is scanned for its parent, so a huge one is passed over. */
-const LONGEST_SCANNED = 65_536;
+/** Every open task is scanned for its parent, so a huge description is skipped. */
+const MAX_SCANNED_LENGTH = 65_536;
 /** The longest list of keys that is read after a phrase. */
 const LIST_LENGTH = 400;
 
-/** A node's prose, a block to a line. A heading reads as a label. */
+/** The prose in a node, with each block on its own line. A heading becomes a label that ends in a colon. */
 function proseOf(node: Node): string {
   if (isCodeBlock(node) || node.type === "s" || node.type === "blockquote") return "";
   if (isLineBreak(node)) return "\n";
@@ -33,11 +33,11 @@ function proseOf(node: Node): string {
   return node.type === "paragraph" ? `${text.replace(/^\[[ xX]\] /, "")}\n` : text;
 }
 
-/** The keys that follow a phrase: on its line, or one to a line below it. */
+/** The keys that follow a phrase, either on the same line or listed on the lines below it. */
 function keysAfter(rest: string, startsLine: boolean): string[] {
   const [line = "", ...below] = rest.split("\n");
   const items = line.replace(/\.?\s*$/, "").split(SEPARATOR);
-  // Imported tasks can have keys of any shape. In a sentence, "depends on 3 things" would pass for one.
+  // Imported keys can have any shape. They count only at the start of a line, or "depends on 3 things" would be a link.
   if (startsLine && items.every((item) => /^[#\w][\w.#/-]*$/.test(item)) && !KEY_AT_START.test(line)) {
     return items;
   }
@@ -71,13 +71,13 @@ export function readReferences(markdown: string, ownUrl?: string): References {
   };
 }
 
-/** The parent that a description names. It spares the parsing where no phrase could name one. */
+/** The parent that a description names. The description is parsed only if it has a phrase that could name one. */
 export function readParent(description: string, ownUrl?: string): string | undefined {
-  if (description.length > LONGEST_SCANNED || !ANY_PARENT.test(description)) return undefined;
+  if (description.length > MAX_SCANNED_LENGTH || !ANY_PARENT.test(description)) return undefined;
   return readReferences(description, ownUrl).parents[0];
 }
 
-/** An address that starts as this task's own does, and goes on with a number or key, names a task of the same board. */
+/** Replaces links to tasks of the same board with their keys. Such a link differs from this task's URL only in its end. */
 function withUrlsAsKeys(prose: string, ownUrl: string | undefined): string {
   const [, base] = /^(.*?\/)(?:[A-Z][A-Z\d]*-\d+(?:\/[^/]*)?|\d+)$/.exec(ownUrl ?? "") ?? [];
   return prose.replace(/https?:\/\/[^\s,)>]+/g, (url) => {

@@ -3,11 +3,11 @@ import { groupedBy, normalKey } from "../board/open-tasks.js";
 import type { RelatedTask, Relation } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
-import { sameName } from "../workflow/options.js";
+import { sameName, type Workflow } from "../workflow/options.js";
 import type { TaskState } from "../workflow/state.js";
 import { readLinked, readLinks } from "./links.js";
 import { prefixOf, readParent } from "./references.js";
-import { type SimilarityIndex, similarityIndex } from "./similarity.js";
+import { type SimilarityIndex, similarityIndex, wordsOf } from "./similarity.js";
 import { summaryOf } from "./summary.js";
 
 /** In the order in which the context is filled: how many tasks of each relation, and how many characters of each. */
@@ -20,9 +20,14 @@ const SHARES: Record<Relation, { tasks: number; length: number }> = {
 };
 /** The characters of all descriptions and criteria together, which is some 4,000 tokens. */
 const TOTAL_LENGTH = 16_000;
+/** The tasks that this one names bring the team's comments, in this many characters. */
+const COMMENTS_LENGTH = { each: 3000, total: 9000 };
+const NAMED: Relation[] = ["parent", "blocker", "mentioned"];
 /** Below this, two tasks share little but everyday words. */
 const MIN_SIMILARITY = 0.15;
 const SEARCH = { words: 5, limit: 20 };
+/** More tasks are asked for than are shown, because some of them may be hidden from the agent. */
+const LOOK_UP = { words: 10, limit: 30 };
 
 const byKeyPrefix = groupedBy(({ key }) => prefixOf(key));
 
@@ -74,11 +79,26 @@ async function similarTo(connection: Connection, task: Task): Promise<string[]> 
     .flatMap(({ id, score }) => (score >= MIN_SIMILARITY ? id : []));
 }
 
-/** The tasks round this one, within a fixed size. Each is read afresh, and a restricted one is left out. */
+/** Open and closed tasks that contain the query's words. A board that cannot search offers only its open tasks. */
+export async function searchBoard(connection: Connection, query: string): Promise<Task[]> {
+  const { board, signal, openTasks } = connection;
+  const words = [...new Set(wordsOf(query))].slice(0, LOOK_UP.words);
+  if (board.searchTasks) return board.searchTasks({ words, limit: LOOK_UP.limit }, { signal });
+  const similar = await openTasks.lookup(bySimilarity);
+  const ranked = similar.rank({ id: "", title: query, description: "" }, LOOK_UP.limit);
+  const byId = new Map((await openTasks.all()).map((task) => [task.id, task]));
+  return ranked.flatMap(({ id }) => byId.get(id) ?? []);
+}
+
+/** True for every task when the workflow has no `onlyTag`. */
+export function hasOnlyTag({ tags }: Task, { onlyTag }: Workflow): boolean {
+  return !onlyTag || tags.some((tag) => sameName(tag, onlyTag));
+}
+
+/** The tasks around this one, within a fixed size. Each is read afresh, and a restricted one is left out. */
 export async function relatedTasks(connection: Connection, state: TaskState): Promise<RelatedTask[]> {
   const { task } = state;
-  const { onlyTag, relatedTasks: isOn } = connection.workflow;
-  if (!isOn) return [];
+  if (!connection.workflow.relatedTasks) return [];
   const { openTasks } = connection;
   const prefixes = await openTasks.lookup(byKeyPrefix);
   openTasks.update(task.id, task);
@@ -92,15 +112,15 @@ export async function relatedTasks(connection: Connection, state: TaskState): Pr
     child: [...new Set([...links.children, ...namingIt])],
     similar: await similarTo(connection, task),
   };
-  // Where strangers can add tasks, theirs do not put themselves into another task's brief.
+  // With an `onlyTag`, an untagged task is shown only if this task or the tracker links it. Strangers cannot add context.
   const isAdmitted = (other: Task, relation: Relation): boolean =>
-    !onlyTag ||
-    other.tags.some((tag) => sameName(tag, onlyTag)) ||
+    hasOnlyTag(other, connection.workflow) ||
     (relation === "child" ? links.children.includes(other.id) : relation !== "similar");
 
   const related: RelatedTask[] = [];
   const seen = new Set([task.id, task.key].map(normalKey));
   let room = TOTAL_LENGTH;
+  let commentRoom = COMMENTS_LENGTH.total;
   for (const relation of Object.keys(SHARES) as Relation[]) {
     const share = SHARES[relation];
     const full = related.length + share.tasks;
@@ -111,7 +131,11 @@ export async function relatedTasks(connection: Connection, state: TaskState): Pr
         continue;
       const { id, key, url, title, closed, column, tags } = other;
       seen.add(normalKey(id)).add(normalKey(key));
-      const text = await summaryOf(connection, other, Math.min(share.length, room));
+      const text = await summaryOf(connection, other, {
+        text: Math.min(share.length, room),
+        comments: NAMED.includes(relation) ? Math.min(COMMENTS_LENGTH.each, commentRoom) : undefined,
+      });
+      for (const comment of text.comments ?? []) commentRoom -= comment.text.length;
       room = Math.max(0, room - text.description.length - text.criteria.join("").length);
       const older = Date.parse(other.createdAt) < Date.parse(task.createdAt);
       related.push({ relation, id, key, ...(url && { url }), title, closed, older, column, tags, ...text });

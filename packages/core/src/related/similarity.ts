@@ -7,34 +7,34 @@ export interface Comparable {
   createdAt?: string;
 }
 
-/** Ranks tasks by the likeness of their words. That finds candidates, and is no ground for calling one a duplicate. */
+/** Ranks tasks by how similar their words are. This finds candidates, and does not prove that one is a duplicate. */
 export interface SimilarityIndex {
   /** Replaces a task that has the same id. */
   add(task: Comparable): void;
   remove(task: Comparable): void;
-  /** The other tasks that share a word with this one, as it was last added, the likest first. A score of 1 or more means the same words. */
+  /** The other tasks that share a word with this one, the most similar first. The same words score 1 or more. */
   rank(task: Comparable, limit: number): { id: string; score: number }[];
   /** The words of a task's title, those that few tasks use first. */
   keywords(task: Comparable): string[];
 }
 
-/** What follows is mostly logs. */
+/** Text past this length is mostly pasted logs. */
 const COMPARED_LENGTH = 4000;
 const TITLE_WEIGHT = 2;
-/** A fault tends to be reported again while it is fresh, so tasks that are near in time score up to half more. */
+/** A bug tends to be reported again soon, so tasks that were filed close together score up to 50% more. */
 const NEARNESS = { bonus: 0.5, halfLifeMs: 90 * 86_400_000 };
 
 // Scripts without spaces are compared by overlapping pairs of characters.
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 
-/** On a small board these are too rare to be discounted by their frequency. */
+/** On a small board, frequency alone would not show that these words mean nothing. */
 const STOP_WORDS = new Set(
   `a add an and are as at be but by can do does for from has have i if in is it its of on or our should so that the their
   them they this to us want was we when which will with would`.split(/\s+/),
 );
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const words = text.slice(0, COMPARED_LENGTH).match(/[\p{L}\p{N}]+/gu) ?? [];
   return words.filter((word) => !STOP_WORDS.has(word.toLowerCase()));
 }
@@ -60,7 +60,7 @@ function weightsOf({ title, description }: Comparable): Map<string, number> {
   return weights;
 }
 
-/** Terms go by number, so that a large backlog takes little memory. */
+/** Terms are stored as numbers, so that a large backlog takes little memory. */
 interface Vector {
   terms: Int32Array;
   weights: Float32Array;

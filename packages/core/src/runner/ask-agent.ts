@@ -1,16 +1,16 @@
-import type { Agent, AgentRole, Brief, Planner } from "../contracts/agent.js";
+import type { Agent, AgentRole, Brief } from "../contracts/agent.js";
 import { ModelError } from "../errors.js";
+import { withFiles } from "../judge/attachments.js";
 import { buildBrief, explainBriefOf } from "../judge/brief.js";
 import { getAnswer, getPlanOrPushback, getVerdict, type JudgeOptions } from "../judge/judge.js";
 import { safeLine } from "../markdown/safe.js";
 import { requirePublicCode } from "../setup/public-code.js";
 import { withLinkedSignal } from "../signals.js";
-import { counts, type PersonEvent } from "../thread/events.js";
+import { counts } from "../thread/events.js";
 import { digest } from "../thread/fingerprint.js";
 import { NO_MODEL } from "../workflow/explain.js";
 import { PAUSE_REASONS } from "../workflow/reasons.js";
-import type { TaskState } from "../workflow/state.js";
-import { budgetAccount } from "../workflow/state.js";
+import { budgetAccount, type TaskState } from "../workflow/state.js";
 import type { Judgement } from "../workflow/step.js";
 import type { Decision } from "../workflow/writes-for.js";
 import { deferredBy, type JobResult, OVER_LIMIT, SKIPPED } from "./job-result.js";
@@ -32,25 +32,18 @@ function pauseFor({ failure, faults }: { failure: string; faults?: string[] }): 
   return { pause: faults ? PAUSE_REASONS.faultyResult(faults) : safeLine(failure) };
 }
 
-async function answerOf(
-  planner: Planner,
-  state: TaskState,
-  question: PersonEvent,
-  options: JudgeOptions,
-): Promise<Decision> {
-  const { method } = planner;
-  if (!planner.explain) return { answer: NO_MODEL, method };
-  const result = await getAnswer(planner.explain.bind(planner), explainBriefOf(state, question), options);
-  return result.failure === undefined ? { answer: result.value, method } : pauseFor(result);
-}
-
-/** A related task's text may be what is refused. A refusal is not billed, so the agent is asked again at once without them. */
+/**
+ * A related task or an attached file may be what the provider refuses. A refusal is not billed, so the agent is asked
+ * again at once without them.
+ */
 function retryingAlone<B extends Brief, T>(brief: B, ask: (brief: B) => Promise<T>): Promise<T> {
   return ask(brief).catch((error: unknown) => {
     const isRefusal =
       error instanceof ModelError && (error.reason ? error.reason === "blocked" : error.kind === "invalid");
-    if (!isRefusal || !brief.related) throw error;
-    return ask({ ...brief, related: undefined });
+    if (!isRefusal || !(brief.related || brief.attachments)) throw error;
+    const problem = "The provider refused the request that held it.";
+    const attachments = brief.attachments?.map(({ name, author }) => ({ name, author, problem }));
+    return ask({ ...brief, related: undefined, attachments });
   });
 }
 
@@ -67,16 +60,25 @@ async function decisionOf(
   const hasFailed = runner.failures.get(state.task.id)?.atModel?.input === inputOf(agent.role, state);
   const connection = method === "rules" || hasFailed ? undefined : runner;
   const origin = { connection: runner, restricted: state.task.restricted, repository: runner.repository };
+  const ask = async <B extends Brief, T>(brief: B, get: (brief: B) => Promise<T>): Promise<T> =>
+    retryingAlone(method === "rules" ? brief : await withFiles(brief, runner, state), get);
   if (agent.role === "ba") {
-    const result = await retryingAlone(await buildBrief("ba", state, connection), (each) =>
+    const result = await ask(await buildBrief("ba", state, connection), (each) =>
       getVerdict(agent, each, options, origin),
     );
     return result.value ? { verdict: result.value, method } : pauseFor(result);
   }
-  if (step.type === "explain") return answerOf(agent, state, step.question, options);
+  if (step.type === "explain") {
+    const explain = agent.explain?.bind(agent);
+    if (!explain) return { answer: NO_MODEL, method };
+    const result = await ask(await explainBriefOf(state, step.question, connection), (each) =>
+      getAnswer(explain, each, options, origin),
+    );
+    return result.failure === undefined ? { answer: result.value, method } : pauseFor(result);
+  }
   const brief = await buildBrief("architect", state, connection, agent.repository);
   const toDocument = await preparePlanDocument(state, brief, agent.repository, runner);
-  const result = await retryingAlone(brief, (each) => getPlanOrPushback(agent, each, options, origin));
+  const result = await ask(brief, (each) => getPlanOrPushback(agent, each, options, origin));
   if (!result.value) return pauseFor(result);
   return "subtasks" in result.value
     ? { plan: await toDocument(result.value), method }

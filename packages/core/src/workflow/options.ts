@@ -32,6 +32,8 @@ export interface WorkflowOptions {
   onlyTag?: string | null;
   /** Whether briefs hold related tasks, whose text then goes to the model too. Default true. */
   relatedTasks?: boolean;
+  /** Whether the text files and images that are attached to a task are downloaded for the model. Default true. */
+  attachments?: boolean;
   /** Rounds of questions that settle nothing. Default 3. */
   maxClarificationRounds?: number;
   /** Default 5. */
@@ -61,6 +63,7 @@ export const DEFAULT_WORKFLOW: Workflow = {
   agentAccounts: [],
   onlyTag: null,
   relatedTasks: true,
+  attachments: true,
   maxClarificationRounds: 3,
   maxPlanRevisions: 5,
 };

@@ -13,7 +13,7 @@ import { messageOf } from "@joan-agents/core/internal";
 import { EXPECTED_OUTPUT_TOKENS, REPAIR_OPENING } from "../conversation.js";
 import { estimateTokens } from "../prompt/tokens.js";
 import { attempt } from "../request/attempt.js";
-import { SAMPLE_BRIEF } from "./sample.js";
+import { EMPTY_BOARD, SAMPLE_BRIEF } from "./sample.js";
 
 /** The options of `probeModel`. The call is held to `budget`, and recorded in `ledger`. */
 export interface ProbeOptions extends Pick<MeterOptions, "budget" | "ledger"> {
@@ -93,7 +93,8 @@ async function firstCall(
   const contextTokens = Math.min(model.contextTokens, MAX_CONTEXT_TOKENS);
   // The real call has its own time-out and meter, so the agent's must not interfere.
   const agent = await create({ id: model.id, contextTokens, timeoutMs: Number.POSITIVE_INFINITY, generate });
-  const context = { signal: stop.signal, meter: { authorize: async () => {}, record: async () => {} } };
+  const freeMeter = { authorize: async () => {}, record: async () => {} };
+  const context = { signal: stop.signal, meter: freeMeter, board: EMPTY_BOARD };
   try {
     if (agent.role === "ba") await agent.analyse(SAMPLE_BRIEF, context);
     // A run prefers `planOrAsk`, whose schema is the larger one.

@@ -1,4 +1,4 @@
-import type { PlanBrief } from "@joan-agents/core";
+import type { BoardView, PlanBrief } from "@joan-agents/core";
 
 const REQUEST =
   "People cannot tell which release they are running. Show the version number at the end of the README, " +
@@ -21,4 +21,12 @@ export const SAMPLE_BRIEF: PlanBrief = {
   thread: [],
   criteria: [{ id: "AC-1", text: "The README ends with the version number." }],
   assumptions: [],
+};
+
+/** With a board, an agent offers the tools that look up tasks, so its prompt and schema are those of a real run. */
+export const EMPTY_BOARD: BoardView = {
+  lookup: { search: async () => [], read: async () => undefined },
+  identify: async () => undefined,
+  isTaskRestricted: false,
+  maxCommentLength: Number.POSITIVE_INFINITY,
 };

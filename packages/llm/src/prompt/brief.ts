@@ -1,4 +1,5 @@
 import type { Brief, BriefComment } from "@joan-agents/core";
+import { renderAttachments } from "./attachments.js";
 import { asData } from "./data.js";
 import { renderRelated } from "./related.js";
 import { estimateTokens, fairShare } from "./tokens.js";
@@ -13,15 +14,22 @@ const MIN_COMMENT_TOKENS = 200;
 /**
  * A task and its thread as `asData` blocks, within `maxTokens` (at least 1,000). When they do not fit, the longest
  * texts are shortened first and then the oldest comments dropped, and each omission is stated in its place.
- * Related tasks follow, in at most a third of the room.
+ * Attached files and related tasks follow, each in at most a third of the room.
  */
 export function renderBrief(brief: Brief, maxTokens: number): string {
-  const related = renderRelated(brief.related ?? [], Math.min(maxTokens / 3, maxTokens - MIN_TOKENS));
-  return [renderTask(brief, maxTokens - estimateTokens(related.join("\n\n"))), ...related].join("\n\n");
+  const files = renderAttachments(brief.attachments ?? [], maxTokens / 3);
+  const spare = maxTokens - MIN_TOKENS - estimateTokens(files.join("\n\n"));
+  const related = renderRelated(brief.related ?? [], Math.min(maxTokens / 3, spare));
+  const rest = [...files, ...related];
+  return [renderTask(brief, maxTokens - estimateTokens(rest.join("\n\n"))), ...rest].join("\n\n");
 }
 
 function renderTask({ task, thread }: Brief, maxTokens: number): string {
-  const title = asData("task title", task.title, { maxTokens: TITLE_TOKENS });
+  const facts = [`Key: ${task.key}`, ...(task.reporter ? [`Reporter: ${task.reporter}`] : [])];
+  const title = [
+    asData("task key and reporter", facts.join("\n"), { maxTokens: TITLE_TOKENS }),
+    asData("task title", task.title, { maxTokens: TITLE_TOKENS }),
+  ].join("\n\n");
   const room = maxTokens - estimateTokens(title) - 2 * FRAME_TOKENS;
   const threadTokens = sum(thread.map((comment) => estimateTokens(textOf(comment)) + FRAME_TOKENS));
   const description = asData("task description", task.description, {

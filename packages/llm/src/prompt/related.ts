@@ -12,11 +12,21 @@ const LABELS: Record<Relation, string> = {
 /** What a block's tags, label, key and title take. */
 const FRAME_TOKENS = 120;
 
-function textOf({ key, title, closed, older, column, tags, description, criteria }: RelatedTask): string {
+function commentsOf({ comments = [], commentsLeftOut }: RelatedTask): string[] {
+  return [
+    ...(commentsLeftOut ? [`[${commentsLeftOut} earlier comments by the team were left out.]`] : []),
+    ...comments.map(({ author, text }) => `${author}, of the team, commented:\n${text}`),
+  ];
+}
+
+function textOf(task: RelatedTask): string {
+  const { key, title, closed, older, column, tags, description, criteria } = task;
   const state = closed ? ["closed"] : ["open", column, ...tags];
   if (older) state.push("older than this task");
   const agreed = criteria.length > 0 && `Agreed criteria:\n${criteria.map((text) => `- ${text}`).join("\n")}`;
-  return [`${key}: ${title}\nState: ${state.join(", ")}`, description, agreed].filter(Boolean).join("\n\n");
+  return [`${key}: ${title}\nState: ${state.join(", ")}`, description, agreed, ...commentsOf(task)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** Related tasks as `asData` blocks within `maxTokens`. The closest come first, and the rest are counted. */

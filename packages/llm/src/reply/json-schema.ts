@@ -5,7 +5,7 @@ type Node = z.core.JSONSchema.JSONSchema;
 /** Providers want an object at the top, so any other reply is asked for under this key. */
 export const WRAPPER_KEY = "reply";
 
-/** Some servers refuse these keywords, and none shows them to the model, so it is told them in words. */
+/** Some servers refuse these keywords, and none shows them to the model, so each description states them in words. */
 const BOUNDS = {
   minimum: "at least",
   maximum: "at most",

@@ -24,8 +24,10 @@ export async function brief(context: Context, id: string): Promise<void> {
   const project = await loadProject(context);
   const { openCheckout } = await import("../../wiring/codebase.js");
   const repository = await openCheckout(context, project);
+  const { readGuidance } = await import("../../wiring/agents.js");
+  const builderGuidance = await readGuidance(project, "architect");
   const result = await withBoard(context, project, (board) =>
-    boardClient({ ...clientOptions(context, project, board), repository }).brief(id),
+    boardClient({ ...clientOptions(context, project, board), repository, builderGuidance }).brief(id),
   );
   context.out.result(result, () => result.markdown);
 }
