@@ -35,7 +35,7 @@ function team(system: string, turns: number) {
   if (!system.includes("architect, working in one repository")) return ready;
   return turns === 1 ? look : finish(plan);
 }
-const isArchitect = ({ body }: Received) => JSON.stringify(body).includes("read_file");
+const isArchitect = ({ body }: Received) => JSON.stringify(body).includes("subtasks");
 const claudeTeam = ({ body }: Received) => team(body.system[0].text, body.messages.length);
 
 /** A project on the local board, with a task for each title. Its ids are the titles. */

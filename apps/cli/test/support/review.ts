@@ -70,7 +70,7 @@ export async function review(on: keyof typeof BOARDS, replies = {}) {
 
   const model = { verdict: READY, plan: PLAN, ...replies };
   const { url } = await strictServer(async ({ body }) => {
-    const isArchitect = JSON.stringify(body).includes("read_file");
+    const isArchitect = JSON.stringify(body).includes("subtasks");
     const said = await (isArchitect ? model.plan : model.verdict);
     return said instanceof Raw ? said : isArchitect ? finish(said) : { reply: said };
   });
