@@ -1,6 +1,6 @@
 import type { Board, Documents } from "@joan-agents/core";
 import { failedWith } from "@joan-agents/core/adapter";
-import { planFileName } from "@joan-agents/core/internal";
+import { isPlanFile } from "@joan-agents/core/internal";
 import type { JoanApi } from "./api.js";
 import { oldestFirst } from "./mapping.js";
 import type { AttachmentRecord } from "./records.js";
@@ -65,7 +65,7 @@ export function attachedFiles({ files }: JoanApi): Board["listAttachments"] {
   if (!files) return undefined;
   return async (task, _comments, { signal } = {}) =>
     oldestFirst(await files.list(task.id, signal), ({ uploaded_at }) => uploaded_at)
-      .filter(({ filename }) => filename !== planFileName(task.id))
+      .filter(({ filename }) => !isPlanFile(filename, task.id))
       .map(({ id, filename }) => ({
         name: filename,
         read: (options) => files.download(id, options),

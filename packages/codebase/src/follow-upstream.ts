@@ -114,6 +114,7 @@ export async function followUpstream({ env, signal, ...options }: FollowOptions)
       log: async (...args) => (await history()).log(...args),
       similar: async (...args) => (await history()).similar(...args),
       commit: async (id) => (await history()).commit(id),
+      file: async (...args) => (await history()).file(...args),
       change: async (...args) => (await history()).change(...args),
     },
     close: () => current.then(removeCopy),

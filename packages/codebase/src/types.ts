@@ -150,6 +150,8 @@ export interface History {
   similar(query: RankQuery, options?: { limit?: number }): Promise<Commit[]>;
   /** One commit, by its id or at least 7 characters of it. */
   commit(id: string): Promise<Commit>;
+  /** A file's whole text at a commit, with `\n` line ends. */
+  file(id: string, path: string): Promise<string>;
   /** A file's text before and after a commit, with `\n` line ends. `undefined` where there was no file. */
   change(id: string, path: string): Promise<{ before: string | undefined; after: string | undefined }>;
 }

@@ -4,6 +4,7 @@ export { boardClient } from "./client/client.js";
 export type {
   Assignment,
   ClientOptions,
+  CodeStatus,
   CommentOptions,
   CommentView,
   RecommendationView,
@@ -129,7 +130,6 @@ export { type Journal, openJournal } from "./spend/journal.js";
 export { createMeter, type JobMeter, type MeterOptions } from "./spend/meter.js";
 export type { TaskIndex } from "./task-index/task-index.js";
 export type { Write } from "./workflow/change.js";
-export type { PlanOutline } from "./workflow/earlier-plan.js";
 export type { ColumnNames, TagNames, WorkflowOptions } from "./workflow/options.js";
 export type { Outcome } from "./workflow/outcome.js";
 export type { TaskPhase } from "./workflow/step.js";

@@ -22,7 +22,7 @@ export { parser } from "./markdown/parser.js";
 export { isLineBreak, openFence } from "./markdown/tree.js";
 export { isChore } from "./plan/chore.js";
 export { withoutBlock } from "./plan/description-block.js";
-export { planFileName } from "./plan/render.js";
+export { isPlanFile } from "./plan/render.js";
 export { inExecutionOrder, planSchema } from "./plan/schema.js";
 export { renderAnswers } from "./questions/answers.js";
 export { questionList, readQuestions } from "./questions/list.js";

@@ -110,6 +110,19 @@ export function openHistory(access: FileAccess, search: CommitSearch): History {
       return commit;
     },
 
+    async file(id, requested) {
+      const { path } = access.resolve(requested);
+      await requireAncestor(id);
+      if (await wasMovedToHiddenName(access, path, id)) throw moved(path);
+      // Only regular files have a mode that starts with 100.
+      const entry = path && (await git(root, ["ls-tree", "-z", id, "--", path]));
+      const [, blob] = /^100\d+ blob (\w+)\t/.exec(entry ?? "") ?? [];
+      const text = blob && (await readBlob(blob, path));
+      if (text === undefined)
+        throw new CodebaseError("not-found", `Commit ${id} has no file ${quote(path)}.`);
+      return text;
+    },
+
     async change(id, requested) {
       const { path } = access.resolve(requested);
       await requireAncestor(id);

@@ -1,4 +1,4 @@
-import type { Comment, Task } from "../contracts/task.js";
+import type { Comment, Document, Task } from "../contracts/task.js";
 import { BoardError, InputError } from "../errors.js";
 import { planFileName } from "../plan/render.js";
 import type { TaskData } from "../thread/decode.js";
@@ -20,16 +20,19 @@ export function stateOnBoard({ board, workflow }: Connection, data: TaskData): T
   return stateOf(data, workflow, board.keepsMarkdown);
 }
 
+export async function readDocument(
+  { board, access }: Connection,
+  id: string,
+  name: string,
+): Promise<Document | undefined> {
+  return board.documents?.get && access.read(async (options) => board.documents?.get?.(id, name, options));
+}
+
 /** The same state, with the attached plan fetched. */
 export async function withAttachment(connection: Connection, state: TaskState): Promise<TaskState> {
   if (state.attachment !== undefined) return state;
   const { task, comments } = state;
-  const { documents } = connection.board;
-  const attachment =
-    documents?.get &&
-    (await connection.access.read(async (options) =>
-      documents.get?.(task.id, planFileName(task.id), options),
-    ));
+  const attachment = await readDocument(connection, task.id, planFileName(task.id));
   return stateOnBoard(connection, { task, comments, attachment: attachment ?? null });
 }
 

@@ -14,9 +14,10 @@ import { boundReply } from "../questions/replies.js";
 import { relatedTasks } from "../related/related.js";
 import { requirePublicCode } from "../setup/public-code.js";
 import { survey } from "../task-index/scan.js";
-import { APPROVE, APPROVE_SPLIT, EXPLAIN, REVISE } from "../thread/commands.js";
+import { APPROVE, APPROVE_SPLIT, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/options.js";
-import { comment, isUnderReview, requestPlan, requireApprover, withCommand } from "./comments.js";
+import { codeStatus } from "./code-status.js";
+import { asQuestion, comment, isUnderReview, requestPlan, requireApprover, withCommand } from "./comments.js";
 import { addComment, addTask, closeTask, editTask } from "./edits.js";
 import { assignmentOf, questionOf, submit } from "./submissions.js";
 import type { ClientOptions, WorkflowClient } from "./types.js";
@@ -79,6 +80,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
       const { state } = await inspect(connection, await requireTask(connection, id));
       return relatedTasks(connection, state);
     },
+    codeStatus: (id) => codeStatus(connection, id, repository),
 
     add: (task) => addTask(connection, task),
     edit: (id, changes) => editTask(connection, id, changes),
@@ -117,7 +119,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
     },
     async explain(id, question, how) {
       if (!question.trim()) throw new InputError("Ask something about the plan.");
-      await comment(connection, id, withCommand(EXPLAIN, question), how);
+      await comment(connection, id, asQuestion(question), how);
     },
     requestPlan: (id, how) => requestPlan(connection, id, how),
     closeTask: (id) => closeTask(connection, id),

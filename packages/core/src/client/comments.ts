@@ -3,8 +3,9 @@ import type { Connection } from "../board/connection.js";
 import { requireTask } from "../board/inspect.js";
 import type { Author } from "../contracts/task.js";
 import { ConflictError, InputError } from "../errors.js";
+import { normalisedText } from "../markdown/normalised.js";
 import { parseBlocks } from "../markdown/tree.js";
-import { REVISE, readIntent } from "../thread/commands.js";
+import { EXPLAIN, type Intent, REVISE, readIntent } from "../thread/commands.js";
 import { withMailQuoted } from "../thread/mail-quote.js";
 import { mayApprove } from "../thread/people.js";
 import { whoMayApprove } from "../workflow/notices.js";
@@ -35,9 +36,17 @@ export async function requireApprover(
   );
 }
 
-/** Why this comment must not be posted by someone who saw only `seen`, if it must not. */
-function conflictOf(text: string, seen: Seen, now: TaskView): string | undefined {
-  const { command, asksToExplain } = readIntent(withMailQuoted(text));
+const intentOf = (text: string): Intent => readIntent(withMailQuoted(text));
+
+/** Why this comment would not do what its author, who saw only `seen`, expects of it. */
+function conflictOf(
+  { command, asksToExplain }: Intent,
+  seen: Seen | undefined,
+  now: TaskView,
+): string | undefined {
+  if (asksToExplain && now.plan?.questionsLeft === 0)
+    return "The Architect answers no more questions about this revision, so nothing was sent. It will again once the plan is revised.";
+  if (!seen) return undefined;
   if (command === "approve-plan" && !isUnderReview(now, seen.plan))
     return "This comment approves, but it was not begun on the plan that is under review. Nothing was approved.";
   if ((command === "revise" || asksToExplain) && now.plan?.revision !== seen.plan)
@@ -47,15 +56,33 @@ function conflictOf(text: string, seen: Seen, now: TaskView): string | undefined
   return undefined;
 }
 
+/** Whether an earlier attempt posted this comment. Someone else may have written the same, so the account must be known. */
+async function wasPosted(connection: Connection, id: string, text: string, since: string): Promise<boolean> {
+  const { board, access } = connection;
+  const account = await access.read(async (options) => board.account?.(options));
+  const { comments } = await view(connection, await requireTask(connection, id));
+  const wordsOf = (markdown: string): string => normalisedText(parseBlocks(markdown));
+  return comments.some(
+    ({ author, createdAt, body }) =>
+      (author.self ?? author.id === account?.id) &&
+      Date.parse(createdAt) > Date.parse(since) &&
+      wordsOf(body) === wordsOf(text),
+  );
+}
+
 export async function comment(
   connection: Connection,
   id: string,
   text: string,
   options: CommentOptions = {},
 ): Promise<void> {
-  const { seen } = options;
-  const conflict = seen && conflictOf(text, seen, await view(connection, await requireTask(connection, id)));
-  if (conflict) throw new ConflictError(conflict);
+  const { seen, unlessPostedSince } = options;
+  if (unlessPostedSince && (await wasPosted(connection, id, text, unlessPostedSince))) return;
+  const intent = intentOf(text);
+  if (seen || intent.asksToExplain) {
+    const conflict = conflictOf(intent, seen, await view(connection, await requireTask(connection, id)));
+    if (conflict) throw new ConflictError(conflict);
+  }
   await addComment(connection, id, text, options);
 }
 
@@ -63,6 +90,12 @@ export async function comment(
 export function withCommand(command: string, text: string): string {
   const isProse = !text.trim().includes("\n") && parseBlocks(text)[0]?.type === "paragraph";
   return `${command}${isProse ? " " : "\n\n"}${text}`;
+}
+
+/** A question that holds another command is quoted, so that it only asks. */
+export function asQuestion(text: string): string {
+  const body = withCommand(EXPLAIN, text);
+  return intentOf(body).command ? withCommand(EXPLAIN, text.trim().replace(/^/gm, "> ")) : body;
 }
 
 export async function requestPlan(

@@ -13,8 +13,7 @@ import type { TaskResult } from "../contracts/events.js";
 import type { RelatedTask } from "../contracts/related.js";
 import type { Author, FileDraft, Priority, Task } from "../contracts/task.js";
 import type { Answer, AskedQuestion, Recommendation } from "../contracts/verdict.js";
-import type { PlanDocument } from "../plan/schema.js";
-import type { PlanOutline } from "../workflow/earlier-plan.js";
+import type { PlanDocument, Subtask } from "../plan/schema.js";
 import type { TaskPhase } from "../workflow/step.js";
 
 /** The options of `boardClient`. */
@@ -55,6 +54,8 @@ export interface CommentView {
   body: string;
   /** Without an agent's footer. */
   text: string;
+  /** For a pause or a notice: `text` without its last paragraph, which says what tag or command to use. */
+  reason?: string;
   kind: BriefComment["kind"] | "bot";
   /** The agent that posted it. */
   agent?: AgentRole;
@@ -89,11 +90,24 @@ export interface TaskView extends TaskStatus {
     url?: string;
     /** Absent when an edit broke it. */
     document?: PlanDocument;
-    /** The revision before it, as far as the board still holds that. */
-    previous?: PlanOutline & { number: number };
+    /** The revision before it. If the board holds only its summary, it has only `subtasks`, without their `covers`. */
+    previous?: Partial<PlanDocument> & { number: number; subtasks: Subtask[] };
+    /** The ids of the comments that the team has written about it, besides approvals and questions for the Architect. */
+    remarks: string[];
+    /** How many more questions about it the Architect will answer. */
+    questionsLeft: number;
     /** Why it no longer fits the task, as a sentence. It cannot be approved then. */
     outdated?: string;
   };
+}
+
+/** How the repository stands to a task. */
+export interface CodeStatus {
+  /** The planned files that have changed since the plan was written, and those that are gone. */
+  changed: string[];
+  gone: string[];
+  /** The files that the plan and the agents' comments name: each one's path, by the text that names it. */
+  cited: Record<string, string>;
 }
 
 /** A judgement that is due. `version` changes whenever the task or its thread does. */
@@ -136,6 +150,8 @@ export interface CommentOptions {
   files?: FileDraft[];
   /** The same for every attempt to post this comment. A board that can posts it only once. */
   idempotencyKey?: string;
+  /** For a retry on a board that ignores that key: nothing is posted if this account has posted the same since this time. */
+  unlessPostedSince?: string;
 }
 
 /** A person's changes to a task. Columns and tags go by name. */
@@ -196,13 +212,15 @@ export interface WorkflowClient {
 
   /** The other tasks that a model is shown beside this one. */
   related(id: string): Promise<RelatedTask[]>;
+  /** Compares the task's plan with the repository. It is empty without one. */
+  codeStatus(id: string): Promise<CodeStatus>;
   /** Searches and reads the tasks that a model may be shown. Absent when the workflow's `relatedTasks` is false. */
   readonly lookup?: TaskLookup;
   /** Comments `@approve-split`. With `revision`, only if that is still the split on offer: false otherwise. */
   approveSplit(id: string, options?: { author?: Author; revision?: string }): Promise<boolean>;
   /** Posts one comment in which each answer stands below its quoted question, so that it can settle no other. */
   answer(id: string, answers: Answer[], options?: CommentOptions): Promise<void>;
-  /** Comments `@explain-plan` with the question. */
+  /** Comments `@explain-plan` with the question. Throws a `ConflictError` when the plan has no questions left. */
   explain(id: string, question: string, options?: CommentOptions): Promise<void>;
   /** Has the Architect plan a task as it stands, or plan it again, wherever in the workflow it is. */
   requestPlan(id: string, options?: CommentOptions): Promise<void>;

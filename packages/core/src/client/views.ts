@@ -1,13 +1,24 @@
 import type { Connection } from "../board/connection.js";
-import { inspect, withAttachment } from "../board/inspect.js";
+import { inspect, readDocument, withAttachment } from "../board/inspect.js";
 import type { Task } from "../contracts/task.js";
+import { splitLines } from "../markdown/tree.js";
 import { parsePlan } from "../plan/parse.js";
 import { readQuestions } from "../questions/list.js";
-import { commentKindOf, isAgentPost, type ThreadEvent, type VerdictEvent } from "../thread/events.js";
+import {
+  type AgentPost,
+  commentKindOf,
+  isAgentPost,
+  type PlanEvent,
+  type ThreadEvent,
+  type VerdictEvent,
+} from "../thread/events.js";
 import { digest } from "../thread/fingerprint.js";
+import { readAttachedPlan } from "../thread/posted-plan.js";
 import { wasEditedSince } from "../workflow/changes-since.js";
-import { earlierPlan } from "../workflow/earlier-plan.js";
+import { earlierPlanFileName, subtasksInThread } from "../workflow/earlier-plan.js";
+import { questionsLeft } from "../workflow/explain.js";
 import { withoutPartMark } from "../workflow/parts.js";
+import { remarksOn } from "../workflow/proposal.js";
 import { readRecommendation } from "../workflow/recommendation-comment.js";
 import type { TaskState } from "../workflow/state.js";
 import { phaseOf, type Step, type TaskPhase } from "../workflow/step.js";
@@ -54,13 +65,20 @@ export function statusOf({ comments: _comments, ...task }: Task, step: Step, sta
   };
 }
 
+function reasonIn({ type, text, blocks }: AgentPost): string | undefined {
+  if ((type !== "pause" && type !== "notice") || blocks.length < 2) return undefined;
+  return splitLines(text).slice(0, blocks.at(-1)?.lines[0]).join("").trimEnd();
+}
+
 function commentView(event: ThreadEvent, { revisions }: TaskState): CommentView {
   const { id, author, createdAt, body } = event.comment;
   const shown = { id, author, createdAt, body, text: event.text };
   if (!isAgentPost(event)) return { ...shown, kind: author.bot ? "bot" : "person" };
   const planNumber = revisions.find((revision) => revision.event === event)?.number;
+  const reason = reasonIn(event);
   return {
     ...shown,
+    ...(reason && { reason }),
     kind: commentKindOf(event),
     agent: event.agent,
     ...(event.type === "questions" && { questions: readQuestions(event.blocks) }),
@@ -77,12 +95,21 @@ function whyOutdated({ plan, milestone }: TaskState, step: Step): string | undef
     : undefined;
 }
 
-function planView(state: TaskState, step: Step): TaskView["plan"] {
+/** A revision that has been replaced. Releases before 0.3 kept only the summary of an attached one. */
+async function readEarlierPlan(connection: Connection, { task }: TaskState, event: PlanEvent) {
+  const name = earlierPlanFileName(task.id, event);
+  const kept = event.isInThread ? undefined : await readDocument(connection, task.id, name);
+  const offer = event.isInThread ? event.offer() : kept && readAttachedPlan(kept);
+  const subtasks = subtasksInThread(event);
+  return (offer && parsePlan(offer.blocks).plan) ?? (subtasks && { subtasks });
+}
+
+async function planView(connection: Connection, state: TaskState, step: Step): Promise<TaskView["plan"]> {
   const [newest, before] = state.revisions.toReversed();
   const offer = newest?.event.offer();
-  if (!newest || !offer) return undefined;
+  if (!state.plan || !newest || !offer) return undefined;
   const { plan } = parsePlan(offer.blocks);
-  const previous = newest.number > 1 && before && earlierPlan(state, before);
+  const previous = newest.number > 1 && before && (await readEarlierPlan(connection, state, before.event));
   const outdated = whyOutdated(state, step);
   return {
     revision: digest(newest.event.comment.id, state.thread.reading.fingerprintOf(offer.markdown)),
@@ -92,6 +119,8 @@ function planView(state: TaskState, step: Step): TaskView["plan"] {
     ...(plan && { document: plan }),
     ...(previous && { previous: { ...previous, number: newest.number - 1 } }),
     ...(outdated && { outdated }),
+    remarks: remarksOn(state.plan).flatMap(({ comment, asksToExplain }) => (asksToExplain ? [] : comment.id)),
+    questionsLeft: questionsLeft(state),
   };
 }
 
@@ -113,12 +142,12 @@ function questionsView(
 export async function view(connection: Connection, task: Task): Promise<TaskView> {
   const { state: read, step } = await inspect(connection, task);
   const state = read.plan ? await withAttachment(connection, read) : read;
-  const plan = planView(state, step);
+  const plan = await planView(connection, state, step);
   return {
     ...statusOf(state.task, step, state),
     shownDescription: withoutPartMark(state.task.description),
     comments: state.thread.events.map((event) => commentView(event, state)),
-    ...(state.milestone?.type === "questions" && questionsView(state, state.milestone)),
+    ...(state.milestone?.type === "questions" && !task.closed && questionsView(state, state.milestone)),
     ...(plan && { plan }),
   };
 }

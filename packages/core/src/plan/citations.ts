@@ -49,6 +49,12 @@ function findFile(path: string, files: string[]): string | undefined {
   );
 }
 
+/** Those of `files` that a text names, by the text that names each. */
+export function citedFiles(markdown: string, files: string[]): Record<string, string> {
+  const found = [...new Set(pathsIn(withoutCode(markdown)))].map((path) => [path, findFile(path, files)]);
+  return Object.fromEntries(found.filter(([, file]) => file));
+}
+
 /** Rules out words such as `and/or.then`, which have neither a folder nor an extension of this repository. */
 function couldBeAmong(path: string, files: string[]): boolean {
   const [folder, extension] = [`${path.split("/")[0]}/`, posix.extname(path)];

@@ -42,11 +42,6 @@ export function itemDigests(plan: PlanDocument): string {
   return [...digestsOf(plan)].map((entry) => entry.join("")).join("-");
 }
 
-/** Whether these are the criteria of the plan whose footer bears `items`. */
-export function hadCriteria(items: string, criteria: Criterion[]): boolean {
-  return items.split("-").includes(`c${criteriaDigest(criteria)}`);
-}
-
 /** How an edited plan differs from the one whose footer bears `items`, as lines of Markdown. */
 export function planDifferences(plan: PlanDocument, items: string | undefined): string[] {
   if (!items) return ["It was edited after it was posted. Read it again before you start."];

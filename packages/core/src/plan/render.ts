@@ -12,6 +12,11 @@ export function planFileName(taskId: string): string {
   return `plan-${taskId}.md`;
 }
 
+/** Whether an attachment is the task's plan or one of its earlier revisions. */
+export function isPlanFile(name: string, taskId: string): boolean {
+  return name.replace(/-earlier-\w+(?=\.md$)/, "") === planFileName(taskId);
+}
+
 /** `DEV-2: text (depends: DEV-1)`. */
 export function subtaskLine({ id, text, dependsOn }: Subtask): string {
   // Nothing in the text may be parsed back as a dependency.

@@ -109,7 +109,7 @@ export async function relatedTasks(connection: Connection, state: TaskState): Pr
     blocker: links.blockers,
     // `UTF-8` and `AC-1` look like keys, and would each cost a request.
     mentioned: links.mentions.filter((key) => prefixes.has(prefixOf(key))),
-    child: [...new Set([...links.children, ...namingIt])],
+    child: [...new Set([...links.children, ...(state.split?.done ?? []), ...namingIt])],
     similar: await similarTo(connection, task),
   };
   // With an `onlyTag`, an untagged task is shown only if this task or the tracker links it. Strangers cannot add context.

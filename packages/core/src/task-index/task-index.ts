@@ -33,6 +33,11 @@ interface IndexOptions extends ScanOptions {
 export class TaskIndex {
   /** The tasks that have changed since they were last read. */
   readonly changed = new Set<string>();
+  /**
+   * The ids of the agents' pause comments whose tasks have been seen resumed. A person's pause posts no comment, so on
+   * the board alone it looks like the agents' earlier one.
+   */
+  readonly endedPauses = new Set<string>();
   #entries = new Map<string, IndexEntry>();
   #statuses: TaskStatus[] | undefined;
   #progress: Progress | undefined;
@@ -113,6 +118,9 @@ export class TaskIndex {
       const inspection = await inspectIfPresent(connection, task);
       return { inspection, entry: inspection && entryOf(connection, inspection) };
     });
+    const state = result?.inspection?.state;
+    if (state?.lastPost?.type === "pause" && !state.has("paused"))
+      this.endedPauses.add(state.lastPost.comment.id);
     return result?.inspection;
   }
 

@@ -6,10 +6,10 @@ import { shortenToFit } from "../markdown/fit.js";
 import { codeSpan, safeBlocks, safeLine, safeQuote } from "../markdown/safe.js";
 import { criteriaIn, itemsUnder } from "../markdown/sections.js";
 import { type Node, textOf } from "../markdown/tree.js";
-import { AMENDED_LABEL, readAmended, renderAmended } from "../plan/amendments.js";
+import { AMENDED_LABEL, renderAmended } from "../plan/amendments.js";
 import { parseSubtasks } from "../plan/parse-subtasks.js";
 import { renderChanges, subtaskLine, subtaskWithFiles } from "../plan/render.js";
-import { type PlanDocument, phaseIndex } from "../plan/schema.js";
+import { type PlanDocument, phaseIndex, type Subtask } from "../plan/schema.js";
 import { questionList } from "../questions/list.js";
 import { REVISE } from "../thread/commands.js";
 import type { PersonEvent } from "../thread/events.js";
@@ -104,15 +104,12 @@ export function planComment(plan: PlanDocument, whereItIs: string, room: number)
   );
 }
 
-/** What a plan comment keeps of a document that has since been replaced. `undefined` when it was shortened. */
-export function readPlanComment(blocks: Node[]): Pick<PlanDocument, "subtasks" | "amended"> | undefined {
-  const under = (label: string): Node[] => {
-    const at = blocks.findIndex((block) => textOf(block).trim() === label);
-    return at < 0 ? [] : blocks.slice(at + 1, at + 3);
-  };
-  const [list, next] = under(SUBTASKS_LABEL);
+/** The sub-tasks that a plan comment lists. `undefined` when it was shortened. */
+export function readPlanComment(blocks: Node[]): Subtask[] | undefined {
+  const at = blocks.findIndex((block) => textOf(block).trim() === SUBTASKS_LABEL);
+  const [list, next] = at < 0 ? [] : blocks.slice(at + 1);
   if (!list || (next && textOf(next).trim() === SHORTENED)) return undefined;
-  return { subtasks: parseSubtasks([list]).subtasks, amended: readAmended(under(AMENDED_LABEL).slice(0, 1)) };
+  return parseSubtasks([list]).subtasks;
 }
 
 /** The plan comment of a board without documents. The plan is everything below the first paragraph. */

@@ -1,49 +1,33 @@
-// A task has one attached plan, which each revision replaces. Earlier revisions live on only in the thread.
-import { applyAmendments } from "../plan/amendments.js";
-import { numberCriteria } from "../plan/criteria.js";
-import { hadCriteria } from "../plan/differences.js";
+// A task has one attached plan, which each revision replaces. The one that is replaced is first saved under another name.
 import { parsePlan } from "../plan/parse.js";
-import type { AmendedCriterion, Criterion, Subtask } from "../plan/schema.js";
-import { readPlanComment, readReadyComment } from "./comments.js";
-import { agreedCriteria } from "./criteria.js";
-import type { Revision, TaskState } from "./state.js";
+import { planFileName } from "../plan/render.js";
+import type { Subtask } from "../plan/schema.js";
+import type { PlanEvent } from "../thread/events.js";
+import { digest } from "../thread/fingerprint.js";
+import type { Write } from "./change.js";
+import { readPlanComment } from "./comments.js";
+import type { TaskState } from "./state.js";
 
-/** The sub-tasks and criteria of a plan, as far as they are known. */
-export interface PlanOutline {
-  /** From a comment that only sums the plan up, they have no `covers`, and `files` only if it had room for them. */
-  subtasks: Subtask[];
-  criteria?: Criterion[];
+/** The name comes from the comment that announced the plan, because deleting a comment renumbers the revisions. */
+export function earlierPlanFileName(taskId: string, { comment }: PlanEvent): string {
+  return planFileName(`${taskId}-earlier-${digest(comment.id).slice(0, 6)}`);
 }
 
-/** The description may have changed since, so the footer's digest says which source the plan had, if either. */
-function criteriaOf(
-  { task }: TaskState,
-  { event, ready }: Revision,
-  amended: AmendedCriterion[],
-): Criterion[] | undefined {
-  const amendments = amended.map(({ id, now }) => ({ id, text: now }));
-  return [
-    agreedCriteria({ task, ready }).criteria,
-    numberCriteria(readReadyComment(ready?.blocks ?? []).criteria),
-  ]
-    .map((agreed) => applyAmendments(agreed, amendments))
-    .find((criteria) => (event.items ? hadCriteria(event.items, criteria) : !event.basis.textChanged()));
+/** Saves the attached plan as it reads now, with people's edits. A plan in the thread is never replaced. */
+export function keepAttachedPlan({ task, plan, thread }: TaskState): Write[] {
+  if (!plan || plan.event.isInThread || thread.unannouncedPlan()) return [];
+  const content = plan.event.offer()?.markdown;
+  return content ? [{ type: "put-document", name: earlierPlanFileName(task.id, plan.event), content }] : [];
 }
 
-/** An earlier revision: whole where plans go into the thread, and otherwise from its summary. */
-export function earlierPlan(state: TaskState, revision: Revision): PlanOutline | undefined {
-  const { event } = revision;
-  if (event.isInThread) {
-    const { plan } = parsePlan(event.offer()?.blocks ?? []);
-    return plan && { subtasks: plan.subtasks, criteria: plan.criteria };
-  }
-  const summary = readPlanComment(event.blocks);
-  return (
-    summary && { subtasks: summary.subtasks, criteria: criteriaOf(state, revision, summary.amended ?? []) }
-  );
+/** A plan's sub-tasks as the thread has them. In a summary they have no `covers`, and `files` only if it had room. */
+export function subtasksInThread(event: PlanEvent): Subtask[] | undefined {
+  return event.isInThread
+    ? parsePlan(event.offer()?.blocks ?? []).plan?.subtasks
+    : readPlanComment(event.blocks);
 }
 
 /** The sub-tasks of every plan that was posted, as far as the thread still has them. */
-export function plannedSubtasks(state: TaskState): Subtask[] {
-  return state.revisions.flatMap((revision) => earlierPlan(state, revision)?.subtasks ?? []);
+export function plannedSubtasks({ revisions }: TaskState): Subtask[] {
+  return revisions.flatMap(({ event }) => subtasksInThread(event) ?? []);
 }

@@ -13,6 +13,11 @@ const MAX_ANSWERS = 5;
 export const NO_MODEL = `Questions about a plan need a model, and the Architect has none. To change the plan, comment \`${REVISE}\` followed by your feedback.`;
 const AT_LIMIT = `The Architect answers ${MAX_ANSWERS} questions about one plan, and has done so. It will not reply to \`${EXPLAIN}\` again until the plan is revised.`;
 
+/** How many more questions about the newest plan would be answered. */
+export function questionsLeft({ explanations: { given, open, isAtLimit } }: TaskState): number {
+  return isAtLimit ? 0 : Math.max(0, MAX_ANSWERS - given - open.length);
+}
+
 /** The reply that is due to the oldest open question, on a task whose plan waits for review or was handed over. */
 export function explainStep({ plan, explanations }: TaskState, meanwhile: Step): Step | undefined {
   const isAtRest =

@@ -14,6 +14,7 @@ import { type BoardProfile, type Change, commentRoom, newFooter, post, type Writ
 import { planComment, planPartComment, wholePlanComment } from "./comments.js";
 import { agreedCriteria } from "./criteria.js";
 import { hasLeftoverRejection } from "./decide-plan.js";
+import { keepAttachedPlan } from "./earlier-plan.js";
 import { pauseChange } from "./pause.js";
 import { place, tagsOff } from "./placement.js";
 import { answersOf } from "./questions.js";
@@ -111,6 +112,7 @@ export function planChange(
   return {
     outcome: outcomeOfPlan(state),
     writes: [
+      ...keepAttachedPlan(state),
       ...(profile.documents === "none" ? [] : [attach]),
       ...postPieces(state, pieces, footer, profile),
       ...announce(state, posted, profile),

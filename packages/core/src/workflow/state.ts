@@ -23,8 +23,6 @@ export interface Revision {
   event: PlanEvent;
   /** 1 for the first plan. A hand-over ends the series, unless the task is sent back. */
   number: number;
-  /** The Ready verdict that it was planned from. */
-  ready: VerdictEvent | undefined;
 }
 
 /** A proposed split, and how far it has been carried out. */
@@ -88,7 +86,7 @@ function propose<Event extends PlanEvent | VerdictEvent>(
 
 function addPlan(history: History, proposal: Proposal<PlanEvent>): void {
   const number = isRevising(history) ? (history.revisions.at(-1)?.number ?? 0) + 1 : 1;
-  history.revisions.push({ event: proposal.event, number, ready: history.ready });
+  history.revisions.push({ event: proposal.event, number });
   history.sincePause.revisions = number === 1 ? 0 : history.sincePause.revisions + 1;
   history.explanations = { ...history.explanations, given: 0, isAtLimit: false };
   history.plan = proposal;
