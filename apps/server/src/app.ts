@@ -1,3 +1,4 @@
+import type { Codebase } from "@joan-agents/codebase";
 import {
   type AgentEvent,
   boardClient,
@@ -9,6 +10,7 @@ import { messageOf, openTaskIndex, systemClock } from "@joan-agents/core/interna
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { bearerOnly, ownSiteOnly } from "./access.js";
+import { fileRoutes } from "./api/files.js";
 import { createMirror } from "./api/mirror.js";
 import { readRoutes } from "./api/reads.js";
 import type { BoardSummary } from "./api/shapes.js";
@@ -31,6 +33,8 @@ export interface AppOptions extends ServiceOptions {
   builderGuidance?: string;
   /** The board's name, as the page shows it. */
   name?: string;
+  /** The code that the page shows beside a plan. By default, the Architect's. */
+  codebase?: Codebase;
   onLog?(entry: LogEntry): void;
 }
 
@@ -81,6 +85,7 @@ export function startApp(options: AppOptions): App {
   const can = {
     close: Boolean(board.closeTask),
     setPriority: Boolean(board.setPriority ?? board.priorityInTags),
+    attach: Boolean(board.storesFiles),
   };
 
   function onEvent(event: AgentEvent): void {
@@ -88,10 +93,11 @@ export function startApp(options: AppOptions): App {
     options.onEvent?.(event);
   }
 
-  const repository = options.agents.find(({ role }) => role === "architect")?.repository;
+  const repository = options.codebase ?? options.agents.find(({ role }) => role === "architect")?.repository;
+  const codebase = repository && "read" in repository ? (repository as Codebase) : undefined;
   const client = boardClient({ repository, ...options, signal, onEvent });
   const service = (options.agents.length > 0 ? startService : noAgents)({ ...options, signal, onEvent });
-  const mirror = createMirror({ client, index: service.index, local, clock });
+  const mirror = createMirror({ client, index: service.index, board, clock });
 
   function onWrite(id: string): void {
     mirror.wrote(id);
@@ -114,7 +120,7 @@ export function startApp(options: AppOptions): App {
     const { waitingFor, silentSince } = service.status();
     return { name, local, can, waitingFor, silentSince, delay: waitingFor[0]?.message };
   }
-  const api = { client, mirror, agents: service, about, onWrite };
+  const api = { client, mirror, codebase, agents: service, about, onWrite };
 
   // Order matters: each guard covers the routes below it.
   const routes = new Hono()
@@ -136,6 +142,7 @@ export function startApp(options: AppOptions): App {
     )
     .use("/api/*", guards.token)
     .route("/api", readRoutes(api))
+    .route("/api", fileRoutes(api))
     .route("/api", writeRoutes(api));
 
   const done = service.done.finally(() => stopping.abort());

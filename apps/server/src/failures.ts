@@ -1,3 +1,4 @@
+import { CodebaseError } from "@joan-agents/codebase";
 import { BoardError, ConflictError, InputError } from "@joan-agents/core";
 import { messageOf } from "@joan-agents/core/internal";
 import type { ErrorHandler } from "hono";
@@ -10,6 +11,8 @@ function replyFor(error: Error): { status: ContentfulStatusCode; message: string
   if (error instanceof HTTPException) return { status: error.status, message: error.message };
   if (error instanceof ConflictError) return { status: 409, message: error.message };
   if (error instanceof InputError) return { status: 400, message: error.message };
+  if (error instanceof CodebaseError)
+    return { status: error.kind === "not-found" ? 404 : 422, message: error.message };
   // The status is never 401 or 403, which would suggest that the caller's own token was refused.
   if (error instanceof BoardError)
     return { status: error.kind === "not-found" ? 404 : 502, message: error.message };

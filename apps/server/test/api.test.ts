@@ -35,7 +35,7 @@ test("the list is an array of the open tasks, in every column of a local board",
   ]);
   expect(await get("/board")).toEqual({
     waitingFor: [],
-    can: { close: true, setPriority: true },
+    can: { close: true, setPriority: true, attach: true },
     name: "Shop",
     local: true,
     columns: ["To Do", "Analyse", "Development", "Done"],
@@ -129,10 +129,10 @@ test("an edit does not replace text that changed after it began", async () => {
 });
 
 test.each([
-  ["POST", "/tasks", { title: " " }, 400, /title: must not be empty/],
+  ["POST", "/tasks", { title: " " }, 400, /^The title field is empty. Fill it in.$/],
   ["POST", "/tasks", { title: "x", tittle: "y" }, 400, /tittle/],
   ["POST", "/tasks", undefined, 400, /must be JSON/],
-  ["POST", "/tasks", { title: "x".repeat(9 * 2 ** 20) }, 413, /over 8 MiB/],
+  ["POST", "/tasks", { title: "x".repeat(17 * 2 ** 20) }, 413, /over 16 MiB/],
   ["POST", "/tasks/1/comments", { text: "x".repeat(70_000) }, 400, /65,?536/],
   ["PATCH", "/tasks/1", { column: "Nowhere" }, 400, /Nowhere/],
   ["POST", "/tasks/9/comments", { text: "Hello" }, 404, /no task 9/],

@@ -107,7 +107,7 @@ describe("a pending plan", () => {
     t.say("1", "@revise-plan use semicolons");
     expect(await t.pass()).toMatchObject({
       reports: [`Revised plan for '${TITLE}', awaiting approval`],
-      writes: ["document", "comment"],
+      writes: ["document", "document", "comment"],
     });
     expect(lastBrief(t).revision).toMatchObject({
       plan: { branch: "feature/export-invoices-as-csv", overview: "Add a CSV export." },

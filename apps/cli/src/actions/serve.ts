@@ -6,6 +6,7 @@ import { type Log, openLog } from "../output/log.js";
 import { style } from "../output/style.js";
 import { checkCodeMayBeQuoted, createAgents, readGuidance } from "../wiring/agents.js";
 import { withBoard } from "../wiring/board.js";
+import { openCheckout } from "../wiring/codebase.js";
 import { withLock } from "../wiring/lock.js";
 import { loadProject, type Project } from "../wiring/project.js";
 import { openQueue } from "../wiring/queue.js";
@@ -62,6 +63,10 @@ async function serveBoard(
     host: flags.host,
     port: flags.port,
     allowedHosts: flags.allowHost,
+    // The Architect brings its own.
+    codebase: agents.some(({ role }) => role === "architect")
+      ? undefined
+      : await openCheckout(context, project),
     onLog: log.write,
   };
 

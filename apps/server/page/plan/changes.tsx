@@ -1,15 +1,16 @@
-import type { PlanDocument, PlanOutline } from "@joan-agents/core";
+import type { PlanDocument } from "@joan-agents/core";
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { Difference } from "../components/difference.js";
-import { type Change, compare } from "./compare.js";
+import { type Change, compare, type EarlierPlan } from "./compare.js";
 import { plain } from "./text.js";
 
-function Line({ change: { id, before, after, details } }: { change: Change }): VNode {
+function Line({ change: { name, before, after, details } }: { change: Change }): VNode {
   const verb = before === undefined ? "Added" : after === undefined ? "Removed" : "Changed";
   return (
     <li>
       <b>
-        {verb} {id}
+        {verb} {name}
       </b>
       <div>
         {before === undefined && <ins>{plain(after ?? "")}</ins>}
@@ -37,34 +38,31 @@ function Files({ verb, paths }: { verb: string; paths: string[] }): VNode | null
   );
 }
 
-/** Computed from the two revisions, so it is right even when the architect's own summary is not. */
-export function Changes({
-  since,
-  earlier,
-  plan,
-}: {
+interface Props {
   since: string;
-  earlier: PlanOutline;
+  earlier: EarlierPlan;
   plan: PlanDocument;
-}): VNode {
-  const { subtasks, criteria, files } = compare(earlier, plan);
-  const unknown = [!files && "files", !criteria && "criteria"].filter(Boolean).join(" and ");
-  const changes = [...subtasks, ...(criteria ?? [])];
+}
+
+/** Computed from the two revisions, so it is right even when the architect's own summary is not. */
+export function Changes({ since, earlier, plan }: Props): VNode {
+  const { changes, addedFiles, removedFiles, isWhole } = useMemo(
+    () => compare(earlier, plan),
+    [earlier, plan],
+  );
   return (
     <section class="changes" aria-label="Changes">
       <h3>Changes since {since}</h3>
-      {changes.length === 0 && (
-        <p>{unknown ? "No sub-task's words differ." : "No sub-task, file or criterion differs."}</p>
-      )}
+      {changes.length === 0 && <p>{isWhole ? "The two read the same." : "No sub-task differs."}</p>}
       <ul>
         {changes.map((change) => (
-          <Line key={`${change.id} ${change.after}`} change={change} />
+          <Line key={`${change.name} ${change.after}`} change={change} />
         ))}
-        <Files verb="Added" paths={files?.added ?? []} />
-        <Files verb="Removed" paths={files?.removed ?? []} />
+        <Files verb="Added" paths={addedFiles} />
+        <Files verb="Removed" paths={removedFiles} />
       </ul>
-      {unknown && (
-        <p class="hint">The board has no record of that revision's {unknown}, so they are not compared.</p>
+      {!isWhole && (
+        <p class="hint">The board has only a summary of that revision, so only its sub-tasks are compared.</p>
       )}
     </section>
   );

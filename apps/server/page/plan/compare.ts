@@ -1,4 +1,7 @@
-import type { Criterion, PlanDocument, PlanOutline, Subtask } from "@joan-agents/core";
+import type { Criterion, PlanDocument, Subtask } from "@joan-agents/core";
+
+/** An earlier revision. One of which only a summary was kept has only its sub-tasks. */
+export type EarlierPlan = Partial<PlanDocument> & { subtasks: Subtask[] };
 
 /** One item in two revisions. An added one has no `before`, and a removed one no `after`. */
 interface Pair<T> {
@@ -8,25 +11,44 @@ interface Pair<T> {
 
 /** One line of the comparison. */
 export interface Change extends Pair<string> {
-  id: string;
-  /** What else differs: its number, its place in the order, its files. */
+  name: string;
+  /** What else differs: its number, its place in the order, its files, the criteria that it covers. */
   details: string[];
 }
 
-/** Items with the same words are the same item, even when they are renumbered. The rest go by id. */
-function pairUp<T extends Criterion>(earlier: T[], later: T[]): Pair<T>[] {
-  const left = new Set(earlier);
-  function take(isIt: (item: T) => boolean): T | undefined {
-    const item = [...left].find(isIt);
-    if (item) left.delete(item);
-    return item;
+const SECTIONS = ["overview", "analysis", "answers", "notes", "branch"] as const;
+
+/** Two sub-tasks that share less of their words are different pieces of work. */
+const MIN_SHARED_WORDS = 0.5;
+
+const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+
+function wordsOf({ text }: Criterion): string[] {
+  const segments = [...segmenter.segment(text.toLowerCase())];
+  return [...new Set(segments.flatMap(({ segment, isWordLike }) => (isWordLike ? segment : [])))];
+}
+
+/** Pairs the items whose words are most alike, because a revision can give an id to other work. */
+function pairUp<T extends Criterion>(earlier: T[], later: T[], idsAreStable = false): Pair<T>[] {
+  const words = new Map([...earlier, ...later].map((item) => [item, wordsOf(item)]));
+  function likeness(before: T, after: T): number {
+    if (before.text === after.text) return before.id === after.id ? 3 : 2;
+    const [was = [], now = []] = [words.get(before), words.get(after)];
+    const shared = (2 * was.filter((word) => now.includes(word)).length) / (was.length + now.length || 1);
+    return idsAreStable && before.id === after.id ? 1 : shared;
   }
-  const byWords = later.map((after) => take(({ text }) => text === after.text));
-  const pairs = later.map((after, at) => ({
-    before: byWords[at] ?? take(({ id }) => id === after.id),
-    after,
-  }));
-  return [...pairs, ...[...left].map((before) => ({ before }))];
+  const candidates = earlier
+    .flatMap((before) => later.map((after) => ({ before, after, score: likeness(before, after) })))
+    .filter(({ score }) => score >= MIN_SHARED_WORDS)
+    .sort((a, b) => b.score - a.score);
+  const unpaired = new Set(earlier);
+  const partners = new Map<T, T>();
+  for (const { before, after } of candidates)
+    if (!partners.has(after) && unpaired.delete(before)) partners.set(after, before);
+  return [
+    ...later.map((after) => ({ before: partners.get(after), after })),
+    ...[...unpaired].map((before) => ({ before })),
+  ];
 }
 
 const without = (list: string[], others: string[]): string[] => list.filter((it) => !others.includes(it));
@@ -41,12 +63,12 @@ function listChanges(before: string[], after: string[], verb: string): string[] 
 
 function changesOf<T extends Criterion>(
   pairs: Pair<T>[],
-  detailsOf: (before: T, after: T) => string[],
+  detailsOf: (before: T, after: T) => string[] = () => [],
 ): Change[] {
   return pairs.flatMap(({ before, after }) => {
     const renumbered = before && after && before.id !== after.id ? [`was ${before.id}`] : [];
     const details = before && after ? [...renumbered, ...detailsOf(before, after)] : [];
-    const change = { id: (after ?? before)?.id ?? "", before: before?.text, after: after?.text, details };
+    const change = { name: (after ?? before)?.id ?? "", before: before?.text, after: after?.text, details };
     return change.before === change.after && details.length === 0 ? [] : change;
   });
 }
@@ -56,27 +78,35 @@ const pathsOf = (...subtasks: Subtask[]): string[] => [
 ];
 
 interface Comparison {
-  subtasks: Change[];
-  /** Absent when the earlier revision's criteria are not known. */
-  criteria?: Change[];
-  /** Absent when the earlier revision's files are not known. */
-  files?: { added: string[]; removed: string[] };
+  changes: Change[];
+  addedFiles: string[];
+  removedFiles: string[];
+  /** False when only the sub-tasks of the earlier revision are known. */
+  isWhole: boolean;
 }
 
 /** What differs between two revisions, leaving out whatever is not known of the earlier one. */
-export function compare(earlier: PlanOutline, later: PlanDocument): Comparison {
-  const pairs = pairUp(earlier.subtasks, later.subtasks);
-  const idNow = (id: string): string => pairs.find(({ before }) => before?.id === id)?.after?.id ?? id;
+export function compare(earlier: EarlierPlan, later: PlanDocument): Comparison {
+  const isWhole = earlier.criteria !== undefined;
+  const subtasks = pairUp(earlier.subtasks, later.subtasks);
+  const criteria = earlier.criteria ? pairUp(earlier.criteria, later.criteria, true) : [];
+  const idNow = (id: string): string =>
+    [...subtasks, ...criteria].find(({ before }) => before?.id === id)?.after?.id ?? `the earlier ${id}`;
   const [before, after] = [pathsOf(...earlier.subtasks), pathsOf(...later.subtasks)];
-  const hasFiles = before.length > 0 || after.length === 0;
-  const hasCovers = earlier.subtasks.some(({ covers }) => covers.length > 0);
+  const hasFiles = isWhole || before.length > 0;
+  const sections = SECTIONS.filter((name) => isWhole && earlier[name] !== later[name]);
   return {
-    subtasks: changesOf(pairs, (was, now) => [
-      ...listChanges(was.dependsOn.map(idNow), now.dependsOn, "after"),
-      ...(hasFiles ? listChanges(pathsOf(was), pathsOf(now), "in") : []),
-      ...(hasCovers ? listChanges(was.covers, now.covers, "covers") : []),
-    ]),
-    criteria: earlier.criteria && changesOf(pairUp(earlier.criteria, later.criteria), () => []),
-    files: hasFiles ? { added: without(after, before), removed: without(before, after) } : undefined,
+    changes: [
+      ...sections.map((name) => ({ name, before: earlier[name], after: later[name], details: [] })),
+      ...changesOf(subtasks, (was, now) => [
+        ...listChanges(was.dependsOn.map(idNow), now.dependsOn, "after"),
+        ...(hasFiles ? listChanges(pathsOf(was), pathsOf(now), "in") : []),
+        ...(isWhole ? listChanges(was.covers.map(idNow), now.covers, "covers") : []),
+      ]),
+      ...changesOf(criteria),
+    ],
+    addedFiles: hasFiles ? without(after, before) : [],
+    removedFiles: without(before, after),
+    isWhole,
   };
 }

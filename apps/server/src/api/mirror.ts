@@ -1,4 +1,14 @@
-import type { Clock, TaskIndex, TaskStatus, TaskView, WorkflowClient } from "@joan-agents/core";
+import type {
+  Attachment,
+  Board,
+  Clock,
+  CodeStatus,
+  RelatedTask,
+  TaskIndex,
+  TaskStatus,
+  TaskView,
+  WorkflowClient,
+} from "@joan-agents/core";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 
@@ -28,11 +38,13 @@ const REMOTE: Pace = {
   fewTasks: 10,
 };
 
-const REMEMBERED_TASKS = 100;
+const REMEMBERED_READS = 400;
 
-/** One read of a task, which all who ask for it share. */
+/** One read about a task, which all who ask for it share. */
 interface TaskRead {
-  view: Promise<TaskView | undefined>;
+  result: Promise<unknown>;
+  /** The tasks whose change outdates it. */
+  taskIds: string[];
   endedAt?: number;
   hasFailed?: boolean;
   isOutdated?: boolean;
@@ -48,6 +60,11 @@ export interface Mirror {
   /** Returns the same array for as long as no task has changed. */
   list(fresh: boolean): Promise<TaskStatus[]>;
   show(id: string, fresh: boolean): Promise<TaskView | undefined>;
+  related(id: string, fresh: boolean): Promise<RelatedTask[]>;
+  code(id: string, fresh: boolean): Promise<CodeStatus>;
+  attachments(id: string, fresh: boolean): Promise<Attachment[]>;
+  /** The id of the agents' comment that says why the task is paused. `undefined` when a person paused it. */
+  pauseNotice(view: TaskView): string | undefined;
   /** Notes that the page changed this task, so the next look must show that, whatever the pace. */
   wrote(id: string): void;
 }
@@ -56,13 +73,13 @@ interface MirrorOptions {
   client: WorkflowClient;
   /** The agents' own index, if they run here, so that the page repeats none of their requests. */
   index: TaskIndex;
-  local: boolean;
+  board: Board;
   clock: Clock;
 }
 
-export function createMirror({ client, index, local, clock }: MirrorOptions): Mirror {
-  const { board: boardAge, task: taskAge, fewTasks } = local ? LOCAL : REMOTE;
-  const reads = new LRUCache<string, TaskRead>({ max: REMEMBERED_TASKS });
+export function createMirror({ client, index, board, clock }: MirrorOptions): Mirror {
+  const { board: boardAge, task: taskAge, fewTasks } = board.local ? LOCAL : REMOTE;
+  const reads = new LRUCache<string, TaskRead>({ max: REMEMBERED_READS });
   const written = new Set<string>();
   const oneAtATime = pLimit(1);
   let lastFailure: { error: unknown; at: number } | undefined;
@@ -88,33 +105,61 @@ export function createMirror({ client, index, local, clock }: MirrorOptions): Mi
     return index.statuses();
   }
 
-  function isReusable({ endedAt, hasFailed, isOutdated }: TaskRead, fresh: boolean): boolean {
-    const maxAge = hasFailed ? taskAge.failed : fresh || isOutdated ? taskAge.outdated : taskAge.unchanged;
+  function isReusable({ endedAt, hasFailed, isOutdated }: TaskRead, fresh: boolean, age: MaxAge): boolean {
+    const maxAge = hasFailed ? age.failed : fresh || isOutdated ? age.outdated : age.unchanged;
     return endedAt === undefined || clock.now() - endedAt < maxAge;
   }
 
-  index.onChanged((taskIds) => {
-    for (const id of taskIds) {
-      const read = reads.peek(id);
-      if (read) read.isOutdated = true;
-    }
+  /** Makes `load` shared and remembered. `dependsOn` names more tasks whose change outdates its result. */
+  function shared<T>(
+    name: string,
+    age: MaxAge,
+    load: (id: string) => Promise<T>,
+    dependsOn: (result: T) => string[] = () => [],
+  ): (id: string, fresh: boolean) => Promise<T> {
+    return (id, fresh) => {
+      const last = reads.get(`${name} ${id}`);
+      if (last && isReusable(last, fresh, age)) return last.result as Promise<T>;
+      const result = load(id);
+      const read: TaskRead = { result, taskIds: [id] };
+      result.then(
+        (value) => Object.assign(read, { endedAt: clock.now(), taskIds: [id, ...dependsOn(value)] }),
+        () => Object.assign(read, { endedAt: clock.now(), hasFailed: true }),
+      );
+      reads.set(`${name} ${id}`, read);
+      return result;
+    };
+  }
+
+  index.onChanged((ids) => {
+    const changed = new Set(ids);
+    for (const read of reads.values()) read.isOutdated ||= read.taskIds.some((id) => changed.has(id));
   });
+
+  const show = shared("task", taskAge, client.show, (view) => (view ? [view.task.id] : []));
+  // These take several requests each, so they are read again less often.
+  const slowAge = { ...taskAge, unchanged: boardAge.unchanged };
+
+  async function listAttachments(id: string): Promise<Attachment[]> {
+    const view = await show(id, false);
+    return (view && (await board.listAttachments?.(view.task, view.comments))) ?? [];
+  }
 
   return {
     columns: () => readBoard(false, () => index.columns()),
     list: (fresh) => readBoard(fresh || index.changed.size > fewTasks, catchUp),
-    show(id, fresh) {
-      const last = reads.get(id);
-      if (last && isReusable(last, fresh)) return last.view;
-      const read: TaskRead = { view: client.show(id) };
-      const end = (hasFailed: boolean) => (): unknown =>
-        Object.assign(read, { endedAt: clock.now(), hasFailed });
-      read.view.then(end(false), end(true));
-      reads.set(id, read);
-      return read.view;
+    show,
+    related: shared("related", slowAge, client.related, (tasks) => tasks.map(({ id }) => id)),
+    code: shared("code", slowAge, client.codeStatus),
+    attachments: shared("attachments", slowAge, listAttachments),
+    pauseNotice({ state, comments }) {
+      const last = comments.findLast(({ agent }) => agent);
+      if (last?.kind !== "pause") return undefined;
+      if (state !== "paused") index.endedPauses.add(last.id);
+      return index.endedPauses.has(last.id) ? undefined : last.id;
     },
     wrote(id) {
-      reads.delete(id);
+      for (const [key, { taskIds }] of [...reads]) if (taskIds.includes(id)) reads.delete(key);
       if (written.size < fewTasks) written.add(id);
     },
   };

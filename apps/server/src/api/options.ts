@@ -1,3 +1,4 @@
+import type { Codebase } from "@joan-agents/codebase";
 import type { Service, WorkflowClient } from "@joan-agents/core";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -8,11 +9,15 @@ import type { BoardSummary } from "./shapes.js";
 export interface ApiOptions {
   client: WorkflowClient;
   mirror: Mirror;
+  codebase: Codebase | undefined;
   agents: Pick<Service, "status" | "tryNow">;
   about(): Omit<BoardSummary, "columns">;
   /** Called after each write, with the task's id. */
   onWrite(id: string): void;
 }
+
+/** A page that is only checking for changes sends the ETag of what it has. */
+export const wantsFresh = (c: Context): boolean => c.req.header("If-None-Match") === undefined;
 
 export const noSuchTask = (id: string): HTTPException =>
   new HTTPException(404, { message: `There is no task ${id}.` });

@@ -1,12 +1,9 @@
 import { createHash } from "node:crypto";
 import type { TaskFailure, TaskStatus } from "@joan-agents/core";
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { etag } from "hono/etag";
-import { type ApiOptions, idOf, noSuchTask } from "./options.js";
+import { type ApiOptions, idOf, noSuchTask, wantsFresh } from "./options.js";
 import { type BoardSummary, type TaskDetail, toDetail, toSummary } from "./shapes.js";
-
-/** A page that is only checking for changes sends the ETag of what it has. */
-const wantsFresh = (c: Context): boolean => c.req.header("If-None-Match") === undefined;
 
 /** Every tab asks for the list each second, so it is written out and hashed once for each change. */
 function listWriter(): (
@@ -43,14 +40,19 @@ export function readRoutes({ client, mirror, agents, about }: ApiOptions): Hono 
       if (!view) throw noSuchTask(c.req.param("id"));
       const { failures, running, pauseCauses } = agents.status();
       const { id } = view.task;
+      const pauseNotice = mirror.pauseNotice(view);
       return c.json({
         ...toDetail(view),
         failure: failures.get(id),
         workingSince: running.get(id),
-        pauseCause: pauseCauses.get(id),
+        pauseNotice,
+        pauseCause: pauseNotice && pauseCauses.get(id),
       } satisfies TaskDetail);
     })
-    .get("/tasks/:id/related", async (c) => c.json(await client.related(await idOf(c, mirror))))
+    .get("/tasks/:id/related", async (c) =>
+      c.json(await mirror.related(await idOf(c, mirror), wantsFresh(c))),
+    )
+    .get("/tasks/:id/code", async (c) => c.json(await mirror.code(await idOf(c, mirror), wantsFresh(c))))
     .get("/tasks/:id/brief", async (c) => {
       const { approved, markdown } = await client.brief(await idOf(c, mirror));
       return c.json({ approved, markdown });

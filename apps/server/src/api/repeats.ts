@@ -10,11 +10,8 @@ interface Repeatable {
   firstSentAt?: string;
 }
 
-/**
- * `isRecent` is given when an earlier attempt may have been applied. It tells whether something on the board is new
- * enough to be that attempt's.
- */
-type Attempt<T> = (isRecent?: (made: { createdAt: string }) => boolean) => Promise<T>;
+/** `since` is given when an earlier attempt may have been applied. That attempt's result is newer than this time. */
+type Attempt<T> = (since?: string) => Promise<T>;
 
 /** Makes each write once for its key, which only some trackers can do themselves. A repeat gets the first one's result. */
 export function onceByKey<T>(): (request: Repeatable, attempt: Attempt<T>) => Promise<T> {
@@ -23,8 +20,7 @@ export function onceByKey<T>(): (request: Repeatable, attempt: Attempt<T>) => Pr
     if (key === undefined) return attempt();
     const last = writes.get(key);
     const sentAt = last?.sentAt ?? (firstSentAt ? Date.parse(firstSentAt) : Date.now());
-    const again = (): Promise<T> =>
-      attempt(({ createdAt }) => Date.parse(createdAt) > sentAt - CLOCK_SKEW_MS);
+    const again = (): Promise<T> => attempt(new Date(sentAt - CLOCK_SKEW_MS).toISOString());
     const result = last?.result.catch(again) ?? (firstSentAt ? again() : attempt());
     writes.set(key, { sentAt, result });
     return result;

@@ -15,6 +15,8 @@ export type TaskDetail = Omit<Task, "comments"> &
   WithFailure & {
     /** When the agents began the try that is under way. */
     workingSince?: string;
+    /** The id of the agents' comment that says why it is paused. Absent when a person paused it. */
+    pauseNotice?: string;
     /** What the model's provider said, when that paused the task. It is kept until the task is resumed. */
     pauseCause?: string;
   };
@@ -33,7 +35,23 @@ export interface BoardSummary {
   /** While jobs are running: since when they have had no answer from a model. */
   silentSince?: string;
   /** The optional actions that this board's adapter supports. */
-  can: { close: boolean; setPriority: boolean };
+  can: { close: boolean; setPriority: boolean; attach: boolean };
+}
+
+/** `GET /api/source`. */
+export interface SourceFile {
+  path: string;
+  /** Absent when the file was read as it is now. */
+  commit?: string;
+  text: string;
+}
+
+/** One row of `GET /api/tasks/:id/attachments`. */
+export interface AttachmentSummary {
+  id: string;
+  name: string;
+  /** Absent for a file of the task itself. */
+  commentId?: string;
 }
 
 export function toSummary(status: TaskStatus): TaskSummary {

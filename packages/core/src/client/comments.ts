@@ -56,15 +56,16 @@ function conflictOf(
   return undefined;
 }
 
-/** Whether an earlier attempt posted this comment. Someone else may have written the same, so the account must be known. */
+/** Whether an earlier attempt posted this comment. A local board tells that exactly, by the idempotency key. */
 async function wasPosted(connection: Connection, id: string, text: string, since: string): Promise<boolean> {
   const { board, access } = connection;
+  if (board.local) return false;
   const account = await access.read(async (options) => board.account?.(options));
   const { comments } = await view(connection, await requireTask(connection, id));
   const wordsOf = (markdown: string): string => normalisedText(parseBlocks(markdown));
   return comments.some(
     ({ author, createdAt, body }) =>
-      (author.self ?? author.id === account?.id) &&
+      (author.self ?? (!account || author.id === account.id)) &&
       Date.parse(createdAt) > Date.parse(since) &&
       wordsOf(body) === wordsOf(text),
   );

@@ -19,7 +19,7 @@ import { type Position, positionOf } from "./position.js";
 import { addComment, addHandOver, addNotice, newProposal, type Proposal } from "./proposal.js";
 
 /** A plan that was posted. */
-export interface Revision {
+interface Revision {
   event: PlanEvent;
   /** 1 for the first plan. A hand-over ends the series, unless the task is sent back. */
   number: number;
