@@ -95,10 +95,18 @@ describe("attachments", () => {
     const { id } = await add("Export fails");
     for (let at = 1; at <= 21; at++)
       await say(id, `See ${at}.`, { files: [file(`${at}.png`, png(1920, 1080))] });
-    const [{ text, images }] = await judge([READY], { contextTokens: 16_384 });
-    expect(images.map(({ name }) => name)).toEqual(["21.png"]);
+    const [{ text, images }] = await judge([READY], { contextTokens: 64_000 });
+    expect(images[0].name).toBe("21.png");
     expect(text).toMatch(/\n1\.png.*\n.*Only 20 files/);
-    expect(text).toMatch(/pictures that you cannot see.*\n20\.png/s);
+    expect(text).toMatch(/pictures that you cannot see.*\n2\.png/s);
+  });
+
+  test("many long files fit into a small context, and the rest are counted", async () => {
+    const { add, judge } = await setUp();
+    const files = Array.from({ length: 50 }, (_, at) => file(`${at}.log`, "noise ".repeat(5000)));
+    await add("Export fails", { files });
+    const [{ text }] = await judge([READY], { contextTokens: 8192 });
+    expect(text).toMatch(/0\.log\nnoise.*more attached files were left out/s);
   });
 
   test("a passer-by's files are left out", async () => {

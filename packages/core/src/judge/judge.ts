@@ -25,7 +25,7 @@ export type JudgeResult<T> =
   | { value?: undefined; failure: string; faults?: string[] };
 
 /** A failure that the task caused is returned. A failure of a service or of the set-up is thrown. */
-export async function judge<T>(
+async function judge<T>(
   spec: ResultSpec<T>,
   options: JudgeOptions & Sources,
   run: (context: JobContext) => Promise<unknown>,

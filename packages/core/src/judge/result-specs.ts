@@ -15,7 +15,7 @@ import { checkRecommendation, type Sources } from "./recommendation.js";
  * What a check found, in sentences that say what to fix. A model or an MCP client is asked to fix both kinds. A result
  * with `errors` is never posted. One with only `warnings` is posted if its agent returns it all the same.
  */
-export interface Checked<T> {
+interface Checked<T> {
   /** The result as it is to be posted. */
   value: T;
   errors?: string[];

@@ -6,7 +6,7 @@ import { estimateTokens, fairShare } from "./tokens.js";
 const MAX_TOKENS = 20_000;
 /** What a block's tags and label take. */
 const FRAME_TOKENS = 50;
-/** A file's name is shown however little room there is. */
+/** This is enough for a file's name and its first lines. */
 const MIN_FILE_TOKENS = 50;
 /** Claude bills a token for each square of 28 pixels, and scales larger pictures down. Other models bill less. */
 const PIXELS_PER_TOKEN = 28 * 28;
@@ -20,10 +20,13 @@ function textOf({ name, author, text, image, problem }: BriefAttachment): string
 
 /** Attached files as `asData` blocks, in about `maxTokens`. The longest are shortened first. Pictures are only named. */
 export function renderAttachments(attachments: BriefAttachment[], maxTokens: number): string[] {
-  const texts = attachments.map(textOf);
+  const count = Math.max(1, Math.floor(maxTokens / (FRAME_TOKENS + MIN_FILE_TOKENS)));
+  const texts = attachments.slice(0, count).map(textOf);
   const room = Math.min(maxTokens, MAX_TOKENS) - texts.length * FRAME_TOKENS;
   const share = Math.max(MIN_FILE_TOKENS, fairShare(texts.map(estimateTokens), room));
-  return texts.map((text) => asData("an attached file", text, { maxTokens: share }));
+  const blocks = texts.map((text) => asData("an attached file", text, { maxTokens: share }));
+  const leftOut = attachments.length - blocks.length;
+  return leftOut > 0 ? [...blocks, `[${leftOut} more attached files were left out.]`] : blocks;
 }
 
 /** A cautious guess at what pictures cost. */
