@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { briefFor, filesOf, outliner, SHOP, textsOf } from "./outline-support.js";
+import { briefFor, filesOf, outliner, SHOP, said, textsOf } from "./outline-support.js";
 
 test("names the files and why, and turns each criterion into work on its file", async () => {
   const { plan } = await outliner(SHOP);
@@ -163,4 +163,15 @@ test("a table of data is listed only for a task that names it", async () => {
   const { plan } = await outliner({ ...SHOP, "backlog.csv": "title\nAdd coupons\n" });
   expect((await plan(briefFor("Add coupons"))).analysis).not.toContain("backlog.csv");
   expect((await plan(briefFor("Add coupons to backlog.csv"))).analysis).toContain("backlog.csv");
+});
+
+test("a sub-task names the answer that fills in its criterion", async () => {
+  const { plan } = await outliner(SHOP);
+  const questions = [{ number: 2, text: "Placeholder: “The fee is TBD” is not filled in." }];
+  const thread = [{ kind: "questions", author: "agent", trusted: true, text: "", questions }, said("2: 5%")];
+  const result = await plan({ ...briefFor("Late fees", ["The fee is TBD", "Drafts have none"]), thread });
+  expect(textsOf(result).slice(0, 2)).toEqual([
+    "DEV-1: Implement “The fee is TBD”. See the answer to question 2.",
+    "DEV-2: Implement “Drafts have none”.",
+  ]);
 });

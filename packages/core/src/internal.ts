@@ -26,7 +26,7 @@ export { isPlanFile } from "./plan/render.js";
 export { inExecutionOrder, planSchema } from "./plan/schema.js";
 export { renderAnswers } from "./questions/answers.js";
 export { questionList, readQuestions } from "./questions/list.js";
-export { numberQuestions } from "./questions/numbers.js";
+export { numberQuestions, wordingOf } from "./questions/numbers.js";
 export { boundReply, questionState } from "./questions/replies.js";
 export { scoreDuplicates } from "./related/evaluate.js";
 export { finishSteps } from "./runner/run-agents.js";

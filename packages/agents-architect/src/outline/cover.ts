@@ -4,7 +4,7 @@ import { isChore } from "@joan-agents/core/internal";
 import { append, idsOf, inPhase } from "./subtasks.js";
 import type { Survey } from "./survey.js";
 import { chunks } from "./text.js";
-import { devText, pointsAtTask, startingPoint, summaryOf, testText, titleOf } from "./wording.js";
+import { answersTo, devText, pointsAtTask, startingPoint, summaryOf, testText, titleOf } from "./wording.js";
 
 /** With a TEST for each, this leaves a plan room for its revisions. */
 const MAX_DEV_SUBTASKS = 15;
@@ -40,7 +40,7 @@ export async function coverCriteria(
     const files = survey.requested.filter(({ path }) => !hasDev() || !changed || goal.includes(path));
     if (changed) files.push({ path: changed.path, action: "change" });
     const covers = idsOf(criteria);
-    const text = devText(goal) + startingPoint(goal, changed);
+    const text = devText(goal) + answersTo(criteria, brief.thread) + startingPoint(goal, changed);
     const dev = append(
       subtasks,
       "DEV",

@@ -1,7 +1,7 @@
 // The text of an outline's sub-tasks. It quotes the criteria or the title, and never rewords them.
 import type { RankedFile } from "@joan-agents/codebase";
-import type { Criterion } from "@joan-agents/core";
-import { isChore } from "@joan-agents/core/internal";
+import type { Criterion, PlanBrief } from "@joan-agents/core";
+import { isChore, questionState, wordingOf } from "@joan-agents/core/internal";
 import { code, oneLine, sentence } from "./text.js";
 
 /** Whether a criterion is the one that the rules analyst writes when the author listed none. */
@@ -26,6 +26,18 @@ export const devText = (goal: string): string => (isChore(goal) ? goal : `Implem
 
 export const testText = (goal: string): string => `Add tests for ${quoted(goal)}`;
 
+/** A sentence that names the answered questions which quote these criteria, since an answer never changes their words. */
+export function answersTo(criteria: readonly Criterion[], thread: PlanBrief["thread"]): string {
+  const wordings = criteria.map(({ text }) => wordingOf(text)).filter(Boolean);
+  const numbers = questionState(thread)
+    .replies.flatMap(({ questions }) => questions)
+    .filter(({ text }) => wordings.some((wording) => wordingOf(text).includes(wording)))
+    .map(({ number }) => number);
+  return numbers.length > 0
+    ? ` See the answer to question ${[...new Set(numbers)].slice(0, 5).join(", ")}.`
+    : "";
+}
+
 /** A sentence that says where to start, if the goal names one of the file's definitions. */
 export function startingPoint(goal: string, file: RankedFile | undefined): string {
   const words = new Set(goal.match(/[\w$]+/g));
@@ -41,5 +53,6 @@ export function startingPoint(goal: string, file: RankedFile | undefined): strin
 export function goalOf(text: string): string {
   return text
     .replace(/ Start at `[^`]{1,100}`\.$/, "")
+    .replace(/ See the answer to question [\d, ]{1,30}\.$/, "")
     .replace(/^(?:Fix:|Implement|Make sure that|Test that|Add tests for) /, "");
 }

@@ -1,4 +1,4 @@
-// The one list of English words that the rules keep. It can only lead to a question, and never changes a text.
+// English words that make a text hard to test. They can lead to a question or lower the score, and never change a text.
 import { ownWords, withoutReferences } from "../text/words.js";
 
 /** A family of words that two readers would test differently, and the question that makes them exact. */
@@ -34,9 +34,12 @@ const UNMEASURED: Unmeasured[] = [
   },
 ];
 
-/** Praise, complaints and doubts that no number would make exact. */
+/** Praise and complaints that no number would make exact. */
 const VAGUE =
-  /\b(?:eas(?:y|ier|ily)|intuitive|user.friendly|modern|nicer?|good|better|improved?|optimi[sz]ed?|clean ?up|properly|as expected|(?:it|should|must|not|n.t) works?(?=\W*$)|stuff|something|somehow|sometimes|maybe|asap)\b/i;
+  /\b(?:eas(?:y|ier|ily)|intuitive|user.friendly|modern|nicer?|good|better|improved?|optimi[sz]ed?|clean ?up|properly|as expected|(?:it|should|must|not|n.t) works?(?=\W*$)|stuff|something|sometimes|asap)\b/i;
+
+export const isUnsure = (sentence: string): boolean =>
+  /\b(?:maybe|perhaps|probably|possibly|might|somehow|not sure|unsure|no idea)\b/i.test(ownWords(sentence));
 
 /** The first word of a sentence that needs a measure, unless `context` gives one. */
 export function unmeasuredWordIn(
@@ -55,5 +58,5 @@ export function unmeasuredWordIn(
 export function isVague(sentence: string): boolean {
   const isExact = /[\d"“`]/.test(withoutReferences(sentence));
   const isThin = !isExact && sentence.split(" ").length <= 14;
-  return unmeasuredWordIn(sentence) !== undefined || (isThin && VAGUE.test(sentence));
+  return unmeasuredWordIn(sentence) !== undefined || (isThin && (VAGUE.test(sentence) || isUnsure(sentence)));
 }

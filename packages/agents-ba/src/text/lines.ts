@@ -21,6 +21,9 @@ const LABEL_RANK = 7;
 const BOX = /^\\?\[([ xX]?)\\?\] ?/;
 const BOLD_LINE = /^(\*\*?|__)[^*]{0,80}[^*.]\1:?$/;
 const LABELLED = /^[*_]{0,2}([^:：*_]{2,40})[*_]{0,2}(?::[*_]{0,2} |：) *(\S.*)$/;
+/** Code that nobody put in a fence: a prompt, a traceback, an assignment, a call, or a line that opens a block. */
+const UNFENCED_CODE =
+  /^(?:>>>|\$ |Traceback \(|[\w.]+(?:Error|Exception): |[\w.]+ = \S|[\w.]+\(.*\);?$)|(?:\{|\w\([^ ]*\):)$/;
 const JIRA_HEADING = /^h[1-6]\. /;
 const JIRA_FENCE = /^\{(?:code|noformat)(?::[^}\n]{0,80})?\}/gm;
 
@@ -50,7 +53,7 @@ class Reader {
     for (const node of nodes) {
       const { type, text, source, markup, children, lines } = node;
       if (type === "fence") this.add("code", text.trim());
-      else if (type === "blockquote") this.add("quote", this.source.slice(...lines).join(""));
+      else if (type === "blockquote") this.quote(this.source.slice(...lines).join(""));
       else if (type === "paragraph" || type === "code_block") this.paragraph(source || text);
       else if (type === "heading") this.headingOrItem(node);
       else if (type === "tr") this.item("item", children.map((cell) => cell.source).join(" | "));
@@ -91,6 +94,11 @@ class Reader {
     else this.label(source, markup.length);
   }
 
+  /** Markdown reads a Python prompt as three levels of quote. */
+  private quote(text: string): void {
+    this.add(text.startsWith(">>>") ? "code" : "quote", text);
+  }
+
   private paragraph(source: string): void {
     for (const line of unwrap(source)) this.line(line);
   }
@@ -100,6 +108,7 @@ class Reader {
     const isLabel = (BOLD_LINE.test(text) || (isShort && sectionOf(text))) && !splitLabel(text);
     if (isLabel || JIRA_HEADING.test(text)) this.label(text.replace(JIRA_HEADING, ""), LABEL_RANK);
     else if (/^[•・]/.test(text)) this.item("bullet", text.slice(1).trim());
+    else if (UNFENCED_CODE.test(text) && this.heading.section !== "criteria") this.add("code", text);
     else this.fields(text);
   }
 
