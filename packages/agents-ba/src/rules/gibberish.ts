@@ -16,7 +16,7 @@ function isMash(word: string): boolean {
 }
 
 /** Whether a text is mostly keyboard noise, filler or punctuation. Acronyms, emoji and other scripts are not. */
-export function isGibberish(text: string): boolean {
+function isGibberish(text: string): boolean {
   if (/lorem ipsum dolor/i.test(text.slice(0, 20))) return true;
   const words = wordsOf(text.replace(/\b(?!ASDF|QWER|ZXCV|XXX)[A-Z]{2,6}\b/g, "acronym"));
   if (words.length === 0) return !/\p{Extended_Pictographic}/u.test(text);

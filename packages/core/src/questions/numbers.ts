@@ -19,7 +19,7 @@ export function wordingOf(markdown: string): string {
 }
 
 /** The question that each number stands for. Releases up to 0.2 numbered every list from 1, so the newest use counts. */
-export function questionsByNumber(thread: readonly ThreadComment[]): Map<number, AskedQuestion> {
+function questionsByNumber(thread: readonly ThreadComment[]): Map<number, AskedQuestion> {
   const asked = thread.flatMap(({ questions = [] }) => questions);
   return new Map(asked.map((question) => [question.number, question]));
 }
