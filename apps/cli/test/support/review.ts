@@ -78,6 +78,8 @@ export async function review(on: keyof typeof BOARDS, replies = {}) {
     ...(await repository()),
     model: anthropic({ apiKey: "dummy", baseUrl: url, model: "sonnet" }),
   };
+  // The mock GitHub repository is public, and this temporary checkout has no remote to show that it is too.
+  options.codebase = { ...options.codebase, public: true };
   const agents = [businessAnalyst(options), architect({ codebase: options.codebase, model: options.model })];
   const { clock, skip } = hurriedClock();
   const onEvent = ({ type }) => !board.local && type === "task" && skip();
