@@ -8,7 +8,7 @@ import { registerEvalDuplicates } from "./commands/eval-duplicates.js";
 import { registerEvalLocalisation } from "./commands/eval-localisation.js";
 import { registerEvalRequirements } from "./commands/eval-requirements.js";
 import { registerInit } from "./commands/init.js";
-import { registerDoctor, registerStatus } from "./commands/inspect.js";
+import { registerDoctor, registerReport, registerStatus } from "./commands/inspect.js";
 import { registerLocate } from "./commands/locate.js";
 import { registerMcp } from "./commands/mcp.js";
 import { TextFriendlyCommand } from "./commands/parsers.js";
@@ -59,6 +59,7 @@ function createProgram(context: Context): Command {
   registerTask(program, context);
   registerVerify(program, context);
   registerStatus(program, context);
+  registerReport(program, context);
   registerDoctor(program, context);
 
   program.commandsGroup("Without a board:");

@@ -71,7 +71,7 @@ export type {
   Price,
   Usage,
 } from "./contracts/model.js";
-export type { FoundTask, RelatedTask, Relation } from "./contracts/related.js";
+export type { Blocker, FoundTask, RelatedTask, Relation } from "./contracts/related.js";
 export type { ServiceStatus, TaskFailure, Wait } from "./contracts/service-status.js";
 export type {
   Attachment,
@@ -88,6 +88,15 @@ export type {
   Task,
   TaskDraft,
 } from "./contracts/task.js";
+export type {
+  BuildState,
+  BuildStatus,
+  Conflict,
+  LastCheck,
+  NextTask,
+  OpenPlan,
+  TeamReport,
+} from "./contracts/team.js";
 export type {
   Answer,
   AskedQuestion,

@@ -1,15 +1,14 @@
-import type { Board, Spend, TaskPhase, TaskStatus } from "@joan-agents/core";
+import type { TaskPhase, TaskStatus } from "@joan-agents/core";
 import type { Config } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
+import { BUILD_NAMES, describeBuild, describeConflicts } from "../output/build-status.js";
 import { handleOf, STATE_NAMES } from "../output/names.js";
 import { style } from "../output/style.js";
 import { describeSpend } from "../output/summary.js";
-import { indent, plural, table } from "../output/text.js";
+import { duration, indent, table } from "../output/text.js";
 import { boardName } from "../wiring/board.js";
-import { withClient } from "../wiring/client.js";
-import type { Project } from "../wiring/project.js";
-import { openQueue } from "../wiring/queue.js";
-import { openProjectJournal } from "../wiring/runner.js";
+import { withRepositoryClient } from "../wiring/client.js";
+import { withLedger } from "../wiring/ledger.js";
 
 /** What waits for people comes first, with what to do about it. */
 const SECTIONS: [TaskPhase, waitsFor: string, advice?: string][] = [
@@ -25,20 +24,20 @@ const SECTIONS: [TaskPhase, waitsFor: string, advice?: string][] = [
 const MAX_LISTED = 10;
 
 function age(since: string): string {
-  const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(since)) / 60_000));
-  if (minutes === 0) return "just now";
-  if (minutes < 60) return plural(minutes, "minute");
-  return minutes < 48 * 60
-    ? plural(Math.floor(minutes / 60), "hour")
-    : plural(Math.floor(minutes / 1440), "day");
+  const milliseconds = Date.now() - Date.parse(since);
+  return milliseconds < 60_000 ? "just now" : duration(milliseconds);
 }
 
-function describeTask({ task, recommended, ignoredAnswers, problem }: TaskStatus): string {
+function describeTask(status: TaskStatus): string {
+  const { task, people, build, conflicts, recommended, ignoredAnswers, problem } = status;
   const notes = [
+    people && `${build ? "assigned to" : "waits for"} ${people.join(", ")}`,
     recommended && `recommended: ${recommended}`,
     ignoredAnswers &&
       `not read: a reply by ${ignoredAnswers.join(", ")}, who is neither on the team nor the reporter`,
     problem,
+    ...(build ? describeBuild(build) : []),
+    ...describeConflicts(conflicts),
   ].filter(Boolean);
   return notes.length > 0 ? `${task.title} (${notes.join("; ")})` : task.title;
 }
@@ -52,50 +51,53 @@ function describeSection(heading: string, tasks: TaskStatus[], limit: number, co
   return [heading, indent([...table(rows), ...more].join("\n"))].join("\n");
 }
 
-/** Workers count their spend on the queue that they share. */
-async function readSpendToday(context: Context, project: Project, board: Board): Promise<Spend> {
-  const queue = await openQueue(context, project, board);
-  try {
-    return await (queue?.ledger ?? openProjectJournal(project)).spentOn(
-      new Date().toISOString().slice(0, 10),
-    );
-  } finally {
-    await queue?.close();
-  }
+function toJson({
+  task: { id, key, title, column },
+  people = [],
+  conflicts = [],
+  ...rest
+}: TaskStatus): object {
+  return { id, key, title, column, ...rest, people, conflicts };
+}
+
+function describeHandedOver(tasks: TaskStatus[], limit: number, config: Config): string {
+  const groups = Object.entries(BUILD_NAMES).flatMap(([state, name]) => {
+    const group = tasks.filter(({ build }) => build?.state === state);
+    return group.length > 0 ? indent(describeSection(`${name}: ${group.length}`, group, limit, config)) : [];
+  });
+  return [style.bold(`${STATE_NAMES["handed-over"]}: ${tasks.length}`), ...groups].join("\n");
 }
 
 export async function status(context: Context): Promise<void> {
-  const { project, survey, spend } = await withClient(context, async (client, project, board) => ({
+  const { project, survey, spend } = await withRepositoryClient(context, async (client, project, board) => ({
     project,
-    survey: await client.survey(),
-    spend: await readSpendToday(context, project, board),
+    survey: await client.overview(),
+    spend: await withLedger(context, project, board, (ledger) =>
+      ledger.spentOn(new Date().toISOString().slice(0, 10)),
+    ),
   }));
   const inState = (state: string): TaskStatus[] => survey.filter((status) => status.state === state);
   const counts = Object.fromEntries(Object.keys(STATE_NAMES).map((state) => [state, inState(state).length]));
   const tasks = SECTIONS.flatMap(([state, waitsFor]) =>
-    inState(state).map(
-      ({ task: { id, key, title, column }, since, recommended, ignoredAnswers, problem, remedy }) => ({
-        id,
-        key,
-        title,
-        column,
-        state,
-        waitsFor,
-        since,
-        recommended,
-        ignoredAnswers,
-        problem,
-        remedy,
-      }),
-    ),
+    inState(state).map((each) => ({ ...toJson(each), waitsFor })),
   );
+  const handedOver = inState("handed-over");
   const changed = survey.filter((status) => status.requirementsChanged);
   const requirementsChanged = changed.map(({ task: { id, key, title } }) => ({ id, key, title }));
   const where = await boardName(project);
   const { budget } = project.config;
   const { onlyTag = null } = project.config.workflow;
 
-  context.out.result({ counts, tasks, requirementsChanged, onlyTag, spend, budget }, () => {
+  const data = {
+    counts,
+    tasks,
+    handedOver: handedOver.map(toJson),
+    requirementsChanged,
+    onlyTag,
+    spend,
+    budget,
+  };
+  context.out.result(data, () => {
     const limit = context.flags.verbose ? Infinity : MAX_LISTED;
     const sections = SECTIONS.filter(([state]) => counts[state]).map(([state, , advice]) => {
       const heading = style.bold(`${STATE_NAMES[state]}: ${counts[state]}`);
@@ -115,7 +117,8 @@ export async function status(context: Context): Promise<void> {
     return [
       `On ${where}${onlyTag ? `, among tasks tagged ${onlyTag}` : ""}:`,
       ...(sections.length > 0 ? sections : ["Nothing is waiting."]),
-      `${STATE_NAMES["handed-over"]}: ${counts["handed-over"]}\nSpent today (UTC): ${describeSpend(spend)}, of a budget of $${budget.perDayUsd}`,
+      describeHandedOver(handedOver, limit, project.config),
+      `Spent today (UTC): ${describeSpend(spend)}, of a budget of $${budget.perDayUsd}`,
     ].join("\n\n");
   });
 }

@@ -8,6 +8,16 @@ export function registerStatus(program: Command, context: Context): void {
     .action(async () => (await import("../actions/status.js")).status(context));
 }
 
+export function registerReport(program: Command, context: Context): void {
+  program
+    .command("report")
+    .description("sum up what the agents did, how long tasks waited and what they cost")
+    .option("--since <date>", "count only what happened from this day on, such as 2026-01-31")
+    .action(async (flags: { since?: string }) =>
+      (await import("../actions/report.js")).report(context, flags),
+    );
+}
+
 export function registerDoctor(program: Command, context: Context): void {
   program
     .command("doctor")

@@ -108,7 +108,7 @@ export function registerTask(program: Command, context: Context): void {
     async (id: string) => (await build()).brief(context, id),
   );
 
-  onOneTask("tick", "tick a sub-task of a handed-over task")
-    .argument("<sub-task>", "its id, such as DEV-1")
-    .action(async (id: string, subtask: string) => (await build()).tick(context, id, subtask));
+  onOneTask("tick", "tick sub-tasks of a handed-over task")
+    .argument("<sub-task...>", "their ids, such as DEV-1 TEST-1")
+    .action(async (id: string, subtasks: string[]) => (await build()).tick(context, id, subtasks));
 }

@@ -32,6 +32,8 @@ function describeWrite(write: Write): string {
       return withText("Would comment:", write.body);
     case "set-description":
       return withText("Would set the description to:", write.description);
+    case "tick":
+      return style.dim(`Would tick ${write.subtasks.join(", ")}`);
     case "move":
       return style.dim(`Would move it to ${write.column}`);
     case "remove-tag":

@@ -2,11 +2,12 @@ import type { AnalystCounts, ArchitectCounts, Spend, Summary } from "@joan-agent
 import { style } from "./style.js";
 import { plural } from "./text.js";
 
+export const dollars = (amount: number): string => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+
 /** Such as `$0.42 for 3 model calls and 52,000 tokens`. */
 export function describeSpend({ costUsd, calls, inputTokens, outputTokens, unpricedTokens }: Spend): string {
-  const dollars = `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.1 ? 4 : 2)}`;
   const unpriced = unpricedTokens > 0 ? `, of which ${plural(unpricedTokens, "token")} had no price` : "";
-  return `${dollars} for ${plural(calls, "model call")} and ${plural(inputTokens + outputTokens, "token")}${unpriced}`;
+  return `${dollars(costUsd)} for ${plural(calls, "model call")} and ${plural(inputTokens + outputTokens, "token")}${unpriced}`;
 }
 
 function unlessZero(counts: Record<string, number>): string[] {

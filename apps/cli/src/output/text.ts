@@ -6,6 +6,16 @@ export function plural(count: number, noun: string): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A span of time in its largest useful unit, such as `5 minutes` or `3 days`. */
+export function duration(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  if (minutes < 1) return "under a minute";
+  if (minutes < 120) return plural(minutes, "minute");
+  return minutes < 48 * 60
+    ? plural(Math.floor(minutes / 60), "hour")
+    : plural(Math.floor(minutes / 1440), "day");
+}
+
 /** Each line that holds text, moved to the right. */
 export const indent = (text: string, by = 2): string => text.replace(/^(?=.)/gm, " ".repeat(by));
 

@@ -1,4 +1,10 @@
-import { type Board, boardClient, type ConnectionOptions, type WorkflowClient } from "@joan-agents/core";
+import {
+  type Board,
+  boardClient,
+  type ConnectionOptions,
+  InputError,
+  type WorkflowClient,
+} from "@joan-agents/core";
 import { workflowOptions } from "@joan-agents/core/config";
 import type { Context } from "../context.js";
 import { withBoard } from "./board.js";
@@ -21,5 +27,22 @@ export async function withClient<T>(
   const project = await loadProject(context);
   return withBoard(context, project, (board) =>
     use(boardClient(clientOptions(context, project, board)), project, board),
+  );
+}
+
+/** Like `withClient`, and the client asks git about branches. Without the code, it warns and goes on. */
+export async function withRepositoryClient<T>(
+  context: Context,
+  use: (client: WorkflowClient, project: Project, board: Board) => Promise<T>,
+): Promise<T> {
+  const project = await loadProject(context);
+  const { openProjectCodebase } = await import("./codebase.js");
+  const repository = await openProjectCodebase(project).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    context.out.warn(`Cannot tell which branches are pushed or merged. ${error.message}`);
+    return undefined;
+  });
+  return withBoard(context, project, (board) =>
+    use(boardClient({ ...clientOptions(context, project, board), repository }), project, board),
   );
 }

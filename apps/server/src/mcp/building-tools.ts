@@ -20,11 +20,14 @@ export function addBuildingTools(
     {
       title: "Find the task to build",
       description:
-        "Returns the handed-over task to build now, or null: the most urgent and oldest that has sub-tasks left and " +
-        "no open blocker. Then call get_build_brief.",
+        "Returns the handed-over task to build now: the most urgent and oldest that has sub-tasks left, no open blocker " +
+        "and no pushed or merged branch. Then call get_build_brief. If the task is null, the reasons say why.",
       annotations: reads,
     },
-    async () => dataReply({ task: (await client.next()) ?? null }),
+    async () => {
+      const { task = null, reasons } = await client.findNext();
+      return dataReply({ task, reasons });
+    },
   );
 
   server.registerTool(
@@ -46,9 +49,14 @@ export function addBuildingTools(
   server.registerTool(
     "tick_subtask",
     {
-      title: "Tick a sub-task",
-      description: "Ticks a finished sub-task in the task's checklist, and changes nothing else.",
-      inputSchema: { id, subtask: z.string().min(1).describe("Such as DEV-1") },
+      title: "Tick sub-tasks",
+      description: "Ticks finished sub-tasks in the task's checklist, and changes nothing else.",
+      inputSchema: {
+        id,
+        subtask: z
+          .union([z.string().min(1), z.array(z.string())])
+          .describe("Such as DEV-1, or a list of several"),
+      },
       annotations: writes,
     },
     async (input) => dataReply(await inTurn(() => client.tick(input.id, input.subtask))),

@@ -1,9 +1,11 @@
 // The one place where a `Write` reaches a board.
+
 import type { Comment, Task } from "../contracts/task.js";
 import { InputError, unlessRefused } from "../errors.js";
+import { findItems, withTicks } from "../plan/description-block.js";
 import { splitFooter } from "../thread/footer.js";
 import type { Write } from "../workflow/change.js";
-import { writeBlock } from "./block.js";
+import { rewriteDescription, writeBlock } from "./block.js";
 import type { Connection } from "./connection.js";
 
 /** An agent that did not know its own comments would answer them for ever. */
@@ -35,6 +37,13 @@ async function prepare({ board, layout }: Connection, id: string, write: Write):
     }
     case "set-description":
       return () => writeBlock(board, id, write.description);
+    case "tick": {
+      const { key, subtasks } = write;
+      return () =>
+        rewriteDescription(board, id, (description) =>
+          withTicks(description, findItems({ key, description }, subtasks)),
+        );
+    }
     case "move": {
       const column = await layout.column(write.column);
       return () => board.moveTask(id, column);
@@ -75,7 +84,9 @@ export async function prepareWrites(
   const prepared: PreparedWrite[] = [];
   for (const write of writes) {
     const send = await prepare(connection, id, write);
-    if (send) prepared.push(() => connection.access.write(async () => (await send()) ?? undefined));
+    // A tick reads the description again at each try, so repeating it is safe.
+    const make = write.type === "tick" ? connection.access.writeUntilDone : connection.access.write;
+    if (send) prepared.push(() => make(async () => (await send()) ?? undefined));
   }
   return prepared;
 }

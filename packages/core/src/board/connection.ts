@@ -4,6 +4,7 @@ import { type Clock, systemClock } from "../clock.js";
 import type { Board } from "../contracts/board.js";
 import type { Cooldown } from "../contracts/dispatcher.js";
 import type { AgentEvent } from "../contracts/events.js";
+import type { PlannedWork } from "../contracts/team.js";
 import { maskSecrets } from "../secrets.js";
 import { resolveWorkflow, type Workflow, type WorkflowOptions } from "../workflow/options.js";
 import { type Access, openAccess } from "./access.js";
@@ -31,6 +32,8 @@ export interface Connection {
   access: Access;
   layout: Layout;
   openTasks: OpenTasks;
+  /** The plans that have been read, by task. `place` is the column and tags that the task had then. */
+  notedPlans: Map<string, { work: PlannedWork | undefined; place?: string; at: number }>;
   emit(event: AgentEvent): void;
   /** Emits a warning, unless the same one was given recently. */
   warnOnce(message: string): void;
@@ -71,6 +74,7 @@ export function connect({
     access,
     layout: openLayout(board, access),
     openTasks: new OpenTasks({ board, access }, clock),
+    notedPlans: new Map(),
     emit,
     warnOnce(message) {
       if (!warned.has(message)) emit({ type: "warning", message });

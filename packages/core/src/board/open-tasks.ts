@@ -65,6 +65,10 @@ export class OpenTasks {
     return [...(await this.#load()).tasks.values()];
   }
 
+  async get(id: string): Promise<Task | undefined> {
+    return (await this.#load()).tasks.get(id);
+  }
+
   /** Returns the lookup that `create` makes, filled with the open tasks. Pass the same function each time. */
   async lookup<T extends Lookup>(create: () => T): Promise<T> {
     const { tasks, lookups } = await this.#load();

@@ -4,7 +4,7 @@ import type { Repository } from "../contracts/agent.js";
 import { isAsPlanned, matchItems } from "../plan/checklist.js";
 import { type ChecklistItem, checklistOf } from "../plan/description-block.js";
 import { inExecutionOrder, type PlanDocument, type Subtask } from "../plan/schema.js";
-import { openBlockers } from "../related/links.js";
+import { openBlockers } from "../related/dependencies.js";
 import { relatedTasks } from "../related/related.js";
 import { findDrift } from "../runner/compose.js";
 import { wasEditedSince } from "../workflow/changes-since.js";

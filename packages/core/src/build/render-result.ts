@@ -1,6 +1,8 @@
 // A verification as Markdown.
+
 import type { Concern, CriterionCheck } from "../contracts/verifier.js";
 import { codeSpan, safeLine } from "../markdown/safe.js";
+import { OPENINGS } from "../thread/openings.js";
 import { reasonsToFail } from "./check-branch.js";
 import type { Result } from "./types.js";
 
@@ -32,7 +34,7 @@ function criterionLine(criterion: CriterionCheck): string {
 
 function headline(result: Result): string {
   const { ok, criteria, concerns } = result;
-  if (!ok) return ["The branch falls short of the approved plan.", ...reasonsToFail(result)].join(" ");
+  if (!ok) return [OPENINGS.failedCheck, ...reasonsToFail(result)].join(" ");
   const met = criteria.filter(({ status }) => status === "met").length;
   const seeConcerns = concerns.length > 0 ? " Read the concerns before you merge it." : "";
   if (met === 0)

@@ -21,8 +21,9 @@ export interface BuildBrief {
 export interface TickResult {
   /** The task's id. */
   id: string;
+  /** The id of the sub-task. The ids of several are joined by commas. */
   subtask: string;
-  /** False when it was ticked already. */
+  /** False when all were ticked already. */
   changed: boolean;
   /** The sub-tasks that are not ticked yet. */
   left: string[];

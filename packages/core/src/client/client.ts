@@ -11,9 +11,12 @@ import type { Task } from "../contracts/task.js";
 import { InputError } from "../errors.js";
 import { taskLookup } from "../judge/task-lookup.js";
 import { boundReply } from "../questions/replies.js";
+import { Dependencies } from "../related/dependencies.js";
 import { relatedTasks } from "../related/related.js";
 import { requirePublicCode } from "../setup/public-code.js";
-import { survey } from "../task-index/scan.js";
+import { survey, surveyAll } from "../task-index/scan.js";
+import { overviewOf } from "../team/overview.js";
+import { teamReport } from "../team/report.js";
 import { APPROVE, APPROVE_SPLIT, REVISE } from "../thread/commands.js";
 import { sameName } from "../workflow/options.js";
 import { codeStatus } from "./code-status.js";
@@ -71,10 +74,15 @@ export function boardClient(options: ClientOptions): WorkflowClient {
 
     list: (filter = {}) => list(connection, filter),
     survey: () => survey(connection),
-    async show(id) {
-      const task = await findTask(connection, id);
-      return task && view(connection, task);
+    async overview() {
+      const surveyed = await surveyAll(connection, ["ba", "architect"]);
+      return (await overviewOf(connection, surveyed, new Dependencies(connection), repository)).statuses;
     },
+    async show(id, { overview } = {}) {
+      const task = await findTask(connection, id);
+      return task && view(connection, task, overview ? { repository } : undefined);
+    },
+    report: (period = {}) => teamReport(connection, options.ledger, period),
     lookup: taskLookup(connection),
     async related(id) {
       const { state } = await inspect(connection, await requireTask(connection, id));
@@ -126,9 +134,10 @@ export function boardClient(options: ClientOptions): WorkflowClient {
     setPaused: (id, paused) =>
       editTask(connection, id, { [paused ? "addTags" : "removeTags"]: [workflow.tags.paused] }),
 
-    next: () => nextTask(connection),
+    next: async () => (await nextTask(connection, repository)).task,
+    findNext: () => nextTask(connection, repository),
     brief: (id) => buildBriefOf(connection, id, repository, options.builderGuidance),
-    tick: (id, subtask) => oneAtATime(() => tick(connection, id, subtask)),
+    tick: (id, subtasks) => oneAtATime(() => tick(connection, id, [subtasks].flat())),
     verify: (how = {}) => verify(connection, repository, how),
 
     async assignment(id) {

@@ -10,8 +10,10 @@ import type {
   TaskLookup,
 } from "../contracts/agent.js";
 import type { TaskResult } from "../contracts/events.js";
+import type { Ledger } from "../contracts/ledger.js";
 import type { RelatedTask } from "../contracts/related.js";
 import type { Author, FileDraft, Priority, Task } from "../contracts/task.js";
+import type { BuildStatus, Conflict, NextTask, TeamReport } from "../contracts/team.js";
 import type { Answer, AskedQuestion, Recommendation } from "../contracts/verdict.js";
 import type { PlanDocument, Subtask } from "../plan/schema.js";
 import type { TaskPhase } from "../workflow/step.js";
@@ -22,14 +24,22 @@ export interface ClientOptions extends ConnectionOptions {
   repository?: Repository;
   /** The team's own instructions, in Markdown, which every builder's brief includes. */
   builderGuidance?: string;
+  /** Where `report` finds what the tasks cost. */
+  ledger?: Ledger;
 }
 
 /** A task and where it stands. */
 export interface TaskStatus {
   task: Omit<Task, "comments">;
   state: TaskPhase;
-  /** When the agents last commented, or else when the task was created. */
+  /** When the wait began, as far as the thread tells. An edit or a tag leaves no time there. */
   since: string;
+  /** Whom it waits for: the reporter for an answer, the approvers or else the assignees for a review, the assignees to build it. */
+  people?: string[];
+  /** In an overview, for a task that has a plan: the other open plans that change the same files. */
+  conflicts?: Conflict[];
+  /** In an overview, for a task that is handed over. */
+  build?: BuildStatus;
   /** Why it is stranded. */
   problem?: string;
   remedy?: string;
@@ -182,8 +192,12 @@ export interface WorkflowClient {
   list(filter?: { column?: string; tag?: string }): Promise<Task[]>;
   /** The open tasks in the workflow's columns, in queue order. Makes no write. */
   survey(): Promise<TaskStatus[]>;
-  /** `undefined` when there is no such task. */
-  show(id: string): Promise<TaskView | undefined>;
+  /** The same as `survey`, with `conflicts` and `build`. It also reads the links of each handed-over task, and asks git. */
+  overview(): Promise<TaskStatus[]>;
+  /** `undefined` when there is no such task. With `overview`, it reads the other open plans for `conflicts` and `build`. */
+  show(id: string, options?: { overview?: boolean }): Promise<TaskView | undefined>;
+  /** What the agents have done since a date, or ever. It reads closed tasks too, and calls no model. */
+  report(options?: { since?: string | Date }): Promise<TeamReport>;
 
   /** Adds a task to the To Do column, with the `onlyTag` if there is one. */
   add(task: {
@@ -229,12 +243,17 @@ export interface WorkflowClient {
   /** The oldest `@explain-plan` that waits for an answer, if any. */
   question(id: string): Promise<{ version: string; brief: ExplainBrief } | undefined>;
 
-  /** The handed-over task to build now: the most urgent, then the oldest, with sub-tasks left and no open blocker. */
+  /**
+   * The handed-over task to build now: the most urgent, then the oldest, with sub-tasks left, no open blocker and no
+   * pushed or merged branch. An epic comes after its tasks, and a task that collides with work in progress comes last.
+   */
   next(): Promise<Task | undefined>;
+  /** The same as `next`, and says why when there is no task. */
+  findNext(): Promise<NextTask>;
   /** All that is needed to build a task. One whose plan is not approved has a brief too, which says so. */
   brief(id: string): Promise<BuildBrief>;
-  /** Ticks a sub-task of the checklist, and changes no other byte of the description. */
-  tick(id: string, subtask: string): Promise<TickResult>;
+  /** Ticks sub-tasks, and changes no other byte of the description. Throws an `InputError` for a plan that was sent back. */
+  tick(id: string, subtasks: string | string[]): Promise<TickResult>;
   /** Compares the working tree with the approved plan. Throws an `InputError` without git, a merge base or that plan. */
   verify(options?: VerifyOptions): Promise<Verification>;
 }

@@ -1,9 +1,12 @@
 import type { Connection } from "../board/connection.js";
 import { inspect, readDocument, withAttachment } from "../board/inspect.js";
+import type { Repository } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import { splitLines } from "../markdown/tree.js";
 import { parsePlan } from "../plan/parse.js";
 import { readQuestions } from "../questions/list.js";
+import { overviewOfOne } from "../team/overview.js";
+import { peopleAwaited, waitingSince } from "../team/people.js";
 import {
   type AgentPost,
   commentKindOf,
@@ -35,16 +38,18 @@ function ignoredAnswers({ thread, milestone }: TaskState): string[] {
 
 /** What only the thread tells. */
 function detailsOf(state: TaskState, phase: TaskPhase): Partial<TaskStatus> {
-  const { task, milestone, split, plan, lastPost, has } = state;
+  const { task, milestone, split, plan, has } = state;
   const recommended =
     milestone?.type === "questions" &&
     !split?.started &&
     !has("ready") &&
     !task.closed &&
     milestone.recommends;
+  const people = peopleAwaited(state, phase);
   const ignored = phase === "needs-answer" ? ignoredAnswers(state) : [];
   return {
-    ...(lastPost && { since: lastPost.comment.createdAt }),
+    since: waitingSince(state, phase),
+    ...(people.length > 0 && { people }),
     ...(recommended && { recommended }),
     ...(split?.done && { splitInto: split.done }),
     ...(ignored.length > 0 && { ignoredAnswers: ignored }),
@@ -139,12 +144,17 @@ function questionsView(
 }
 
 /** Reads all that a person needs to act on a task. */
-export async function view(connection: Connection, task: Task): Promise<TaskView> {
+export async function view(
+  connection: Connection,
+  task: Task,
+  overview?: { repository?: Repository },
+): Promise<TaskView> {
   const { state: read, step } = await inspect(connection, task);
   const state = read.plan ? await withAttachment(connection, read) : read;
   const plan = await planView(connection, state, step);
+  const status = statusOf(state.task, step, state);
   return {
-    ...statusOf(state.task, step, state),
+    ...(overview ? await overviewOfOne(connection, state, status, overview.repository) : status),
     shownDescription: withoutPartMark(state.task.description),
     comments: state.thread.events.map((event) => commentView(event, state)),
     ...(state.milestone?.type === "questions" && !task.closed && questionsView(state, state.milestone)),

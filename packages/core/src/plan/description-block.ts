@@ -1,3 +1,4 @@
+import { InputError } from "../errors.js";
 import { withoutSpace } from "../markdown/normalised.js";
 import { CHECKBOX, isList, leadOf, type Node, parseBlocks, splitLines, textOf } from "../markdown/tree.js";
 import { subtaskIdOf } from "./parse-subtasks.js";
@@ -105,10 +106,32 @@ function withoutLeadingNotes(nodes: Node[]): Node[] {
 export const checklistOf = (description: string): Omit<Block, "lines"> | undefined =>
   findBlock(description, withoutLeadingNotes);
 
+/** The items that a user named. Throws an `InputError` for one that the checklist lacks. */
+export function findItems(
+  { key, description }: { key: string; description: string },
+  ids: string[],
+): ChecklistItem[] {
+  const items = checklistOf(description)?.items;
+  if (!items)
+    throw new InputError(
+      `${key} has no checklist to tick. It gets one when its plan is approved and handed over.`,
+    );
+  const known = `Its sub-tasks are ${items.map(({ id }) => id).join(", ")}.`;
+  const wanted = ids.flatMap((id) => id.split(/[\s,]+/)).filter(Boolean);
+  if (wanted.length === 0) throw new InputError(`Name a sub-task of ${key}. ${known}`);
+  const found = wanted.map((id) => {
+    const item = items.find((each) => each.id === id.toUpperCase());
+    if (item) return item;
+    throw new InputError(`${key} has no sub-task "${id}". ${known}`);
+  });
+  return [...new Set(found)];
+}
+
 /** Every other byte stays, the escapes that a tracker has put round the box among them. */
-export function withTick(description: string, { line }: ChecklistItem): string {
+export function withTicks(description: string, items: ChecklistItem[]): string {
+  const lines = items.flatMap(({ ticked, line }) => (ticked ? [] : line));
   return splitLines(description)
-    .map((text, index) => (index === line ? text.replace(/\[ ?(?=\\?\])/, "[x") : text))
+    .map((text, index) => (lines.includes(index) ? text.replace(/\[ ?(?=\\?\])/, "[x") : text))
     .join("");
 }
 

@@ -1,79 +1,129 @@
 // How people name other tasks in their text, on any board: "Part of T-1", "Blocked by #12", "see ENG-7".
-import { isCodeBlock, isLineBreak, type Node, parseBlocks } from "../markdown/tree.js";
+import { isCodeBlock, isLineBreak, isList, type Node, parseBlocks } from "../markdown/tree.js";
 
 /** Words that look like task keys, in the order written. Only the board can tell whether they are real. */
 export interface References {
   parents: string[];
   blockers: string[];
+  /** The tasks that the text says are no longer blockers. */
+  withdrawn: string[];
   mentions: string[];
 }
 
 // This does not match `owner/repo#12`, which is a task of another board.
 const KEY = /(?<![\w/#&.-])(?:#\d{1,9}|[A-Za-z][A-Za-z\d_]{0,20}-\d{1,9}(?:\.\d{1,4}){0,3})(?![\w-])/g;
-const SEPARATOR = /\s*[,;&]\s*(?:and\s+)?|\s+(?:and|or)\s+|(?<=\d) (?=#\d|[A-Z]+-\d)/;
+const SEPARATOR = /\s?[,;&]\s?(?:and )?| (?:and|or) |(?<=\d) (?=#\d|[A-Z]+-\d)/;
 const KEY_AT_START = new RegExp(`^${KEY.source}`);
+const KEY_IN_BRACKETS = new RegExp(String.raw`(?<=\()${KEY.source}(?=\))`, "g");
 
-const NEGATION = /(?:\bnot|n['’]t|\bno longer|\bnever|\bwas|\bwere)\s(?:(?:a|be|really)\s)?$/i;
-const PHRASES = {
-  parents: /\b(?:(?:part|child|sub-?task|sub-?issue) of\b:?|(?:parent(?: task| issue)?|epic) ?:)\s*/gi,
-  blockers: /\b(?:(?:blocked (?:by|on)|depends on)\b:?|blockers? ?:)\s*/gi,
-};
-const ANY_PARENT = new RegExp(PHRASES.parents.source, "i");
+/** A `phrase` counts anywhere. A `label` is an everyday word, so it counts only before a colon, or as a line's first word. */
+function introduction(phrase: string, label: string): RegExp {
+  const words = String.raw`\b(?:${phrase})\b|\b(?:${label})(?= ?:)|(?<=^\t{0,9})(?:${label})(?=$| ${KEY.source})`;
+  return new RegExp(`(?:${words}) ?:? ?`, "gim");
+}
+
+const PARENT = introduction("(?:part|child|sub-?task|sub-?issue) of", "parent(?: task| issue)?|epic(?= ?:)");
+const MAY_NAME_PARENT = /(?:part|child|task|issue) of\b|\b(?:parent|epic)\b/i;
+const BLOCKER = introduction(
+  "blocked[ _-]?(?:by|on)|depend(?:s|ent)[ _-]?(?:on|upon)",
+  "blockers?|dependenc(?:y|ies)|pre-?requisites?|requires|needs|wait(?:s|ing) (?:for|on)",
+);
+const UNBLOCKED = introduction("unblocked from", "unblocked");
+const NEGATION = /(?:\bnot|n['’]t|\bno longer|\bnever) (?:(?:a|be|really) )?$/i;
+const PAST = /\b(?:was|were) (?:(?:a|really) )?$/i;
+
 /** Every open task is scanned for its parent, so a huge description is skipped. */
 const MAX_SCANNED_LENGTH = 65_536;
-/** The longest list of keys that is read after a phrase. */
-const LIST_LENGTH = 400;
+/** Bounds the work on a hostile text: how many labels are read, and how much of the text after each. */
+const LIMITS = { labels: 200, listLength: 20_000 };
 
-/** The prose in a node, with each block on its own line. A heading becomes a label that ends in a colon. */
+/** A node's prose, a block to a line. A heading reads as a label, and a tab marks each level of a list. */
 function proseOf(node: Node): string {
   if (isCodeBlock(node) || node.type === "s" || node.type === "blockquote") return "";
   if (isLineBreak(node)) return "\n";
-  const text = node.text + node.children.map(proseOf).join("");
+  const text = node.text.replace(/\s+/g, " ") + node.children.map(proseOf).join("");
+  if (isList(node)) return text.replace(/^(?=.)/gm, "\t");
+  if (node.type === "link" && !text.includes(node.detail)) return `${text} (${node.detail})`;
   if (node.type === "heading") return `${text.replace(/:$/, "")}:\n`;
   return node.type === "paragraph" ? `${text.replace(/^\[[ xX]\] /, "")}\n` : text;
 }
 
-/** The keys that follow a phrase, either on the same line or listed on the lines below it. */
-function keysAfter(rest: string, startsLine: boolean): string[] {
-  const [line = "", ...below] = rest.split("\n");
-  const items = line.replace(/\.?\s*$/, "").split(SEPARATOR);
-  // Imported keys can have any shape. They count only at the start of a line, or "depends on 3 things" would be a link.
-  if (startsLine && items.every((item) => /^[#\w][\w.#/-]*$/.test(item)) && !KEY_AT_START.test(line)) {
-    return items;
-  }
+/** A table's row reads as a label and its value. */
+const rowAsLabel = (line: string): string =>
+  line.startsWith("|") ? line.replace(/^\| ?([^|:]*?):? ?\| ?/, "$1: ").replace(/ ?\|/g, ";") : line;
+
+function leadingKey(item: string): string | undefined {
+  return KEY_AT_START.exec(item.trim().replace(/^(?:the )?(?:task|issue|ticket|epic|story) /i, ""))?.[0];
+}
+
+/** The keys that open the items of a list on one line. In a sentence, the list ends at the first item without one. */
+function keysInLine(line: string, { isSentence }: { isSentence: boolean }): string[] {
+  const [first = ""] = line.split(/[.!?] /, 1);
   const keys: string[] = [];
-  for (const item of [...items, ...below]) {
-    const [key] = KEY_AT_START.exec(item.replace(/^(?:the )?(?:task|issue|ticket|epic|story) /i, "")) ?? [];
-    if (!key) break;
-    keys.push(key);
+  const withoutAsides = first.replace(/ ?\([^()]*\)/g, (aside) =>
+    aside.match(KEY_IN_BRACKETS) ? aside : "",
+  );
+  for (const item of withoutAsides.split(SEPARATOR)) {
+    const key = leadingKey(item) ?? (isSentence ? undefined : item.match(KEY_IN_BRACKETS)?.[0]);
+    if (key) keys.push(key);
+    else if (isSentence) break;
   }
   return keys;
 }
 
-function linked(prose: string, phrase: RegExp): string[] {
-  return [...prose.matchAll(phrase)].flatMap(({ 0: words, index }) => {
-    const before = prose.slice(Math.max(0, index - 24), index);
-    if (NEGATION.test(before)) return [];
-    const start = index + words.length;
-    const rest = prose.slice(start, start + LIST_LENGTH);
-    const isLabel = words.includes("\n");
-    return keysAfter(isLabel ? rest : (rest.split("\n", 1)[0] ?? ""), !isLabel && /(?:^|\n)$/.test(before));
-  });
+const depthOf = (line: string): number => line.search(/[^\t]|$/);
+
+/** The lines that belong to a label: the list below it, or lines that start with a key. */
+function linesBelow(lines: string[], depth: number): string[] {
+  const end = lines.findIndex((line) => depthOf(line) <= depth && !(depth === 0 && leadingKey(line)));
+  return end < 0 ? lines : lines.slice(0, end);
+}
+
+function keysAfter(before: string, words: string, rest: string): string[] {
+  const [line = "", ...below] = rest.split("\n");
+  const startsLine = before.trim() === "";
+  if (!line || /^[\p{L} ]{1,40}:$/u.test(line)) {
+    return linesBelow(below, depthOf(before)).flatMap((item) => {
+      const keys = keysInLine(item, { isSentence: true });
+      return keys.length > 0 ? keys : (item.match(KEY_IN_BRACKETS) ?? []);
+    });
+  }
+  const items = line.replace(/[.;]? ?$/, "").split(SEPARATOR);
+  // Imported tasks can have keys of any shape. In a sentence, "depends on 3 things" would pass for one.
+  if (startsLine && items.every((item) => /^[#\w][\w.#/-]*$/.test(item))) return items;
+  return keysInLine(line, { isSentence: !words.includes(":") });
+}
+
+/** The keys that follow an introduction, apart from those that follow its negation. */
+function linked(prose: string, pattern: RegExp): { named: string[]; denied: string[] } {
+  const [named, denied]: [string[], string[]] = [[], []];
+  for (const { 0: words, index } of [...prose.matchAll(pattern)].slice(0, LIMITS.labels)) {
+    const before = prose.slice(prose.lastIndexOf("\n", index) + 1, index);
+    const lastWords = before.slice(-24);
+    const rest = prose.slice(index + words.length, index + words.length + LIMITS.listLength);
+    const keys = keysAfter(before, words, rest);
+    if (!NEGATION.test(lastWords)) named.push(...(PAST.test(lastWords) ? [] : keys));
+    else if (!/^[^.\n]*\?/.test(rest)) denied.push(...keys);
+  }
+  return { named, denied };
 }
 
 /** Reads Markdown that people wrote. Code blocks, quotes and struck-out text do not count. */
 export function readReferences(markdown: string, ownUrl?: string): References {
-  const prose = withUrlsAsKeys(parseBlocks(markdown).map(proseOf).join(""), ownUrl);
+  const lines = parseBlocks(markdown).map(proseOf).join("").split("\n");
+  const prose = withUrlsAsKeys(lines.map(rowAsLabel).join("\n"), ownUrl);
+  const blockers = linked(prose, BLOCKER);
   return {
-    parents: linked(prose, PHRASES.parents),
-    blockers: linked(prose, PHRASES.blockers),
+    parents: linked(prose, PARENT).named,
+    blockers: blockers.named,
+    withdrawn: [...blockers.denied, ...linked(prose, UNBLOCKED).named],
     mentions: prose.match(KEY) ?? [],
   };
 }
 
 /** The parent that a description names. The description is parsed only if it has a phrase that could name one. */
 export function readParent(description: string, ownUrl?: string): string | undefined {
-  if (description.length > MAX_SCANNED_LENGTH || !ANY_PARENT.test(description)) return undefined;
+  if (description.length > MAX_SCANNED_LENGTH || !MAY_NAME_PARENT.test(description)) return undefined;
   return readReferences(description, ownUrl).parents[0];
 }
 
@@ -83,7 +133,7 @@ function withUrlsAsKeys(prose: string, ownUrl: string | undefined): string {
   return prose.replace(/https?:\/\/[^\s,)>]+/g, (url) => {
     const [key] =
       (base && url.startsWith(base) && /^(?:[A-Z][A-Z\d]*-)?\d+/.exec(url.slice(base.length))) || [];
-    return key === undefined ? "(address)" : key.replace(/^(?=\d)/, "#");
+    return key === undefined ? "an address" : key.replace(/^(?=\d)/, "#");
   });
 }
 

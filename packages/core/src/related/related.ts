@@ -5,7 +5,8 @@ import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
 import { sameName, type Workflow } from "../workflow/options.js";
 import type { TaskState } from "../workflow/state.js";
-import { readLinked, readLinks } from "./links.js";
+import { Dependencies } from "./dependencies.js";
+import { readLinked } from "./links.js";
 import { prefixOf, readParent } from "./references.js";
 import { type SimilarityIndex, similarityIndex, wordsOf } from "./similarity.js";
 import { summaryOf } from "./summary.js";
@@ -102,11 +103,14 @@ export async function relatedTasks(connection: Connection, state: TaskState): Pr
   const { openTasks } = connection;
   const prefixes = await openTasks.lookup(byKeyPrefix);
   openTasks.update(task.id, task);
-  const links = await readLinks(connection, state);
+  const dependencies = new Dependencies(connection, state);
+  const links = await dependencies.linksOf(task);
+  const blocking = await dependencies.blockingTasks(task);
   const namingIt = (await openTasks.lookup(byParent)).idsOf(normalKey(task.key));
   const candidates: Record<Relation, string[]> = {
     parent: links.parents,
-    blocker: links.blockers,
+    // The open ones come first, so that closed ones cannot crowd them out.
+    blocker: [...blocking.map(({ id }) => id), ...links.blockers],
     // `UTF-8` and `AC-1` look like keys, and would each cost a request.
     mentioned: links.mentions.filter((key) => prefixes.has(prefixOf(key))),
     child: [...new Set([...links.children, ...(state.split?.done ?? []), ...namingIt])],

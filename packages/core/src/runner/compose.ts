@@ -2,7 +2,7 @@
 import type { Connection } from "../board/connection.js";
 import type { Repository } from "../contracts/agent.js";
 import type { PlanDocument } from "../plan/schema.js";
-import { openBlockers } from "../related/links.js";
+import { openBlockers } from "../related/dependencies.js";
 import type { BoardProfile, Change } from "../workflow/change.js";
 import type { Drift } from "../workflow/comments.js";
 import { handOverChange } from "../workflow/hand-over.js";

@@ -1,4 +1,5 @@
 // Reads tasks from the board, and reduces each to an entry of the index.
+
 import pLimit from "p-limit";
 import type { Connection } from "../board/connection.js";
 import { type Inspection, inspectIfPresent, inspectOffline } from "../board/inspect.js";
@@ -11,9 +12,12 @@ import type { TaskQuery } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { BoardError, isFatal, messageOf } from "../errors.js";
+import { type WrittenLinks, writtenLinksOf } from "../related/links.js";
+import { notePlan } from "../team/open-plans.js";
+import type { Surveyed } from "../team/overview.js";
 import { decideByTagsAlone } from "../workflow/decide.js";
-import { type ColumnNames, sameName } from "../workflow/options.js";
-import { positionOf } from "../workflow/position.js";
+import type { ColumnNames } from "../workflow/options.js";
+import { hasOnlyTag, positionOf } from "../workflow/position.js";
 import { isJudgement, isWork, type Step } from "../workflow/step.js";
 
 const COLUMNS_OF: Record<AgentRole, (keyof ColumnNames)[]> = {
@@ -28,6 +32,8 @@ export interface IndexEntry extends Pick<Task, "id" | "key" | "title"> {
   next?: { agent: AgentRole; need: "judgement" | "writes" | "person" };
   /** Absent from an entry that was restored from an earlier process. */
   status?: TaskStatus;
+  /** For a task that is handed over. */
+  links?: WrittenLinks;
 }
 
 /** Which tasks to read, and how. */
@@ -55,7 +61,10 @@ function entryOfStep(
 }
 
 export function entryOf(connection: Connection, { state, step }: Inspection): IndexEntry {
-  return entryOfStep(connection, state.task, step, statusOf(state.task, step, state));
+  const status = statusOf(state.task, step, state);
+  notePlan(connection, state);
+  const links = status.state === "handed-over" ? writtenLinksOf(state) : undefined;
+  return { ...entryOfStep(connection, state.task, step, status), links };
 }
 
 /** A task that cannot be read goes to the agent that its tags suggest, whose job tries again and reports the failure. */
@@ -96,9 +105,7 @@ export async function examine(
 /** Whether a task is in one of these agents' columns, and has the `onlyTag` if there is one. */
 export function isInScope({ workflow }: Connection, task: Task, roles: readonly AgentRole[]): boolean {
   const { column } = positionOf(task, workflow);
-  const { onlyTag } = workflow;
-  const isTagged = !onlyTag || task.tags.some((tag) => sameName(tag, onlyTag));
-  return isTagged && roles.some((role) => COLUMNS_OF[role].some((name) => name === column));
+  return hasOnlyTag(task, workflow) && roles.some((role) => COLUMNS_OF[role].some((name) => name === column));
 }
 
 /** The query for the tasks that are in scope, or `undefined` when there can be none. Throws for a missing column. */
@@ -154,4 +161,19 @@ export async function survey(connection: Connection): Promise<TaskStatus[]> {
   const roles = ["ba", "architect"] as const;
   const entries = await scanBoard(connection, { roles, concurrency: DEFAULT_CONCURRENCY, isStrict: true });
   return entries.sort(byRank).flatMap(({ status }) => status ?? []);
+}
+
+/** Like `survey`, from a listing of the whole board that the connection's open tasks then reuse. */
+export async function surveyAll(connection: Connection, roles: readonly AgentRole[]): Promise<Surveyed[]> {
+  const options = { roles, concurrency: DEFAULT_CONCURRENCY, isStrict: true, wholeBoard: true };
+  connection.notedPlans.clear();
+  const surveyed: Surveyed[] = [];
+  for (const listed of (await scanBoard(connection, options)).sort(byRank)) {
+    // Only its thread tells since when a task has been paused.
+    const paused =
+      listed.status?.state === "paused" && (await inspectIfPresent(connection, listed.status.task));
+    const { status, links } = paused ? entryOf(connection, paused) : listed;
+    if (status && isInScope(connection, status.task, roles)) surveyed.push({ status, links });
+  }
+  return surveyed;
 }

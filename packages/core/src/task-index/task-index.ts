@@ -4,15 +4,20 @@ import { type Connection, type ConnectionOptions, connect } from "../board/conne
 import { type Inspection, inspectIfPresent, readIfPresent } from "../board/inspect.js";
 import { byRank } from "../board/rank.js";
 import type { TaskStatus } from "../client/types.js";
+import type { Repository } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { isFatal, messageOf } from "../errors.js";
+import { Dependencies } from "../related/dependencies.js";
+import { overviewOf } from "../team/overview.js";
 import { readFeed, startFeed } from "./feed.js";
 import { type Progress, type SavedIndex, savedIndexSchema } from "./saved-index.js";
 import { entryOf, examine, type IndexEntry, isInScope, type ScanOptions, scanBoard } from "./scan.js";
 
 /** A feed never shows some changes, such as an edited comment or a deleted task. */
 const FULL_READ_EVERY_MS = 3_600_000;
+/** A push or a merge changes no task, so the overview asks git again after this long. */
+const GIT_EVERY_MS = 15_000;
 /** Up to this many tasks, a full read is cheap enough for every poll. */
 const SMALL_BOARD = 20;
 /** A listing fetches many tasks in each request. When more than this share has changed, it is the cheaper way. */
@@ -40,6 +45,8 @@ export class TaskIndex {
   readonly endedPauses = new Set<string>();
   #entries = new Map<string, IndexEntry>();
   #statuses: TaskStatus[] | undefined;
+  #overview: { of: TaskStatus[]; at: number; statuses: Promise<TaskStatus[]> } | undefined;
+  #links: { dependencies: Dependencies; at: number } | undefined;
   #progress: Progress | undefined;
   /** When the index was last brought up to date. It is absent while some entries have no status. */
   #refreshedAt: number | undefined;
@@ -75,6 +82,27 @@ export class TaskIndex {
     return this.#statuses;
   }
 
+  /**
+   * `statuses`, each with its conflicts and its build status. It is the same array until a task changes or git is next
+   * asked. The links that it reads from the tracker are kept until their task changes, or for an hour.
+   */
+  overview(repository?: Repository): Promise<TaskStatus[]> {
+    const { connection } = this;
+    const [of, now] = [this.statuses(), connection.clock.now()];
+    if (this.#overview?.of === of && now - this.#overview.at < GIT_EVERY_MS) return this.#overview.statuses;
+    if (!this.#links || now - this.#links.at >= FULL_READ_EVERY_MS)
+      this.#links = { dependencies: new Dependencies(connection), at: now };
+    const surveyed = of.map((status) => ({ status, links: this.#entries.get(status.task.id)?.links }));
+    const statuses = overviewOf(connection, surveyed, this.#links.dependencies, repository).then(
+      (overview) => overview.statuses,
+    );
+    this.#overview = { of, at: now, statuses };
+    statuses.catch(() => {
+      this.#overview = undefined;
+    });
+    return statuses;
+  }
+
   async columns(): Promise<string[]> {
     return (await this.connection.layout.describe()).columns.map(({ name }) => name);
   }
@@ -87,6 +115,7 @@ export class TaskIndex {
   /** Notes that these tasks have changed. It makes no request. */
   markChanged(ids: readonly string[]): void {
     for (const listener of this.#listeners) listener(ids);
+    this.#links?.dependencies.forget(ids);
     // A queue worker never refreshes its index, so nothing would ever remove them.
     if (this.#isInUse) for (const id of ids) this.changed.add(id);
   }
@@ -147,6 +176,8 @@ export class TaskIndex {
 
   #store(id: string, entry: IndexEntry | undefined): void {
     this.connection.openTasks.update(id, entry?.status?.task);
+    this.#links?.dependencies.forget([id]);
+    if (!entry) this.connection.notedPlans.delete(id);
     if (!this.#isInUse) return;
     if (entry) this.#entries.set(id, entry);
     else this.#entries.delete(id);

@@ -5,4 +5,5 @@ export const OPENINGS = {
   questions: "Clarification Needed",
   plan: "Plan ready for review. Approve with @approve-plan mention.",
   closing: "Plan approved. Task ready for implementation.",
+  failedCheck: "The branch falls short of the approved plan.",
 } as const;

@@ -3,7 +3,7 @@ import type { Author, Task } from "../contracts/task.js";
 import type { Workflow } from "../workflow/options.js";
 import type { PersonEvent } from "./events.js";
 
-export function isListed({ id, email }: Author, list: readonly string[]): boolean {
+export function isListed({ id, email }: Pick<Author, "id" | "email">, list: readonly string[]): boolean {
   return list.some((entry) => entry !== "" && (entry === id || entry.toLowerCase() === email?.toLowerCase()));
 }
 

@@ -13,6 +13,8 @@ export type Write =
   | { type: "put-document"; name: string; content: string }
   | { type: "add-comment"; body: string; idempotencyKey: string }
   | { type: "set-description"; description: string }
+  /** Ticks sub-tasks in the description as it reads when the write is made. `key` names the task in an error. */
+  | { type: "tick"; key: string; subtasks: string[] }
   | { type: "move"; column: string }
   | { type: "remove-tag"; tag: string }
   | { type: "add-tag"; tag: string }

@@ -5,8 +5,8 @@ import { answersNeedJudging, isOutdated } from "./changes-since.js";
 import { decideForPlan, decideWhenPlanned, isSentBack, type Next, READ_ATTACHMENT } from "./decide-plan.js";
 import { decideForRecommendation } from "./decide-recommendation.js";
 import { explainStep } from "./explain.js";
-import { sameName, type Workflow } from "./options.js";
-import { positionOf } from "./position.js";
+import type { Workflow } from "./options.js";
+import { hasOnlyTag, positionOf } from "./position.js";
 import { PAUSE_REASONS, strandedBecause, strandedByAccount } from "./reasons.js";
 import { formerAccount, type TaskState } from "./state.js";
 import type { Idle, Step } from "./step.js";
@@ -16,10 +16,8 @@ const JUDGE: Step = { type: "judge", agent: "ba" };
 /** The step of a task whose column and tags already decide it, so that its thread need not be fetched. */
 export function decideByTagsAlone(task: Task, workflow: Workflow): Idle | undefined {
   const { column, has } = positionOf(task, workflow);
-  const { onlyTag } = workflow;
-  const inScope = !onlyTag || task.tags.some((tag) => sameName(tag, onlyTag));
 
-  if (task.closed || !column || !inScope) return { type: "ignore", state: "outside" };
+  if (task.closed || !column || !hasOnlyTag(task, workflow)) return { type: "ignore", state: "outside" };
   if (has("paused")) return { type: "ignore", state: "paused" };
   if (column === "todo" && (has("ready") || has("planPendingApproval") || has("planned"))) {
     return strandedBecause("ahead-of-its-column", workflow);

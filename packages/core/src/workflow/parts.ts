@@ -51,6 +51,9 @@ export function readPosition(description: string, word: string): number | undefi
   return position === undefined ? undefined : Number(position);
 }
 
+const PART_MARK = /\n{0,2}^(?:<!-- )?joan-agents · split \w+ · part \d+(?: -->)?$/m;
+
+export const isTaskOfSplit = (description: string): boolean => PART_MARK.test(description);
+
 /** A description without the line that marks a part, which is no requirement. */
-export const withoutPartMark = (description: string): string =>
-  description.replace(/\n{0,2}^(?:<!-- )?joan-agents · split \w+ · part \d+(?: -->)?$/m, "");
+export const withoutPartMark = (description: string): string => description.replace(PART_MARK, "");

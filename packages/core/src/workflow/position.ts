@@ -14,3 +14,8 @@ export function positionOf(task: Task, workflow: Workflow): Position {
     has: (tag) => task.tags.some((name) => sameName(name, workflow.tags[tag])),
   };
 }
+
+/** True for every task when the workflow has no `onlyTag`. */
+export function hasOnlyTag({ tags }: Task, { onlyTag }: Workflow): boolean {
+  return !onlyTag || tags.some((tag) => sameName(tag, onlyTag));
+}

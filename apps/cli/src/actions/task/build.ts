@@ -4,19 +4,27 @@ import { handleOf } from "../../output/names.js";
 import { style } from "../../output/style.js";
 import { oneLine } from "../../output/text.js";
 import { withBoard } from "../../wiring/board.js";
-import { clientOptions, withClient } from "../../wiring/client.js";
+import { clientOptions, withClient, withRepositoryClient } from "../../wiring/client.js";
 import { loadProject } from "../../wiring/project.js";
 
 export async function next(context: Context): Promise<void> {
-  await withClient(context, async (client, { config }) => {
-    const task = await client.next();
-    context.out.result(task ?? null, () =>
-      task
-        ? `${style.bold(oneLine(`${task.key} ${task.title}`))}\n` +
-          `Its brief: joan-agents task brief ${handleOf(task, config)}`
-        : "Nothing to build: no handed-over task has sub-tasks left and no open blocker.\n" +
-          "`joan-agents status` shows what waits, and `joan-agents run` hands over approved plans.",
-    );
+  await withRepositoryClient(context, async (client, { config }) => {
+    const { task, reasons } = await client.findNext();
+    if (task) {
+      const title = style.bold(oneLine(`${task.key} ${task.title}`));
+      return context.out.result(
+        task,
+        () => `${title}\nIts brief: joan-agents task brief ${handleOf(task, config)}`,
+      );
+    }
+    const why = [
+      "Nothing to build:",
+      ...reasons.map((reason) => `- ${oneLine(reason)}`),
+      "`joan-agents status` shows what waits, and `joan-agents run` hands over approved plans.",
+    ].join("\n");
+    context.out.result(null, () => why);
+    // Scripts expect `null` on stdout, so with --json the reasons go to stderr.
+    if (context.flags.json) context.out.notice(why);
   });
 }
 
@@ -32,9 +40,11 @@ export async function brief(context: Context, id: string): Promise<void> {
   context.out.result(result, () => result.markdown);
 }
 
-export async function tick(context: Context, id: string, subtask: string): Promise<void> {
-  const result = await withClient(context, (client) => client.tick(id, subtask));
-  const done = result.changed ? `Ticked ${result.subtask}.` : `${result.subtask} was ticked already.`;
+export async function tick(context: Context, id: string, subtasks: string[]): Promise<void> {
+  const result = await withClient(context, (client) => client.tick(id, subtasks));
+  const done = result.changed
+    ? `Ticked ${result.subtask}.`
+    : `${result.subtask} ${subtasks.length > 1 ? "were" : "was"} ticked already.`;
   const rest =
     result.left.length > 0
       ? `Left: ${result.left.join(", ")}.`

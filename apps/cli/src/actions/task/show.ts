@@ -1,12 +1,17 @@
 import { type CommentView, InputError, type TaskView, type WorkflowClient } from "@joan-agents/core";
 import type { Context } from "../../context.js";
+import { BUILD_NAMES, describeBuild, describeConflicts } from "../../output/build-status.js";
 import { AGENT_NAMES, STATE_NAMES } from "../../output/names.js";
 import { style } from "../../output/style.js";
 import { indent, oneLine } from "../../output/text.js";
-import { withClient } from "../../wiring/client.js";
+import { withRepositoryClient } from "../../wiring/client.js";
 
-export async function requireTask(client: WorkflowClient, id: string): Promise<TaskView> {
-  const view = await client.show(id);
+export async function requireTask(
+  client: WorkflowClient,
+  id: string,
+  options?: { overview: boolean },
+): Promise<TaskView> {
+  const view = await client.show(id, options);
   if (!view) throw new InputError(`There is no task ${id}. \`joan-agents task list\` shows the ids.`);
   return view;
 }
@@ -33,12 +38,15 @@ function describeState({ task, state, problem, remedy, recommended, splitInto }:
 }
 
 function describe(view: TaskView, attachments: string[]): string {
-  const { task, comments, plan } = view;
+  const { task, comments, plan, people, build, conflicts } = view;
   const place = [task.column, ...task.tags, task.priority === "none" ? "" : `${task.priority} priority`];
   const head = [
     style.bold(oneLine(`${task.key} ${task.title}`)),
     oneLine(place.filter(Boolean).join(" · ")),
     style.cyan(describeState(view)),
+    people && oneLine(`${build ? "Assigned to" : "Waits for"} ${people.join(", ")}.`),
+    build && oneLine(`${BUILD_NAMES[build.state]}: ${describeBuild(build).join("; ")}.`),
+    ...describeConflicts(conflicts).map((text) => style.yellow(oneLine(`Its plan ${text}.`))),
     task.url && style.dim(task.url),
     attachments.length > 0 && oneLine(`Attached: ${attachments.join(", ")}`),
   ];
@@ -53,13 +61,13 @@ function describe(view: TaskView, attachments: string[]): string {
 }
 
 export async function show(context: Context, id: string): Promise<void> {
-  const { view, attachments } = await withClient(context, async (client, _project, board) => {
-    const view = await requireTask(client, id);
+  const { view, attachments } = await withRepositoryClient(context, async (client, _project, board) => {
+    const view = await requireTask(client, id, { overview: true });
     // A tracker shows its attachments on its own pages.
     const files = board.storesFiles ? await board.listAttachments?.(view.task, view.comments) : undefined;
     return { view, attachments: files?.map(({ name }) => name) };
   });
-  const { task, state, since, plan, recommendation, splitInto } = view;
+  const { task, state, since, plan, recommendation, splitInto, people = [], conflicts = [], build } = view;
   const comments = view.comments.map(({ id, author, kind, agent, createdAt, body }) => ({
     id,
     author: author.name,
@@ -78,6 +86,9 @@ export async function show(context: Context, id: string): Promise<void> {
     revision: plan?.revision ?? null,
     recommendation,
     splitInto,
+    people,
+    conflicts,
+    build,
   };
   context.out.result(data, () => describe(view, attachments ?? []));
 }

@@ -1,0 +1,32 @@
+import type { LastCheck, PlannedWork } from "../contracts/team.js";
+import { parsePlan } from "../plan/parse.js";
+import type { PlanDocument } from "../plan/schema.js";
+import { OPENINGS } from "../thread/openings.js";
+import { readBranchLine, readPlanComment } from "../workflow/comments.js";
+import type { TaskState } from "../workflow/state.js";
+
+export const filesOf = ({ subtasks }: Pick<PlanDocument, "subtasks">): string[] => [
+  ...new Set(subtasks.flatMap(({ files }) => files.map(({ path }) => path))),
+];
+
+function lastCheckOf({ check }: TaskState): LastCheck | undefined {
+  if (!check) return undefined;
+  const { text, commit, comment } = check;
+  return { ok: !text.startsWith(OPENINGS.failedCheck), ...(commit && { commit }), at: comment.createdAt };
+}
+
+/** Reads the plan itself if that is at hand, and otherwise the comment that summarises it. */
+export function plannedWorkOf(state: TaskState): PlannedWork | undefined {
+  if (!state.plan || state.split?.done) return undefined;
+  const { event, handOver } = state.plan;
+  const offer = event.offer();
+  const plan = offer && parsePlan(offer.blocks).plan;
+  return {
+    files: filesOf(plan ?? { subtasks: readPlanComment(event.blocks) ?? [] }),
+    branch: plan?.branch ?? readBranchLine(event.text),
+    commit: plan?.commit,
+    isWhole: event.isInThread || state.attachment !== undefined,
+    isHandedOver: state.has("planned") && (handOver !== undefined || event.isFromJoan),
+    check: lastCheckOf(state),
+  };
+}
