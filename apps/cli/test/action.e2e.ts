@@ -162,7 +162,7 @@ const skipActionlint = !process.env.CI && spawnSync("actionlint", ["-version"]).
 
 test.skipIf(skipActionlint)("actionlint accepts the Action, the manual's workflows and our own", () => {
   const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
-  const manual = [...read("docs/ci.md").matchAll(/```yaml\n(# \.github.*?)```/gs)];
+  const manual = [...read("docs/guides/ci.md").matchAll(/```yaml\n(# \.github.*?)```/gs)];
   expect(manual).toHaveLength(3);
   // actionlint checks only the inputs of an action, so its steps are checked as those of a workflow.
   const inputs = Object.keys(ACTION.inputs).map((name) => [name, { type: "string" }]);
