@@ -7,7 +7,14 @@ import {
 } from "@joan-agents/agent-loop";
 import type { Codebase } from "@joan-agents/codebase";
 import type { JobContext, Model, PlanBrief, Planner } from "@joan-agents/core";
-import { answerSpec, planOrPushbackSpec, planSpec, type ResultSpec } from "@joan-agents/core/internal";
+import {
+  answerSpec,
+  filesOf,
+  planOrPushbackSpec,
+  planSpec,
+  plansChanging,
+  type ResultSpec,
+} from "@joan-agents/core/internal";
 import { describePlanning, describeQuestion } from "./first-message.js";
 import { outlinePlan } from "./outline/index.js";
 import rolePrompt from "./prompts/architect.md";
@@ -20,6 +27,8 @@ import { DiffReader } from "./tools/diff.js";
 
 /** An answer about a plan should cost less than the plan. */
 const EXPLAIN_ROUNDS = 4;
+/** The model is shown the open plans that change any of this many best-ranked files. */
+const LIKELY_FILES = 30;
 /** In a smaller context, the longer prompt and schema would leave no room for code. */
 const MIN_TOKENS_TO_ASK = 12_000;
 
@@ -68,11 +77,14 @@ export function architect({ codebase, model, guidance, limits, tools }: Architec
       brief,
       [...criteria, ...(revision?.feedback ?? [])].map(({ text }) => text),
     );
+    const likely = brief.openPlans ? await codebase.rank(subject, { top: LIKELY_FILES }) : [];
+    const paths = [...filesOf(revision?.plan ?? { subtasks: [] }), ...likely.map(({ path }) => path)];
+    const openPlans = plansChanging(brief.openPlans ?? [], paths);
     return planner.run(
       {
         spec,
         attachments: brief.attachments,
-        describe: (maxTokens) => describePlanning(brief, maxTokens),
+        describe: (maxTokens) => describePlanning({ ...brief, openPlans }, maxTokens),
         showRepository: (maxTokens) => repositoryOverview(codebase, subject, maxTokens),
       },
       context,

@@ -63,6 +63,18 @@ export function describePlanning(brief: PlanBrief, maxTokens: number): string {
         : "[The branch was not found.]",
     );
   }
+  if (brief.openPlans?.length) {
+    sections.push(
+      "# Other open plans",
+      "The plans of these tasks change files that you may be about to change, and are not merged yet. Do not repeat " +
+        "their work. Where your plan changes one of these files too, say in its notes what the builder must watch for.",
+      list(
+        "open plans",
+        brief.openPlans.map(({ key, title, files }) => `${key} (${title}): ${files.join(", ")}`),
+        0.05,
+      ),
+    );
+  }
   const rest = sections.join("\n\n");
   // These comments repeat the criteria and the earlier plan, in words that revisions may have outdated.
   const thread = brief.thread.filter(

@@ -37,4 +37,6 @@ export { findWorkLeftOut } from "./setup/only-tag.js";
 export { requirePublicCode } from "./setup/public-code.js";
 export { memoryLedger } from "./spend/spend.js";
 export { openTaskIndex } from "./task-index/task-index.js";
+export { plansChanging } from "./team/conflicts.js";
+export { filesOf } from "./team/planned-work.js";
 export { sameName } from "./workflow/options.js";

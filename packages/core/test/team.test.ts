@@ -275,3 +275,140 @@ it("reports on open and closed tasks, for a period", async () => {
   await expect(client.report({ since: "2026-02-30" })).rejects.toThrow("is not a date");
   expect(t.briefs).toHaveLength(calls);
 });
+
+describe("a plan's comment and the briefs", () => {
+  it.each(BOARDS)("name the plans that collide, on a board that %s", async (_name, habits) => {
+    const t = teamWith(["a.ts"], habits);
+    await handOver(t);
+    const before = t.bodies("1");
+    t.add({ title: "a.ts b.ts" });
+    await t.run();
+    expect(t.briefs.at(-1).openPlans).toMatchObject([{ key: "T-1", files: ["a.ts", "test/1.test.ts"] }]);
+    expect(t.last("2")).toContain("same files:** T-1 (`a.ts`).");
+    expect((await t.client.show("2")).plan.markdown).not.toContain("same files");
+    await handOver(t);
+    t.board.closingLine = ({ key }) => `Closes ${key}`;
+    const { approved, markdown } = await t.client.brief("2");
+    expect(approved).toBe(true);
+    expect(markdown).toMatch(/same files.*T-1: a\.ts.*`Closes T-2`/s);
+    expect(t.bodies("1")).toEqual(before);
+  });
+});
+
+describe("mentions", () => {
+  const [ANN, BOB] = ["ann", "bob"].map((id) => ({ id, name: id }));
+  const mentionsOn = (t: Team, id: string) =>
+    t
+      .bodies(id)
+      .join("\n")
+      .match(/(?<=^Cc: ).*/gm) ?? [];
+  function mentioning(...setup: Parameters<typeof team>) {
+    const t = team(...setup);
+    t.board.mention = async (account) => (account === "everyone" ? undefined : `@${account.split("@")[0]}`);
+    return t;
+  }
+
+  it.each(BOARDS)("reach the reporter and then the assignee, on a board that %s", async (_name, habits) => {
+    const t = mentioning(habits);
+    t.add({ description: "TBD", reporter: ANN, assignees: [BOB] });
+    await t.run();
+    t.say("1", "That is settled.");
+    await t.run();
+    // Jira gives a mention back under the person's name.
+    t.card("1").comments.at(-1).body = t.last("1").replace("@bob", "@Bob Smith");
+    t.say("1", "@approve-plan");
+    await t.run();
+    expect(mentionsOn(t, "1")).toEqual(["@ann", "@Bob Smith"]);
+    expect(t.place("1")).toEqual(["Development", "Planned"]);
+  });
+
+  it.each([
+    [{ approvers: ["cy", "cy@shop.test", "everyone", "di"] }, ["@cy @di"]],
+    [{ mentions: false }, []],
+  ])("follow the workflow %j", async (workflow, expected) => {
+    const t = mentioning({}, workflow);
+    t.add({ reporter: ANN, assignees: [BOB] });
+    await t.run();
+    expect(mentionsOn(t, "1")).toEqual(expected);
+  });
+
+  it("reach the parent's reporter from a task of a split", async () => {
+    const t = mentioning();
+    t.add({ column: "Done", reporter: ANN });
+    t.add({ description: "Part of T-1\n\nTBD\n\njoan-agents · split s1 · part 1", reporter: BOB });
+    await t.run();
+    expect(mentionsOn(t, "2")).toEqual(["@ann"]);
+    expect(await t.client.overview()).toMatchObject([{ people: ["ann"] }]);
+  });
+});
+
+describe("advice to close a duplicate", () => {
+  function advising() {
+    const t = team();
+    const { getTask } = t.board;
+    t.board.getTask = (key) => getTask(key.replace("T-", ""));
+    t.minds.analyse = async ({ task }) => ({
+      verdict: "unclear",
+      score: 0.3,
+      questions: [],
+      recommendation: {
+        kind: "duplicate",
+        reason: "Same.",
+        tasks: [task.id === "1" ? "T-2" : "T-1"],
+        parts: [],
+      },
+    });
+    return t;
+  }
+  const advised = (t: Team) =>
+    ["1", "2"].filter((id) => t.bodies(id).join().includes("looks like a duplicate"));
+
+  it("says when the other task is closed", async () => {
+    const t = advising();
+    t.add({ closed: true });
+    t.add();
+    await t.run();
+    expect(t.last("2")).toContain("T-1 is closed.");
+  });
+
+  it("is given to only one of two tasks, at once or after the first is closed", async () => {
+    const t = advising();
+    t.add();
+    t.add();
+    await t.run();
+    expect(advised(t)).toHaveLength(1);
+    const [first] = advised(t);
+    const other = first === "1" ? "2" : "1";
+    t.edit(first, { closed: true });
+    t.untag(other, "Agents-Paused");
+    await t.run({ board: { ...t.board } });
+    expect(advised(t)).toEqual([first]);
+  });
+});
+
+it.each([
+  ["feature/{key}-{title}", "SHOP-12", "feature/SHOP-12-export-invoices-as-csv"],
+  ["{key}-{title}", "#12", "12-export-invoices-as-csv"],
+  ["pat/{title}", "T-1", "pat/export-invoices-as-csv"],
+])("names a branch by the template %s", async (branch, key, expected) => {
+  const t = team({}, { branch });
+  t.add({ key });
+  await t.run();
+  expect((await t.client.brief("1")).branch).toBe(expected);
+});
+
+it.each([
+  ["pat/t-1-export", "T-1", "T-1"],
+  ["pat/T-12-export", "T-1", "No open task"],
+  ["fix/12-export", "#12", "#12"],
+  ["node-12-upgrade", "#12", "No open task"],
+])("verify on the branch %s looks for %s", async (branch, key, expected) => {
+  const t = team();
+  t.add({ key });
+  await t.run();
+  const repository = { ...t.repository, diff: async () => ({}), currentBranches: async () => [branch] };
+  // The plan is not approved, so the refusal names the task that was found.
+  await expect(boardClient({ ...t.options, repository }).verify()).rejects.toThrow(
+    new RegExp(`^${expected}`),
+  );
+});

@@ -50,12 +50,12 @@ function describeWrite(write: Write): string {
   }
 }
 
-function describeEvent(event: AgentEvent, verbose = false): string {
+function describeEvent(event: AgentEvent): string {
   if (event.type !== "task") return event.message;
   const writes = (event.writes ?? []).map((write) => `\n${indent(describeWrite(write))}`).join("");
   const report = OUTCOME_STYLES[event.outcome](event.message);
-  // Other tools match on the whole line, so it names the task's key only on request.
-  const key = verbose ? style.dim(` (${oneLine(event.key)})`) : "";
+  // Other tools match on the start of the line, so the key comes last.
+  const key = style.dim(` (${oneLine(event.key)})`);
   return `${report}${key}${writes}${writes && "\n"}`;
 }
 
@@ -86,6 +86,6 @@ export function eventReporter(
     else if (event.type === "warning") out.warn(event.message);
     else if (event.type === "backoff") out.notice(style.yellow(event.message));
     else if (isDetail(event)) out.debug(event.message);
-    else out.print(describeEvent(event, flags.verbose));
+    else out.print(describeEvent(event));
   };
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Commit } from "@joan-agents/codebase";
-import type { AgentRole, TaskPhase, WorkflowClient } from "@joan-agents/core";
-import { maskSecrets } from "@joan-agents/core/internal";
+import type { AgentRole, PlanBrief, TaskPhase, WorkflowClient } from "@joan-agents/core";
+import { filesOf, maskSecrets, plansChanging } from "@joan-agents/core/internal";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import * as z from "zod";
 import { withImageReferences } from "./lookup-tools.js";
@@ -30,6 +30,14 @@ export const taskId = z
   .union([z.string().min(1), z.int()])
   .transform(String)
   .describe("The task's id, from list_work");
+
+/** Keeps only the open plans that change a file which this task is likely to change. */
+async function withLikelyCollisions(brief: PlanBrief, codebase: McpOptions["codebase"]): Promise<PlanBrief> {
+  if (!brief.openPlans) return brief;
+  const ranked = await codebase.rank(brief.task, { top: 30 });
+  const paths = [...filesOf(brief.revision?.plan ?? { subtasks: [] }), ...ranked.map(({ path }) => path)];
+  return { ...brief, openPlans: plansChanging(brief.openPlans, paths) };
+}
 
 const annotations = { readOnlyHint: true };
 
@@ -106,7 +114,8 @@ export function addReadingTools(
       if (!roles.includes(agent))
         return refusal(`That task waits for the ${agent} agent, which is disabled.`);
       const next = `Call ${SUBMIT_TOOLS[agent]} with this version.`;
-      return dataReply(withImageReferences(brief), {
+      const shown = agent === "architect" ? await withLikelyCollisions(assignment.brief, codebase) : brief;
+      return dataReply(withImageReferences(shown), {
         id: brief.task.id,
         agent,
         version,

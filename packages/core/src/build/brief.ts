@@ -1,12 +1,16 @@
 import type { Connection } from "../board/connection.js";
 import { requireTask } from "../board/inspect.js";
 import type { Repository } from "../contracts/agent.js";
+import type { Task } from "../contracts/task.js";
+import { unlessRefused } from "../errors.js";
 import { isAsPlanned, matchItems } from "../plan/checklist.js";
 import { type ChecklistItem, checklistOf } from "../plan/description-block.js";
 import { inExecutionOrder, type PlanDocument, type Subtask } from "../plan/schema.js";
 import { openBlockers } from "../related/dependencies.js";
 import { relatedTasks } from "../related/related.js";
 import { findDrift } from "../runner/compose.js";
+import { repositoryName } from "../setup/public-code.js";
+import { conflictsOfTask } from "../team/open-plans.js";
 import { wasEditedSince } from "../workflow/changes-since.js";
 import type { Drift } from "../workflow/comments.js";
 import { plannedSubtasks } from "../workflow/earlier-plan.js";
@@ -19,6 +23,20 @@ async function driftOf(plan: PlanDocument, repository: Repository): Promise<Drif
   const isKnown = plan.commit && (await repository.changedSince(plan.commit, [])) !== undefined;
   const drift = await findDrift(plan, repository);
   return isKnown || drift.gone.length > 0 ? drift : undefined;
+}
+
+async function closingLineOf(
+  connection: Connection,
+  task: Task,
+  repository?: Repository,
+): Promise<string | undefined> {
+  const { board, access } = connection;
+  if (!board.closingLine) return undefined;
+  const own = await unlessRefused(access.read(async (options) => board.repositoryUrls?.(options)));
+  const remotes = (await repository?.remoteUrls?.()) ?? [];
+  const isOwn = (remote: string): boolean =>
+    own?.map(repositoryName).includes(repositoryName(remote)) ?? false;
+  return board.closingLine(task, { fromOtherRepository: remotes.length > 0 && !remotes.some(isOwn) });
 }
 
 export async function buildBriefOf(
@@ -39,7 +57,10 @@ export async function buildBriefOf(
     objection || !state.has("planned") ? matches.get(subtask) : items.find(({ id }) => id === subtask.id);
   const subtasks = ordered.map((subtask) => ({ ...subtask, ticked: itemOf(subtask)?.ticked ?? false }));
   const isChanged = state.plan !== undefined && wasEditedSince(state.plan.event);
+  const conflicts = plan ? await conflictsOfTask(connection, state, repository) : [];
   const markdown = renderBuildBrief({
+    conflicts,
+    closingLine: await closingLineOf(connection, task, repository),
     ...planned,
     guidance,
     subtasks,
@@ -57,6 +78,7 @@ export async function buildBriefOf(
     approved: objection === undefined,
     requirementsChanged: isChanged,
     ...(plan && { branch: plan.branch }),
+    conflicts,
     subtasks: subtasks.map(({ id, text, ticked }) => ({ id, text, ticked })),
     markdown,
   };

@@ -1,6 +1,8 @@
 // The brief is piped into coding agents. So all text from the board is in fenced blocks, and all outside them is ours.
+
 import type { Upstream } from "../contracts/branches.js";
 import type { Blocker, RelatedTask } from "../contracts/related.js";
+import type { Conflict } from "../contracts/team.js";
 import { codeSpan, dataBlock } from "../markdown/safe.js";
 import { compareCriteria, renderAmended } from "../plan/amendments.js";
 import type { ChecklistItem } from "../plan/description-block.js";
@@ -24,6 +26,8 @@ type Facts = PlannedTask & {
   requirementsChanged: boolean;
   parent: RelatedTask | undefined;
   blockers: Blocker[];
+  conflicts: Conflict[];
+  closingLine: string | undefined;
   drift: Drift | undefined;
   upstream: Upstream | undefined;
   /** The team wrote this in its repository, so unlike text from the board it is not fenced as data. */
@@ -112,13 +116,18 @@ function earlyComments({
   return whole(events.slice(0, end < 0 ? undefined : end).filter(counts));
 }
 
-function howToBuild({ state: { task }, plan, objection }: Facts): Part {
+function howToBuild({ state: { task }, plan, objection, closingLine }: Facts): Part {
   if (!plan || objection) return undefined;
   const command = (words: string): string => codeSpan(`joan-agents ${words}`);
   return bullets([
     `Work on the branch ${codeSpan(plan.branch)}, and take the sub-tasks that are not ticked in their order.`,
     `Tick each when it is done: ${command(`task tick ${task.id} ${plan.subtasks[0]?.id}`)}.`,
     `Run the tests, then compare your work with the plan: ${command(`verify ${task.id}`)}.`,
+    ...(closingLine
+      ? [
+          `Put the line ${codeSpan(closingLine)} in the pull request's description, so that merging it closes the task.`,
+        ]
+      : []),
     `If the plan cannot work, stop and say why. A comment with \`${REVISE}\` on the task sends it back.`,
   ]);
 }

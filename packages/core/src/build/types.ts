@@ -1,4 +1,5 @@
 import type { Task } from "../contracts/task.js";
+import type { Conflict } from "../contracts/team.js";
 import type { Concern, CriterionCheck, Verifier } from "../contracts/verifier.js";
 import type { MeterOptions } from "../spend/meter.js";
 
@@ -11,6 +12,8 @@ export interface BuildBrief {
   requirementsChanged: boolean;
   /** Absent without a plan. */
   branch?: string;
+  /** The other open plans that change the same files. */
+  conflicts: Conflict[];
   /** In dependency order. */
   subtasks: { id: string; text: string; ticked: boolean }[];
   /** The whole brief. Text from the board is in fenced blocks, with secrets masked. */

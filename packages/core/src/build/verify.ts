@@ -3,6 +3,7 @@ import { requireTask } from "../board/inspect.js";
 import { mapTasks } from "../board/open-tasks.js";
 import type { Repository } from "../contracts/agent.js";
 import { InputError } from "../errors.js";
+import { hasKey } from "../plan/branch.js";
 import { checklistOf } from "../plan/description-block.js";
 import { requirePublicCode } from "../setup/public-code.js";
 import { wasEditedSince } from "../workflow/changes-since.js";
@@ -20,13 +21,16 @@ const NAME_IT = "Name the task: `joan-agents verify ID`.";
 async function findByBranch(connection: Connection, names: string[]): Promise<PlannedTask> {
   if (names.length === 0) throw new InputError(`No branch is checked out to find the task by. ${NAME_IT}`);
   const listed = await mapTasks(connection, {}, (task) => {
-    const { description } = task;
-    const isMatch = (name: string): boolean =>
-      description.includes(name) && checklistOf(description)?.branch === name;
-    return names.some(isMatch) ? [task] : [];
+    const { description, key } = task;
+    const isPlanned = names.some(
+      (name) => description.includes(name) && checklistOf(description)?.branch === name,
+    );
+    return isPlanned || names.some((name) => hasKey(name, key)) ? [{ task, isPlanned }] : [];
   });
+  // A planned name can hold another task's key, as in `feature/undo-t-1`.
+  const named = listed.flat().filter(({ isPlanned }) => isPlanned);
   const matches: PlannedTask[] = [];
-  for (const task of listed.flat()) {
+  for (const { task } of named.length > 0 ? named : listed.flat()) {
     const planned = await readPlannedTask(connection, task);
     if (planned.state.plan) matches.push(planned);
   }
@@ -53,7 +57,7 @@ export async function verify(
   const { id, key, title, description } = state.task;
   if (objection !== undefined)
     throw new InputError(`${key} has no approved plan to verify against. ${objection}`);
-  if (names.length > 0 && !names.includes(plan.branch)) {
+  if (names.length > 0 && !names.some((name) => name === plan.branch || hasKey(name, key))) {
     const message = `The plan's branch is ${plan.branch}, and the work that is compared with it is on ${names[0]}.`;
     connection.emit({ type: "warning", message });
   }

@@ -90,18 +90,9 @@ function findNameClashes(config: Config): string[] {
 
 /** The part of a config that `runAgents` and `boardClient` take as `workflow`, with the defaults filled in. */
 export function workflowOptions({ workflow, settings }: Config): Workflow {
-  const { columns, tags, approvers, onlyTag, relatedTasks, attachments } = workflow;
+  const { definitionOfReady: _file, ...options } = workflow;
   const { maxClarificationRounds, maxPlanRevisions } = settings;
-  return resolveWorkflow({
-    columns,
-    tags,
-    approvers,
-    onlyTag,
-    relatedTasks,
-    attachments,
-    maxClarificationRounds,
-    maxPlanRevisions,
-  });
+  return resolveWorkflow({ ...options, maxClarificationRounds, maxPlanRevisions });
 }
 
 /** Reads a config's text. Throws an `InputError` that names the keys whose values are wrong. */

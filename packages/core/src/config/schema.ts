@@ -6,6 +6,7 @@ import {
   DEFAULT_MAX_IDLE_POLLS,
   DEFAULT_SETTLE_MS,
 } from "../defaults.js";
+import { BRANCH_TEMPLATE_RULE, isBranchTemplate } from "../plan/branch.js";
 import { DEFAULT_WORKFLOW } from "../workflow/options.js";
 
 const name = z.string().trim().min(1);
@@ -118,6 +119,14 @@ const workflow = section({
   onlyTag: key(name.nullable(), "Touch only tasks that have this tag."),
   relatedTasks: key(z.boolean(), "False keeps other tasks out of what a model is shown."),
   attachments: key(z.boolean(), "False keeps attached files and images out of what a model is shown."),
+  mentions: key(
+    z.boolean(),
+    "False keeps questions and plans from mentioning the people that they wait for.",
+  ),
+  branch: key(
+    name.refine(isBranchTemplate, { error: BRANCH_TEMPLATE_RULE }),
+    `How branches are named, with {key} and {title}. By default "${DEFAULT_WORKFLOW.branch}".`,
+  ),
   definitionOfReady: key(name.nullable(), "A Markdown file of the team's own criteria for Ready."),
 });
 

@@ -4,6 +4,7 @@ import type { BranchState, TaskBranch, Upstream } from "./branches.js";
 import type { BranchDiff, DiffOptions, Progress } from "./diff.js";
 import type { Image, Meter } from "./model.js";
 import type { FoundTask, RelatedTask } from "./related.js";
+import type { OpenPlan } from "./team.js";
 import type { AskedQuestion, Pushback, Verdict } from "./verdict.js";
 
 /** The Business Analyst or the Architect. */
@@ -64,6 +65,8 @@ export interface PlanBrief extends Brief {
   assumptions: string[];
   /** A person tagged the task Ready over open questions, so nothing but a plan will do. */
   mustPlan?: boolean;
+  /** The plans of all other open tasks. Like `related`, they are in no fingerprint, and `rules` get none. */
+  openPlans?: OpenPlan[];
   /** Present for a revision. */
   revision?: {
     /** The earlier plan as it reads now. Empty when it can no longer be read. */
@@ -107,6 +110,11 @@ export interface BoardView {
   lookup?: TaskLookup;
   /** Finds a task by its key. A restricted task is never found. */
   identify(key: string): Promise<{ id: string; key: string } | undefined>;
+  /**
+   * Notes the advice to close `own` as a duplicate of these tasks. If one of them is itself to be closed in favour of
+   * `own`, it returns that task's key, and the advice must not be given.
+   */
+  claimDuplicate?(own: { key: string }, keys: string[]): Promise<string | undefined>;
   /** Whether only some people may see the task that is being judged. Such a task cannot be split. */
   isTaskRestricted: boolean;
   /** A proposed split must fit into one comment of this many characters. */

@@ -1,5 +1,6 @@
 import type { Connection } from "../board/connection.js";
 import type { BoardView, Brief, Repository } from "../contracts/agent.js";
+import { claimDuplicate } from "../related/duplicates.js";
 import { readLinked } from "../related/links.js";
 import { commentRoom } from "../workflow/change.js";
 import { taskLookup } from "./task-lookup.js";
@@ -18,6 +19,7 @@ export function boardView({ connection, restricted = false }: Origin, brief?: Br
     lookup: brief && taskLookup(connection, { id: brief.task.id, related: brief.related }),
     isTaskRestricted: restricted,
     maxCommentLength: commentRoom(connection.board),
+    claimDuplicate: (own, keys) => claimDuplicate(connection, own, keys),
     async identify(key) {
       const task = await readLinked(connection, key);
       return task && !task.restricted ? { id: task.id, key: task.key } : undefined;

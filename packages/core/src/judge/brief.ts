@@ -3,6 +3,7 @@ import { progressOf } from "../build/progress.js";
 import type { AgentRole, Brief, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
 import { parsePlan } from "../plan/parse.js";
 import { relatedTasks } from "../related/related.js";
+import { otherOpenPlans } from "../team/open-plans.js";
 import { wasEditedAfter } from "../thread/basis.js";
 import { counts, type PersonEvent, type PlanEvent } from "../thread/events.js";
 import { wasEditedSince } from "../workflow/changes-since.js";
@@ -86,5 +87,9 @@ export async function buildBrief(
 ): Promise<Brief> {
   const related = connection ? await relatedTasks(connection, state) : [];
   const brief = { ...briefOf(state), ...(related.length > 0 && { related }) };
-  return role === "ba" ? brief : planBriefOf(state, brief, repository);
+  if (role === "ba") return brief;
+  const openPlans = connection?.workflow.relatedTasks
+    ? await otherOpenPlans(connection, state.task.id, repository)
+    : [];
+  return { ...(await planBriefOf(state, brief, repository)), ...(openPlans.length > 0 && { openPlans }) };
 }

@@ -72,5 +72,12 @@ export async function checkRecommendation<T extends Pushback>(
   const questions = pushback.questions.length > 0 ? pushback.questions : [defaultQuestion(given)];
   if (repository) errors.push(...(await findCitationErrors(reason, repository)));
   if (kind === "split") errors.push(...findSplitErrors(recommendation, questions, board));
+  const circular =
+    kind === "duplicate" && errors.length === 0 && (await board?.claimDuplicate?.(brief.task, keys));
+  if (circular) {
+    errors.push(
+      `${circular} was already found to duplicate this task, so this is the one to keep. Judge it on its own merits.`,
+    );
+  }
   return { value: { ...pushback, questions, recommendation }, errors };
 }

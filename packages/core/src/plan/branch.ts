@@ -1,8 +1,9 @@
 import { MASK, maskSecrets } from "../secrets.js";
 import { digest } from "../thread/fingerprint.js";
 
-const PREFIX = "feature/";
 const MAX_LENGTH = 60;
+/** A title gets this much of a name, however long the rest of the template is. */
+const MIN_TITLE_LENGTH = 20;
 const MAX_KEY_LENGTH = 20;
 /** No more of a title is read, since normalising a long run of combining marks takes quadratic time. */
 const MAX_READ = 1000;
@@ -52,13 +53,18 @@ function slugOf(title: string, max: number): string {
 /** Masking comes first, since a secret that is cut in two is no longer recognised. */
 const withoutSecrets = (title: string): string => maskSecrets(title).replaceAll(MASK, " ");
 
+function withTitle(template: string, title: string): string {
+  const room = Math.max(MIN_TITLE_LENGTH, MAX_LENGTH - template.replaceAll("{title}", "").length);
+  return template.replaceAll("{title}", slugOf(title, room) || "task");
+}
+
 /** The branch that a title gives, or `undefined` when most of it cannot be written in ASCII. */
-export function branchOfTitle(fullTitle: string): string | undefined {
+export function branchOfTitle(fullTitle: string, template: string): string | undefined {
   const title = withoutSecrets(fullTitle);
   const slug = kebab(title);
   const letters = title.slice(0, MAX_READ).replace(/[^\p{L}\p{N}]/gu, "").length;
   if (!slug || slug.replaceAll("-", "").length < letters / 2) return undefined;
-  return PREFIX + slugOf(title, MAX_LENGTH - PREFIX.length);
+  return withTitle(template, title);
 }
 
 /** Different keys stay different: one that is long, or has characters that would be lost, ends in a digest. */
@@ -68,16 +74,38 @@ function keySlug(key: string): string {
   return [truncate(slug, MAX_KEY_LENGTH - 7), digest(key).slice(0, 6)].filter(Boolean).join("-");
 }
 
-/** A branch for the task. Its key is appended when the title gives none, or the one it gives `isTaken`. */
+/** A branch for the task. A template without the key gets it appended when the title gives no name, or one that `isTaken`. */
 export function branchName(
   task: { title: string; key: string },
+  template: string,
   isTaken: (branch: string) => boolean,
 ): string {
-  const plain = branchOfTitle(task.title);
-  if (plain && !isTaken(plain)) return plain;
+  const title = withoutSecrets(task.title);
   const key = keySlug(task.key);
-  const slug = slugOf(withoutSecrets(task.title), MAX_LENGTH - PREFIX.length - key.length - 1);
-  return `${PREFIX}${slug || "task"}-${key}`;
+  if (template.includes("{key}")) {
+    // Some trackers link a branch only by a key in capitals.
+    return withTitle(template.replaceAll("{key}", key === task.key.toLowerCase() ? task.key : key), title);
+  }
+  const plain = branchOfTitle(task.title, template);
+  return plain && !isTaken(plain) ? plain : withTitle(`${template}-${key}`, title);
+}
+
+export const BRANCH_TEMPLATE_RULE =
+  'must be a branch name with {key} or {title} in it, such as "feature/{key}-{title}"';
+
+export function isBranchTemplate(template: string): boolean {
+  const example = template.replace(/\{(?:key|title)\}/g, "a");
+  return example !== template && isValidBranch(example);
+}
+
+/** Whether a branch's name has this key, as in `pat/SHOP-12-export`, `12-export`, `issue-12` or `fix/12`. */
+export function hasKey(branch: string, key: string): boolean {
+  const slug = keySlug(key);
+  // Elsewhere in a name, a bare number is more likely a version.
+  const pattern = /^\d+$/.test(slug)
+    ? `(?:^|/|\\b(?:issues?|gh)[-_]?)#?${slug}(?:[-_/][a-z]|$)`
+    : `(?<![a-z0-9])${slug}(?![a-z0-9]|\\.\\d)`;
+  return new RegExp(pattern, "i").test(branch);
 }
 
 /** Stricter than `git check-ref-format`, since the name ends up in other people's shell commands. */

@@ -43,7 +43,7 @@ function retryingAlone<B extends Brief, T>(brief: B, ask: (brief: B) => Promise<
     if (!isRefusal || !(brief.related || brief.attachments)) throw error;
     const problem = "The provider refused the request that held it.";
     const attachments = brief.attachments?.map(({ name, author }) => ({ name, author, problem }));
-    return ask({ ...brief, related: undefined, attachments });
+    return ask({ ...brief, related: undefined, openPlans: undefined, attachments });
   });
 }
 

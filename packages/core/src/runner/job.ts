@@ -6,9 +6,9 @@ import type { Change } from "../workflow/change.js";
 import { refusedChange } from "../workflow/pause.js";
 import type { TaskState } from "../workflow/state.js";
 import { type Action, isJudgement, isWorkFor, type Judgement, type Split } from "../workflow/step.js";
-import { writesBeforePlanning, writesForDecision } from "../workflow/writes-for.js";
+import { writesBeforePlanning } from "../workflow/writes-for.js";
 import { askAgent } from "./ask-agent.js";
-import { changeForAction, profileOf } from "./compose.js";
+import { changeForAction, changeForDecision, profileOf } from "./compose.js";
 import { boardOutage } from "./failures.js";
 import { type JobResult, LEASE_LOST, resultOf, SKIPPED, STOPPED } from "./job-result.js";
 import type { Job } from "./runner.js";
@@ -62,7 +62,9 @@ async function changeFor(
   if (!isJudgement(step)) return { change: await changeForAction(job.runner, state, step, profile) };
   const decision = await askAgent(job, state, step);
   job.onJudged?.();
-  return "outcome" in decision ? decision : { change: writesForDecision(state, step, decision, profile) };
+  return "outcome" in decision
+    ? decision
+    : { change: await changeForDecision(job.runner, state, step, decision, profile) };
 }
 
 /** Composes and makes the writes of a step. `onWrite` is told the change just before the first of them. */

@@ -2,23 +2,40 @@ import type { Connection } from "../board/connection.js";
 import { groupedBy } from "../board/open-tasks.js";
 import type { PlanBrief, Repository } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
-import { branchName, branchOfTitle, isValidBranch } from "../plan/branch.js";
+import { InputError } from "../errors.js";
+import {
+  BRANCH_TEMPLATE_RULE,
+  branchName,
+  branchOfTitle,
+  isBranchTemplate,
+  isValidBranch,
+} from "../plan/branch.js";
 import { notesWithCaveats } from "../plan/caveats.js";
 import type { Plan, PlanDocument } from "../plan/schema.js";
 import { readBranchLine } from "../workflow/comments.js";
 import type { TaskState } from "../workflow/state.js";
 
-const byBranch = groupedBy(({ title }) => branchOfTitle(title));
+const byTitle = (template: string) => groupedBy(({ title }) => branchOfTitle(title, template));
+/** The open tasks keep a lookup for each function that they are given, so each template has one. */
+const lookups = new Map<string, ReturnType<typeof byTitle>>();
 
 /** Names a branch that no other open task and no existing branch shares. */
-async function freeBranch({ openTasks }: Connection, task: Task, repository: Repository): Promise<string> {
+async function freeBranch(
+  { openTasks, workflow }: Connection,
+  task: Task,
+  repository: Repository,
+): Promise<string> {
+  const { branch: template } = workflow;
+  if (!isBranchTemplate(template)) throw new InputError(`workflow.branch ${BRANCH_TEMPLATE_RULE}.`);
+  const byBranch = lookups.get(template) ?? byTitle(template);
+  lookups.set(template, byBranch);
   openTasks.expireIfOlderThan(task);
   const claims = await openTasks.lookup(byBranch);
   const existing = (await repository.branches()).map((name) => name.toLowerCase());
   const isTaken = (branch: string): boolean =>
     claims.idsOf(branch).some((id) => id !== task.id) ||
-    existing.some((name) => name === branch || name.startsWith(`${branch}/`));
-  return branchName(task, isTaken);
+    existing.some((name) => name === branch.toLowerCase() || name.startsWith(`${branch.toLowerCase()}/`));
+  return branchName(task, template, isTaken);
 }
 
 function whatChanged(revision: NonNullable<PlanBrief["revision"]>, { changes }: Plan): string {

@@ -4,7 +4,7 @@ import type { Board } from "../contracts/board.js";
 import { InputError } from "../errors.js";
 
 /** Reduces `https://user@host:3000/team/shop.git` and `git@host:team/shop` alike to `host/team/shop`. */
-function repositoryName(url: string): string {
+export function repositoryName(url: string): string {
   const withScheme = url.includes("://") ? url : `ssh://${url.replace(":", "/")}`;
   if (!URL.canParse(withScheme)) return "an address that cannot be read";
   const { hostname, pathname } = new URL(withScheme);

@@ -1,6 +1,6 @@
 // Which plans change the same files. Plans list checked paths, so this needs no model.
 import { posix } from "node:path";
-import type { Conflict } from "../contracts/team.js";
+import type { Conflict, OpenPlan } from "../contracts/team.js";
 
 /** Changelogs, READMEs, package manifests and lock files. Edits to these seldom clash, or are regenerated. */
 const COMMON_NAMES = [
@@ -17,7 +17,8 @@ const MAX_CONFLICTS = 50;
 export class PlansByFile {
   readonly #plans = new Map<string, Conflict[]>();
 
-  constructor(plans: readonly Conflict[]) {
+  /** `total` counts the open plans, when only those that change certain files are given. */
+  constructor(plans: readonly Conflict[], total = plans.length) {
     for (const plan of plans) {
       for (const file of plan.files) {
         if (!this.#plans.has(file)) this.#plans.set(file, []);
@@ -25,7 +26,7 @@ export class PlansByFile {
       }
     }
     for (const [file, { length }] of this.#plans) {
-      const isInMost = plans.length >= COMMON.minPlans && length >= plans.length * COMMON.share;
+      const isInMost = total >= COMMON.minPlans && length >= total * COMMON.share;
       if (isInMost || COMMON_NAMES.some((name) => name.test(posix.basename(file)))) this.#plans.delete(file);
     }
   }
@@ -45,4 +46,17 @@ export class PlansByFile {
     }
     return [...conflicts.values()].sort((a, b) => b.files.length - a.files.length).slice(0, MAX_CONFLICTS);
   }
+}
+
+/** More would crowd the task out of a model's prompt. */
+const MAX_SHOWN = 10;
+
+/** The plans that change any of these files, which are in order of likelihood. Each is cut down to those files. */
+export function plansChanging(plans: readonly OpenPlan[], paths: readonly string[]): OpenPlan[] {
+  const likeliest = ({ files }: OpenPlan): number => paths.indexOf(files[0] ?? "");
+  return plans
+    .map((plan) => ({ ...plan, files: [...new Set(paths)].filter((path) => plan.files.includes(path)) }))
+    .filter(({ files }) => files.length > 0)
+    .sort((a, b) => likeliest(a) - likeliest(b))
+    .slice(0, MAX_SHOWN);
 }

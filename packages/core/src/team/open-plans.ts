@@ -2,11 +2,11 @@
 import pLimit from "p-limit";
 import type { Connection } from "../board/connection.js";
 import { inspectIfPresent, stateOnBoard, withAttachment } from "../board/inspect.js";
-import { mapTasks } from "../board/open-tasks.js";
+import { type Lookup, mapTasks } from "../board/open-tasks.js";
 import type { Repository } from "../contracts/agent.js";
 import type { BranchState } from "../contracts/branches.js";
 import type { Task } from "../contracts/task.js";
-import type { Conflict, PlannedWork } from "../contracts/team.js";
+import type { Conflict, OpenPlan, PlannedWork } from "../contracts/team.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
 import { InputError } from "../errors.js";
 import { hasOnlyTag, positionOf } from "../workflow/position.js";
@@ -34,11 +34,6 @@ export function notePlan({ notedPlans, clock }: Connection, state: TaskState): P
   const work = plannedWorkOf(state);
   notedPlans.set(state.task.id, { work, place: placeOf(state.task), at: clock.now() });
   return work;
-}
-
-/** Notes a plan that is about to be posted, so that another one that is written at the same time is compared with it. */
-export function noteNewPlan({ notedPlans, clock }: Connection, id: string, files: string[]): void {
-  notedPlans.set(id, { work: { files, isWhole: true, isHandedOver: false }, at: clock.now() });
 }
 
 function isNoted({ notedPlans, clock }: Connection, task: Task): boolean {
@@ -76,10 +71,17 @@ async function tasksWithPlans(connection: Connection): Promise<Task[]> {
     });
   }
   await readPlans(connection, tasks.filter(isUnread), { isWhole: false });
-  return tasks.filter((task) => isNoted(connection, task));
+  const noted = tasks.filter((task) => isNoted(connection, task));
+  // A long plan's summary has no room for its files.
+  const summarised = noted.filter(({ id }) => {
+    const work = connection.notedPlans.get(id)?.work;
+    return work && !work.isWhole && work.files.length === 0;
+  });
+  await readPlans(connection, summarised, { isWhole: true });
+  return noted;
 }
 
-async function withBranches(
+async function askGit(
   { notedPlans, warnOnce }: Connection,
   tasks: Task[],
   repository: Repository | undefined,
@@ -89,6 +91,7 @@ async function withBranches(
     return work ? { task, work, branch: NO_BRANCH } : [];
   });
   const built = entries.filter(({ work }) => work.isHandedOver);
+  if (built.length === 0) return entries;
   const states = await repository
     ?.branchStates?.(
       built.map(({ task, work }) => ({ key: task.key, branch: work.branch, commit: work.commit })),
@@ -102,34 +105,89 @@ async function withBranches(
   return entries;
 }
 
-/** The plans of all open tasks, oldest task first. */
-export async function readOpenPlans(
+/** The tasks with their plans and branches, oldest first. */
+async function withBranches(
   connection: Connection,
-  repository: Repository | undefined,
+  tasks: Task[],
+  repository?: Repository,
 ): Promise<PlannedEntry[]> {
-  const tasks = await tasksWithPlans(connection);
-  tasks.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
-  const entries = await withBranches(connection, tasks, repository);
-  // A long plan's summary has no files, and no summary has the commit that tells a merge from an earlier one.
-  const unsure = entries
-    .filter(({ work, branch }) => !work.isWhole && (work.files.length === 0 || branch.state === "merged"))
-    .map(({ task }) => task);
+  const oldestFirst = tasks.toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+  const entries = await askGit(connection, oldestFirst, repository);
+  // Only the attached plan has the commit that tells its merge from an earlier one.
+  const unsure = entries.flatMap(({ task, work, branch }) =>
+    !work.isWhole && branch.state === "merged" ? task : [],
+  );
   if (unsure.length === 0) return entries;
   await readPlans(connection, unsure, { isWhole: true });
-  return withBranches(connection, tasks, repository);
+  return askGit(connection, oldestFirst, repository);
+}
+
+export async function readOpenPlans(
+  connection: Connection,
+  repository?: Repository,
+): Promise<PlannedEntry[]> {
+  return withBranches(connection, await tasksWithPlans(connection), repository);
 }
 
 /** Whether other plans can collide with this one. Merged work cannot, and a restricted task is never named beside another. */
-export const canCollide = ({ task, branch }: PlannedEntry): boolean =>
-  branch.state !== "merged" && !task.restricted;
+const canCollide = ({ task, branch }: PlannedEntry): boolean => branch.state !== "merged" && !task.restricted;
 
-export function plansByFile(entries: PlannedEntry[]): PlansByFile {
+export function plansByFile(entries: PlannedEntry[], total?: number): PlansByFile {
   const plans = entries.filter(canCollide);
-  return new PlansByFile(plans.map(({ task: { id, key }, work: { files } }) => ({ id, key, files })));
+  return new PlansByFile(
+    plans.map(({ task: { id, key }, work: { files } }) => ({ id, key, files })),
+    total,
+  );
 }
 
-/** The open plans that collide with this task's, which must have been noted. */
-export function conflictsIn(entries: PlannedEntry[], id: string, byFile = plansByFile(entries)): Conflict[] {
-  const own = entries.find(({ task }) => task.id === id);
-  return own && own.branch.state !== "merged" ? byFile.conflictsOf({ id, files: own.work.files }) : [];
+/** The conflicts of a task that has just been read, against a fresh listing of the others. */
+export async function conflictsOfTask(
+  connection: Connection,
+  state: TaskState,
+  repository?: Repository,
+): Promise<Conflict[]> {
+  connection.openTasks.expire();
+  const files = notePlan(connection, state)?.files ?? [];
+  return plansByFile(await readOpenPlans(connection, repository)).conflictsOf({ id: state.task.id, files });
+}
+
+/** Lasts as long as one listing of the board, and tells whether its plans have been read. */
+const perListing = (): Lookup & { isRead?: boolean } => ({ add() {}, remove() {} });
+
+/** Compares a plan that is about to be posted with the open plans, and with those that are being posted at this moment. */
+export async function conflictsOfNewPlan(
+  connection: Connection,
+  repository: Repository | undefined,
+  id: string,
+  files: string[],
+): Promise<Conflict[]> {
+  const { notedPlans, openTasks, workflow, clock } = connection;
+  const listing = await openTasks.lookup(perListing);
+  if (!listing.isRead) await tasksWithPlans(connection);
+  listing.isRead = true;
+  notedPlans.set(id, { work: { files, isWhole: true, isHandedOver: false }, at: clock.now() });
+
+  const sharing: string[] = [];
+  let total = 0;
+  for (const [other, { work }] of notedPlans) {
+    if (work) total++;
+    if (work?.files.some((file) => files.includes(file))) sharing.push(other);
+  }
+  const tasks = await Promise.all(sharing.map((other) => openTasks.get(other)));
+  const open = tasks.flatMap((task) => (task && hasOnlyTag(task, workflow) ? task : []));
+  return plansByFile(await withBranches(connection, open, repository), total).conflictsOf({ id, files });
+}
+
+/** The other open plans, for the Architect to compare with the files that it means to change. */
+export async function otherOpenPlans(
+  connection: Connection,
+  id: string,
+  repository?: Repository,
+): Promise<OpenPlan[]> {
+  const entries = await readOpenPlans(connection, repository);
+  const byFile = plansByFile(entries);
+  return entries.filter(canCollide).flatMap(({ task, work }) => {
+    const files = work.files.filter((file) => byFile.has(file));
+    return task.id !== id && files.length > 0 ? { id: task.id, key: task.key, title: task.title, files } : [];
+  });
 }

@@ -11,7 +11,7 @@ import { checklistOf } from "../plan/description-block.js";
 import { Dependencies } from "../related/dependencies.js";
 import type { WrittenLinks } from "../related/links.js";
 import type { TaskState } from "../workflow/state.js";
-import { conflictsIn, notePlan, type PlannedEntry, plansByFile, readOpenPlans } from "./open-plans.js";
+import { notePlan, type PlannedEntry, plansByFile, readOpenPlans } from "./open-plans.js";
 
 /** A task as an index holds it. */
 export interface Surveyed {
@@ -56,7 +56,8 @@ export async function overviewOf(
   async function complete({ status }: Surveyed): Promise<TaskStatus> {
     const { task } = status;
     const plan = byId.get(task.id);
-    const conflicts = plan && { conflicts: conflictsIn([plan], task.id, byFile) };
+    const files = plan?.branch.state === "merged" ? [] : plan?.work.files;
+    const conflicts = files && { conflicts: byFile.conflictsOf({ id: task.id, files }) };
     if (status.state !== "handed-over")
       return { ...status, ...conflicts, ...(await reporterOfSplit(status, dependencies)) };
     const facts: Omit<BuildStatus, "state"> = {

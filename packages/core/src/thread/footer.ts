@@ -5,9 +5,11 @@
 //   joan-agents · v2 · plan · i3fa9c1 t0k3j2h1g · by rules                            where people see it
 //
 // Releases 0.1 and 0.2 wrote the first spelling in the open. Their footers are the ones that have `input`.
+
 import * as z from "zod";
 import { RECOMMENDATION_KINDS } from "../contracts/verdict.js";
 import { type Node, parseBlocks, splitLines, textOf, withoutIdLinks } from "../markdown/tree.js";
+import { withoutPostscript } from "./postscript.js";
 
 const PREFIX = "joan-agents";
 const SEPARATOR = " · ";
@@ -67,6 +69,8 @@ const footerSchema = z.object({
   checked: z.string().optional(),
   /** On questions and pauses, which either agent can post. */
   from: z.enum(["ba", "architect"]).optional(),
+  /** How many paragraphs above the footer are a postscript. */
+  ps: z.coerce.number().int().min(1).optional(),
   /** `rules`, or the model that judged. */
   by: z.string().optional(),
 
@@ -96,6 +100,7 @@ const LETTERS: Partial<Record<keyof Footer, string>> = {
   to: "e",
   checked: "c",
   from: "f",
+  ps: "w",
 };
 
 /** A visible footer keeps only the first half of each fingerprint. */
@@ -165,11 +170,11 @@ export function splitFooter(markdown: string): SplitBody {
   const lines = isPlain ? textOf(last).trim().split("\n") : [];
   const footer = parseFooter(lines.at(-1) ?? "");
   if (!last || !footer) return { footer: undefined, text: markdown, blocks };
-  const above = splitLines(markdown)
-    .slice(0, last.lines[1] - 1)
-    .join("")
-    .trimEnd();
+  const hasPostscript = typeof footer === "object" && lines.length === 1;
+  const kept = withoutPostscript(blocks.slice(0, -1), hasPostscript ? (footer.ps ?? 0) : 0);
+  const end = kept.length < blocks.length - 1 ? blocks[kept.length]?.lines[0] : last.lines[1] - 1;
+  const above = splitLines(markdown).slice(0, end).join("").trimEnd();
   const text = withoutIdLinks(above);
   const isParsed = lines.length === 1 && text === above;
-  return { footer, text, blocks: isParsed ? blocks.slice(0, -1) : parseBlocks(text) };
+  return { footer, text, blocks: isParsed ? kept : parseBlocks(text) };
 }

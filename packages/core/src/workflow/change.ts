@@ -50,6 +50,8 @@ export interface BoardProfile {
   canLink: boolean;
   /** Whether Joan's approval tag exists here. */
   hasApprovalTag: boolean;
+  /** The paragraphs that go below this change's questions or plan, if the comment has room for them. */
+  postscript?: string[];
 }
 
 /** Enough for a footer without its lists, which grow with the plan and the thread. */
@@ -60,6 +62,9 @@ export function commentRoom({ limits }: Pick<BoardProfile, "limits">, footer: Pa
   const lists = (footer.items?.length ?? 0) + (footer.skipped?.length ?? 0);
   return Math.floor(limits.commentLength * 0.97) - FOOTER_ROOM - lists;
 }
+
+export const postscriptLength = ({ postscript = [] }: BoardProfile): number =>
+  ["", ...postscript].join("\n\n").length;
 
 /** The id comes from the thread, so that two attempts at one step have the same id, and no two steps do. */
 export function newFooter({ task, thread }: TaskState, fields: Omit<Footer, "id">): Footer {
@@ -100,5 +105,8 @@ export function post(
   );
   // The id alone would not do: a comment whose footer a person has edited away must be able to come again.
   const idempotencyKey = digest(footer.id, state.comments.at(-1)?.id);
-  return { type: "add-comment", body: `${text}\n\n${footerLine(footer, profile)}`, idempotencyKey };
+  const hasRoom = text.length + postscriptLength(profile) <= commentRoom(profile, footer);
+  const postscript = hasRoom && ["questions", "plan"].includes(footer.kind) ? (profile.postscript ?? []) : [];
+  const line = footerLine({ ...footer, ps: postscript.length || undefined }, profile);
+  return { type: "add-comment", body: [text, ...postscript, line].join("\n\n"), idempotencyKey };
 }

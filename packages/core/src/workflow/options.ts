@@ -34,6 +34,10 @@ export interface WorkflowOptions {
   relatedTasks?: boolean;
   /** Whether the text files and images that are attached to a task are downloaded for the model. Default true. */
   attachments?: boolean;
+  /** Whether questions mention the task's reporter, and plans their reviewers. Default true. */
+  mentions?: boolean;
+  /** How branches are named, with `{key}` and `{title}`. Default `feature/{title}`. */
+  branch?: string;
   /** Rounds of questions that settle nothing. Default 3. */
   maxClarificationRounds?: number;
   /** Default 5. */
@@ -64,6 +68,8 @@ export const DEFAULT_WORKFLOW: Workflow = {
   onlyTag: null,
   relatedTasks: true,
   attachments: true,
+  mentions: true,
+  branch: "feature/{title}",
   maxClarificationRounds: 3,
   maxPlanRevisions: 5,
 };

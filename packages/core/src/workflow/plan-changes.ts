@@ -10,7 +10,15 @@ import type { PlanDocument } from "../plan/schema.js";
 import { recordBasis } from "../thread/basis.js";
 import { fingerprint } from "../thread/fingerprint.js";
 import { type Footer, matches, renderFooter } from "../thread/footer.js";
-import { type BoardProfile, type Change, commentRoom, newFooter, post, type Write } from "./change.js";
+import {
+  type BoardProfile,
+  type Change,
+  commentRoom,
+  newFooter,
+  post,
+  postscriptLength,
+  type Write,
+} from "./change.js";
 import { planComment, planPartComment, wholePlanComment } from "./comments.js";
 import { agreedCriteria } from "./criteria.js";
 import { hasLeftoverRejection } from "./decide-plan.js";
@@ -50,7 +58,7 @@ function summaryOf(
   const where = footer.parts
     ? "in the numbered comments above"
     : `attached as ${codeSpan(planFileName(task.id))}`;
-  const text = planComment(plan, where, commentRoom(profile, footer));
+  const text = planComment(plan, where, commentRoom(profile, footer) - postscriptLength(profile));
   return { text, footer: { ...footer, summary: thread.reading.fingerprintOf(text) } };
 }
 
@@ -91,7 +99,10 @@ export function planChange(
   const items = itemDigests(plan);
   const basis = recordBasis(state.thread.reading);
   const room = commentRoom(profile, { ...basis, items });
-  const pieces = inThread && whole.length > room ? splitToFit(markdown, room - PART_HEADING_ROOM) : [];
+  const pieces =
+    inThread && whole.length + postscriptLength(profile) > room
+      ? splitToFit(markdown, room - PART_HEADING_ROOM)
+      : [];
   if (pieces.length > 0 && !holdWhole(pieces, plan)) {
     const error = "A sub-task is too long for one of this board's comments.";
     return pauseChange(state, "architect", PAUSE_REASONS.faultyResult([error]), profile);

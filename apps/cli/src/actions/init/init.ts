@@ -33,6 +33,13 @@ async function chooseOnlyTag(draft: Draft, board: Board, isAnotherBoard: boolean
   draft.set("workflow.onlyTag", await suggestOnlyTag(board, { workflow: config.workflow, isNew }));
 }
 
+/** These trackers link a branch to its task by the key in its name. */
+function chooseBranchNames(draft: Draft): void {
+  const { board, workflow } = draft.project().config;
+  if (!workflow.branch && (board.type === "jira" || board.type === "linear"))
+    draft.set("workflow.branch", "feature/{key}-{title}");
+}
+
 async function confirmCreation(ask: Ask, names: string[], where: string): Promise<void> {
   const choices = [
     { value: true, label: "Yes" },
@@ -92,6 +99,7 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
   await chooseProvider(context, draft, flags, ask);
   const isAnotherBoard = draft.hadBoard && !(await isSameBoard(before, draft.project()));
   const isLocal = await isLocalBoard(draft.project());
+  if (!draft.hadBoard || isAnotherBoard) chooseBranchNames(draft);
 
   // An adapter is told the columns' names when it is opened, so it is opened again once they are chosen.
   await withBoard(context, draft.project(), async (board) => {
