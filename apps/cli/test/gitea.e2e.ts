@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { skipGitea, startGitea } from "../../../packages/board-gitea/test/support/gitea.js";
@@ -85,6 +87,48 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
 
     expect((await server.stop()).code).toBe(0);
     expect((await cli.json(["doctor"])).checks.filter(({ level }) => level !== "ok")).toEqual([]);
+  });
+
+  test("the right people are notified, and a lead sees who is waited for, what collides and what is merged", async () => {
+    const { cli, act, say, file, read } = await setUp();
+    async function notified(login: string): Promise<string[]> {
+      const headers = { Authorization: `token ${gitea.tokens[login]}` };
+      const threads = await (await fetch(`${gitea.url}/api/v1/notifications`, { headers })).json();
+      return threads.map(({ subject }) => subject.title);
+    }
+    const asked = await file("stranger", "Tidy the shop", "Make it better. TBD");
+    const first = await file("writer", "Export invoices for shop 1", COMPLETE);
+    await act("owner", "PATCH", `/issues/${first}`, { assignees: ["writer"] });
+    await cli.json(["run"]);
+    expect((await read(asked)).comments.at(-1)).toContain("Cc: @stranger\n");
+    expect((await read(first)).comments.at(-1)).toContain("Cc: @writer\n");
+    await say("writer", first, "@approve-plan");
+
+    // This approver has nothing else to do with the issue, so only the mention can notify them.
+    const reader = await (await fetch(`${gitea.url}/api/v1/users/reader`)).json();
+    const path = join(cli.directory, ".joan-agents.json");
+    const config = JSON.parse(readFileSync(path, "utf8"));
+    await cli.json(["run"]);
+    config.workflow.approvers = [String(reader.id)];
+    writeFileSync(path, JSON.stringify(config));
+    const second = await file("writer", "Export invoices for shop 2", COMPLETE);
+    await cli.json(["run"]);
+    await until(async () => expect(await notified("reader")).toEqual(["Export invoices for shop 2"]));
+    expect((await read(second)).comments.at(-1)).toContain(`same files:** #${first} (`);
+
+    const conflicts = [{ id: `${first}`, key: `#${first}` }];
+    expect(await cli.json(["status"])).toMatchObject({
+      tasks: [{ people: ["stranger"] }, { state: "needs-review", conflicts }],
+      handedOver: [{ people: ["writer"], build: { state: "ready" } }],
+    });
+    expect((await cli.json(["task", "brief", `${first}`])).markdown).toContain(`Closes #${first}`);
+    git(cli.directory, "commit", "--allow-empty", "-m", `Export invoices. Closes #${first}`);
+    expect((await cli.json(["status"])).handedOver).toMatchObject([{ build: { state: "merged" } }]);
+    await act("owner", "PATCH", `/issues/${first}`, { state: "closed" });
+    expect(await cli.json(["report"])).toMatchObject({
+      tasks: { analysed: 3, closed: 1 },
+      plans: { written: 2, approved: 1, approvedFirstTime: 1 },
+    });
   });
 
   /** Passes requests on to Gitea. `onWrite` is awaited after a write has landed, and before it is acknowledged. */

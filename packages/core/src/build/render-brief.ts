@@ -177,6 +177,11 @@ export function renderBuildBrief(facts: Facts): string {
       data(bullets(handedOver)),
     ),
     section("Notes, and how to test", data(plan?.notes)),
+    section(
+      "Other open plans that change the same files",
+      data(bullets(facts.conflicts.map(({ key, files }) => `${key}: ${files.join(", ")}`))),
+      "Look at their branches before you change these files, and expect to merge.",
+    ),
     section("Branch", plan && codeSpan(plan.branch)),
     section("Approval", data(approver && `Approved by ${approver}.`)),
     section(

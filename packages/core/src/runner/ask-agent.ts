@@ -40,7 +40,7 @@ function retryingAlone<B extends Brief, T>(brief: B, ask: (brief: B) => Promise<
   return ask(brief).catch((error: unknown) => {
     const isRefusal =
       error instanceof ModelError && (error.reason ? error.reason === "blocked" : error.kind === "invalid");
-    if (!isRefusal || !(brief.related || brief.attachments)) throw error;
+    if (!isRefusal || !(brief.related || brief.attachments || "openPlans" in brief)) throw error;
     const problem = "The provider refused the request that held it.";
     const attachments = brief.attachments?.map(({ name, author }) => ({ name, author, problem }));
     return ask({ ...brief, related: undefined, openPlans: undefined, attachments });
