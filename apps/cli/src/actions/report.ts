@@ -18,8 +18,8 @@ function describeCost({ cost }: TeamReport): string {
   return dollars(totalUsd) + each + unpriced;
 }
 
-function describe(report: TeamReport, where: string): string {
-  const { since, tasks, questions, advice, plans, waiting, coverage } = report;
+export function describeFigures(report: TeamReport): string {
+  const { tasks, questions, advice, plans, waiting } = report;
   const rows = [
     ["Tasks analysed", `${tasks.analysed}, of which ${tasks.closed} closed since`],
     ["Questions", `${questions.asked} asked, ${questions.answered} answered`],
@@ -32,9 +32,14 @@ function describe(report: TeamReport, where: string): string {
     ["Waiting for the agents", duration(waiting.agentsMs)],
     ["Cost", describeCost(report)],
   ];
+  return table(rows).join("\n");
+}
+
+function describe(report: TeamReport, where: string): string {
+  const { since, coverage } = report;
   return [
     `On ${where}, ${since ? `since ${since.slice(0, 10)} (UTC)` : "for all time"}:`,
-    indent(table(rows).join("\n")),
+    indent(describeFigures(report)),
     style.dim(coverage.join("\n")),
   ].join("\n\n");
 }

@@ -23,7 +23,11 @@ export interface VerifyFlags {
 }
 
 /** The Architect's model as the verifier, with the budget. Nothing when no model is set up. */
-async function modelOptions(context: Context, project: Project, codebase: Codebase): Promise<VerifyOptions> {
+export async function verifierOptions(
+  context: Context,
+  project: Project,
+  codebase: Codebase,
+): Promise<VerifyOptions> {
   const model = await configuredModel(context, project, "architect");
   if (!model) return {};
   const { verifier } = await import("@joan-agents/agents-architect");
@@ -56,7 +60,7 @@ async function verifyProject(
     post: flags.post,
     // GitHub's and GitLab's runners check a pull request out on a detached HEAD.
     branch: env.GITHUB_HEAD_REF || env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME,
-    ...(flags.model && (await modelOptions(context, project, repository))),
+    ...(flags.model && (await verifierOptions(context, project, repository))),
   };
   const result = await withBoard(context, project, (board) =>
     boardClient({ ...clientOptions(context, project, board), repository, signal }).verify(options),

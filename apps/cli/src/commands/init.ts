@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { InitFlags } from "../actions/init/draft.js";
 import type { Context } from "../context.js";
 import { BOARDS } from "../wiring/boards.js";
+import { choice, providerOption } from "./parsers.js";
 
 /** A parser for `--flag key=value`, which can be given several times. */
 function pairs(keys: RegExp, example: string) {
@@ -10,13 +11,6 @@ function pairs(keys: RegExp, example: string) {
     if (!keys.test(key)) throw new InvalidArgumentError(`Write it as ${example}.`);
     return { ...earlier, [key]: value };
   };
-}
-
-function choice(flags: string, description: string, choices: string[]): Option {
-  return new Option(flags, description).choices(choices).argParser((text) => {
-    if (choices.includes(text.toLowerCase())) return text.toLowerCase();
-    throw new InvalidArgumentError(`Choose one of ${choices.join(", ")}.`);
-  });
 }
 
 const EXAMPLES = `
@@ -44,14 +38,7 @@ export function registerInit(program: Command, context: Context): void {
       "use this column as todo, analyse or development",
       pairs(/^(todo|analyse|development)$/, "todo=NAME, analyse=NAME or development=NAME"),
     )
-    .addOption(
-      choice("--llm <provider>", 'the model provider; "none" uses rules', [
-        "anthropic",
-        "claude-code",
-        "openai",
-        "none",
-      ]),
-    )
+    .addOption(providerOption())
     .option("-y, --yes", "ask nothing, and take the defaults")
     .addHelpText("after", EXAMPLES)
     .action(async (flags: InitFlags) => (await import("../actions/init/init.js")).init(context, flags));

@@ -48,3 +48,16 @@ export class TextFriendlyCommand extends Command {
     return { operands: [...operands, first, ...after.operands], unknown: after.unknown };
   }
 }
+
+/** A flag that takes one of `choices`, in any letter case. */
+export function choice(flags: string, description: string, choices: string[]): Option {
+  return new Option(flags, description).choices(choices).argParser((text) => {
+    if (choices.includes(text.toLowerCase())) return text.toLowerCase();
+    throw new InvalidArgumentError(`Choose one of ${choices.join(", ")}.`);
+  });
+}
+
+export function providerOption(): Option {
+  const providers = ["anthropic", "claude-code", "openai", "none"];
+  return choice("--llm <provider>", 'the model provider; "none" uses rules', providers);
+}

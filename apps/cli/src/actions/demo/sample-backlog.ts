@@ -20,9 +20,20 @@ Expected result: \`applyDiscount(1999, 10)\` returns 1799, rounded to the neares
 export const OTHER_TASKS = [
   { title: "Make the customer list faster and more user-friendly" },
   { title: "asdfgh jkl qwrtz" },
+  // Its plan changes the same file as the export's.
+  {
+    title: "Mark an invoice as paid",
+    description: `Acceptance criteria:
+- \`markPaid(number)\` sets \`paid\` to true on that invoice, and \`listInvoices()\` then shows it.
+- \`markPaid\` throws an error that names the number when there is no such invoice.`,
+  },
 ];
 
 export const COLUMNS = "number, customer, date and total";
 export const FILLED_IN = describeExport(COLUMNS);
 export const ANSWER = "2. It takes under 2 seconds for 10,000 invoices.";
+/** A model's questions differ from run to run, so these answers name no question by its number. */
+export const ANSWER_TO_MODEL =
+  "The export takes under 2 seconds for 10,000 invoices. I accept your other suggestions.";
+export const LATER_ANSWER = "I accept your suggestions. Where you made none, choose the simplest behaviour.";
 export const APPROVAL = "Looks good, @approve-plan. Please quote customer names that hold a comma.";
