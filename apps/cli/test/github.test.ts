@@ -58,7 +58,9 @@ test.each(["acme", ACTIONS_BOT])(
     await github.addComment(id, "@approve-plan", "dependabot[bot]");
     github.requests.length = 0;
     await cli.json(["run"]);
-    expect(github.requests.filter(({ route }) => !/^GET|graphql/.test(route))).toEqual([]);
+    expect(github.requests.filter(({ route }) => !/^GET|graphql/.test(route))).toEqual([
+      { route: `POST /repos/acme/shop/issues/${id}/comments`, status: 201 },
+    ]);
 
     await github.addComment(id, "@approve-plan thanks", "writer");
     github.failNext("drop", { on: /^DELETE .*Analyse$/ });

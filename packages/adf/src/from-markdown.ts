@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { isLineBreak, normalisedText } from "@joan-agents/core/internal";
+import { contentOf, isLineBreak } from "@joan-agents/core/internal";
 import { isList, type Node, parseBlocks, textOf } from "@joan-agents/core/markdown";
 import { type AdfMark, type AdfNode, SOURCE_NOTICE } from "./node.js";
 import { adfToMarkdown } from "./to-markdown.js";
@@ -124,11 +124,11 @@ export function markdownToAdf(markdown: string, maxLength = Number.POSITIVE_INFI
   // JSON spells each of these in six characters.
   const source = markdown.replace(/\r\n?/g, "\n").replace(/(?![\t\n\x7f-\x9f])[\p{Cc}\p{Cs}]/gu, "\ufffd");
   const plain = parseBlocks(source);
-  const meaning = normalisedText(plain);
+  const meaning = contentOf(source, false);
   for (const tree of source.includes("|") ? [parseBlocks(source, { tables: true }), plain] : [plain]) {
     const formatted = document(blocks(tree, "top"));
     if (JSON.stringify(formatted).length > maxLength) continue;
-    if (normalisedText(parseBlocks(adfToMarkdown(formatted))) === meaning) return formatted;
+    if (contentOf(adfToMarkdown(formatted), false) === meaning) return formatted;
   }
   return document([codeBlock(SOURCE_NOTICE + source, "markdown")]);
 }

@@ -1,14 +1,16 @@
 import { runAgents } from "@joan-agents/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { normalisedText } from "../../core/src/markdown/normalised.js";
+import { safeBlocks } from "../../core/src/markdown/safe.js";
 import { parseBlocks } from "../../core/src/markdown/tree.js";
 import { fixedAgents } from "../../core/src/testing/agents.js";
-import { essence } from "../../core/src/thread/fingerprint.js";
+import { contentOf } from "../../core/src/thread/fingerprint.js";
 import { escapeQuickActions } from "../src/quick-actions.js";
 import { extractActions } from "./support/quick-actions.js";
 import { setUp } from "./support/server.js";
 
-const fingerprint = (text: string) => essence(parseBlocks(text));
+const words = (text: string) => normalisedText(parseBlocks(text));
 
 test("no Markdown runs an action once escaped, and its fingerprint stays", () => {
   const line = fc.constantFrom(
@@ -25,7 +27,11 @@ test("no Markdown runs an action once escaped, and its fingerprint stays", () =>
       const escaped = escapeQuickActions(markdown);
       const { actions, stored } = extractActions(escaped);
       expect(actions).toEqual([]);
-      expect(fingerprint(stored)).toBe(fingerprint(markdown));
+      expect(words(stored)).toBe(words(markdown));
+      const byAgent = safeBlocks(markdown);
+      expect(contentOf(extractActions(escapeQuickActions(byAgent)).stored, false)).toBe(
+        contentOf(byAgent, false),
+      );
       expect(escapeQuickActions(stored)).toBe(stored);
     }),
     { seed: 1, numRuns: 1000 },

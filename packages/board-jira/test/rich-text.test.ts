@@ -5,20 +5,21 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { withoutRetracted } from "../../core/src/markdown/retracted.js";
 import { safeBlocks } from "../../core/src/markdown/safe.js";
-import { essence } from "../../core/src/thread/fingerprint.js";
-import { splitFooter, withFooter } from "../../core/src/thread/footer.js";
+import { contentOf } from "../../core/src/thread/fingerprint.js";
+import { renderFooter, splitFooter } from "../../core/src/thread/footer.js";
 import { editedDescription, LIMITS, newDocument } from "../src/rich-text.js";
 import { doc, paragraph } from "./support/jira.js";
 import { IMAGE, MENTION, NATIVE, panel, taskItem } from "./support/native.js";
 import { isValidAdf, reference } from "./support/schemas.js";
 
 const RUNS = { seed: 15, numRuns: Number(process.env.JIRA_RUNS ?? 100) };
-const FOOTER = { kind: "plan", id: "0123456789abcdef", input: "fedcba9876543210", by: "some/model-4.5" };
+const FOOTER = { kind: "plan", id: "0123456789abcdef", text: "fedcba9876543210", by: "some/model-4.5" };
 const BLOCK =
   "---\n\n## Implementation Plan\n\n**Branch:** `feature/x`\n\n### Development\n- [ ] DEV-1: Add it\n- [ ] DEV-2: Use it";
 
 const marked = (text, ...types) => ({ type: "text", text, marks: types.map((type) => ({ type })) });
-const meaning = (markdown) => essence(parseBlocks(markdown));
+const meaning = (markdown) => contentOf(markdown, false);
+const withFooter = (markdown, footer) => `${markdown}\n\n${renderFooter(footer, false)}`;
 const isSource = (document) => JSON.stringify(document).includes("Shown as Markdown source");
 
 const word = fc.constantFrom(
@@ -123,7 +124,7 @@ describe("sending", () => {
         expect(JSON.stringify(document).length).toBeLessThanOrEqual(32_767);
         const [before, after] = [splitFooter(sent), splitFooter(adfToMarkdown(document))];
         expect(after.footer).toEqual(before.footer);
-        expect(essence(after.blocks)).toBe(essence(before.blocks));
+        expect(meaning(after.text)).toBe(meaning(before.text));
       }),
       RUNS,
     );
@@ -143,7 +144,7 @@ describe("sending", () => {
     const { content } = markdownToAdf(withFooter("- [ ] One\n- [x] Two", FOOTER));
     expect(content).toMatchObject([
       { type: "taskList", content: [{ attrs: { state: "TODO" } }, { attrs: { state: "DONE" } }] },
-      { type: "paragraph", content: [{ text: expect.stringMatching(/^joan-agents · v1 .*4\.5$/) }] },
+      { type: "paragraph", content: [{ text: expect.stringMatching(/^joan-agents · v2 .*4\.5$/) }] },
     ]);
   });
 });

@@ -17,7 +17,6 @@ export {
   type ResultSpec,
   verdictSpec,
 } from "./judge/result-specs.js";
-export { normalisedText } from "./markdown/normalised.js";
 export { parser } from "./markdown/parser.js";
 export { isLineBreak, openFence } from "./markdown/tree.js";
 export { isChore } from "./plan/chore.js";
@@ -39,4 +38,5 @@ export { memoryLedger } from "./spend/spend.js";
 export { openTaskIndex } from "./task-index/task-index.js";
 export { plansChanging } from "./team/conflicts.js";
 export { filesOf } from "./team/planned-work.js";
+export { contentOf } from "./thread/fingerprint.js";
 export { sameName } from "./workflow/options.js";

@@ -423,6 +423,7 @@ describe("a change of content after the approval", () => {
     ["Put it in __init__.py.", "Put it in init.py."],
     ["[Design](https://example.com/d?id=1&token=x)", "[Design](https://example.com/d?id=2&token=x)"],
     ["- a\n  - b", "- a\n- b"],
+    ["Export `total`.", "Export ~~`total`~~."],
   ];
   it.each(
     [{ github: true }, { linear: true }].flatMap((habits) =>

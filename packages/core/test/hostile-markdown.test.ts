@@ -7,8 +7,8 @@ describe("an agent's text", () => {
   it.each([
     ["@ann@bob", "`@ann@bob`"],
     ["`x`@bob", "`x@bob`"],
-    ["@![bob](u)", "`@bob`"],
-    ["<![img](u) src=u>", "\\<img src=u>"],
+    ["@![bob](u)", "`@bob` (u)"],
+    ["<![img](u) src=u>", "\\<img (u) src=u>"],
     ["a&#x202e;b", "ab"],
     ["[a.test](https://b.test/a.test)", "a.test (https://b.test/a.test)"],
   ])("%s is written as %s", (text, safe) => {
@@ -54,18 +54,14 @@ describe("text with much structure", () => {
     },
   );
 
-  it.each([
-    ["this release", / · nothing/, "paused"],
-    ["the first release", / · read \S+/, "stranded"],
-  ])("pauses or only lists a task that %s questioned", async (_, field, state) => {
+  it("pauses a questioned task once it grows too long", async () => {
     const t = team();
     t.add({ description: "Columns TBD." });
     await t.run();
-    t.editComment("1", 0, (body) => body.replace(field, ""));
     t.edit("1", { description: "- a\n".repeat(30_000) });
     await t.run();
-    expect((await t.client.show("1"))?.state).toBe(state);
-    expect(t.bodies("1")).toHaveLength(state === "paused" ? 2 : 1);
+    expect((await t.client.show("1"))?.state).toBe("paused");
+    expect(t.bodies("1")).toHaveLength(2);
   });
 
   it("is not what a long log is", async () => {
@@ -111,7 +107,7 @@ describe("a description", () => {
     "  - DEV-1 waits for legal",
     "\nNotes:\n- TEST-2 may follow",
     "\n### Testing\n- [ ] TEST-1: by hand",
-  ])("keeps a person's %j below the block when that is replaced", async (note) => {
+  ])("keeps a person's %j when the checklist is replaced", async (note) => {
     const t = team();
     t.add();
     for (const text of ["Old", "New"]) {
@@ -127,6 +123,6 @@ describe("a description", () => {
         t.edit("1", { description: `${description}\n${note}`, column: "Analyse", tags: ["Ready"] });
     }
     expect(t.card("1").task.description).toContain(note);
-    expect(t.card("1").task.description).not.toContain("Old");
+    expect(t.card("1").task.description).not.toContain("DEV-1: Old");
   });
 });

@@ -16,7 +16,7 @@ export async function postResult(connection: Connection, result: Result, head: s
   const { task } = result;
   // A model may have taken minutes, in which another run can have posted.
   const { state } = await inspect(connection, await requireTask(connection, task.id));
-  const key = digest(comparableResult(result)).slice(0, 8);
+  const key = digest(state.plan?.event.comment.id, comparableResult(result)).slice(0, 8);
   if (state.check?.key === key) return false;
 
   const footer = { kind: "check", to: key, checked: head.slice(0, 10) } as const;

@@ -30,7 +30,7 @@ function inlineContent(nodes: Node[]): string {
   let content = "";
   let current = "";
   function add(text: string, styles: string[]): void {
-    const wanted = styles.toSorted().join();
+    const wanted = [...new Set(styles)].sort().join();
     if (wanted !== current && text.trim()) {
       content += text.replace(/\S/, (first) => `\0${wanted}\0${first}`);
       current = wanted;
@@ -38,7 +38,9 @@ function inlineContent(nodes: Node[]): string {
   }
   function visit(node: Node, styles: string[]): void {
     if (isLineBreak(node)) add(" ", styles);
-    else if (node.type === "code_inline") add(JSON.stringify(node.text).replaceAll(" ", "\\s"), ["code"]);
+    // Jira cannot style code. It drops bold and italics there, and turns struck-out code into struck-out text.
+    else if (node.type === "code_inline" && !styles.includes("s"))
+      add(node.text.replace(/\s/g, "\u0001"), ["code"]);
     else if (!TABLE_RULE.test(node.text)) add(node.text, styles);
     for (const child of node.children) visit(child, STYLES.has(node.type) ? [...styles, node.type] : styles);
     if (node.type === "image" || (node.type === "link" && !isBareLink(node)))
