@@ -105,11 +105,10 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     await say("writer", first, "@approve-plan");
 
     // This approver has nothing else to do with the issue, so only the mention can notify them.
-    const reader = await (await fetch(`${gitea.url}/api/v1/users/reader`)).json();
     const path = join(cli.directory, ".joan-agents.json");
     const config = JSON.parse(readFileSync(path, "utf8"));
     await cli.json(["run"]);
-    config.workflow.approvers = [String(reader.id)];
+    config.workflow.approvers = ["reader"];
     writeFileSync(path, JSON.stringify(config));
     const second = await file("writer", "Export invoices for shop 2", COMPLETE);
     await cli.json(["run"]);

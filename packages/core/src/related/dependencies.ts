@@ -18,7 +18,7 @@ const MAX_ANCESTORS = 8;
 const tasksOfSplits = groupedBy(({ description }) => (isTaskOfSplit(description) ? "all" : undefined));
 
 /** A task's links: the tracker's own first, as ids, and then the written ones, as keys. */
-export interface Links extends WrittenLinks {
+interface Links extends WrittenLinks {
   children: string[];
 }
 

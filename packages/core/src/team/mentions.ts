@@ -16,7 +16,7 @@ async function accountsFor(connection: Connection, state: TaskState, need: Need)
 }
 
 /** What the comment asks for. A proposed split asks the reporter a question, and the approvers for their approval. */
-export type Need = "answer" | "split" | "review";
+type Need = "answer" | "split" | "review";
 
 /** The Markdown that notifies each person, once, even one who is listed by both id and address. */
 export async function mentionsFor(connection: Connection, state: TaskState, need: Need): Promise<string[]> {
