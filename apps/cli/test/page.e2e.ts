@@ -41,7 +41,10 @@ test("a new task goes through an answer, a revision and an approval to Developme
   await button("Approve revision 1").waitFor();
   const graph = page.getByRole("figure", { name: "Dependency graph" });
   expect(await graph.locator("path.edge").count()).toBeGreaterThan(0);
-  await page.getByRole("list", { name: "Acceptance criteria" }).getByRole("button", { name: "AC-1" }).click();
+  await page
+    .getByRole("list", { name: "Acceptance criteria" })
+    .getByRole("button", { name: "AC-1", exact: true })
+    .click();
   expect(await graph.locator('.node[data-lit="true"]').first().textContent()).toContain("AC-1");
 
   await page.getByLabel("What should change?").fill("Also cover a list with no invoices.");
@@ -174,35 +177,45 @@ describe("an action means what the screen showed", () => {
       await page.getByLabel("What should change?").fill("LGTM @approve-plan");
       model.plan = {
         ...PLAN,
+        overview: "Stream a CSV writer.",
+        analysis: "A queue does the work.",
+        notes: "Run the slow tests.",
         changes: "Nothing much.",
         amendments: [{ id: "AC-2", text: "A header row in French" }],
         subtasks: [
-          subtask("DEV-1", "Write all paid invoices as rows of a file", "src/csv.ts"),
-          subtask("TEST-1", "Test the export", "test/csv.test.ts", ["DEV-1"]),
+          subtask("DEV-1", "Set up the queue", "src/queue.ts"),
+          subtask("DEV-2", "Write all paid invoices as rows of a file", "src/csv.ts"),
+          { ...subtask("TEST-1", "Test the export", "test/csv.test.ts", ["DEV-2"]), covers: ["AC-1"] },
         ],
       };
       await api(`/tasks/${id}/revise`, { text: "- only paid ones\n- no button" });
       await reaches(id, { state: "needs-review", plan: { number: 2 } });
 
-      await button("Only comment").click();
+      await button("Send as written").click();
       await page.getByRole("alert").getByText("Nothing was approved").waitFor();
+      expect(await region("Next step").locator(".primary").allInnerTexts()).toEqual(["Show the latest"]);
       await button("Show the latest").click();
-      await button("Only comment").click();
+      await button("Send as written").click();
       await page.getByRole("alert").getByText("Nothing was approved").waitFor();
       expect(await said(id)).toHaveLength(1);
       await button("Approve revision 2").click();
       await page.getByText("What you typed has not been sent").waitFor();
 
       // After a reload, the earlier revision can only come from the board.
+      const changes = await region("Changes").getByRole("listitem").allInnerTexts();
       await page.reload();
       await heading("Changes since revision 1");
-      const changes = await region("Changes").getByRole("listitem").allInnerTexts();
+      expect(await region("Changes").getByRole("listitem").allInnerTexts()).toEqual(changes);
       expect(changes.map((text) => text.replace(/\s+/g, " "))).toEqual([
-        "Changed DEV-1 Write all paid invoices as rows of a file now in src/csv.ts; no longer in src/invoice.ts",
-        "Changed TEST-1 Test the export now after DEV-1; no longer after DEV-2",
+        "Changed overview Add Stream a CSV writer.",
+        "Changed analysis Invoices are in src/invoice.ts. A queue does the work.",
+        "Changed notes Run the slow tests.",
+        "Added DEV-1 Set up the queue",
+        "Changed DEV-2 Write all paid invoices as rows of a file was DEV-1; now in src/csv.ts; no longer in src/invoice.ts",
+        "Changed TEST-1 Test the export now after DEV-2; no longer after the earlier DEV-2; no longer covers AC-2",
         "Removed DEV-2 Add a download button",
         "Changed AC-2 A header row in French",
-        "Added files src/csv.ts",
+        "Added files src/queue.ts src/csv.ts",
         "Removed files src/invoice.ts src/button.ts",
       ]);
       expect(
@@ -215,7 +228,7 @@ describe("an action means what the screen showed", () => {
       );
 
       await button("It still applies").click();
-      await button("Only comment").click();
+      await page.getByLabel("What should change?").press("Control+Enter");
       await heading("Ready to build");
     },
   );
@@ -281,13 +294,18 @@ describe("an action means what the screen showed", () => {
       verdict: asks({ text: "Which invoices?" }),
     });
     const id = await add("needs-answer");
+    const list = Array.from({ length: 30 }, (_, at) => `- Rule ${at + 1}`).join("\n");
+    await api(`/tasks/${id}`, { description: list }, "PATCH");
     const { page, button, region } = await openTask(id, LOW);
     const dialog = page.getByRole("dialog");
     await button("Edit").click();
-    await dialog.getByLabel("Description").fill("As CSV, for accountants.");
-    await api(`/tasks/${id}`, { title: "Their title", description: "As CSV, for auditors." }, "PATCH");
+    await dialog.getByLabel("Description").fill(`For accountants.\n\n${list.replaceAll("Rule", "Law")}`);
+    const theirs = `${list}\n- For auditors`;
+    await api(`/tasks/${id}`, { title: "Their title", description: theirs }, "PATCH");
     await page.keyboard.press("Control+Enter");
-    await dialog.locator("del", { hasText: "auditors" }).waitFor();
+    const deleted = await dialog.locator("del", { hasText: "auditors" }).boundingBox();
+    const frame = await dialog.locator(".difference").boundingBox();
+    expect(deleted.y + deleted.height).toBeLessThanOrEqual(frame.y + frame.height);
     await page.keyboard.press("Control+Enter");
     const { y, height } = await button("Replace with mine").boundingBox();
     expect(y + height).toBeLessThan(LOW.height);
@@ -295,7 +313,7 @@ describe("an action means what the screen showed", () => {
     await page.keyboard.press("Escape");
     await button("Edit").click();
     expect(await dialog.getByLabel("Title").inputValue()).toBe("Their title");
-    await reaches(id, { description: "As CSV, for auditors." });
+    await reaches(id, { description: theirs });
     await dialog.getByLabel("Priority").selectOption("high");
     await dialog.getByLabel("Tags").fill("Needs-Clarification, finance");
     await button("Replace with mine").click();
@@ -318,7 +336,7 @@ describe("an action means what the screen showed", () => {
       await route.abort();
     });
     await button("Add task").click();
-    await page.getByRole("dialog").getByText("The server cannot be reached").waitFor();
+    await page.getByRole("dialog").getByText("No reply came").waitFor();
     await page.unrouteAll();
     await page.getByLabel("Title").fill("Export all invoices");
     await button("Add task").click();
@@ -338,7 +356,7 @@ describe("it says what is going on", () => {
     const banner = page.getByText("The analyst is held up.");
     await button("Try now").waitFor();
     expect(await region("Next step").innerText()).toMatch(
-      /invalid x-api-key.*Mend the model's key.*Next try in \d+ s/s,
+      /invalid x-api-key.*Fix the model's key.*Next try in \d+ s/s,
     );
     await banner.waitFor();
 
@@ -363,7 +381,7 @@ describe("it says what is going on", () => {
   test("an outdated plan says why, and neither an old error nor an old reason for a pause stays", async () => {
     const { add, api, openTask, model } = await review("memory");
     const id = await add("needs-review");
-    const { page, button, heading, region } = await openTask(id);
+    const { page, button, region } = await openTask(id);
     await page.route("**/pause", (route) => route.abort(), { times: 1 });
     await button("Pause").click();
     await page.getByRole("alert").waitFor();
@@ -375,16 +393,20 @@ describe("it says what is going on", () => {
     await api(`/tasks/${id}`, { description: "As CSV and as PDF." }, "PATCH");
     await region("Next step").getByText("The agents have paused work").waitFor();
     await region("Next step").getByText("odd input").waitFor();
+    expect(await page.locator("main").textContent()).not.toContain("remove the");
     await page.getByText("Revision 1 is outdated. The title or the description changed").waitFor();
     await region("Plan").getByText("Outdated").waitFor();
     expect(await page.getByRole("alert").count()).toBe(0);
 
+    // The task is resumed and paused while no page is open, and is then seen in another browser.
+    await page.close();
     model.plan = new Promise(() => {});
-    await button("Resume").click();
-    await heading("With the architect");
-    await button("Pause").click();
-    await heading("Paused");
-    expect(await region("Next step").innerText()).not.toContain("The agents have paused");
+    await api(`/tasks/${id}/resume`, {});
+    await until(async () => expect((await api("/board")).silentSince).toBeDefined());
+    await api(`/tasks/${id}/pause`, {});
+    const other = await openTask(id);
+    await other.heading("Paused");
+    expect(await other.region("Next step").innerText()).not.toMatch(/The agents have paused|odd input/);
   });
 
   test("a plan can be approved, copied, sent back, planned again and closed", async () => {
@@ -440,11 +462,15 @@ test("a draft and a task's link outlast a restart, and a wrong token locks out n
   await old.heading("This board needs its access token");
 
   const fresh = await old.newTab(second.link);
+  expect(await old.page.getByLabel("Add a comment").inputValue()).toBe("Half a thought");
+  await old.page.close();
+  await until(async () =>
+    expect((await fresh.page.evaluate("navigator.locks.query()")).held).toHaveLength(1),
+  );
   await fresh.region("To Do").getByRole("link").click();
-  for (const { page } of [fresh, old])
-    expect(await page.getByLabel("Add a comment").inputValue()).toBe("Half a thought");
-  await fresh.button("Comment").click();
-  await until(async () => expect(await old.page.getByLabel("Add a comment").inputValue()).toBe(""));
+  await until(async () =>
+    expect(await fresh.page.getByLabel("Add a comment").inputValue()).toBe("Half a thought"),
+  );
 });
 
 describe("reviewing is quick", () => {
@@ -461,7 +487,7 @@ describe("reviewing is quick", () => {
       plan: { ...PLAN, subtasks: [...steps, PLAN.subtasks[2]] },
     });
     const { page } = await openTask(await add("needs-review"), PHONE);
-    const chips = page.getByRole("list", { name: "Sub-tasks" }).getByRole("button");
+    const chips = page.getByRole("list", { name: "Sub-tasks" }).locator(".chip");
     expect((await chips.allInnerTexts()).slice(0, 3)).toEqual(["DEV-37", "DEV-33", "DEV-29"]);
 
     await page.getByText("Show the graph of 41 sub-tasks").click();
@@ -496,6 +522,7 @@ describe("reviewing is quick", () => {
     model.verdict = asks({ text: "Which columns?" });
     await button("Approve the split into 2 tasks").click();
     await heading("Split into parts");
+    await until(async () => expect(await region("Related tasks").getByText("Has the part").count()).toBe(2));
     expect((await client.list()).map(({ title }) => title).slice(2)).toEqual(["CSV", "PDF"]);
   });
 

@@ -1,7 +1,13 @@
-import { browserStore } from "./storage.js";
+import { browserStore, randomId } from "./storage.js";
 import { currentToken, recordTokenResult } from "./token.js";
 
-export type { BoardSummary, TaskDetail, TaskSummary } from "../src/api/shapes.js";
+export type {
+  AttachmentSummary,
+  BoardSummary,
+  SourceFile,
+  TaskDetail,
+  TaskSummary,
+} from "../src/api/shapes.js";
 
 /** Longer than the server waits for a tracker's rate limit. */
 const REQUEST_TIMEOUT_MS = 90_000;
@@ -35,7 +41,7 @@ export async function refresh(): Promise<void> {
 export const taskPath = (id: string): string => `tasks/${encodeURIComponent(id)}`;
 
 /** Names one write, so that sending it again after a lost reply does not make it twice. */
-export const newIdempotencyKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newIdempotencyKey = randomId;
 
 async function request(path: string, init: RequestInit, headers: Record<string, string>): Promise<Response> {
   const token = currentToken();
@@ -65,21 +71,40 @@ export async function read<T>(path: string, tag?: string): Promise<{ data: T; ta
   return { data: await response.json(), tag: response.headers.get("ETag") ?? '"none"' };
 }
 
-/** Sends a write that is safe to repeat. A restarted server has forgotten its keys, so a retry also says when it was first sent. */
+export const readBytes = async (path: string): Promise<ArrayBuffer> =>
+  (await request(path, {}, {})).arrayBuffer();
+
+/**
+ * Sends a write that is safe to repeat, and repeats it once if no reply comes. A restarted server has forgotten its
+ * keys, so a repeat also says when it was first sent.
+ */
 export async function sendOnce<T extends { idempotencyKey: string }>(
   path: string,
   body: T,
 ): Promise<Response> {
   const key = `sent:${body.idempotencyKey}`;
-  const firstSentAt = browserStore.get(key);
-  browserStore.set(key, firstSentAt ?? new Date().toISOString());
-  const response = await send(path, { ...body, firstSentAt });
+  function attempt(): Promise<Response> {
+    const firstSentAt = browserStore.get(key);
+    browserStore.set(key, firstSentAt ?? new Date().toISOString());
+    return send(path, { ...body, firstSentAt });
+  }
+  const response = await attempt().catch((error) => (error.status === 0 ? attempt() : Promise.reject(error)));
   browserStore.set(key, undefined);
   return response;
 }
 
 /** Resolves only once the screen shows the result, so that nobody can act a second time on outdated data. */
-export function send(path: string, body: object = {}, method = "POST"): Promise<Response> {
-  const init = { method, body: JSON.stringify(body) };
-  return request(path, init, { "Content-Type": "application/json" }).finally(refresh);
+export async function send(path: string, body: object = {}, method = "POST"): Promise<Response> {
+  try {
+    return await request(
+      path,
+      { method, body: JSON.stringify(body) },
+      { "Content-Type": "application/json" },
+    );
+  } catch (error) {
+    if (error instanceof ApiError) throw error;
+    throw new ApiError(0, "No reply came from the server, so this may not have been done. Try again.");
+  } finally {
+    await refresh();
+  }
 }

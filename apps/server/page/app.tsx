@@ -5,10 +5,10 @@ import { BoardPage } from "./board/board-page.js";
 import { Header } from "./components/header.js";
 import { Failure, Loading } from "./components/placeholders.js";
 import { TokenForm } from "./components/token-form.js";
-import { useClearErrorsOn } from "./hooks/use-action.js";
 import { useLive } from "./hooks/use-live.js";
-import { useRoute } from "./hooks/use-route.js";
+import { REPORT_LINK, taskIdIn, useRoute } from "./hooks/use-route.js";
 import { useShortcut } from "./hooks/use-shortcut.js";
+import { ReportPage } from "./report/report-page.js";
 import { byUrgency, groupOf } from "./states.js";
 import { onOtherTab } from "./storage.js";
 import { NewTaskDialog } from "./task/new-task-dialog.js";
@@ -16,7 +16,8 @@ import { TaskPage } from "./task/task-page.js";
 import { TOKEN_KEY } from "./token.js";
 
 export function App(): VNode {
-  const taskId = useRoute();
+  const link = useRoute();
+  const taskId = taskIdIn(link);
   const board = useLive<BoardSummary>("board");
   const list = useLive<TaskSummary[]>("tasks");
   const tasks = useMemo(() => list.data?.toSorted(byUrgency), [list.data]);
@@ -24,7 +25,6 @@ export function App(): VNode {
   const [query, setQuery] = useState("");
   const add = (): void => setAdding(true);
   useShortcut("n", add);
-  useClearErrorsOn(list.error ? "offline" : "online");
   // After a restart, the new link opens in another tab, and its token lets this one carry on.
   useEffect(() => onOtherTab(TOKEN_KEY, refresh), []);
 
@@ -45,6 +45,7 @@ export function App(): VNode {
         <Loading what="the board" />
       );
     }
+    if (link === REPORT_LINK) return <ReportPage tasks={tasks} />;
     if (taskId === undefined)
       return <BoardPage board={board.data} tasks={tasks} query={query} onSearch={setQuery} onAdd={add} />;
     return <TaskPage key={taskId} id={taskId} board={board.data} tasks={tasks} />;
@@ -54,7 +55,9 @@ export function App(): VNode {
     <>
       <Header board={board.data} live={list} onAdd={add} />
       <main>{content()}</main>
-      {adding && <NewTaskDialog onClose={() => setAdding(false)} />}
+      {adding && (
+        <NewTaskDialog canAttach={board.data?.can.attach ?? false} onClose={() => setAdding(false)} />
+      )}
     </>
   );
 }

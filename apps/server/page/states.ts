@@ -1,10 +1,15 @@
-import type { Priority, TaskPhase } from "@joan-agents/core";
+import type { BuildState, Priority, TaskPhase } from "@joan-agents/core";
 import type { TaskSummary } from "./api.js";
 
 export type Tone = "question" | "review" | "problem" | "done" | "working" | "quiet";
 
+interface Badge {
+  label: string;
+  tone: Tone;
+}
+
 /** How each state is named and coloured. */
-export const STATES: Record<TaskPhase, { label: string; tone: Tone }> = {
+const STATES: Record<TaskPhase, Badge> = {
   "needs-answer": { label: "Needs an answer", tone: "question" },
   "needs-review": { label: "Needs review", tone: "review" },
   paused: { label: "Paused", tone: "quiet" },
@@ -17,8 +22,22 @@ export const STATES: Record<TaskPhase, { label: string; tone: Tone }> = {
   outside: { label: "Outside the workflow", tone: "quiet" },
 };
 
+/** The same for handed-over work, in the order in which it usually goes. */
+export const BUILD_STATES: Record<BuildState, Badge> = {
+  blocked: { label: "Blocked", tone: "question" },
+  ready: { label: "Ready to build", tone: "done" },
+  "in-progress": { label: "In progress", tone: "working" },
+  failing: { label: "Failing", tone: "problem" },
+  merged: { label: "Merged", tone: "review" },
+};
+
 /** Shown in place of the state while the agents keep failing on a task. */
-export const FAILING = { label: "Held up", tone: "problem" } as const;
+const HELD_UP: Badge = { label: "Held up", tone: "problem" };
+
+export function badgeOf({ state, failure, build }: TaskSummary): Badge {
+  if (failure) return HELD_UP;
+  return build ? BUILD_STATES[build.state] : STATES[state];
+}
 
 export const PRIORITIES: Priority[] = ["urgent", "high", "medium", "low", "none"];
 
@@ -52,7 +71,7 @@ export const WAITING: Group[] = [
   },
   { title: "Paused", includes: inState("paused"), tone: "quiet", empty: "Nothing is paused." },
   { title: "Tasks to fix", includes: inState("invalid", "stranded"), tone: "problem" },
-  { title: FAILING.label, includes: ({ failure }) => failure !== undefined, tone: FAILING.tone },
+  { title: HELD_UP.label, includes: ({ failure }) => failure !== undefined, tone: HELD_UP.tone },
 ];
 
 export const groupOf = (task: TaskSummary): Group | undefined =>

@@ -34,11 +34,11 @@ export const browserStore = store("localStorage");
 /** Outlasts a reload, but not the tab. */
 export const tabStore = store("sessionStorage");
 
+export const randomId = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 /** Calls `listener` when another tab changes this key of `browserStore`. Returns the function that stops it. */
-export function onOtherTab(key: string, listener: (now?: string, before?: string) => void): () => void {
-  function follow(event: StorageEvent): void {
-    if (event.key === PREFIX + key) listener(event.newValue ?? undefined, event.oldValue ?? undefined);
-  }
+export function onOtherTab(key: string, listener: () => void): () => void {
+  const follow = (event: StorageEvent): unknown => event.key === PREFIX + key && listener();
   addEventListener("storage", follow);
   return () => removeEventListener("storage", follow);
 }

@@ -97,7 +97,7 @@ export function startApp(options: AppOptions): App {
   const codebase = repository && "read" in repository ? (repository as Codebase) : undefined;
   const client = boardClient({ repository, ...options, signal, onEvent });
   const service = (options.agents.length > 0 ? startService : noAgents)({ ...options, signal, onEvent });
-  const mirror = createMirror({ client, index: service.index, board, clock });
+  const mirror = createMirror({ client, index: service.index, board, repository, clock });
 
   function onWrite(id: string): void {
     mirror.wrote(id);

@@ -37,7 +37,10 @@ export function useBrowser() {
     }
     browser ??= await chromium.launch({ executablePath, args: QUIET });
   });
-  afterAll(() => browser?.close());
+  afterAll(async () => {
+    await browser?.close();
+    browser = undefined;
+  });
 }
 
 /** The test fails if a script of the page throws, one from a task runs, or anything loads from elsewhere. */
@@ -51,7 +54,7 @@ async function openTab(context: BrowserContext, link: string) {
   page.on("console", (line) => /Security Policy|Trusted/.test(line.text()) && problems.push(line.text()));
   page.on(
     "request",
-    (request) => request.url().startsWith(new URL(link).origin) || problems.push(request.url()),
+    (request) => new URL(request.url()).origin === new URL(link).origin || problems.push(request.url()),
   );
   await page.goto(link);
 

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { architect } from "@joan-agents/agents-architect";
 import { businessAnalyst } from "@joan-agents/agents-ba";
 import { memoryBoard } from "@joan-agents/board-memory";
@@ -56,30 +57,58 @@ const BOARDS = {
 /** The server rests for some seconds between reads of a tracker. `skip` passes over that. */
 function hurriedClock() {
   let ahead = 0;
-  return { clock: { ...systemClock, now: () => Date.now() + ahead }, skip: () => (ahead += 5000) };
+  return { clock: { ...systemClock, now: () => Date.now() + ahead }, skip: (ms = 5000) => (ahead += ms) };
 }
 
 /**
  * The server with both agents on a model stand-in, whose replies are `model.verdict` and `model.plan`. Either can be a
  * promise, or a whole HTTP reply. The board is a tracker's stand-in, or one in memory that counts as local.
+ * With `files`, the code is a git repository that holds them too.
  */
-export async function review(on: keyof typeof BOARDS, replies = {}) {
+export async function review(on: keyof typeof BOARDS, replies = {}, files?: Record<string, string>) {
   const { board, github } = await BOARDS[on]();
-  const client = boardClient({ board });
-  await client.setUp();
+  await boardClient({ board }).setUp();
 
   const model = { verdict: READY, plan: PLAN, ...replies };
   const { url } = await strictServer(async ({ body }) => {
-    const isArchitect = JSON.stringify(body).includes("subtasks");
+    // A text in place of the plan is the answer to a question about it.
+    const isArchitect = typeof model.plan === "string" || JSON.stringify(body).includes("subtasks");
     const said = await (isArchitect ? model.plan : model.verdict);
     return said instanceof Raw ? said : isArchitect ? finish(said) : { reply: said };
   });
+  const { codebase, path } = await repository(files);
+  const git = (...args: string[]) =>
+    execFileSync(
+      "git",
+      [
+        "-C",
+        path("."),
+        "-c",
+        "user.name=Dev",
+        "-c",
+        "user.email=dev@example.com",
+        "-c",
+        "commit.gpgsign=false",
+        ...args,
+      ],
+      { encoding: "utf8" },
+    ).trim();
+  const commit = () => {
+    git("add", "-A");
+    git("commit", "-qm", "Change the shop");
+    return git("rev-parse", "HEAD");
+  };
+  if (files) {
+    git("init", "-qb", "main");
+    commit();
+  }
   const options = {
-    ...(await repository()),
+    codebase,
     model: anthropic({ apiKey: "dummy", baseUrl: url, model: "sonnet" }),
   };
   // The mock GitHub repository is public, and this temporary checkout has no remote to show that it is too.
   options.codebase = { ...options.codebase, public: true };
+  const client = boardClient({ board, repository: codebase });
   const agents = [businessAnalyst(options), architect({ codebase: options.codebase, model: options.model })];
   const { clock, skip } = hurriedClock();
   const onEvent = ({ type }) => !board.local && type === "task" && skip();
@@ -108,5 +137,5 @@ export async function review(on: keyof typeof BOARDS, replies = {}) {
   /** What people have posted on a task. */
   const said = async (id: string) =>
     (await client.show(id)).comments.flatMap(({ kind, body }) => (kind === "person" ? body : []));
-  return { server, client, github, model, api, reaches, add, openTask, said };
+  return { server, board, client, github, model, path, git, commit, skip, api, reaches, add, openTask, said };
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { TaskSummary } from "../api.js";
-import { PriorityMark, StateBadge } from "../components/labels.js";
+import { PriorityMark, StateBadge, Ticks } from "../components/labels.js";
 import { LongList } from "../components/long-list.js";
 import { taskLink } from "../hooks/use-route.js";
 import { titleOf } from "../states.js";
@@ -14,6 +14,7 @@ function Card({ task }: { task: TaskSummary }): VNode {
       <span class="meta">
         <span class="key">{task.key}</span>
         <PriorityMark priority={task.priority} />
+        <Ticks task={task} />
         {task.state !== "outside" && <StateBadge task={task} />}
       </span>
     </a>

@@ -24,7 +24,7 @@ function Silence({ since }: { since: string }): VNode | null {
 }
 
 /** What keeps the agents from working, for as long as it does. */
-export function Banners({ board: { waitingFor, delay, silentSince } }: { board: BoardSummary }): VNode {
+export function Banners({ board: { waitingFor, silentSince } }: { board: BoardSummary }): VNode {
   return (
     <>
       {waitingFor.map(({ service, message, remedy, nextTryAt }) => (
@@ -32,12 +32,7 @@ export function Banners({ board: { waitingFor, delay, silentSince } }: { board: 
           <strong>{HELD_UP[service]}</strong> {message} {remedy} <NextTry time={nextTryAt} />
         </p>
       ))}
-      {delay && waitingFor.length === 0 && (
-        <p class="banner" data-tone="question" role="status">
-          <strong>The agents are held up.</strong> {delay}
-        </p>
-      )}
-      {silentSince && !delay && <Silence since={silentSince} />}
+      {silentSince && waitingFor.length === 0 && <Silence since={silentSince} />}
     </>
   );
 }

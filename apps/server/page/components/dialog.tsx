@@ -7,12 +7,13 @@ interface Props {
   /** Errors and buttons, which stay in view however small the window is. */
   footer: ComponentChildren;
   onSubmit?(): void;
+  onPaste?(event: ClipboardEvent): void;
   onClose(): void;
   children: ComponentChildren;
 }
 
 /** A modal form, which is open for as long as it is drawn. */
-export function Dialog({ heading, footer, onSubmit, onClose, children }: Props): VNode {
+export function Dialog({ heading, footer, onSubmit, onPaste, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -28,7 +29,7 @@ export function Dialog({ heading, footer, onSubmit, onClose, children }: Props):
 
   return (
     <dialog ref={dialog} class="dialog" aria-label={heading} onClose={onClose}>
-      <form onSubmit={submit} onKeyDown={submitOnModifiedEnter}>
+      <form onSubmit={submit} onPaste={onPaste} onKeyDown={submitOnModifiedEnter}>
         <h2>{heading}</h2>
         <div class="dialog-body">{children}</div>
         <div class="dialog-footer">{footer}</div>

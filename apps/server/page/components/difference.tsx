@@ -9,7 +9,9 @@ const CONTEXT = 60;
 /** A word keeps the space after it. Spaces that matched on their own would cut a rewritten phrase into single words. */
 const wordsOf = (text: string): string[] => `${text} `.match(/\S+\s*|\s+/g) ?? [];
 
-function shortened(text: string, isFirst: boolean, isLast: boolean): string {
+/** Unchanged text goes on one line, so that a list of short lines cannot push a change out of view. */
+function shortened(unchanged: string, isFirst: boolean, isLast: boolean): string {
+  const text = unchanged.replace(/\s+/g, " ");
   if (text.length <= 3 * CONTEXT) return text;
   return `${isFirst ? "" : text.slice(0, CONTEXT)} … ${isLast ? "" : text.slice(-CONTEXT)}`;
 }
@@ -24,7 +26,7 @@ export function Difference({ before, after }: { before: string; after: string })
     });
     const kept = parts.flatMap(({ added, removed, value }) => (added || removed ? [] : value)).join("");
     // Texts that share little read better whole than interleaved.
-    if (kept.length < Math.min(before.length, after.length) / 2) {
+    if (kept.length < Math.min(before.length, after.length) / 2 || parts.length === 0) {
       return (
         <span class="difference" dir="auto">
           <del>{before}</del> <ins>{after}</ins>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { BoardSummary } from "../api.js";
 import type { Live } from "../hooks/use-live.js";
-import { BOARD_LINK } from "../hooks/use-route.js";
+import { BOARD_LINK, REPORT_LINK } from "../hooks/use-route.js";
 import type { Tone } from "../states.js";
 import { Banners } from "./banners.js";
 
@@ -32,6 +32,9 @@ export function Header({ board, live, onAdd }: Props): VNode {
             <img src="icon.svg" alt="" width={24} height={24} />
             <span class="brand-product">joan-agents</span>
             <span class="brand-board">{board?.name}</span>
+          </a>
+          <a class="header-link" href={REPORT_LINK}>
+            Report
           </a>
           <span class="connection" data-tone={tone}>
             {label}

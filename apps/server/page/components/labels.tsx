@@ -2,13 +2,23 @@ import type { Priority } from "@joan-agents/core";
 import type { VNode } from "preact";
 import type { TaskSummary } from "../api.js";
 import { taskLink } from "../hooks/use-route.js";
-import { FAILING, STATES, type Tone } from "../states.js";
+import { badgeOf, type Tone } from "../states.js";
 
 export function StateBadge({ task }: { task: TaskSummary }): VNode {
-  const { label, tone } = task.failure ? FAILING : STATES[task.state];
+  const { label, tone } = badgeOf(task);
   return (
     <span class="badge" data-tone={tone}>
       {label}
+    </span>
+  );
+}
+
+/** How many sub-tasks are ticked, once any is. */
+export function Ticks({ task: { build } }: { task: TaskSummary }): VNode | null {
+  if (!build?.progress.ticked) return null;
+  return (
+    <span>
+      {build.progress.ticked} of {build.progress.total} done
     </span>
   );
 }

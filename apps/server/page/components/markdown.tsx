@@ -1,10 +1,19 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChild, h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { WithFileLinks } from "./file-link.js";
 
 const parser = MarkdownIt({ html: false, linkify: true });
 // A file name such as `setup.py` is not an address.
 parser.linkify.set({ fuzzyLink: false });
+// Nor is `__init__.py` a bold word.
+parser.inline.ruler.before("emphasis", "underscored_name", (state, silent) => {
+  const [name] = /^__\w+__/.exec(state.src.slice(state.pos, Math.min(state.posMax, state.pos + 100))) ?? [];
+  if (!name) return false;
+  if (!silent) state.pending += name;
+  state.pos += name.length;
+  return true;
+});
 
 /** Emphasis can nest without limit, and drawing all of it would overflow the stack. */
 const DEEPEST = 50;
@@ -53,7 +62,13 @@ function leaf(token: Token, startsItem: boolean): ComponentChild {
       ];
     }
     case "code_inline":
-      return <code>{token.content}</code>;
+      return (
+        <code>
+          <WithFileLinks text={token.content} />
+        </code>
+      );
+    case "text":
+      return <WithFileLinks text={token.content} />;
     case "fence":
     case "code_block":
       return <pre>{token.content}</pre>;
@@ -110,4 +125,10 @@ export function Markdown({ text }: { text: string }): VNode {
 
 export function InlineMarkdown({ text }: { text: string }): VNode {
   return useMemo(() => <span class="markdown">{draw(parser.parseInline(text, {}))}</span>, [text]);
+}
+
+/** The words without Markdown's marks, for a place that cannot hold links, such as a button. */
+export function plain(text: string): string {
+  const tokens = parser.parseInline(text, {})[0]?.children ?? [];
+  return tokens.map(({ type, content }) => (type.endsWith("break") ? "\n" : content)).join("");
 }

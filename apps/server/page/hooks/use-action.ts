@@ -15,7 +15,10 @@ function clearErrors(): void {
   for (const clear of errorClearers) clear();
 }
 
+let currentSituation: string | undefined;
+
 export function useClearErrorsOn(situation: string): void {
+  currentSituation = situation;
   useLayoutEffect(clearErrors, [situation]);
 }
 
@@ -33,9 +36,12 @@ export function useAction(): Action {
     running.current = true;
     clearErrors();
     setStatus({ busy: true });
+    const situation = currentSituation;
     const error = await work().then(() => undefined, asApiError);
     running.current = false;
-    setStatus({ busy: false, error });
+    // When a reply is lost but the task has moved on, the screen already shows what happened.
+    const isOvertaken = error?.status === 0 && situation !== currentSituation;
+    setStatus({ busy: false, error: isOvertaken ? undefined : error });
   }
   return { ...status, run };
 }

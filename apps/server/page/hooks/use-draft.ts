@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { TaskDetail } from "../api.js";
-import { browserStore, onOtherTab, tabStore } from "../storage.js";
+import { browserStore, randomId, tabStore } from "../storage.js";
 
 export interface Draft<T> {
   value: T | undefined;
@@ -13,30 +13,40 @@ export interface Draft<T> {
 /** Two boards that take turns on one port can use the same id, so the time of creation is part of the key. */
 export const keyFor = (what: string, { id, createdAt }: TaskDetail): string => `${what}:${id}:${createdAt}`;
 
-/**
- * Unsent input, which survives updates, reloads and closing the tab. Each tab keeps its own, so none overwrites another's.
- * A tab that has none starts from the one that was typed last.
- */
+const THIS_TAB = tabStore.get("tab") ?? randomId();
+tabStore.set("tab", THIS_TAB);
+
+// The browser releases this lock when the tab closes or crashes. Plain HTTP from another machine has no locks.
+void navigator.locks?.request(THIS_TAB, { mode: "shared" }, () => new Promise(() => {}));
+
+/** The copies of a draft that outlast their tabs, by tab. */
+const copiesOf = (key: string): Record<string, unknown> => JSON.parse(browserStore.get(key) ?? "{}");
+
+function saveCopy(key: string, tab: string, value: unknown): void {
+  const json = JSON.stringify({ ...copiesOf(key), [tab]: value });
+  browserStore.set(key, json === "{}" ? undefined : json);
+}
+
+/** Unsent input, which survives updates and reloads. It belongs to its tab, and passes to another only once that is closed. */
 export function useDraft<T>(name: string): Draft<T> {
-  const key = `unsent:${name}`;
+  const key = `draft:${name}`;
   const latest = (): T | undefined => JSON.parse(tabStore.get(key) ?? "null") ?? undefined;
-  const [value, setValue] = useState(() => {
-    tabStore.set(key, tabStore.get(key) ?? browserStore.get(key));
-    return latest();
-  });
+  const [value, setValue] = useState(latest);
 
   function set(next: T | undefined): void {
-    const [last, json] = [tabStore.get(key), JSON.stringify(next)];
-    if (next !== undefined || browserStore.get(key) === last) browserStore.set(key, json);
-    tabStore.set(key, json);
+    saveCopy(key, THIS_TAB, next);
+    tabStore.set(key, JSON.stringify(next));
     setValue(next);
   }
 
-  // When another tab sends or discards this very draft, this tab discards it too.
-  useEffect(
-    () =>
-      onOtherTab(key, (now, before) => now === undefined && before === tabStore.get(key) && set(undefined)),
-    [key],
-  );
+  useEffect(() => {
+    void navigator.locks?.query().then(({ held = [] }) => {
+      const copies = copiesOf(key);
+      const closedTab = Object.keys(copies).findLast((tab) => !held.some(({ name }) => name === tab));
+      if (closedTab === undefined || latest() !== undefined) return;
+      saveCopy(key, closedTab, undefined);
+      set(copies[closedTab] as T);
+    });
+  }, [key]);
   return { value, set, latest };
 }

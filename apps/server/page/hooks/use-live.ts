@@ -56,3 +56,19 @@ export function useLive<T>(path: string): Live<T> {
 
   return live;
 }
+
+/** Reads a path once, for data that does not change or is costly to read. */
+export function useRead<T>(path: string): Live<T> {
+  const [result, setResult] = useState<Live<T> & { path?: string }>({});
+  useEffect(() => {
+    let isWanted = true;
+    read<T>(path).then(
+      (reply) => isWanted && setResult({ path, data: reply?.data }),
+      (thrown) => isWanted && setResult({ path, error: asApiError(thrown) }),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [path]);
+  return result.path === path ? result : {};
+}

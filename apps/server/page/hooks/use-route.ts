@@ -7,27 +7,33 @@ const TASK = "#/tasks/";
 
 export const BOARD_LINK = "#/";
 
+export const REPORT_LINK = "#/report";
+
 export const taskLink = (id: string): string => TASK + encodeURIComponent(id);
 
-function openTaskId(): string | undefined {
-  // The link with the token replaces the address, so the tab goes back to where it was before signing in.
-  if (takeTokenFromAddress(tabStore.get("route") || BOARD_LINK)) void refresh();
-  tabStore.set("route", location.hash);
-  if (!location.hash.startsWith(TASK)) return undefined;
+/** The id of the task that a link names, if it names one. */
+export function taskIdIn(link: string): string | undefined {
   try {
-    return decodeURIComponent(location.hash.slice(TASK.length)) || undefined;
+    return (link.startsWith(TASK) && decodeURIComponent(link.slice(TASK.length))) || undefined;
   } catch {
     return undefined;
   }
 }
 
-/** The id of the task that the address names, or `undefined` for the board. */
-export function useRoute(): string | undefined {
-  const [id, setId] = useState(openTaskId);
+function currentLink(): string {
+  // The link with the token replaces the address, so the tab goes back to where it was before signing in.
+  if (takeTokenFromAddress(tabStore.get("route") || BOARD_LINK)) void refresh();
+  tabStore.set("route", location.hash);
+  return location.hash;
+}
+
+/** The link that is open. */
+export function useRoute(): string {
+  const [link, setLink] = useState(currentLink);
   useEffect(() => {
-    const follow = (): void => setId(openTaskId());
+    const follow = (): void => setLink(currentLink());
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);
-  return id;
+  return link;
 }

@@ -2,8 +2,8 @@ import type { PlanDocument } from "@joan-agents/core";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { Difference } from "../components/difference.js";
+import { plain } from "../components/markdown.js";
 import { type Change, compare, type EarlierPlan } from "./compare.js";
-import { plain } from "./text.js";
 
 function Line({ change: { name, before, after, details } }: { change: Change }): VNode {
   const verb = before === undefined ? "Added" : after === undefined ? "Removed" : "Changed";

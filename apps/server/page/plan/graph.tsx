@@ -1,10 +1,10 @@
 import type { Subtask } from "@joan-agents/core";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { plain } from "../components/markdown.js";
 import { kindOf } from "./chip.js";
 import type { Focus } from "./highlight.js";
 import { type Drawing, drawGraph, NODE } from "./layout.js";
-import { plain } from "./text.js";
 
 /** A larger graph would push the plan itself off the screen. */
 const MAX_UNFOLDED_SUBTASKS = 12;

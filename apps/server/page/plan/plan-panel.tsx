@@ -2,14 +2,14 @@ import type { PlanDocument } from "@joan-agents/core";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { InlineMarkdown, Markdown } from "../components/markdown.js";
-import type { PostedPlan } from "../task/screen.js";
+import type { PostedPlan, Screen } from "../task/screen.js";
 import { Changes } from "./changes.js";
 import { Criteria } from "./criteria.js";
 import { Graph } from "./graph.js";
 import { highlight } from "./highlight.js";
 import { inDependencyOrder, Subtasks } from "./subtasks.js";
 
-function Drawn({ plan }: { plan: PlanDocument }): VNode {
+function Drawn({ plan, screen }: { plan: PlanDocument; screen: Screen }): VNode {
   const [picked, setPicked] = useState<string>();
   const focus = highlight(plan, picked, setPicked);
   const subtasks = useMemo(() => inDependencyOrder(plan.subtasks), [plan]);
@@ -23,7 +23,7 @@ function Drawn({ plan }: { plan: PlanDocument }): VNode {
       <Markdown text={plan.overview} />
       <Graph subtasks={subtasks} focus={focus} />
       <h3>Acceptance criteria</h3>
-      <Criteria plan={plan} focus={focus} />
+      <Criteria plan={plan} focus={focus} screen={screen} />
       {plan.answers && (
         <>
           <h3>Answers</h3>
@@ -31,7 +31,7 @@ function Drawn({ plan }: { plan: PlanDocument }): VNode {
         </>
       )}
       <h3>Sub-tasks</h3>
-      <Subtasks subtasks={subtasks} focus={focus} />
+      <Subtasks screen={screen} subtasks={subtasks} focus={focus} />
       <h3>Architecture analysis</h3>
       <Markdown text={plan.analysis} />
       <h3>Execution notes</h3>
@@ -48,16 +48,14 @@ function Drawn({ plan }: { plan: PlanDocument }): VNode {
   );
 }
 
-interface Props {
-  plan: PostedPlan;
-  /** What this person was reading before, which may be several revisions back, or this one before an edit. */
-  replaced: PostedPlan | undefined;
-  superseded: boolean;
-}
-
-export function PlanPanel({ plan, replaced, superseded }: Props): VNode {
+export function PlanPanel({ screen, plan }: { screen: Screen; plan: PostedPlan }): VNode {
+  const { replaced, newer: superseded } = screen.plan;
   const { document, markdown, number, revision, previous, outdated } = plan;
-  const earlier = replaced?.document ? { ...replaced.document, number: replaced.number } : previous;
+  // What this person was reading can be several revisions back, or this revision before someone edited it.
+  const wasReadingAnother = replaced?.document && replaced.number !== previous?.number;
+  const [earlier, earlierNumber] = wasReadingAnother
+    ? [replaced.document, replaced.number]
+    : [previous, previous?.number];
   const [asDocument, setAsDocument] = useState(false);
   return (
     <section class="panel padded plan" aria-label="Plan">
@@ -83,7 +81,7 @@ export function PlanPanel({ plan, replaced, superseded }: Props): VNode {
       )}
       {document && earlier && (
         <Changes
-          since={earlier.number === number ? "you opened it" : `revision ${earlier.number}`}
+          since={earlierNumber === number ? "you opened it" : `revision ${earlierNumber}`}
           earlier={earlier}
           plan={document}
         />
@@ -91,7 +89,11 @@ export function PlanPanel({ plan, replaced, superseded }: Props): VNode {
       {!earlier && number > 1 && (
         <p class="hint">The board keeps too little of the revision before to compare them.</p>
       )}
-      {document && !asDocument ? <Drawn key={revision} plan={document} /> : <Markdown text={markdown} />}
+      {document && !asDocument ? (
+        <Drawn key={revision} screen={screen} plan={document} />
+      ) : (
+        <Markdown text={markdown} />
+      )}
     </section>
   );
 }

@@ -80,7 +80,7 @@ export function AnswerForm({ screen, draft }: { screen: Screen; draft: Draft<Uns
 
   function submit(event: Event): void {
     event.preventDefault();
-    const given = answersOf(rows);
+    const given = task.closed ? [] : answersOf(rows);
     if (given.length === 0 || !draft.value) return void form.current?.querySelector("textarea")?.focus();
     const { idempotencyKey } = draft.value;
     void action.run(async () => {
@@ -104,9 +104,13 @@ export function AnswerForm({ screen, draft }: { screen: Screen; draft: Draft<Uns
       </ol>
       <ErrorNote error={action.error} />
       <div class="buttons">
-        <button type="submit" class={proposal.shown ? "button" : "button primary"} aria-busy={action.busy}>
-          {rows.length > 1 ? "Send answers" : "Send answer"}
-        </button>
+        {task.closed ? (
+          <p class="hint">The task was closed before you sent this.</p>
+        ) : (
+          <button type="submit" class={proposal.shown ? "button" : "button primary"} aria-busy={action.busy}>
+            {rows.length > 1 ? "Send answers" : "Send answer"}
+          </button>
+        )}
       </div>
     </form>
   );

@@ -11,10 +11,12 @@ interface Props {
   revision: string | undefined;
   label: string;
   hasUnsentText: boolean;
+  /** Something else is the better next step, so this is not the main button. */
+  isOutdated?: boolean;
 }
 
 /** Approves what is on screen. If the person has typed something and not sent it, it asks first. */
-export function Approval({ path, revision, label, hasUnsentText }: Props): VNode {
+export function Approval({ path, revision, label, hasUnsentText, isOutdated }: Props): VNode {
   const action = useAction();
   const [warnedAt, setWarnedAt] = useState<string>();
   const approve = (): Promise<void> => action.run(() => send(path, { revision }));
@@ -22,7 +24,7 @@ export function Approval({ path, revision, label, hasUnsentText }: Props): VNode
     <>
       {revision && (
         <ActionButton
-          class="primary wide"
+          class={isOutdated ? "" : "primary wide"}
           meaning={revision}
           busy={action.busy}
           onClick={hasUnsentText ? () => setWarnedAt(revision) : approve}

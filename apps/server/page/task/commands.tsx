@@ -12,6 +12,7 @@ import type { Screen } from "./screen.js";
 
 interface ConfirmedProps {
   label: string;
+  class?: string;
   /** The dialog's heading, and the label of the button that confirms. */
   actionName: string;
   act(): Promise<unknown>;
@@ -19,7 +20,7 @@ interface ConfirmedProps {
 }
 
 /** A button that asks for confirmation. It acts on the task as it was when the dialog opened. */
-function Confirmed({ label, actionName, act, children }: ConfirmedProps): VNode {
+function Confirmed({ label, class: style = "", actionName, act, children }: ConfirmedProps): VNode {
   const [asked, setAsked] = useState<Pick<ConfirmedProps, "act">>();
   const action = useAction();
   const close = (): void => setAsked(undefined);
@@ -43,7 +44,7 @@ function Confirmed({ label, actionName, act, children }: ConfirmedProps): VNode 
   );
   return (
     <>
-      <button type="button" class="button" onClick={() => setAsked({ act })}>
+      <button type="button" class={`button ${style}`} onClick={() => setAsked({ act })}>
         {label}
       </button>
       {asked && (
@@ -63,11 +64,18 @@ export function CloseButton({ task, label }: { task: TaskDetail; label: string }
   );
 }
 
-function PlanButton({ screen: { task, seen, plan } }: { screen: Screen }): VNode {
-  const label = task.plan ? "Plan again" : "Plan now";
+/** As the main button, it stands in for Approve when the code has moved on since the plan. */
+export function PlanButton({
+  screen: { task, seen, plan },
+  isMain,
+}: {
+  screen: Screen;
+  isMain?: boolean;
+}): VNode {
+  const label = isMain ? "Plan from the current code" : task.plan ? "Plan again" : "Plan now";
   const act = (): Promise<void> => send(`${taskPath(task.id)}/plan`, { seen }).then(plan.release);
   return (
-    <Confirmed label={label} actionName={`Plan ${task.key}`} act={act}>
+    <Confirmed label={label} class={isMain ? "primary wide" : ""} actionName={`Plan ${task.key}`} act={act}>
       {task.plan
         ? "The architect writes a new revision from the task and the code as they are now. It needs your approval."
         : "The analyst's questions are skipped, and the architect plans the task as it stands."}

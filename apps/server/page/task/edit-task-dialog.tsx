@@ -46,10 +46,10 @@ export function EditTaskDialog({ task, board, onClose }: Props): VNode {
       {clashes.map((field) => (
         <div key={field} class="note stacked clash" data-tone="question" role="alert">
           <p>
-            <strong>Someone else changed the {field}. Yours is not saved.</strong> It would take out{" "}
-            <del>this</del> and put in <ins>this</ins>:
+            <strong>Someone else changed the {field}. Yours is not saved.</strong> Replacing theirs takes out{" "}
+            <del>this</del> and puts back <ins>this</ins>:
           </p>
-          <Difference before={current[field]} after={shown(field)} />
+          <Difference before={current[field]} after={edits[field]?.base ?? ""} />
         </div>
       ))}
       <ErrorNote error={clashes.length > 0 ? undefined : action.error} />

@@ -6,6 +6,7 @@ import { useAction } from "../hooks/use-action.js";
 import { useDraft } from "../hooks/use-draft.js";
 import { taskLink } from "../hooks/use-route.js";
 import { PriorityChoice, TextFields, type Texts } from "./fields.js";
+import { FilePicker, useUploads } from "./file-picker.js";
 
 interface NewTask extends Texts {
   priority: string;
@@ -15,10 +16,11 @@ interface NewTask extends Texts {
 
 const BLANK: NewTask = { title: "", description: "", priority: "none" };
 
-export function NewTaskDialog({ onClose }: { onClose(): void }): VNode {
+export function NewTaskDialog({ canAttach, onClose }: { canAttach: boolean; onClose(): void }): VNode {
   const draft = useDraft<NewTask>("new");
   const task = draft.value ?? BLANK;
   const action = useAction();
+  const uploads = useUploads(canAttach);
 
   function finish(): void {
     draft.set(undefined);
@@ -27,9 +29,10 @@ export function NewTaskDialog({ onClose }: { onClose(): void }): VNode {
 
   async function add(): Promise<void> {
     const { attempt: earlier, ...fields } = task;
+    const files = await uploads.encode();
     const attempt = earlier ?? { ...fields, idempotencyKey: newIdempotencyKey() };
     draft.set({ ...fields, attempt });
-    const response = await sendOnce("tasks", attempt).catch((error) => {
+    const response = await sendOnce("tasks", { ...attempt, files }).catch((error) => {
       // A request that was refused as invalid created no task, so there is nothing to retry.
       if (error.status === 400 || error.status === 413) draft.set(fields);
       throw error;
@@ -55,7 +58,13 @@ export function NewTaskDialog({ onClose }: { onClose(): void }): VNode {
     </>
   );
   return (
-    <Dialog heading="New task" footer={footer} onSubmit={() => action.run(add)} onClose={onClose}>
+    <Dialog
+      heading="New task"
+      footer={footer}
+      onSubmit={() => action.run(add)}
+      onPaste={uploads.onPaste}
+      onClose={onClose}
+    >
       <TextFields
         texts={task}
         readOnly={action.busy}
@@ -64,6 +73,7 @@ export function NewTaskDialog({ onClose }: { onClose(): void }): VNode {
       <div class="fields">
         <PriorityChoice value={task.priority} onChange={(priority) => draft.set({ ...task, priority })} />
       </div>
+      {canAttach && <FilePicker uploads={uploads} />}
     </Dialog>
   );
 }

@@ -7,14 +7,15 @@ import { Markdown } from "../components/markdown.js";
 import { keyFor, useDraft } from "../hooks/use-draft.js";
 import { useFocusFallback } from "../hooks/use-focus-fallback.js";
 import type { Pinned } from "../hooks/use-pinned.js";
-import { FAILING, STATES } from "../states.js";
+import { BUILD_STATES, badgeOf } from "../states.js";
 import { AnswerForm } from "./answer-form.js";
 import type { UnsentAnswers } from "./answers.js";
 import { Approval } from "./approval.js";
-import { CopyBrief } from "./commands.js";
-import type { Reply } from "./intents.js";
+import { BUILD_GUIDE, Build } from "./build.js";
+import { PlanReview } from "./plan-review.js";
 import { Progress } from "./progress.js";
 import { Evidence, RECOMMENDED, RecommendationButtons } from "./recommendation.js";
+import { isOpenBlocker } from "./related.js";
 import { ReplyForm } from "./reply-form.js";
 import type { Screen } from "./screen.js";
 import { waitingReason } from "./waiting-reason.js";
@@ -36,15 +37,13 @@ const GUIDE: Record<TaskPhase, Guide> = {
   "to-analyse": { heading: "With the analyst", text: "It checks that the requirements are complete." },
   "to-plan": { heading: "With the architect", text: "A plan for you to review comes next." },
   "to-finish": { heading: "With the agents", text: "They have a step to finish." },
-  "handed-over": {
-    heading: "Ready to build",
-    text: "The plan was approved. The brief holds all that a developer or a coding agent needs. If the plan cannot work, say why and send it back.",
-  },
+  "handed-over": { heading: BUILD_STATES.ready.label, text: BUILD_GUIDE.ready },
   outside: { heading: "Outside the workflow", text: "The agents do not act on this task." },
 };
 
-function guideFor({ state, failure, closed, splitInto }: TaskDetail): Guide {
+function guideFor({ state, failure, closed, splitInto, build }: TaskDetail): Guide {
   if (closed) return { heading: "Closed" };
+  if (build) return { heading: BUILD_STATES[build.state].label, text: BUILD_GUIDE[build.state] };
   if (splitInto)
     return { heading: "Split into parts", text: "The agents work on the parts, and leave this task." };
   return failure && state.startsWith("to-")
@@ -57,24 +56,16 @@ function Changed({ what, pinned }: { what: string; pinned: Pinned<unknown> }): V
   return (
     <p class="note" data-tone="question" role="status">
       The {what} changed while you were reading it.
-      <button type="button" class="button small" onClick={pinned.release}>
+      <button type="button" class="button small primary" onClick={pinned.release}>
         Show the latest
       </button>
     </p>
   );
 }
 
-interface Props {
-  screen: Screen;
-  board: BoardSummary;
-  /** The keys of the open tasks that must be finished first. */
-  blockers: string[];
-}
-
 /** What the task needs from a person, and why. */
-export function NextStep({ screen, board, blockers }: Props): VNode {
-  const { task, plan, proposal } = screen;
-  const reply = useDraft<Reply>(keyFor("reply", task));
+export function NextStep({ screen, board }: { screen: Screen; board: BoardSummary }): VNode {
+  const { task, plan, proposal, reply, related } = screen;
   const answers = useDraft<UnsentAnswers>(keyFor("answers", task));
   const heading = useRef<HTMLHeadingElement>(null);
   useFocusFallback(heading);
@@ -84,29 +75,28 @@ export function NextStep({ screen, board, blockers }: Props): VNode {
   const reason = waitingReason(task);
   const why = reason?.questions?.length
     ? ""
-    : (reason?.text ?? [task.problem, task.remedy].filter(Boolean).join("\n\n"));
-  const hasUnsentText = Boolean(reply.value?.text.trim());
+    : (reason?.reason ?? reason?.text ?? [task.problem, task.remedy].filter(Boolean).join("\n\n"));
+  const hasUnsentText = reply.value !== undefined;
+  const blockers = task.build?.blockers ?? related.data?.filter(isOpenBlocker) ?? [];
+  const isHandedOver = task.state === "handed-over";
+  const explanation = why && (
+    <div class={task.plan ? "above-approval" : undefined}>
+      <Markdown text={why} />
+    </div>
+  );
 
   return (
-    <section
-      class="panel padded next-step"
-      aria-label="Next step"
-      data-tone={(task.failure ? FAILING : STATES[task.state]).tone}
-    >
+    <section class="panel padded next-step" aria-label="Next step" data-tone={badgeOf(task).tone}>
       <h2 ref={heading} tabIndex={-1} aria-live="polite">
         {guide.heading}
       </h2>
-      {why && (
-        <div class={task.state === "needs-review" ? "above-approval" : undefined}>
-          <Markdown text={why} />
-        </div>
-      )}
-      {reason?.kind === "pause" && task.pauseCause && (
+      {!isHandedOver && explanation}
+      {task.pauseCause && (
         <p class="note" data-tone="problem">
           {task.pauseCause}
         </p>
       )}
-      {guide.text && !(reason && why) && <p class="hint">{guide.text}</p>}
+      {guide.text && (!(reason && why) || reason.reason) && <p class="hint">{guide.text}</p>}
       {recommended && <Evidence proposal={recommended} />}
       <TaskLinks label="The parts:" keys={task.splitInto ?? []} />
       {task.plan?.outdated && (
@@ -115,26 +105,23 @@ export function NextStep({ screen, board, blockers }: Props): VNode {
         </p>
       )}
       {task.hasQuestion && <p class="hint">A question about the plan waits for the architect.</p>}
-      <TaskLinks label="Blocked by" tone="problem" keys={blockers} />
+      <TaskLinks label="Blocked by" tone="problem" keys={blockers.map(({ key }) => key)} />
       <Progress task={task} />
       <Changed what="plan" pinned={plan} />
       <Changed what="recommendation" pinned={proposal} />
-      <Approval
-        path={`${taskPath(task.id)}/approve`}
-        revision={task.state === "needs-review" ? plan.shown?.revision : undefined}
-        label={`Approve revision ${plan.shown?.number}`}
-        hasUnsentText={hasUnsentText && !plan.newer}
-      />
+      <PlanReview screen={screen} hasUnsentText={hasUnsentText} />
       <Approval
         path={`${taskPath(task.id)}/approve-split`}
         revision={recommended?.kind === "split" ? recommended.revision : undefined}
         label={`Approve the split into ${recommended?.parts.length} tasks`}
         hasUnsentText={hasUnsentText || Boolean(answers.value)}
+        isOutdated={proposal.newer}
       />
       {recommended && <RecommendationButtons screen={screen} board={board} kind={recommended.kind} />}
-      {task.state === "handed-over" && task.plan && <CopyBrief task={task} />}
+      {isHandedOver && <Build screen={screen} />}
+      {isHandedOver && explanation}
       <AnswerForm screen={screen} draft={answers} />
-      <ReplyForm screen={screen} draft={reply} />
+      <ReplyForm screen={screen} canAttach={board.can.attach} />
     </section>
   );
 }

@@ -7,17 +7,22 @@ import { useAction } from "../hooks/use-action.js";
 
 const USUAL_MS = 20_000;
 
-function AtWork({ since }: { since: string }): VNode {
+function AtWork({ task, since }: { task: TaskDetail; since: string }): VNode {
+  const action = useAction();
+  const pause = (): Promise<void> => action.run(() => send(`${taskPath(task.id)}/pause`));
   const elapsed = useElapsed(since);
   if (elapsed < USUAL_MS) return <p class="hint">At work on it for {duration(elapsed)}.</p>;
   return (
-    <p class="note" data-tone="question">
-      <span>
+    <div class="note" data-tone="question">
+      <p>
         This try has run for {duration(elapsed)} with no result. The model may be slow, or not answering: a
-        call is given up after <code>llm.timeoutSeconds</code>. If it lasts, check the model's server, or
-        pause the task, which cancels the call.
-      </span>
-    </p>
+        call is given up after <code>llm.timeoutSeconds</code>. If it lasts, check the model's server.
+      </p>
+      <button type="button" class="button small" aria-busy={action.busy} onClick={pause}>
+        Cancel the call and pause
+      </button>
+      <ErrorNote error={action.error} />
+    </div>
   );
 }
 
@@ -60,7 +65,7 @@ export function Progress({ task }: { task: TaskDetail }): VNode | null {
   return (
     <>
       {task.failure && <Failed task={task} failure={task.failure} />}
-      {task.workingSince && <AtWork since={task.workingSince} />}
+      {task.workingSince && <AtWork task={task} since={task.workingSince} />}
     </>
   );
 }

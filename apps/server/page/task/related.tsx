@@ -1,7 +1,6 @@
 import type { RelatedTask, Relation } from "@joan-agents/core";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { type ApiError, asApiError, read, type TaskDetail, taskPath } from "../api.js";
+import type { Live } from "../hooks/use-live.js";
 import { taskLink } from "../hooks/use-route.js";
 import { titleOf } from "../states.js";
 
@@ -13,37 +12,22 @@ const RELATIONS: Record<Relation, string> = {
   similar: "Worded like",
 };
 
-interface Neighbours {
-  tasks: RelatedTask[];
-  error?: ApiError;
-}
-
 export const isOpenBlocker = ({ relation, closed }: RelatedTask): boolean =>
   relation === "blocker" && !closed;
 
-/** Read when the task is opened or its text changes, and not every second: it takes several requests to a tracker. */
-export function useRelated(task: TaskDetail): Neighbours {
-  const [result, setResult] = useState<Neighbours>({ tasks: [] });
-  useEffect(() => {
-    read<RelatedTask[]>(`${taskPath(task.id)}/related`).then(
-      (reply) => setResult({ tasks: reply?.data ?? [] }),
-      (thrown) => setResult({ tasks: [], error: asApiError(thrown) }),
-    );
-  }, [task.id, task.description]);
-  return result;
-}
-
-export function Related({ tasks, error }: Neighbours): VNode | null {
-  if (tasks.length === 0 && !error) return null;
+export function Related({ data: tasks = [], error }: Live<RelatedTask[]>): VNode | null {
+  // The header already says when the whole server is out of reach.
+  const failure = error?.status ? error.message : undefined;
+  if (tasks.length === 0 && !failure) return null;
   return (
     <section class="panel padded" aria-label="Related tasks">
       <h2>Related tasks</h2>
-      {error && <p class="hint">They could not be read when this task was opened. {error.message}</p>}
+      {failure && <p class="hint">They could not be read. {failure}</p>}
       <ul class="related">
         {tasks.map((other) => (
           <li key={other.id} class="meta">
             <span class="badge" data-tone={isOpenBlocker(other) ? "problem" : "quiet"}>
-              {RELATIONS[other.relation]}
+              {other.relation === "blocker" && other.closed ? "Waited for" : RELATIONS[other.relation]}
             </span>
             <a href={taskLink(other.id)} dir="auto">
               {other.key} {titleOf(other)}

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type BoardSummary, type TaskDetail, type TaskSummary, taskPath } from "../api.js";
+import { Files, type Place } from "../components/file-link.js";
 import { PageHeading } from "../components/heading.js";
 import { PriorityMark, StateBadge } from "../components/labels.js";
 import { Markdown, OutsideLink } from "../components/markdown.js";
@@ -10,14 +11,15 @@ import { useLive } from "../hooks/use-live.js";
 import { BOARD_LINK, taskLink } from "../hooks/use-route.js";
 import { useShortcut } from "../hooks/use-shortcut.js";
 import { PlanPanel } from "../plan/plan-panel.js";
+import { SourcePanel } from "../plan/source-panel.js";
 import { type Group, groupOf, titleOf, WAITING } from "../states.js";
+import { Attachments } from "./attachments.js";
 import { Commands } from "./commands.js";
 import { NextStep } from "./next-step.js";
 import { SplitPanel } from "./recommendation.js";
-import { isOpenBlocker, Related, useRelated } from "./related.js";
+import { Related } from "./related.js";
 import { useScreen } from "./screen.js";
 import { Thread } from "./thread.js";
-import { waitingReason } from "./waiting-reason.js";
 
 interface Props {
   id: string;
@@ -39,7 +41,8 @@ function NextWaiting({ task, tasks }: { task: TaskDetail; tasks: TaskSummary[] }
 export function TaskPage({ id, board, tasks }: Props): VNode {
   const { data: task, error } = useLive<TaskDetail>(taskPath(id));
   useLayoutEffect(() => void scrollTo(0, 0), []);
-  useShortcut("Escape", () => location.assign(BOARD_LINK));
+  const [place, setPlace] = useState<Place>();
+  useShortcut("Escape", () => (place ? setPlace(undefined) : location.assign(BOARD_LINK)));
   const title = task ? `${task.key} ${titleOf(task)}` : id;
   useEffect(() => {
     document.title = `${title} · ${board.name}`;
@@ -58,6 +61,8 @@ export function TaskPage({ id, board, tasks }: Props): VNode {
   if (!task)
     return error ? <Failure title="The task could not be read" error={error} /> : <Loading what="the task" />;
 
+  // What depends on other tasks and on git comes with the board's list.
+  const { build, conflicts } = tasks.find((row) => row.id === task.id && row.state === task.state) ?? {};
   return (
     <>
       <nav class="crumbs" aria-label="Tasks">
@@ -66,20 +71,29 @@ export function TaskPage({ id, board, tasks }: Props): VNode {
       </nav>
       {/* The header already says when the whole server is out of reach. */}
       <ErrorNote error={error?.status === 0 ? undefined : error} />
-      <TaskBody task={task} board={board} />
+      <TaskBody task={{ ...task, build, conflicts }} board={board} place={place} onOpen={setPlace} />
     </>
   );
 }
 
-function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): VNode {
+interface BodyProps {
+  task: TaskDetail;
+  board: BoardSummary;
+  /** The file that is open beside the plan. */
+  place: Place | undefined;
+  onOpen(place: Place | undefined): void;
+}
+
+function TaskBody({ task, board, place, onOpen }: BodyProps): VNode {
   const screen = useScreen(task);
-  const { plan, proposal, seen } = screen;
-  useClearErrorsOn(`${task.state} ${seen.plan} ${seen.asked}`);
-  const related = useRelated(task);
+  const { plan, proposal, seen, cited, attachments } = screen;
+  useClearErrorsOn(`${task.id} ${task.state} ${seen.plan} ${seen.asked} ${task.build?.progress.ticked}`);
+  const files = useMemo(() => ({ cited, open: onOpen }), [cited, onOpen]);
   const parts = task.splitInto ? [] : (proposal.shown?.parts ?? []);
+  const awaitsApproval = task.state === "needs-review" || parts.length > 0;
 
   return (
-    <>
+    <Files.Provider value={files}>
       <div class="page-top task-top">
         <div>
           <PageHeading>{titleOf(task)}</PageHeading>
@@ -98,17 +112,23 @@ function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): V
         </div>
         <Commands screen={screen} board={board} />
       </div>
-      <div class={plan.shown ? "task-layout with-plan" : "task-layout"}>
+      <div
+        class="task-layout"
+        data-plan={Boolean(plan.shown)}
+        data-source={Boolean(place)}
+        data-approval={awaitsApproval}
+      >
+        <div class="task-subject">
+          {parts.length > 0 && <SplitPanel parts={parts} />}
+          {plan.shown && <PlanPanel screen={screen} plan={plan.shown} />}
+        </div>
         <div class="task-side">
-          <NextStep
-            screen={screen}
-            board={board}
-            blockers={related.tasks.filter(isOpenBlocker).map(({ key }) => key)}
-          />
+          {place && (
+            <SourcePanel key={place.path} screen={screen} place={place} onClose={() => onOpen(undefined)} />
+          )}
+          <NextStep screen={screen} board={board} />
         </div>
         <div class="task-main">
-          {parts.length > 0 && <SplitPanel parts={parts} />}
-          {plan.shown && <PlanPanel plan={plan.shown} replaced={plan.replaced} superseded={plan.newer} />}
           <section class="panel padded" aria-label="Description">
             <h2>Description</h2>
             {task.description.trim() ? (
@@ -116,11 +136,15 @@ function TaskBody({ task, board }: { task: TaskDetail; board: BoardSummary }): V
             ) : (
               <p class="hint">No description.</p>
             )}
+            <Attachments screen={screen} />
+            {attachments.error?.status ? (
+              <p class="hint">The attachments could not be listed. {attachments.error.message}</p>
+            ) : null}
           </section>
-          <Related {...related} />
-          <Thread comments={task.comments} quoted={waitingReason(task)} />
+          <Related {...screen.related} />
+          <Thread screen={screen} />
         </div>
       </div>
-    </>
+    </Files.Provider>
   );
 }

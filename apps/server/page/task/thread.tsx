@@ -3,6 +3,9 @@ import type { VNode } from "preact";
 import { Markdown } from "../components/markdown.js";
 import { Ago } from "../components/time.js";
 import type { Tone } from "../states.js";
+import { Attachments } from "./attachments.js";
+import type { Screen } from "./screen.js";
+import { waitingReason } from "./waiting-reason.js";
 
 const AGENT_NAMES = { ba: "Business Analyst", architect: "Architect" };
 
@@ -16,8 +19,18 @@ const KINDS: Partial<Record<CommentView["kind"], { did: string; tone: Tone }>> =
   pause: { did: "paused it", tone: "quiet" },
 };
 
-function Comment({ comment, folded }: { comment: CommentView; folded: boolean }): VNode {
-  const { kind, agent, author, text, createdAt, planNumber } = comment;
+function Comment({
+  screen,
+  comment,
+  folded,
+}: {
+  screen: Screen;
+  comment: CommentView;
+  folded: boolean;
+}): VNode {
+  const { id, kind, agent, author, createdAt, planNumber } = comment;
+  // The advice about tags and commands is left out, because this page has buttons for those.
+  const text = comment.reason ?? comment.text;
   const name = agent ? AGENT_NAMES[agent] : author.name || "Someone";
   return (
     <li class="comment" data-tone={KINDS[kind]?.tone ?? "quiet"}>
@@ -40,13 +53,16 @@ function Comment({ comment, folded }: { comment: CommentView; folded: boolean })
         ) : (
           <Markdown text={text} />
         )}
+        <Attachments screen={screen} commentId={id} />
       </div>
     </li>
   );
 }
 
 /** Plans, and the comment that the next step quotes, are folded, as the page shows them elsewhere. */
-export function Thread({ comments, quoted }: { comments: CommentView[]; quoted?: CommentView }): VNode {
+export function Thread({ screen }: { screen: Screen }): VNode {
+  const { comments } = screen.task;
+  const quoted = waitingReason(screen.task);
   return (
     <section class="panel padded" aria-label="Thread">
       <h2>
@@ -57,6 +73,7 @@ export function Thread({ comments, quoted }: { comments: CommentView[]; quoted?:
         {comments.map((comment) => (
           <Comment
             key={comment.id}
+            screen={screen}
             comment={comment}
             folded={comment.kind === "plan" || comment === quoted}
           />

@@ -4,9 +4,11 @@ import type {
   Clock,
   CodeStatus,
   RelatedTask,
+  Repository,
   TaskIndex,
   TaskStatus,
   TaskView,
+  TeamReport,
   WorkflowClient,
 } from "@joan-agents/core";
 import { LRUCache } from "lru-cache";
@@ -38,6 +40,7 @@ const REMOTE: Pace = {
   fewTasks: 10,
 };
 
+const DAY_MS = 86_400_000;
 const REMEMBERED_READS = 400;
 
 /** One read about a task, which all who ask for it share. */
@@ -57,12 +60,14 @@ interface TaskRead {
  */
 export interface Mirror {
   columns(): Promise<string[]>;
-  /** Returns the same array for as long as no task has changed. */
+  /** Returns the same array until a task changes, or git is next asked about the branches. */
   list(fresh: boolean): Promise<TaskStatus[]>;
   show(id: string, fresh: boolean): Promise<TaskView | undefined>;
   related(id: string, fresh: boolean): Promise<RelatedTask[]>;
   code(id: string, fresh: boolean): Promise<CodeStatus>;
   attachments(id: string, fresh: boolean): Promise<Attachment[]>;
+  /** For the last so many days, or for all time when `days` is empty. */
+  report(days: string, fresh: boolean): Promise<TeamReport>;
   /** The id of the agents' comment that says why the task is paused. `undefined` when a person paused it. */
   pauseNotice(view: TaskView): string | undefined;
   /** Notes that the page changed this task, so the next look must show that, whatever the pace. */
@@ -74,10 +79,11 @@ interface MirrorOptions {
   /** The agents' own index, if they run here, so that the page repeats none of their requests. */
   index: TaskIndex;
   board: Board;
+  repository: Repository | undefined;
   clock: Clock;
 }
 
-export function createMirror({ client, index, board, clock }: MirrorOptions): Mirror {
+export function createMirror({ client, index, board, repository, clock }: MirrorOptions): Mirror {
   const { board: boardAge, task: taskAge, fewTasks } = board.local ? LOCAL : REMOTE;
   const reads = new LRUCache<string, TaskRead>({ max: REMEMBERED_READS });
   const written = new Set<string>();
@@ -102,7 +108,7 @@ export function createMirror({ client, index, board, clock }: MirrorOptions): Mi
     const ids = [...(index.changed.size > fewTasks ? written : index.changed)];
     written.clear();
     await index.reread(ids);
-    return index.statuses();
+    return index.overview(repository);
   }
 
   function isReusable({ endedAt, hasFailed, isOutdated }: TaskRead, fresh: boolean, age: MaxAge): boolean {
@@ -152,6 +158,9 @@ export function createMirror({ client, index, board, clock }: MirrorOptions): Mi
     related: shared("related", slowAge, client.related, (tasks) => tasks.map(({ id }) => id)),
     code: shared("code", slowAge, client.codeStatus),
     attachments: shared("attachments", slowAge, listAttachments),
+    report: shared("report", boardAge, (days) =>
+      client.report({ since: days ? new Date(clock.now() - Number(days) * DAY_MS) : undefined }),
+    ),
     pauseNotice({ state, comments }) {
       const last = comments.findLast(({ agent }) => agent);
       if (last?.kind !== "pause") return undefined;

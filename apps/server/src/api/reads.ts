@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import type { TaskFailure, TaskStatus } from "@joan-agents/core";
 import { Hono } from "hono";
 import { etag } from "hono/etag";
+import { HTTPException } from "hono/http-exception";
 import { type ApiOptions, idOf, noSuchTask, wantsFresh } from "./options.js";
-import { type BoardSummary, type TaskDetail, toDetail, toSummary } from "./shapes.js";
+import { type BoardSummary, type TaskDetail, toSummary } from "./shapes.js";
 
 /** Every tab asks for the list each second, so it is written out and hashed once for each change. */
 function listWriter(): (
@@ -42,7 +43,8 @@ export function readRoutes({ client, mirror, agents, about }: ApiOptions): Hono 
       const { id } = view.task;
       const pauseNotice = mirror.pauseNotice(view);
       return c.json({
-        ...toDetail(view),
+        ...toSummary(view),
+        description: view.task.description,
         failure: failures.get(id),
         workingSince: running.get(id),
         pauseNotice,
@@ -53,6 +55,14 @@ export function readRoutes({ client, mirror, agents, about }: ApiOptions): Hono 
       c.json(await mirror.related(await idOf(c, mirror), wantsFresh(c))),
     )
     .get("/tasks/:id/code", async (c) => c.json(await mirror.code(await idOf(c, mirror), wantsFresh(c))))
+    .get("/report", async (c) => {
+      const days = c.req.query("days") ?? "";
+      if (!/^([1-9]\d{0,4})?$/.test(days))
+        throw new HTTPException(400, {
+          message: "Give `days` as a whole number, such as 30, or leave it out.",
+        });
+      return c.json(await mirror.report(days, wantsFresh(c)));
+    })
     .get("/tasks/:id/brief", async (c) => {
       const { approved, markdown } = await client.brief(await idOf(c, mirror));
       return c.json({ approved, markdown });

@@ -54,36 +54,8 @@ export interface AttachmentSummary {
   commentId?: string;
 }
 
-export function toSummary(status: TaskStatus): TaskSummary {
-  const { task, state, since, problem, remedy, recommended, splitInto, hasQuestion } = status;
-  const { requirementsChanged, ignoredAnswers } = status;
+/** Picks the task's fields by name, so that nothing else that an adapter put on it is sent. */
+export function toSummary<T extends TaskStatus>({ task, ...status }: T): TaskSummary & Omit<T, "task"> {
   const { id, key, url, title, column, tags, priority, createdAt, closed } = task;
-  const progress = { state, since, problem, remedy, recommended, splitInto, hasQuestion };
-  return {
-    id,
-    key,
-    url,
-    title,
-    column,
-    tags,
-    priority,
-    createdAt,
-    closed,
-    ...progress,
-    requirementsChanged,
-    ignoredAnswers,
-  };
-}
-
-export function toDetail(view: TaskView): TaskDetail {
-  const { task, shownDescription, comments, plan, recommendation, asked } = view;
-  return {
-    ...toSummary(view),
-    description: task.description,
-    shownDescription,
-    comments,
-    plan,
-    recommendation,
-    asked,
-  };
+  return { id, key, url, title, column, tags, priority, createdAt, closed, ...status };
 }

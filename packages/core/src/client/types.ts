@@ -104,6 +104,10 @@ export interface TaskView extends TaskStatus {
     previous?: Partial<PlanDocument> & { number: number; subtasks: Subtask[] };
     /** The ids of the comments that the team has written about it, besides approvals and questions for the Architect. */
     remarks: string[];
+    /** Once it is handed over: whether each sub-task of the checklist is ticked, by its id. */
+    ticks?: Record<string, boolean>;
+    /** The id of the comment that holds the newest result of `verify`. */
+    check?: string;
     /** How many more questions about it the Architect will answer. */
     questionsLeft: number;
     /** Why it no longer fits the task, as a sentence. It cannot be approved then. */

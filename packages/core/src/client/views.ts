@@ -3,6 +3,7 @@ import { inspect, readDocument, withAttachment } from "../board/inspect.js";
 import type { Repository } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import { splitLines } from "../markdown/tree.js";
+import { checklistOf } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
 import { readQuestions } from "../questions/list.js";
 import { overviewOfOne } from "../team/overview.js";
@@ -116,6 +117,7 @@ async function planView(connection: Connection, state: TaskState, step: Step): P
   const { plan } = parsePlan(offer.blocks);
   const previous = newest.number > 1 && before && (await readEarlierPlan(connection, state, before.event));
   const outdated = whyOutdated(state, step);
+  const checklist = phaseOf(step) === "handed-over" && checklistOf(state.task.description);
   return {
     revision: digest(newest.event.comment.id, state.thread.reading.fingerprintOf(offer.markdown)),
     number: newest.number,
@@ -126,6 +128,8 @@ async function planView(connection: Connection, state: TaskState, step: Step): P
     ...(outdated && { outdated }),
     remarks: remarksOn(state.plan).flatMap(({ comment, asksToExplain }) => (asksToExplain ? [] : comment.id)),
     questionsLeft: questionsLeft(state),
+    ...(checklist && { ticks: Object.fromEntries(checklist.items.map(({ id, ticked }) => [id, ticked])) }),
+    ...(state.check && { check: state.check.comment.id }),
   };
 }
 

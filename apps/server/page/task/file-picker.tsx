@@ -1,0 +1,73 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { ApiError } from "../api.js";
+
+const MAX_MIB = 10;
+
+/** The files that go with a new task or a comment. */
+interface Uploads {
+  files: File[];
+  set(files: File[]): void;
+  /** A form's `onPaste`, which takes a screenshot from the clipboard. */
+  onPaste(event: ClipboardEvent): void;
+  /** The files as the API takes them. */
+  encode(): Promise<{ name: string; bytes: string }[]>;
+}
+
+function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(new ApiError(400, `${file.name} cannot be read. Attach it again.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+export function useUploads(isAllowed: boolean, onChange?: () => void): Uploads {
+  const [files, setFiles] = useState<File[]>([]);
+  function set(next: File[]): void {
+    setFiles(next);
+    onChange?.();
+  }
+  return {
+    files,
+    set,
+    onPaste({ clipboardData }) {
+      // A spreadsheet copies its cells both as text and as a picture, and the person means the text.
+      const isText = clipboardData?.types.includes("text/plain");
+      if (isAllowed && clipboardData?.files.length && !isText) set([...files, ...clipboardData.files]);
+    },
+    async encode() {
+      if (files.reduce((sum, { size }) => sum + size, 0) > MAX_MIB * 2 ** 20)
+        throw new ApiError(413, `The files are over ${MAX_MIB} MiB together. Remove some, and send again.`);
+      return Promise.all(files.map(async (file) => ({ name: file.name, bytes: await base64Of(file) })));
+    },
+  };
+}
+
+export function FilePicker({ uploads: { files, set } }: { uploads: Uploads }): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  function add({ currentTarget }: { currentTarget: HTMLInputElement }): void {
+    set([...files, ...(currentTarget.files ?? [])]);
+    currentTarget.value = "";
+  }
+  return (
+    <p class="buttons">
+      <input ref={input} type="file" multiple hidden onChange={add} />
+      <button type="button" class="button small" onClick={() => input.current?.click()}>
+        Attach files
+      </button>
+      {files.map((file, at) => (
+        <button
+          key={at}
+          type="button"
+          class="tag"
+          aria-label={`Remove ${file.name}`}
+          onClick={() => set(files.toSpliced(at, 1))}
+        >
+          {file.name} ×
+        </button>
+      ))}
+    </p>
+  );
+}
