@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { FREE, PENDING, PLANNED, pending, planFor, READY, team } from "./support/team.js";
+import { asked, FREE, PENDING, PLANNED, pending, planFor, READY, team } from "./support/team.js";
 import { person } from "./support/tracker.js";
 
 describe("a mention of @approve-plan", () => {
@@ -64,6 +64,12 @@ describe("a mention of @approve-plan", () => {
     "@approve-planでお願いします",
     "了解です@approve-plan",
     "@revise plan: add a test",
+    "`@approve-plan`",
+    "`@revise-plan` add a test",
+    "```\n@approve-plan\n```",
+    "    @approve-plan",
+    "> Someone wrote:\n@approve-plan",
+    "@approve-plan\n\nUse the <code> tag.\n\n@revise-plan add a test\n\nThanks",
   ])("gets one reply that says how to approve: %j", async (text) => {
     const t = await pending();
     t.say("1", text);
@@ -75,10 +81,8 @@ describe("a mention of @approve-plan", () => {
 
   it.each([
     "> @approve-plan",
-    "> Someone wrote:\n@approve-plan",
-    "`@approve-plan`",
-    "```\n@approve-plan\n```",
-    "    @approve-plan",
+    "Sam has to comment `@approve-plan`",
+    "Like this\n\n```\n@approve-plan\n```",
     "~~@approve-plan~~",
     "<!--\n\n@approve-plan\n\n-->",
     "<blockquote>\n\n@approve-plan\n\n</blockquote>",
@@ -104,6 +108,45 @@ describe("a mention of @approve-plan", () => {
     };
     await t.run();
     expect(await t.pass()).toMatchObject({ ...FREE, outcomes: ["awaiting-approval"] });
+  });
+
+  it("gets one reply, and costs no analysis, while questions are open", async () => {
+    const t = await asked();
+    t.say("1", "@approve-plan");
+    expect(await t.pass()).toMatchObject({ writes: ["comment"], calls: 0 });
+    expect(t.last("1")).toContain("There is nothing to approve yet");
+    t.say("1", "@approve-split");
+    expect(await t.pass()).toMatchObject(FREE);
+    t.say("1", "It is settled: number and date.");
+    await t.run();
+    expect(t.place("1")).toEqual(PENDING);
+  });
+
+  it.each(["Vielen Dank!", "ありがとうございます。", "Спасибо 🙏"])("is not held by %j", async (thanks) => {
+    const t = await pending();
+    t.say("1", "@approve-plan");
+    t.say("1", thanks, person("pat"));
+    await t.run();
+    expect(t.place("1")).toEqual(PLANNED);
+  });
+
+  it("is void after a blank line is taken out of the description's code", async () => {
+    const t = team({ github: true });
+    t.add({ description: "Reply with:\n\n```\nHTTP/1.1 200 OK\n\nbody\n```" });
+    await t.run();
+    t.say("1", "@approve-plan");
+    t.edit("1", { description: "Reply with:\n\n```\nHTTP/1.1 200 OK\nbody\n```" });
+    expect(await t.pass()).toMatchObject({ outcomes: ["plan-revised"] });
+  });
+
+  it("leaves the builder what the team wrote about an earlier revision", async () => {
+    const t = await pending();
+    t.say("1", "Do not cut the name.", person("pat"));
+    t.say("1", "@revise-plan add a test");
+    await t.run();
+    t.say("1", "@approve-plan");
+    await t.run();
+    expect((await t.client.brief("1")).markdown).toContain("pat wrote:\nDo not cut the name.");
   });
 
   it("does nothing from a bot", async () => {

@@ -58,6 +58,20 @@ describe("a reply settles the questions whose numbers it carries", () => {
     ["3: no\n1: CSV", [1, 3]],
     ["1: CSV\n2. a week", [1, 2]],
     ["1-3: yes", [1, 2, 3]],
+    ["1: 500, 2: 30", [1, 2]],
+    ["1: at most 2, 3: no", [1, 3]],
+    ["1, 2: yes", [1, 2]],
+    ["1: no; 2, 3: yes", [1, 2, 3]],
+    ["1. 500.\n2. 30.", [1, 2]],
+    ["1. 2.", [1]],
+    ["1\\. CSV\n2\\. a week", [1, 2]],
+    ["1 : CSV\n2\u00a0: 30 jours", [1, 2]],
+    ["1/ CSV\n3/ non", [1, 3]],
+    ["１：５０\n２：３０日", [1, 2]],
+    ["1、CSV\n2、一周", [1, 2]],
+    ["（1）CSV （2）一周", [1, 2]],
+    ["### 1.\nCSV\n### 2.\na week", [1, 2]],
+    ["@agents 1: CSV", [1]],
     ["1 and 3: yes", [1, 3]],
     ["1：CSV，2：一周", [1, 2]],
     ["Yes to all, thanks", [1, 2, 3]],
@@ -93,6 +107,13 @@ describe("a reply settles the questions whose numbers it carries", () => {
     expect(openAfter(...thread, said("> a week"))).toEqual([2]);
   });
 
+  test.each(["@approve-plan", "@revise-plan", "@explain-plan what do you mean?"])(
+    "the command %j does not answer the only open question",
+    (command) => {
+      expect(openAfter(asked(KEPT), said(command))).toEqual([2]);
+    },
+  );
+
   test("an answer to a question that is no longer asked settles no other", () => {
     const thread = [asked(FORMAT, KEPT), asked(KEPT)];
     expect(openAfter(...thread, said("1: CSV"))).toEqual([2]);
@@ -121,6 +142,19 @@ test.each(["1. CSV 2. PDF", "1. CSV\n2. PDF", "2: PDF", "yes to all", "> 5 MB", 
 describe("the Answers section", () => {
   const answersTo = (...replies) =>
     renderAnswers(questionState([asked(FORMAT, KEPT, GUESTS), ...replies.map(said)]).replies);
+
+  test.each([
+    ["500.", "> 500\\."],
+    ["1. 500.\n2. 30.", "> 1\\. 500.\n> 2\\. 30."],
+    ["1. -\n2. a week", "> 1\\. -\n> 2\\. a week"],
+    ["Limits:\n- 500.\n- 30.", "> - 500\\.\n> - 30\\."],
+    ["1. Steps\n   1. first\n   3. third", ">    3. third"],
+    ["# As in *the* [spec](https://example.com/spec)", "**As in the spec (https://example.com/spec)**"],
+    ["# Keep it ~~for ever~~ a week", "**Keep it ~~for ever~~ a week**"],
+    ['[This](https://example.com "only on Fridays")', "only on Fridays"],
+  ])("loses nothing of %j", (reply, shown) => {
+    expect(answersTo(reply)).toContain(shown);
+  });
 
   test("shows each reply whole, below its questions and their suggestions", () => {
     expect(answersTo("Never export drafts.", "1: CSV for names, PDF for everything else\n2: yes")).toBe(

@@ -15,7 +15,7 @@ import { counts, type PersonEvent } from "../thread/events.js";
 import type { Drift } from "../workflow/comments.js";
 import { currentCriteria } from "../workflow/criteria.js";
 import { remarksOn } from "../workflow/proposal.js";
-import { answersOf } from "../workflow/questions.js";
+import { answersOf, repliesIn } from "../workflow/questions.js";
 import { requirementsIn } from "../workflow/requirements.js";
 import type { PlannedTask } from "./approved.js";
 
@@ -106,14 +106,13 @@ const whole = (comments: PersonEvent[]): Part =>
 
 const teamComments = ({ state: { plan } }: Facts): Part => plan && whole(remarksOn(plan));
 
-/** The comments before the first questions or plan, which neither the answers nor the plan quote. */
-function earlyComments({
-  state: {
-    thread: { events },
-  },
-}: Facts): Part {
-  const end = events.findIndex(({ type }) => type === "questions" || type === "plan");
-  return whole(events.slice(0, end < 0 ? undefined : end).filter(counts));
+/** The comments that the plan's author read, such as feedback on an earlier revision, and that no other section has. */
+function earlierComments({ state }: Facts): Part {
+  const answers = new Set(repliesIn(state).map(({ text }) => text));
+  const read = state.thread.events
+    .filter(counts)
+    .filter((each) => state.plan?.event.basis.hasSeen(each) ?? true);
+  return whole(read.filter(({ text, isBareApproval }) => !isBareApproval && !answers.has(text)));
 }
 
 function howToBuild({ state: { task }, plan, objection, closingLine }: Facts): Part {
@@ -161,7 +160,11 @@ export function renderBuildBrief(facts: Facts): string {
       "Answers, as the plan has them",
       plan?.answers && wordingOf(plan.answers) !== wordingOf(answers) && data(plan.answers),
     ),
-    section("What people wrote before any question or plan", earlyComments(facts)),
+    section(
+      "What people wrote before this plan",
+      earlierComments(facts),
+      "A later comment can overrule an earlier one.",
+    ),
     section(
       "Constraints from the parent task",
       data(parent && join(`${parent.key}: ${parent.title}`, parent.description, bullets(parent.criteria))),

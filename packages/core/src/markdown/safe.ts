@@ -73,7 +73,7 @@ function addPieces(pieces: Piece[], node: Node, lineBreak: string): void {
   add("markup", emphasis);
   // A link shows where it leads, and an image where it is.
   const hasAddress = node.type === "image" || (node.type === "link" && !isBareLink(node));
-  if (hasAddress && node.detail) add("text", ` (${node.detail})`);
+  if (hasAddress && node.detail) add("text", ` (${node.detail}${node.title && ` "${node.title}"`})`);
 }
 
 function withMentionsAsCode(piece: Piece): Piece[] {
@@ -100,9 +100,10 @@ export function escapeLineStart(line: string): string {
 }
 
 function writeList(list: Node, indent: string): string {
-  const first = Number(list.detail || 1);
-  const items = list.children.map((item, index) => {
-    const marker = list.type === "ordered_list" ? `${first + index}. ` : "- ";
+  const items = list.children.map((item) => {
+    const marker = list.type === "ordered_list" ? `${item.detail}. ` : "- ";
+    // Markdown reads a bare "500." as an empty list item, but it is a number and a full stop.
+    if (item.children.length === 0 && item.detail) return `${indent}${item.detail}\\${item.markup}`;
     const inner = indent + " ".repeat(marker.length);
     const blocks = item.children
       .map((child) => writeBlock(child, inner))
@@ -111,6 +112,15 @@ function writeList(list: Node, indent: string): string {
     return blocks.startsWith(inner) ? indent + marker + blocks.slice(inner.length) : blocks;
   });
   return items.filter(Boolean).join("\n");
+}
+
+/** A heading is written in bold, which emphasis inside it would end. Struck-out text stays struck out. */
+function withoutEmphasis(node: Node): Node {
+  return {
+    ...node,
+    markup: node.type === "s" ? node.markup : "",
+    children: node.children.map(withoutEmphasis),
+  };
 }
 
 function writeBlock(node: Node, indent: string): string {
@@ -123,7 +133,7 @@ function writeBlock(node: Node, indent: string): string {
   }
   if (node.type === "blockquote") return writeBlocks(node.children, indent);
   if (node.type === "heading") {
-    const words = writeInline([{ ...node, text: textOf(node), children: [] }]);
+    const words = writeInline(node.children.map(withoutEmphasis));
     return words && `${indent}**${words}**`;
   }
   if (node.type !== "paragraph") return "";
@@ -167,10 +177,10 @@ export function safeQuote(markdown: string): string {
   const lines = splitLines(text);
   const blocks = parseBlocks(text).flatMap((node) => {
     const { type, detail, children, lines: range } = node;
-    const isSkipping = ({ detail: number }: Node, index: number): boolean =>
-      Number(number) !== Number(detail || 1) + index;
-    if (type !== "ordered_list" || !children.some(isSkipping)) return node;
-    // As a list, the answers "1." and "3." would be shown as 1 and 2.
+    const breaksList = (item: Node, index: number): boolean =>
+      Number(item.detail) !== Number(detail || 1) + index || !textOf(item);
+    if (type !== "ordered_list" || !children.some(breaksList)) return node;
+    // As a list, the answers "1." and "3." would be shown as 1 and 2, and "1. -" would lose its dash.
     return parseBlocks(
       lines
         .slice(...range)

@@ -1,6 +1,7 @@
 // Which questions each reply settles. What a reply says is left to whoever reads it.
 import type { Answer, AskedQuestion } from "../contracts/verdict.js";
 import { openFence, parseBlocks, splitLines } from "../markdown/tree.js";
+import { readIntent } from "../thread/commands.js";
 import { questionParagraph, startsWithQuestion } from "./list.js";
 import { numbersCarried } from "./markers.js";
 import { type ThreadComment, wordingOf } from "./numbers.js";
@@ -85,7 +86,9 @@ function settledBy(text: string, asked: AskedQuestion[], open: AskedQuestion[]):
   );
   const named = [...belowQuotes, ...numbered, ...(YES_TO_ALL.test(rest) ? open : [])];
   if (named.length > 0) return [...new Set(named)].sort((a, b) => a.number - b.number);
-  return open.length === 1 && /[\p{L}\p{N}]/u.test(rest) ? open : [];
+  if (open.length !== 1 || !/[\p{L}\p{N}]/u.test(rest)) return [];
+  const { command, asksToExplain } = readIntent(text);
+  return command || asksToExplain ? [] : open;
 }
 
 /** Goes through a thread in order, and matches each reply with the questions that were asked before it. */

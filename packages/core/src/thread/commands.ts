@@ -38,9 +38,13 @@ const MAX_TYPOS = 2;
 const EMOJI =
   /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\u200d|\ufe0f|:(?:[a-z][a-z0-9_+-]{0,40}|[+-]1|100):/gu;
 const DISSENTING_EMOJI =
-  /[👎❌❎🚫⛔🛑✋🙅🤔❓❔⁉⏳⌛]|:(?:-1|thumbsdown|x|no_entry\w{0,5}|stop_sign|question|thinking\w{0,5}):/u;
+  /[👎❌❎🚫⛔🛑✋🙅🤔❓❔⁉⏳⌛]|:(?:-1|thumbs_?down|x|no_entry\w{0,5}|stop_sign|question|thinking\w{0,5}):/u;
 
-const REACTIONS = "\\+1|bump|thanks a lot|many thanks|thank you|thanks|thx|ty|cheers|danke|merci|gracias";
+const REACTIONS = [
+  "\\+1|bump|thanks a lot|many thanks|thank you(?: very much)?|thanks|thx|ty|cheers",
+  "vielen dank|danke|merci(?: beaucoup)?|(?:muchas )?gracias|grazie|obrigad[oa]|bedankt|tack|dzięki",
+  "спасибо|ありがとう(?:ございます)?|谢谢|謝謝|감사합니다",
+].join("|");
 const ASSENT = [
   "(?:(?:this|that|it|all|everything) )?(?:looks?|sounds?|seems?|is) (?:good|great|fine|right|ok|okay|perfect)",
   "(?:to|for|by|with|from) me|good to go|go ahead|go for it|ship it|let's go|let's do it|do it|all good",
@@ -82,17 +86,20 @@ function unquotedText(node: Node): string {
   return /[,:;]$/.test(words) ? `${words} ` : `${words}\n`;
 }
 
-/** Removes what HTML quotes or hides. An element that never closes runs to the end. */
-function withoutQuotingHtml(text: string): string {
+/** Removes what HTML quotes or hides. `unclosed` is the rest of the text after an element that never closes. */
+function withoutQuotingHtml(text: string): { kept: string; unclosed: string } {
   let kept = "";
   let from = 0;
   let depth = 0;
   for (const { 0: tag, index } of text.matchAll(QUOTING_HTML)) {
     const closes = tag === "-->" || tag.startsWith("</");
-    if (!closes && depth++ === 0) kept += text.slice(from, index) + PLACEHOLDER;
-    else if (closes && depth > 0 && --depth === 0) from = index + tag.length;
+    if (!closes && depth++ === 0) {
+      kept += text.slice(from, index) + PLACEHOLDER;
+      from = index;
+    } else if (closes && depth > 0 && --depth === 0) from = index + tag.length;
   }
-  return depth === 0 ? kept + text.slice(from) : kept;
+  const rest = text.slice(from);
+  return depth === 0 ? { kept: kept + rest, unclosed: "" } : { kept, unclosed: rest };
 }
 
 function sentencesOf(text: string): string[] {
@@ -129,11 +136,22 @@ function followsHeader(blocks: Node[]): boolean {
   });
 }
 
-/** A comment with both an approval and a request for changes asks for changes. */
-function commandIn(blocks: Node[], text: string): Command | undefined {
+/**
+ * A command that Markdown hides, though its writer meant it: one that opens the comment as code, as it does when it is
+ * copied from the agents' own comment, or one on the last line directly below a quote.
+ */
+function hiddenByMarkdown(markdown: string): string {
+  const lines = markdown.trim().split("\n");
+  const opening = /^[\s`]*(@\S+)/.exec(markdown)?.[1];
+  const ending = /^@(?:approve|revise)-\S+/i.exec(lines.at(-1) ?? "")?.[0];
+  return [opening, ending].join("\n");
+}
+
+/** A request for changes wins over an approval in the same comment. A command in `doubtful` is at most unclear. */
+function commandIn(blocks: Node[], text: string, doubtful: string): Command | undefined {
   const commands = [...text.matchAll(COMMAND)].map(([command]) => command.toLowerCase());
   if (commands.some((command) => command.startsWith("@revise"))) return "revise";
-  const attempts = attemptedVerbs(text);
+  const attempts = attemptedVerbs(`${text}\n${doubtful}`);
   if (attempts.includes("revise")) return "unclear-revise";
   if (commands.length === 0) return attempts.length > 0 ? "unclear-approve" : undefined;
   const sentence = sentencesOf(text).findLast((each) => each.search(COMMAND) >= 0) ?? "";
@@ -145,8 +163,8 @@ function commandIn(blocks: Node[], text: string): Command | undefined {
 export function readIntent(markdown: string): Intent {
   const visible = withoutRetracted(markdown);
   const blocks = parseBlocks(visible);
-  const text = withoutQuotingHtml(blocks.map(unquotedText).join(""));
-  const command = commandIn(blocks, text);
+  const { kept: text, unclosed } = withoutQuotingHtml(blocks.map(unquotedText).join(""));
+  const command = commandIn(blocks, text, `${unclosed}\n${hiddenByMarkdown(visible)}`);
   const approves = command === "approve-plan" || command === "approve-split";
   return {
     command,

@@ -64,16 +64,18 @@ function blockContent(node: Node): string {
   return node.type === "list_item" || node.type === "blockquote" ? `\0${node.type}(${children})` : children;
 }
 
+const fencedCodeIn = (nodes: Node[]): string[] =>
+  nodes.flatMap(({ type, text, children }) => (type === "fence" ? text.trimEnd() : fencedCodeIn(children)));
+
 /**
  * The content of a text: two texts have the same content if only the tracker can have made them differ. A tracker
- * that keeps Markdown changes nothing but line endings. Blank lines and an unclosed code block do not count either,
- * because adding the hand-over checklist to a description changes them.
+ * that keeps Markdown changes nothing but line endings. Blank lines outside code, and whether the last code block is
+ * closed, do not count either, because adding the hand-over checklist to a description changes them.
  */
 export function contentOf(markdown: string, keepsMarkdown: boolean): string {
   if (!keepsMarkdown) return parseBlocks(markdown).map(blockContent).filter(Boolean).join(" ");
   const lines = `${markdown}\n${openFence(markdown) ?? ""}`.split(/\r\n?|\n/);
-  return lines
-    .filter((line) => line.trim())
-    .join("\n")
-    .trimEnd();
+  const text = lines.filter((line) => line.trim()).join("\n");
+  const code = /```|~~~/.test(markdown) ? fencedCodeIn(parseBlocks(markdown)) : [];
+  return [text.trimEnd(), ...code].join("\0");
 }

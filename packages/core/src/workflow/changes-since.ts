@@ -13,11 +13,14 @@ export const wasEditedSince = ({ basis }: VerdictEvent | PlanEvent): boolean =>
 /** The comments that a verdict has not read. A notice answers those before it, and an approval is no answer. */
 export function unreadReplies({ thread: { events } }: TaskState, verdict: VerdictEvent): PersonEvent[] {
   const notice = events.slice(verdict.index).findLast((event) => event.type === "notice");
-  const isApproval = ({ command }: PersonEvent): boolean => Boolean(command?.includes("approve"));
+  const isApproval = ({ command, isBareApproval }: PersonEvent): boolean =>
+    verdict.recommends === "split"
+      ? Boolean(command?.includes("approve"))
+      : isBareApproval && verdict.type === "questions";
   return events
     .filter(counts)
     .filter((person) => person.index > (notice?.lastSeen ?? -1) && !verdict.basis.hasSeen(person))
-    .filter((person) => verdict.recommends !== "split" || !isApproval(person));
+    .filter((person) => !isApproval(person));
 }
 
 /** Whether the task needs a new analysis. After a hint, replies that still settle nothing do not call for one. */

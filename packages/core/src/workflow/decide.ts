@@ -5,6 +5,7 @@ import { answersNeedJudging, isOutdated } from "./changes-since.js";
 import { decideForPlan, decideWhenPlanned, isSentBack, type Next, READ_ATTACHMENT } from "./decide-plan.js";
 import { decideForRecommendation } from "./decide-recommendation.js";
 import { explainStep } from "./explain.js";
+import { noteOnEarlyApproval } from "./notices.js";
 import type { Workflow } from "./options.js";
 import { hasOnlyTag, positionOf } from "./position.js";
 import { PAUSE_REASONS, strandedBecause, strandedByAccount } from "./reasons.js";
@@ -77,7 +78,8 @@ function afterQuestions(state: TaskState, questions: VerdictEvent): Step {
   const finish: Step = { type: "finish", agent: "ba", milestone: questions };
   if (!state.has("needsClarification")) return finish;
   if (isOutdated(state, questions)) return JUDGE;
-  return state.has("clarificationAnswered") ? finish : { type: "wait", agent: "ba" };
+  if (state.has("clarificationAnswered")) return finish;
+  return noteOnEarlyApproval(state, questions) ?? { type: "wait", agent: "ba" };
 }
 
 function whenOversized({ column, has, workflow }: TaskState): Step {

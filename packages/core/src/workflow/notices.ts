@@ -2,12 +2,14 @@
 import type { Author } from "../contracts/task.js";
 import { codeSpan, safeLine } from "../markdown/safe.js";
 import { APPROVE, APPROVE_SPLIT, EXPLAIN, REVISE } from "../thread/commands.js";
+import { replyKey } from "../thread/decode.js";
+import { counts, type VerdictEvent } from "../thread/events.js";
 import { isListed } from "../thread/people.js";
 import { HOW_TO_REVISE, paragraphs } from "./comments.js";
 import type { Workflow } from "./options.js";
 import type { Objection, Proposal } from "./proposal.js";
 import type { TaskState } from "./state.js";
-import type { Notice } from "./step.js";
+import type { Note, Notice } from "./step.js";
 
 /** Who may approve, as the subject of a sentence. The board may be public, so an e-mail address loses its domain. */
 export function whoMayApprove({ approvers }: Workflow, known: readonly Author[] = []): string {
@@ -61,4 +63,18 @@ export function noticeOf(state: TaskState, proposal: Proposal, objections: Objec
     text: paragraphs(objections.map((objection) => texts[objection]).join(" "), whatToDo(proposal)),
     isAfterHandOver: proposal.handOver !== undefined,
   };
+}
+
+/** The one reply to approvals that are given while questions are open, when there is nothing to approve. */
+export function noteOnEarlyApproval(
+  { thread, split, notes, workflow }: TaskState,
+  questions: VerdictEvent,
+): Note | undefined {
+  const key = replyKey("early-approval", questions.comment);
+  const replies = thread.events.slice(questions.index).filter(counts);
+  if (split || notes.has(key) || !replies.some(({ isBareApproval }) => isBareApproval)) return undefined;
+  const text =
+    "There is nothing to approve yet, because the questions above are still open. Answer them in a comment, or " +
+    `tag the task ${codeSpan(workflow.tags.ready)} to have it planned as it is.`;
+  return { type: "note", agent: "ba", key, text };
 }

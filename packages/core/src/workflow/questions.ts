@@ -5,7 +5,7 @@ import { listedCriteria } from "../markdown/sections.js";
 import { renderAnswers } from "../questions/answers.js";
 import { readQuestions } from "../questions/list.js";
 import { numberQuestions } from "../questions/numbers.js";
-import { questionState } from "../questions/replies.js";
+import { questionState, type Reply } from "../questions/replies.js";
 import { replyKey } from "../thread/decode.js";
 import {
   commentKindOf,
@@ -32,9 +32,11 @@ export function toBriefComments(events: ThreadEvent[]): BriefComment[] {
 export const numbered = ({ thread }: TaskState, questions: Question[]): AskedQuestion[] =>
   numberQuestions(toBriefComments(thread.events), questions);
 
+export const repliesIn = ({ thread }: TaskState): Reply[] =>
+  questionState(toBriefComments(thread.events)).replies;
+
 /** Every reply to the task's questions, whole and in safe Markdown. Empty when there is none. */
-export const answersOf = ({ thread }: TaskState): string =>
-  renderAnswers(questionState(toBriefComments(thread.events)).replies);
+export const answersOf = (state: TaskState): string => renderAnswers(repliesIn(state));
 
 /** The key of the one hint that a list of questions can get. */
 export const hintKey = ({ comment }: VerdictEvent): string => replyKey("hint", comment);
