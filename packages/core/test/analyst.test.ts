@@ -223,6 +223,25 @@ describe("a task that was asked", () => {
     expect(await t.pass()).toMatchObject(FREE);
   });
 
+  it("is not judged again after an upgrade from release 0.1, whose verdicts also hashed strangers' comments", async () => {
+    const t = team();
+    t.add({
+      description: "Columns TBD.",
+      reporterId: "ann",
+      column: "Analyse",
+      tags: ["Needs-Clarification"],
+    });
+    t.say("1", "Same here, on Windows.", person("stranger", { trusted: false }));
+    t.say("1", "+1", person("sam"));
+    t.say("1", "It is for the auditors.", person("sam"));
+    // Release 0.1 wrote this footer for the task and the comments above.
+    const footer = "joan-agents · v1 · questions · id 68337498586e9a5a · input 888203dd6addd44d · by test";
+    t.say("1", `## Clarification Needed\n\n1. Which columns?\n\n${footer}`);
+    expect(await t.pass()).toMatchObject(FREE);
+    t.editComment("1", 2, () => "It is settled.");
+    expect((await t.ba()).outcomes).toEqual(["clarified"]);
+  });
+
   it("moves on when it bears a second label for the same tag", async () => {
     const t = await asked();
     t.tag("1", "needs clarification");
