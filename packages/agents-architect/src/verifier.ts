@@ -1,7 +1,7 @@
 import { firstLines, type LoopLimits, ReActAgent } from "@joan-agents/agent-loop";
 import type { Codebase } from "@joan-agents/codebase";
-import type { Model, Verifier, VerifyBrief } from "@joan-agents/core";
-import { findingsSpec } from "@joan-agents/core/internal";
+import type { Findings, Model, Verifier, VerifyBrief } from "@joan-agents/core";
+import { findingsSpec, type ResultSpec, unreadCode } from "@joan-agents/core/internal";
 import { asData, estimateTokens } from "@joan-agents/llm";
 import verifyPrompt from "./prompts/verify.md";
 import { DiffReader, fileLine } from "./tools/diff.js";
@@ -60,6 +60,24 @@ async function describe(
     .join("\n\n");
 }
 
+/** Unread code fails a branch, so a model that would pass it too early is sent back once to read the rest. */
+function specWithReminder(brief: VerifyBrief, unread: () => string[]): ResultSpec<Findings> {
+  const spec = findingsSpec(brief);
+  let wasReminded = false;
+  return {
+    ...spec,
+    async check(findings) {
+      const checked = await spec.check(findings);
+      const { length } = unreadCode(brief.diff, unread());
+      const failsAnyway = findings.criteria.some(({ status }) => status === "unmet");
+      if (wasReminded || failsAnyway || length === 0) return checked;
+      wasReminded = true;
+      const reminder = `Changed source files that you have not read to the end: ${length}. Call read_diff on "." first.`;
+      return { ...checked, warnings: [...(checked.warnings ?? []), reminder] };
+    },
+  };
+}
+
 /** Has a model judge a branch against its criteria, for `WorkflowClient.verify`. It only reads, and runs no code. */
 export function verifier(options: VerifierOptions): Verifier {
   const { model, codebase } = options;
@@ -67,6 +85,7 @@ export function verifier(options: VerifierOptions): Verifier {
     method: model.id,
     async verify(brief, context) {
       const reader = new DiffReader(brief.diff, codebase);
+      const unread = (): string[] => reader.unread().map(({ path }) => path);
       const agent = new ReActAgent({
         ...options,
         // A commit message is the branch's own claim, and no evidence of what the code does.
@@ -75,10 +94,13 @@ export function verifier(options: VerifierOptions): Verifier {
         toolboxes: [reader.tools()],
       });
       const findings = await agent.run(
-        { spec: findingsSpec(brief), describe: (maxTokens) => describe(brief, reader, maxTokens) },
+        {
+          spec: specWithReminder(brief, unread),
+          describe: (maxTokens) => describe(brief, reader, maxTokens),
+        },
         context,
       );
-      return { ...findings, unread: reader.unread().map(({ path }) => path) };
+      return { ...findings, unread: unread() };
     },
   };
 }

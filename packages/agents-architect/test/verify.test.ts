@@ -69,6 +69,13 @@ test("compares committed, renamed, deleted and untracked files by code alone, an
   expect(existsSync(`${program}.ran`)).toBe(false);
 });
 
+test("a planned file that is renamed out of use counts as deleted", async () => {
+  const { root, client } = await onBranch();
+  git(root, "mv", "src/invoices.ts", "src/invoices.ts.bak");
+  write(root, { "test/export.test.ts": "test();\n" });
+  expect(await client.verify()).toMatchObject({ ok: false, deleted: ["src/invoices.ts"] });
+});
+
 test("says what is missing: git, a merge base, the task or its approval", async () => {
   const { t, root, client } = await onBranch();
   commit(root);
@@ -150,6 +157,18 @@ test.each([
     false,
     { ...BUILT, ...PICTURE },
     { ...judged("unmet"), unread: ["docs/shot.png"] },
+  ],
+  [
+    "met, beside unread code",
+    false,
+    { ...BUILT, "src/auth.ts": "\0" },
+    { ...judged("met", [CITED]), unread: ["src/auth.ts"] },
+  ],
+  [
+    "met, beside unread data",
+    true,
+    { ...BUILT, "a.csv": "1" },
+    { ...judged("met", [CITED]), unread: ["a.csv"] },
   ],
   ["met by invented evidence", false, BUILT, judged("met", [INVENTED])],
   ["left out", false, BUILT, { criteria: [] }],
@@ -236,7 +255,7 @@ test("a large diff is read by the tool, and what stays unread is named", async (
   });
   const check = (model) =>
     client.verify({ verifier: verifier({ codebase, model, limits: { maxTokens: 20_000 } }) });
-  expect(await check(scripted([finding("unclear")]))).toMatchObject({
+  expect(await check(scripted([finding("unclear"), finding("unclear")]))).toMatchObject({
     ok: false,
     unread: ["src/big.ts"],
     unconfirmed: ["AC-1"],
@@ -244,6 +263,11 @@ test("a large diff is read by the tool, and what stays unread is named", async (
   const model = scripted([round(step("s1", "read_diff", { path: ".", from: null })), finding("unmet")]);
   expect(await check(model)).toMatchObject({ ok: false, unread: [] });
   expect(told(model.calls[1])).toContain("900 +const v899");
+
+  const met = finding("met", CITED);
+  expect(await check(scripted([met, met]))).toMatchObject({ ok: false, unconfirmed: ["AC-1"] });
+  const reminded = scripted([met, round(step("1", "read_diff", { path: ".", from: null })), met]);
+  expect(await check(reminded)).toMatchObject({ ok: true, unread: [] });
 });
 
 test("a revision after the hand-over knows the ticks and the branch, from another checkout", async () => {

@@ -2,6 +2,7 @@
 export { type Connection, connect } from "./board/connection.js";
 export { readTask } from "./board/inspect.js";
 export { mapTasks } from "./board/open-tasks.js";
+export { unreadCode } from "./build/compare.js";
 export { addTask } from "./client/edits.js";
 export { systemClock } from "./clock.js";
 export { isRecord } from "./config/normalise.js";

@@ -60,7 +60,7 @@ async function withKinds(root: string, changes: Change[], useAttributes: boolean
   return changes.map((change, index) => {
     const isMarked = ["set", "true"].includes(attributes[3 * index + 2] ?? "");
     const kind = isMarked ? "generated" : isMediaFile(change.path) ? "media" : fileKind(change.path);
-    return { ...change, kind: kind === "source" || kind === "docs" ? "other" : kind };
+    return { ...change, kind: kind === "docs" ? "other" : kind };
   });
 }
 

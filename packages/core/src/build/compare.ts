@@ -30,6 +30,14 @@ export async function compareFiles(
   const deleted: string[] = [];
   for (const file of files) {
     if (planned.has(file.path) && (await isDeletedOrEmptied(file, diff))) deleted.push(file.path);
+    // A suffix such as `.bak` or `.disabled` takes a file out of use, as deleting it does.
+    if (
+      file.from &&
+      planned.has(file.from) &&
+      !planned.has(file.path) &&
+      file.path.startsWith(`${file.from}.`)
+    )
+      deleted.push(file.from);
   }
   const present = files.filter(({ path, status }) => status !== "deleted" && !deleted.includes(path));
   const hasTest = ({ files: named }: Subtask): boolean =>
@@ -106,6 +114,13 @@ function isPartlyUnread({ files, hidden, outside = [] }: BranchDiff, unread: str
   return hidden > 0 || outside.length > 0 || unread.some((path) => !media.has(path));
 }
 
+/** The unread changes that could undo whatever the cited lines do. A deletion is known without reading it. */
+export function unreadCode({ files }: BranchDiff, unread: readonly string[]): string[] {
+  return files
+    .filter(({ path, kind, status }) => kind === "source" && status !== "deleted" && unread.includes(path))
+    .map(({ path }) => path);
+}
+
 /** Keeps the evidence that holds. A `met` that is left with none becomes `unclear`, and such a concern is dropped. */
 export async function confirmFindings(
   findings: Findings,
@@ -115,6 +130,11 @@ export async function confirmFindings(
 ): Promise<Pick<Verification, "criteria" | "unconfirmed" | "concerns">> {
   const criteria: CriterionCheck[] = [];
   const unconfirmed: string[] = [];
+  const isInDoubt = {
+    met: unreadCode(diff, unread).length > 0,
+    unclear: isPartlyUnread(diff, unread),
+    unmet: false,
+  };
   for (const criterion of planned) {
     const judged = findings.criteria.filter(({ id }) => id === criterion.id);
     const finding = judged.find(({ status }) => status === "unmet") ?? judged[0];
@@ -128,7 +148,7 @@ export async function confirmFindings(
     } else {
       const { status, reason, caveat } = finding;
       criteria.push({ ...criterion, status, evidence, reason, ...(caveat && { caveat }) });
-      if (status === "unclear" && isPartlyUnread(diff, unread)) unconfirmed.push(criterion.id);
+      if (isInDoubt[status]) unconfirmed.push(criterion.id);
     }
   }
 

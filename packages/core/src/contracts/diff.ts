@@ -5,7 +5,7 @@ export interface ChangedFile {
   /** For a rename: the earlier path. */
   from?: string;
   /** `generated` includes lock files. `media` is an image, a font or the like, which has no text to read. */
-  kind: "test" | "generated" | "media" | "other";
+  kind: "source" | "test" | "generated" | "media" | "other";
 }
 
 /** Which work to compare with what. */
