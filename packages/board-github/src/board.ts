@@ -41,6 +41,7 @@ export function githubBoard(settings: GitHubBoardOptions): Board {
 
   return {
     id: `github:${repository.name.toLowerCase()}`,
+    guestsCanTag: true,
     limits: { commentLength: 65_536, descriptionLength: 65_536, writeIntervalMs },
     keepsMarkdown: true,
     hidesHtmlComments: true,

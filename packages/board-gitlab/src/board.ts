@@ -45,6 +45,7 @@ export function gitlabBoard(settings: GitLabBoardOptions): Board {
 
   return {
     id: `gitlab:${client.root.replace(/^\w+:\/\//, "")}/${project.name}`.toLowerCase(),
+    guestsCanTag: true,
     limits: { commentLength: MAX_TEXT_LENGTH, descriptionLength: MAX_TEXT_LENGTH, writeIntervalMs },
     // It does not claim `keepsMarkdown`, because GitLab trims text and this adapter escapes quick actions.
     hidesHtmlComments: true,

@@ -72,6 +72,7 @@ export function linearBoard(settings: LinearBoardOptions): Board {
   return {
     id: ["linear", settings.team.toUpperCase(), settings.project].filter(Boolean).join(":"),
     // Linear's real limits on text are not known. These are cautious.
+    guestsCanTag: true,
     limits: { commentLength: 50_000, descriptionLength: 200_000, writeIntervalMs },
 
     async describe(options) {

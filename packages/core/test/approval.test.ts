@@ -270,6 +270,15 @@ describe("the Plan-Approved tag", () => {
     expect((await t.pass()).writes.slice(-3)).toEqual(["move Development", "-Plan-Approved", "comment"]);
   });
 
+  it.each(["Plan-Approved", "Planned"])("%s does not approve where guests can set tags", async (tag) => {
+    const t = await pending();
+    const board = { ...t.options.board, guestsCanTag: true };
+    t.tag("1", tag);
+    expect(await t.pass({ board })).toMatchObject(FREE);
+    t.say("1", "@approve-plan");
+    expect((await t.pass({ board })).outcomes).toEqual(["plan-approved"]);
+  });
+
   it("comes off before and after planning", async () => {
     const t = team();
     t.add({ column: "Analyse", tags: ["Ready", "Plan-Approved"] });

@@ -68,7 +68,7 @@ export function connect({
   const warned = new LRUCache<string, true>({ max: 200 });
   return {
     board,
-    workflow: resolveWorkflow(workflow),
+    workflow: { ...resolveWorkflow(workflow), guestsCanTag: board.guestsCanTag },
     clock,
     signal,
     access,

@@ -121,6 +121,8 @@ export interface Board {
   readonly limits: BoardLimits;
   /** True when `Author.id` is always empty, so that nobody could be recognised as one of the `approvers`. */
   readonly hidesAuthorIds?: boolean;
+  /** True when people who may not approve, such as guests, can set tags. A tag then never approves a plan. */
+  readonly guestsCanTag?: boolean;
   /** True when the tracker returns Markdown as it was saved. Otherwise, changes that trackers are known to make are ignored. */
   readonly keepsMarkdown?: boolean;
   /** True when the tracker stores an HTML comment without showing it. The agents then hide their footers in one. */

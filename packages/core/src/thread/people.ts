@@ -19,6 +19,10 @@ export function mayApprove(author: Author, { approvers }: Workflow): boolean {
   return approvers.length > 0 ? isListed(author, approvers) : !author.unconfirmed;
 }
 
+/** A tag does not show who set it, so it approves only where everyone who can set one may approve. */
+export const mayApproveByTag = ({ approvers, guestsCanTag }: Workflow): boolean =>
+  approvers.length === 0 && !guestsCanTag;
+
 /**
  * Whether a footer from this author marks a comment as the agents'. Footers are not signed, and a forged one could
  * pass a plan off as approved, so they count only from the agents' accounts and from people who may approve.

@@ -2,6 +2,7 @@
 import { hasPlanHeading } from "../plan/description-block.js";
 import { parsePlan } from "../plan/parse.js";
 import type { PersonEvent, PlanEvent } from "../thread/events.js";
+import { mayApproveByTag } from "../thread/people.js";
 import { wasEditedSince } from "./changes-since.js";
 import { noticeOf } from "./notices.js";
 import {
@@ -87,7 +88,7 @@ function reviewOf(state: TaskState, plan: Plan): "revise" | "approved" | "object
   if (hasUnansweredSummaryEdit(plan)) return "objection";
   if (standingApproval(plan)) return "approved";
   // While Ready is still on, the plan is not yet pending, so Joan's approval tag is older than the plan.
-  const hasApprovalTag = has("planApproved") && !has("ready") && workflow.approvers.length === 0;
+  const hasApprovalTag = has("planApproved") && !has("ready") && mayApproveByTag(workflow);
   const teamObjects = plan.approval !== undefined || plan.refusals.some(({ of }) => of.role === "team");
   if (hasApprovalTag && !teamObjects) return "approved";
   return objectionsTo(plan).length > 0 ? "objection" : "none";
@@ -126,7 +127,7 @@ export function decideWhenPlanned(state: TaskState): Next {
   // Nobody has been told to start yet, so an approval that no longer stands puts the plan back under review.
   const { approval } = plan;
   if (approval && !standingApproval(plan)) return { type: "finish", agent: "architect", milestone };
-  if (!approval && workflow.approvers.length > 0) return strandedBecause("no-approver", workflow);
+  if (!approval && !mayApproveByTag(workflow)) return strandedBecause("no-approver", workflow);
   if (state.attachment === undefined) return READ_ATTACHMENT;
 
   const notApproved = strandedBecause("plan-not-approved", workflow);

@@ -48,6 +48,8 @@ export interface WorkflowOptions {
 export interface Workflow extends Required<WorkflowOptions> {
   columns: ColumnNames;
   tags: TagNames;
+  /** As the board declares it. */
+  guestsCanTag?: boolean;
 }
 
 export const DEFAULT_WORKFLOW: Workflow = {
