@@ -6,10 +6,12 @@ import { commentReply, commentsReply, type IssueComment } from "./replies.js";
 import type { Repository } from "./repository.js";
 
 /** Gitea does not tell who edited a comment, so `editedBy` is never set. */
-function toComment({ id, body, created_at, updated_at }: IssueComment, author: Author): Comment {
+function toComment({ id, body, assets, created_at, updated_at }: IssueComment, author: Author): Comment {
+  // A comment can consist of files alone. Without words, it would not count as a reply.
+  const files = body.trim() ? [] : (assets ?? []).map(({ uuid }) => `[Attached file](/attachments/${uuid})`);
   return {
     id: String(id),
-    body,
+    body: files.join("\n") || body,
     author,
     createdAt: created_at,
     ...(updated_at !== created_at && { editedAt: updated_at }),

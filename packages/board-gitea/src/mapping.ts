@@ -10,6 +10,9 @@ const toPerson = ({ login, full_name }: User): Person => ({ id: login, name: ful
 export function toTask(issue: Issue, columns: LabelColumns): Task {
   // Deleted accounts and Gitea Actions have negative ids.
   const isFiledByPerson = issue.user.id > 0 && !issue.original_author;
+  const lastAttachedAt = issue.assets
+    ?.flatMap(({ created_at }) => created_at ?? [])
+    .sort((a, b) => Date.parse(b) - Date.parse(a))[0];
   return {
     id: String(issue.number),
     key: `#${issue.number}`,
@@ -18,6 +21,7 @@ export function toTask(issue: Issue, columns: LabelColumns): Task {
     description: issue.body,
     ...columns.read([...new Set(issue.labels.map(({ name }) => name))]),
     createdAt: issue.created_at,
+    ...(lastAttachedAt && { lastAttachedAt }),
     closed: issue.state === "closed",
     reporterId: issue.user.login,
     ...(isFiledByPerson && { reporter: toPerson(issue.user) }),

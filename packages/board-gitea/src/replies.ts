@@ -13,7 +13,7 @@ export type User = z.infer<typeof userReply>;
 export const labelReply = z.object({ id: z.number().transform(String), name: z.string() });
 export const labelsReply = z.array(labelReply);
 
-const assets = z.array(z.object({ name: z.string(), uuid: z.guid() })).nullish();
+const assets = z.array(z.object({ name: z.string(), uuid: z.guid(), created_at: time.optional() })).nullish();
 
 export const issueReply = z.object({
   number: z.number(),

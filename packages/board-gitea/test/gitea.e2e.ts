@@ -58,6 +58,32 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     );
   });
 
+  test("a file alone answers a question, on the issue or in a comment, and is judged once", async () => {
+    const { board, add, act, say } = await setUp();
+    const { id: taskId } = await add();
+    await board.create({ columns: ["Analyse", "Development"], tags: [] });
+    const seen: string[][] = [];
+    async function analyse({ attachments = [] }) {
+      seen.push(attachments.map(({ text }) => text));
+      return { verdict: "unclear", score: 0.3, questions: [{ text: "What does the log say?" }] };
+    }
+    const pass = () => runAgents({ board, agents: [{ role: "ba", method: "model", analyse }], taskId });
+    async function attach(path: string, text: string) {
+      const form = new FormData();
+      form.set("attachment", new Blob([text]), "crash.log");
+      await act("writer", "POST", `/issues/${path}/assets`, form);
+      await pass();
+      await pass();
+    }
+
+    await pass();
+    // Gitea's times are in whole seconds.
+    await setTimeout(1100);
+    await attach(taskId, "first");
+    await attach(`comments/${(await say("writer", taskId, " ")).id}`, "second");
+    expect(seen).toEqual([[], ["first"], ["first", "second"]]);
+  });
+
   test("a writer's approval splits a task once, though the run stops after each issue that it creates", async () => {
     const { board, add, say } = await setUp();
     const { id: taskId } = await add();

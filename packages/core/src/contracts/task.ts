@@ -38,6 +38,8 @@ export interface Task {
   tags: string[];
   priority: Priority;
   createdAt: string;
+  /** When the newest of the task's own files was attached, on a tracker where attaching one changes no text. */
+  lastAttachedAt?: string;
   /** Done, cancelled, archived or in the trash. */
   closed: boolean;
   /** The account id of whoever filed the task. Their comments are answers even when the board does not trust them. */

@@ -23,9 +23,15 @@ export function unreadReplies({ thread: { events } }: TaskState, verdict: Verdic
     .filter((person) => !isApproval(person));
 }
 
+/** A file can be the whole answer to a question. The rules read no files, so it would not change their verdict. */
+function hasNewFile({ task, workflow }: TaskState, { comment, method }: VerdictEvent): boolean {
+  const isNew = Date.parse(task.lastAttachedAt ?? "") > Date.parse(comment.createdAt);
+  return isNew && workflow.attachments && method !== "rules";
+}
+
 /** Whether the task needs a new analysis. After a hint, replies that still settle nothing do not call for one. */
 export function isOutdated(state: TaskState, verdict: VerdictEvent): boolean {
-  if (wasEditedSince(verdict)) return true;
+  if (wasEditedSince(verdict) || hasNewFile(state, verdict)) return true;
   const replies = unreadReplies(state, verdict);
   return replies.length > 0 && !(state.notes.has(hintKey(verdict)) && settleNothing(state, verdict, replies));
 }
@@ -57,5 +63,9 @@ export function versionOf({ task, thread, attachment }: TaskState, { withPeople 
     .filter(({ type }) => withPeople || (type !== "person" && type !== "ignored"))
     .map(({ comment }) => comment.id + unsigned(comment.body));
   const texts = [task.description, attachment?.content].map(unsigned);
-  return digest(task.title, task.column, JSON.stringify([texts, task.tags.toSorted(), comments]));
+  return digest(
+    task.title,
+    task.column,
+    JSON.stringify([texts, task.tags.toSorted(), comments, task.lastAttachedAt]),
+  );
 }
