@@ -185,6 +185,7 @@ export function jiraBoard(settings: JiraBoardOptions): Board {
     async diagnose(options) {
       const parts = {
         client,
+        people,
         issues,
         transitions,
         creator,

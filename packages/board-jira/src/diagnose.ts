@@ -6,6 +6,7 @@ import type { Client } from "./client.js";
 import type { Creator } from "./create.js";
 import { findCriteriaFields, listCustomFields } from "./criteria-field.js";
 import type { Issues } from "./issues.js";
+import type { People } from "./people.js";
 import type { Facts } from "./project.js";
 import type { Issue, Transition } from "./replies.js";
 import { easiest, type FieldValues, ISSUE, type Transitions, unfilled } from "./transitions.js";
@@ -13,6 +14,7 @@ import { easiest, type FieldValues, ISSUE, type Transitions, unfilled } from "./
 /** What the checks need. */
 interface Parts {
   client: Client;
+  people: People;
   issues: Issues;
   transitions: Transitions;
   creator: Creator;
@@ -142,12 +144,21 @@ const SERVICE_PROJECT: Finding = {
     "Answer and approve in internal notes. Keep `workflow.onlyTag` for the requests that may show a plan.",
 };
 
+const CANNOT_CONFIRM: Finding = {
+  level: "warning",
+  message:
+    "The account may not search for users, so other people can approve only if `workflow.approvers` names them.",
+  remedy:
+    "Ask a Jira admin for the Assign Issues or Browse Users permission, or list account ids in `workflow.approvers`.",
+};
+
 /** Finds what would make Jira refuse a write of the workflow. */
 export async function diagnose(parts: Parts, facts: Facts, options?: CallOptions): Promise<Finding[]> {
   await parts.client.refuseDataCenter(options);
   const findings = [
     ...(facts.isService ? [SERVICE_PROJECT] : []),
     ...(await checkPermissions(parts, facts, options)),
+    ...((await parts.people.canConfirm(options)) ? [] : [CANNOT_CONFIRM]),
   ];
   const [todo, analyse, development] = [
     parts.columns.todo,

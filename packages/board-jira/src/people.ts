@@ -10,6 +10,8 @@ export interface People {
   /** The account that the agents write as. */
   self(options?: CallOptions): Promise<Author>;
   authorOf(comment: IssueComment, options?: CallOptions): Promise<Author>;
+  /** Whether Jira tells our account who is a member of the project. If not, everyone else is unconfirmed. */
+  canConfirm(options?: CallOptions): Promise<boolean>;
 }
 
 const PERMISSION_TTL_MS = 5 * 60_000;
@@ -44,12 +46,11 @@ export function openPeople(client: Client, project: JiraProject): People {
   }
 
   /** Only a project's admin may ask who can edit. For other accounts, the nearest test is who can be assigned an issue. */
-  async function canEdit(accountId: string, options?: CallOptions): Promise<boolean> {
+  async function canEdit(accountId: string, options?: CallOptions): Promise<boolean | undefined> {
     const editors = { accountId, projectKey: project.key, permissions: "EDIT_ISSUES" };
     return (
       (await finds("/user/permission/search", editors, options)) ??
-      (await finds("/user/assignable/search", { accountId, project: project.key }, options)) ??
-      false
+      (await finds("/user/assignable/search", { accountId, project: project.key }, options))
     );
   }
 
@@ -59,6 +60,7 @@ export function openPeople(client: Client, project: JiraProject): People {
 
   return {
     self,
+    canConfirm: async (options) => (await canEdit((await self(options)).id, options)) !== undefined,
     async authorOf({ author: account, jsdPublic }, options) {
       const facts = await project.facts(options);
       if (account?.accountId === facts.self.accountId) return self(options);
@@ -66,7 +68,10 @@ export function openPeople(client: Client, project: JiraProject): People {
       // A customer can hold an Atlassian account too. Only an internal note proves that its author is in the team.
       const isMember = account?.accountType === "atlassian" && (!facts.isService || jsdPublic === false);
       if (!isMember) return { ...author, trusted: false };
-      const isConfirmed = await permissions(author.id, () => canEdit(author.id, options));
+      const isConfirmed = await permissions(
+        author.id,
+        async () => (await canEdit(author.id, options)) ?? false,
+      );
       return { ...author, trusted: true, ...(!isConfirmed && { unconfirmed: true }) };
     },
   };

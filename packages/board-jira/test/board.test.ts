@@ -249,6 +249,8 @@ describe("who may approve", () => {
       requests.length = 0;
       expect((await board.getTask(id)).comments.map(({ author }) => author.unconfirmed)).toEqual(expected);
       expect(requests).toHaveLength(1);
+      const warns = (await board.diagnose()).some(({ message }) => message.includes("search for users"));
+      expect(warns).toBe(userSearches.length === 0);
     },
   );
 
