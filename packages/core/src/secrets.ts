@@ -26,6 +26,10 @@ const TOKENS = [
   /eyJ[\w-]{8,500}\.eyJ[\w-]{8,8000}\.[\w-]{10,}/, // JSON Web Token
 ];
 
+const SECRET_NAME = /(?:password|passwd|secret|token|(?:api|access|secret|private)[_-]?key)/.source;
+/** Letters between digits tell it from a word or a variable, even one such as `base64Token`. */
+const RANDOM_VALUE = /(?=[^\s"']{0,200}\d[a-z]{1,20}\d)[a-z\d][\w+/=!@#%^&*~-]{11,200}/.source;
+
 /** Secrets that are known by the text before them. That text is the first group, and is kept. */
 const AFTER_PREFIX = [
   /(:\/\/[^\s:/@]{0,100}:)[^\s/@${<][^\s/@]{2,200}(?=@)/g,
@@ -34,6 +38,9 @@ const AFTER_PREFIX = [
   /((?:Authorization["']?: ?["']?(?:token|Basic)|PRIVATE-TOKEN:) )(?=[\w+/=-]{0,40}\d)[\w+/=-]{20,}/gi,
   /(aws_secret_access_key["']? {0,4}[=:] {0,4}["']?)[A-Za-z0-9/+]{40}/gi,
   /(_authToken=|AccountKey=|SharedAccessKey=)[\w+/=-]{32,}/g,
+  // A value that is assigned to a name such as `apiKey` or `DB_PASSWORD`, in quotes or as the rest of its line.
+  new RegExp(`(${SECRET_NAME}["']? {0,4}(?::=?|=>?) {0,4}["'])${RANDOM_VALUE}(?=["'])`, "gi"),
+  new RegExp(`(${SECRET_NAME}(?:=|: ))${RANDOM_VALUE}$`, "gim"),
   // The private numbers of a key, as a JSON Web Key and in .NET's XML.
   /("(?:d|p|q|dp|dq|qi)\\?": ?\\?"|<(?:D|P|Q|DP|DQ|InverseQ)>)[\w+/=-]{40,}/g,
 ];

@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
-import { maskSecrets, registerSecret } from "@joan-agents/core/internal";
+import { registerSecret } from "@joan-agents/core/adapter";
+import { maskSecrets } from "@joan-agents/core/internal";
 import { describe, expect, test } from "vitest";
 import { team } from "./support/team.js";
 
@@ -29,6 +30,15 @@ describe("maskSecrets", () => {
     expect(masked).toMatch(/^key: ".*\[secret masked\]", next$/);
     expect(masked).not.toContain("aB3x");
   });
+
+  test.each([
+    'const apiKey = "%";',
+    "'client_secret' => '%',",
+    "  POSTGRES_PASSWORD: %",
+    "export SHOP_TOKEN=%",
+  ])("a random value under a secret's name: %s", (line) =>
+    expect(maskSecrets(line.replace("%", filler(16)))).toBe(line.replace("%", "[secret masked]")),
+  );
 
   test("a password in a URL", () => {
     expect(maskSecrets("postgres://app:hunter22@db/app")).toBe("postgres://app:[secret masked]@db/app");
@@ -74,6 +84,9 @@ describe("maskSecrets", () => {
   test.each([
     "task-ant-colony-optimisation-for-the-scheduler",
     "http://localhost:3000/users/@me",
+    "token: base64EncodedToken",
+    'password = "correct-horse-battery"',
+    "secret = sha256(i18n4users)",
     "redis://user:$PASSWORD@host",
     'if (line === "-----BEGIN PRIVATE KEY-----") start();',
     "commit 3f9a1c2e3f9a1c2e3f9a1c2e3f9a1c2e3f9a1c2e",

@@ -47,7 +47,8 @@ export function summaryWithoutText({ tasks, outage, ...totals }: Summary): Summa
     tasks: tasks.map(taskWithoutText),
     outage: outage && {
       ...outage,
-      message: `A service failed, or the day's budget is used up. ${HOW_TO_SEE}`,
+      // Only the day's budget stops a run that is still ok, and its message holds nothing but figures.
+      message: totals.ok ? outage.message : `A service failed, or the day's budget is used up. ${HOW_TO_SEE}`,
     },
   };
 }
@@ -62,10 +63,13 @@ export function printVerificationWithoutText(out: Output, result: Verification):
       "",
       ...criteria.map(({ id, status }) => `- ${id}: ${status}`),
       ...(result.empty ? ["- The branch changes nothing."] : []),
+      ...(result.requirementsChanged ? ["- The requirements have changed since the plan was made."] : []),
+      `- Concerns outside the criteria: ${result.concerns.length}`,
       `- Criteria that could not be confirmed: ${result.unconfirmed.length}`,
       `- Planned files that the branch deletes or empties: ${result.deleted.length}`,
       `- Planned files that the branch does not change: ${result.untouched.length}`,
       `- Changed files that were not planned: ${result.unplanned.length}`,
+      `- Changed files that were not read: ${result.unread.length + result.outside.length + result.hidden}`,
       "",
       posted
         ? "The whole result is in a comment on the task."
