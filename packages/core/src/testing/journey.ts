@@ -2,6 +2,7 @@ import { systemClock } from "../clock.js";
 import type { Task } from "../contracts/task.js";
 import type { RunOptions } from "../runner/options.js";
 import { runAgents } from "../runner/run-agents.js";
+import { CONFLICTS_LABEL } from "../thread/postscript.js";
 import { fixedAgents } from "./agents.js";
 import { ContractViolation, ensure, show } from "./check.js";
 import { manualClock } from "./clock.js";
@@ -54,8 +55,10 @@ export async function startJourney(harness: Harness, via: "id" | "queue"): Promi
     clock: options.pace ? systemClock : manualClock(),
   };
 
+  // All journeys plan the same files, so each one's plan names those before it as colliding.
   const comparable = (text: string): string =>
     text
+      .replace(new RegExp(`^.*${CONFLICTS_LABEL}.*$`, "gm"), "")
       .replace(/^.*joan-agents ·.*$/gm, "")
       .replace(/https?:\/\/\S+|plan\\?-\S+\.md/g, "")
       .replaceAll(word, "")

@@ -4,7 +4,8 @@ import type { Conflict } from "../contracts/team.js";
 import { codeSpan, safeLine } from "../markdown/safe.js";
 import { type Node, textOf } from "../markdown/tree.js";
 
-const LABELS = { mentions: "Cc:", conflicts: "Other open plans change the same files:" };
+export const CONFLICTS_LABEL = "Other open plans change the same files:";
+const LABELS = { mentions: "Cc:", conflicts: CONFLICTS_LABEL };
 const MAX_NAMED = { plans: 5, files: 3 };
 /** Every board's comments hold at least 2,000 characters, and the plan needs most of them. */
 const MAX_CONFLICTS_LENGTH = 600;
