@@ -406,11 +406,44 @@ importers:
         specifier: ^11.3.0
         version: 11.3.0
 
+  examples/file-board:
+    dependencies:
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   examples/rest-board:
     dependencies:
       '@joan-agents/core':
         specifier: workspace:^
         version: link:../../packages/core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  examples/sdk:
+    dependencies:
+      '@joan-agents/agents-architect':
+        specifier: workspace:^
+        version: link:../../packages/agents-architect
+      '@joan-agents/agents-ba':
+        specifier: workspace:^
+        version: link:../../packages/agents-ba
+      '@joan-agents/board-memory':
+        specifier: workspace:^
+        version: link:../../packages/board-memory
+      '@joan-agents/codebase':
+        specifier: workspace:^
+        version: link:../../packages/codebase
+      '@joan-agents/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@joan-agents/llm':
+        specifier: workspace:^
+        version: link:../../packages/llm
       zod:
         specifier: 'catalog:'
         version: 4.6.7

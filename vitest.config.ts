@@ -26,7 +26,9 @@ export default defineConfig(({ mode }) => ({
   ],
   test: {
     // The release checks have a config of their own, in `test/`.
-    include: [`{apps,packages,examples}/*/test/**/*.${mode === "e2e" ? "e2e" : "test"}.ts`],
+    include: ["{apps,packages,examples}/*/test/**", "test/manual"].map(
+      (folder) => `${folder}/*.${mode === "e2e" ? "e2e" : "test"}.ts`,
+    ),
     globalSetup: "tooling/test-environment.ts",
     // Loading the packages again for each file would take longer than the tests. So a test must undo what it
     // changes in the process. Vitest does that for spies and stubbed variables.

@@ -1,8 +1,5 @@
-import MarkdownIt from "markdown-it";
-import { FILES, read } from "./repository.js";
-
-const parser = new MarkdownIt({ html: true });
-const tokensOf = (page: string) => parser.parse(read(page), {});
+import { tokensOf } from "./page.js";
+import { FILES } from "./repository.js";
 
 /** The Markdown that people read. Prompts and fixtures are left out. */
 export const PAGES = FILES.filter((file) => file.endsWith(".md") && !/\/(src|fixtures)\//.test(file));

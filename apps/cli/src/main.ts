@@ -29,7 +29,7 @@ Examples:
 Exit codes: 0 done, 1 a task or service failed, 2 bad usage, config or input.`;
 
 // Files under commands/ only declare flags, and load their work from actions/. That keeps --help quick.
-function createProgram(context: Context): Command {
+export function createProgram(context: Context): Command {
   const program = new TextFriendlyCommand("joan-agents")
     .description("Turns a raw backlog into approved, buildable plans, on the tracker you use.")
     .option("--config <file>", "use this config, not the nearest .joan-agents.json")

@@ -59,7 +59,7 @@ describe("with Redis", () => {
     const config = {
       board: {
         module: fileURLToPath(new URL("fixtures/hooked-board.js", import.meta.url)),
-        url: tracker.url,
+        apiUrl: tracker.url,
       },
       llm: { provider: "none" },
       settings: { pollingIntervalMinutes: SOAK ? 0.25 : 0.04 },

@@ -133,10 +133,10 @@ export function restBoard({ url, token }) {
 
 export default defineBoard({
   apiVersion: 1,
-  about: { label: "Tracker", name: ({ url }) => `the tracker at ${url}` },
-  options: z.object({ url: z.url() }),
-  create({ url }, { env }) {
+  about: { label: "Tracker", flags: ["apiUrl"], name: ({ apiUrl }) => `the tracker at ${apiUrl}` },
+  options: z.object({ apiUrl: z.url() }),
+  create({ apiUrl }, { env }) {
     const missing = "Set TRACKER_TOKEN to the token of a member of the tracker.";
-    return restBoard({ url, token: checkedToken(env.TRACKER_TOKEN, "TRACKER_TOKEN", missing) });
+    return restBoard({ url: apiUrl, token: checkedToken(env.TRACKER_TOKEN, "TRACKER_TOKEN", missing) });
   },
 });

@@ -8,16 +8,15 @@ import { startTracker } from "../tracker/server.js";
 async function project() {
   const tracker = await startTracker();
   onTestFinished(() => tracker.close());
-  const config = { board: { module: "rest-board", url: tracker.url }, llm: { provider: "none" } };
-  const cli = workspace({ ...REPOSITORY, ".joan-agents.json": config }, { TRACKER_TOKEN: "demo" });
+  const cli = workspace(REPOSITORY, { TRACKER_TOKEN: "demo" });
   mkdirSync(cli.path("node_modules"));
   symlinkSync(fileURLToPath(new URL("..", import.meta.url)), cli.path("node_modules/rest-board"), "junction");
+  await cli.json(["init", "--yes", "--module", "rest-board", "--api-url", tracker.url, "--llm", "none"]);
   return cli;
 }
 
 it("takes a task from init to a hand-over, as an installed package", async () => {
   const cli = await project();
-  await cli.json(["init", "--yes"]);
   const { id } = await cli.json(["task", "add", "--title", "Export invoices", "--description", COMPLETE]);
   await cli.json(["run"]);
   await cli.json(["task", "approve", id]);
