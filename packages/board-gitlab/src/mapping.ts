@@ -8,12 +8,12 @@ export const ISSUE_TYPES = ["issue", "task"];
 export const OFF_BOARD = "Not on the board";
 
 /**
- * A child task is often a developer's own note, and a comment on a Service Desk issue is mailed to an outsider.
- * So those two join the board only with a column's label.
+ * A child task is often a developer's own note, so it joins the board only with a column's label. A Service Desk issue
+ * never does, because GitLab would mail the agents' comments, which quote code, to the customer.
  */
 function isOnBoard(issue: Issue, hasColumnLabel: boolean): boolean {
-  if (issue.issue_type === "issue" && !issue.service_desk_reply_to) return true;
-  return hasColumnLabel && ISSUE_TYPES.includes(issue.issue_type);
+  if (issue.service_desk_reply_to) return false;
+  return issue.issue_type === "issue" || (hasColumnLabel && ISSUE_TYPES.includes(issue.issue_type));
 }
 
 const toPerson = ({ username, name }: Account): Person => ({ id: username, name: name || username });

@@ -14,7 +14,7 @@ const label = (name: string) => ({ id: name, name });
 const draft = { title: "Part", description: "", column: label("To Do") };
 const COLUMNS = { columns: ["To Do", "Analyse", "Development"], tags: [] };
 
-test("incidents stay off the board, and child tasks and Service Desk issues join with a column's label", async () => {
+test("incidents and Service Desk issues stay off the board, and child tasks join with a column's label", async () => {
   const { gitlab, board } = await setUp();
   const labels = ["To Do"];
   const on = [
@@ -24,10 +24,11 @@ test("incidents stay off the board, and child tasks and Service Desk issues join
   ];
   const off = [
     gitlab.addIssue(),
+    gitlab.addIssue({ labels }),
     gitlab.addIssue({ issue_type: "task" }),
     gitlab.addIssue({ issue_type: "incident", labels }),
   ];
-  for (const id of [on[1], off[0]]) gitlab.issue(id).service_desk_reply_to = "customer@example.com";
+  for (const id of off.slice(0, 2)) gitlab.issue(id).service_desk_reply_to = "customer@example.com";
   expect((await all(board.listTasks({}))).map(({ id }) => id)).toEqual(on);
 
   await board.create(COLUMNS);
