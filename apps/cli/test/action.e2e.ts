@@ -56,7 +56,7 @@ describe("a pass", () => {
 
     await github.addComment(id, "@approve-plan", "writer");
     const approved = await runner.run({ ...RUN, event: "issue_comment" });
-    expect(approved).toMatchObject({ code: 0, log: expect.stringContaining(`${id}: plan-approved`) });
+    expect(approved).toMatchObject({ code: 0, log: expect.stringContaining(`${id}: plan-approved\n`) });
     expect(await github.labelsOf(id)).toEqual(["Development", "Planned"]);
 
     expect(runner.cached()).toContain("plan-approved");
@@ -71,7 +71,10 @@ describe("a pass", () => {
     project.write(".joan-agents.json", { ...config, budget: { perDayUsd: Number(spent) } });
     const next = await github.addIssue({ title: "Print invoices", body: COMPLETE });
     const calls = model.requests.length;
-    expect((await runner.run(RUN)).log).toContain("(budget.perDayUsd)");
+    expect(await runner.run(RUN)).toMatchObject({
+      code: 0,
+      log: expect.stringContaining("(budget.perDayUsd)"),
+    });
     expect([model.requests.length, await github.labelsOf(next)]).toEqual([calls, []]);
   });
 

@@ -70,7 +70,7 @@ test("the board says why the agents are held up", async () => {
   await person.add({ title: "Export invoices" });
   const { analyst } = easyAgents();
   analyst.analyse.mockRejectedValue(
-    new ModelError("rate-limited", "The budget is spent.", { retryAfterMs: 3_600_000 }),
+    new ModelError("rate-limited", "The budget is spent.", { reason: "budget", retryAfterMs: 3_600_000 }),
   );
   const { get } = testApp({ board, agents: [analyst] });
   await until(async () => expect((await get("/board")).delay).toContain("The budget is spent."));

@@ -54,8 +54,8 @@ function describeEvent(event: AgentEvent): string {
   if (event.type !== "task") return event.message;
   const writes = (event.writes ?? []).map((write) => `\n${indent(describeWrite(write))}`).join("");
   const report = OUTCOME_STYLES[event.outcome](event.message);
-  // Other tools match on the start of the line, so the key comes last.
-  const key = style.dim(` (${oneLine(event.key)})`);
+  // Other tools match on the start of the line, so the key comes last. Without a title, the line starts with it.
+  const key = event.message.startsWith(`${event.key}: `) ? "" : style.dim(` (${oneLine(event.key)})`);
   return `${report}${key}${writes}${writes && "\n"}`;
 }
 
