@@ -13,7 +13,7 @@ describe("the workflow, by commands", () => {
       "BA single pass complete:\n- Processed: 2 tasks\n- Tagged Ready: 1\n- Need Clarification: 1\n- Awaiting Response: 0\n",
     );
     const { stdout } = await project.run(["architect"]);
-    expect(stdout).toMatch(/^Created plan for 'Export invoices as CSV', awaiting approval$/m);
+    expect(stdout).toMatch(/^Created plan for 'Export invoices as CSV', awaiting approval \(#1\)$/m);
     expect(stdout).toContain(
       "Architect single pass complete:\n- Plans created: 1\n- Plans approved: 0\n- Awaiting approval: 1",
     );

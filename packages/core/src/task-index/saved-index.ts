@@ -11,7 +11,15 @@ const progressSchema = z.object({
 
 export type Progress = z.infer<typeof progressSchema>;
 
-/** What the next process needs to carry on from the feed. Its size does not depend on how many tasks are handed over. */
+const plannedWorkSchema = z.object({
+  files: z.array(z.string()),
+  branch: z.string().optional(),
+  commit: z.string().optional(),
+  isWhole: z.boolean(),
+  isHandedOver: z.boolean(),
+});
+
+/** What the next process needs to carry on from the feed. */
 export const savedIndexSchema = z.object({
   progress: progressSchema,
   /** These tasks wait for a person, and are not read again until they change. */
@@ -26,6 +34,8 @@ export const savedIndexSchema = z.object({
   ),
   /** These tasks had work, and are read again whatever the feed says. */
   due: z.array(z.string()),
+  /** The plans that have been read, so that a new plan is compared with them without reading them again. */
+  plans: z.array(z.object({ id: z.string(), work: plannedWorkSchema, place: z.string(), at: z.number() })),
 });
 
 export type SavedIndex = z.infer<typeof savedIndexSchema>;

@@ -256,6 +256,8 @@ export class TaskIndex {
       const boardSize = Math.max(entries.length, wholeBoard ? 0 : (this.#progress?.boardSize ?? 0));
       this.#entries = new Map(entries.map((entry) => [entry.id, entry]));
       this.#statuses = undefined;
+      for (const id of connection.notedPlans.keys())
+        if (!this.#entries.has(id)) connection.notedPlans.delete(id);
       this.#progress = { cursor, fullReadAt, boardSize };
       this.#refreshedAt = fullReadAt;
     } catch (error) {
@@ -271,11 +273,15 @@ export class TaskIndex {
     this.#progress = saved?.progress;
     for (const entry of saved?.waiting ?? []) this.#entries.set(entry.id, entry);
     for (const id of saved?.due ?? []) this.changed.add(id);
+    for (const { id, ...noted } of saved?.plans ?? []) this.connection.notedPlans.set(id, noted);
   }
 
   #save(): void {
     if (!this.#progress || !this.options.cache) return;
-    const saved: SavedIndex = { progress: this.#progress, waiting: [], due: [...this.changed] };
+    const plans = [...this.connection.notedPlans].flatMap(([id, { work, place, at }]) =>
+      work && place ? { id, work, place, at } : [],
+    );
+    const saved: SavedIndex = { progress: this.#progress, waiting: [], due: [...this.changed], plans };
     for (const { id, key, title, rank, next } of this.queue()) {
       if (next.need === "person")
         saved.waiting.push({ id, key, title, rank, next: { ...next, need: "person" } });
