@@ -52,7 +52,10 @@ export async function startGitHub() {
   });
   const emulatorUrl = `http://127.0.0.1:${new URL(emulator.url).port}`;
 
+  const editedPaths: string[] = [];
+
   async function forward(login, method, path, body?): Promise<Reply> {
+    if (method === "PATCH") editedPaths.push(path);
     const response = await fetch(emulatorUrl + path, {
       method,
       headers: { authorization: `Bearer ${tokenOf(login)}`, "content-type": "application/json" },
@@ -62,6 +65,9 @@ export async function startGitHub() {
     const reply = (await response.text()) || "null";
     function amend(key, value) {
       if (key === "permissions") return { pull: true, push: canPush(login) };
+      // The emulator saves a new comment twice, so on a busy machine it can look edited.
+      if (value?.issue_url && !editedPaths.some((each) => each.endsWith(`/comments/${value.id}`)))
+        return { ...value, updated_at: value.created_at };
       return BOTS.includes(value?.login) ? { ...value, type: "Bot" } : value;
     }
     return { status: response.status, headers: link ? { link } : {}, body: JSON.parse(reply, amend) };
