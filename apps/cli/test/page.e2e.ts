@@ -365,7 +365,7 @@ describe("it says what is going on", () => {
     await button("Try now").click();
     await page.clock.setSystemTime(Date.now() + 180_000);
     await page.getByText("This try has run for 3 min with no result").waitFor();
-    await banner.waitFor();
+    await page.getByText("The agents have waited 3 min for an answer").waitFor();
     answer(READY);
     await heading("Review the plan");
     await banner.waitFor({ state: "detached" });

@@ -1,4 +1,4 @@
-import { BoardError, ModelError } from "@joan-agents/core";
+import { BoardError, boardClient, ModelError } from "@joan-agents/core";
 import { systemClock } from "@joan-agents/core/internal";
 import { manualClock } from "@joan-agents/core/testing";
 import { describe, expect, test, vi } from "vitest";
@@ -339,4 +339,34 @@ test("a stranded task can be planned, and given a priority", async () => {
   await until(async () =>
     expect(await get(`/tasks/${id}`)).toMatchObject({ state: "needs-review", priority: "urgent" }),
   );
+});
+
+test("a retried comment is not taken for the same words from someone else", async () => {
+  const us = { id: "owner", name: "owner", bot: false, trusted: true };
+  const { board, person } = await preparedBoard({ account: async () => us });
+  await person.add({ title: "Title" });
+  await person.comment("1", "Yes.", { author: { ...us, id: "ana", name: "Ana" } });
+  const retry = { text: "Yes.", idempotencyKey: "one-attempt", firstSentAt: new Date() };
+  await testApp({ board }).post("/tasks/1/comments", retry);
+  expect((await person.show("1")).comments.map(({ author }) => author.id)).toEqual(["ana", "owner"]);
+});
+
+test("a revision is kept whole, and one that an earlier release replaced still has its sub-tasks", async () => {
+  const { board, person } = await preparedBoard({ watch, local: true });
+  const { id } = await person.add({ title: "Export invoices" });
+  const { post, get } = testApp({ board, agents: easyAgents().agents });
+  await until(async () => expect((await get(`/tasks/${id}`)).state).toBe("needs-review"));
+  const { document } = (await person.show(id)).plan;
+  await post(`/tasks/${id}/revise`, { text: "Use semicolons." });
+  await until(async () => expect((await person.show(id)).plan.previous).toEqual({ ...document, number: 1 }));
+
+  const getNewest = (taskId, name) =>
+    name === `plan-${id}.md` ? board.documents.get(taskId, name) : undefined;
+  const { plan } = await boardClient({
+    board: { ...board, documents: { ...board.documents, get: getNewest } },
+  }).show(id);
+  expect(plan.previous).toEqual({
+    number: 1,
+    subtasks: document.subtasks.map((each) => ({ ...each, covers: [] })),
+  });
 });

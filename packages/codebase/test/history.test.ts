@@ -31,11 +31,15 @@ test("lists, searches and shows commits, and no hidden file", async () => {
   expect(await history.commit(rounding.slice(0, 8))).toMatchObject(shown);
   expect(await history.change(rounding, "b.ts")).toEqual({ before: "total\n", after: "total\nhalfEven\n" });
   expect(await history.change(first, "b.ts")).toEqual({ before: undefined, after: "total\n" });
+  expect(await history.file(first, "b.ts")).toBe("total\n");
+  for (const path of ["", "missing.ts"])
+    await expect(history.file(first, path)).rejects.toMatchObject({ kind: "not-found" });
 
   await expect(history.commit(hidden)).rejects.toMatchObject({ kind: "not-found" });
   await expect(history.change(rounding, "a.ts")).rejects.toMatchObject({ kind: "not-found" });
   for (const path of [".env", "../other.ts", "private/key.ts"]) {
     await expect(history.change(hidden, path)).rejects.toMatchObject({ kind: "denied" });
+    await expect(history.file(hidden, path)).rejects.toMatchObject({ kind: "denied" });
     await expect(history.log({ path })).rejects.toMatchObject({ kind: "denied" });
   }
 });
@@ -60,6 +64,7 @@ test.each([
   });
   for (const id of [first, commits[0]])
     await expect(history.change(id, "prod.json")).rejects.toMatchObject({ kind: "denied" });
+  await expect(history.file(first, "prod.json")).rejects.toMatchObject({ kind: "denied" });
   expect((await (await diff()).read("prod.json")).before).toBeUndefined();
 
   rmSync(join(root, "gone.ts"));

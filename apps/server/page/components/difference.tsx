@@ -19,7 +19,11 @@ function shortened(unchanged: string, isFirst: boolean, isLast: boolean): string
 /** Shows the removed and the added words. Long unchanged stretches are left out. */
 export function Difference({ before, after }: { before: string; after: string }): VNode {
   return useMemo(() => {
-    const changes = diffArrays(wordsOf(before), wordsOf(after), { timeout: PATIENCE_MS }) ?? [];
+    const changes =
+      diffArrays(wordsOf(before), wordsOf(after), {
+        timeout: PATIENCE_MS,
+        comparator: (a, b) => a.trim() === b.trim(),
+      }) ?? [];
     const parts = changes.map((change, at) => {
       const value = change.value.join("");
       return { ...change, value: at === changes.length - 1 ? value.trimEnd() : value };

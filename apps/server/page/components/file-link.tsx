@@ -7,8 +7,10 @@ export interface Place {
   lines?: [first: number, last: number];
 }
 
+export const NO_FILES = { cited: new Map<string, string>(), open: (_place: Place): void => {} };
+
 /** The files that a task's texts name, by the text that names each, and how to open one. */
-export const Files = createContext({ cited: new Map<string, string>(), open: (_place: Place): void => {} });
+export const Files = createContext(NO_FILES);
 
 /** A file's name, perhaps with lines as in `a.ts:4-9`, `a.ts#L4` or `a.ts (lines 4-9)`. */
 const CITATION =

@@ -1,10 +1,10 @@
 import type { BuildState, BuildStatus } from "@joan-agents/core";
 import type { VNode } from "preact";
-import { Markdown } from "../components/markdown.js";
 import { Ago } from "../components/time.js";
 import { CopyBrief } from "./commands.js";
 import { Conflicts } from "./plan-review.js";
 import type { Screen } from "./screen.js";
+import { CommentText } from "./thread.js";
 
 export const BUILD_GUIDE: Record<BuildState, string> = {
   ready:
@@ -38,7 +38,7 @@ function Progress({ build: { progress, branch } }: { build: BuildStatus }): VNod
 /** How far a handed-over task has come. The newest check stays here, whatever is written after it. */
 export function Build({ screen }: { screen: Screen }): VNode {
   const { build, plan, comments, requirementsChanged } = screen.task;
-  const result = comments.find(({ id }) => id === plan?.check);
+  const result = comments.findLast(({ isCheck }) => isCheck);
   return (
     <>
       {build && <Progress build={build} />}
@@ -61,7 +61,7 @@ export function Build({ screen }: { screen: Screen }): VNode {
             <details open={!build.check.ok}>
               <summary>Its result</summary>
               <div class="above-approval">
-                <Markdown text={result.text} />
+                <CommentText comment={result} />
               </div>
             </details>
           )}

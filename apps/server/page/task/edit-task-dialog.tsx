@@ -46,10 +46,14 @@ export function EditTaskDialog({ task, board, onClose }: Props): VNode {
       {clashes.map((field) => (
         <div key={field} class="note stacked clash" data-tone="question" role="alert">
           <p>
-            <strong>Someone else changed the {field}. Yours is not saved.</strong> Replacing theirs takes out{" "}
-            <del>this</del> and puts back <ins>this</ins>:
+            <strong>Someone else changed the {field}. Yours is not saved.</strong> Replacing theirs undoes
+            their change:
           </p>
-          <Difference before={current[field]} after={edits[field]?.base ?? ""} />
+          {/* One's own edits of a description are left out, so that they cannot push what would be lost out of view. */}
+          <Difference
+            before={current[field]}
+            after={edits[field]?.[field === "title" ? "mine" : "base"] ?? ""}
+          />
         </div>
       ))}
       <ErrorNote error={clashes.length > 0 ? undefined : action.error} />

@@ -1,5 +1,6 @@
 import type { CommentView } from "@joan-agents/core";
 import type { VNode } from "preact";
+import { Files, NO_FILES } from "../components/file-link.js";
 import { Markdown } from "../components/markdown.js";
 import { Ago } from "../components/time.js";
 import type { Tone } from "../states.js";
@@ -19,6 +20,13 @@ const KINDS: Partial<Record<CommentView["kind"], { did: string; tone: Tone }>> =
   pause: { did: "paused it", tone: "quiet" },
 };
 
+/** Advice about tags and commands is left out, because this page has buttons for those. */
+export function CommentText({ comment: { text, reason, isCheck } }: { comment: CommentView }): VNode {
+  const markdown = <Markdown text={reason ?? text} />;
+  // A check cites lines of the task's branch, which are not the lines that a link would open.
+  return isCheck ? <Files.Provider value={NO_FILES}>{markdown}</Files.Provider> : markdown;
+}
+
 function Comment({
   screen,
   comment,
@@ -29,8 +37,6 @@ function Comment({
   folded: boolean;
 }): VNode {
   const { id, kind, agent, author, createdAt, planNumber } = comment;
-  // The advice about tags and commands is left out, because this page has buttons for those.
-  const text = comment.reason ?? comment.text;
   const name = agent ? AGENT_NAMES[agent] : author.name || "Someone";
   return (
     <li class="comment" data-tone={KINDS[kind]?.tone ?? "quiet"}>
@@ -48,10 +54,10 @@ function Comment({
         {folded ? (
           <details>
             <summary>Show the comment</summary>
-            <Markdown text={text} />
+            <CommentText comment={comment} />
           </details>
         ) : (
-          <Markdown text={text} />
+          <CommentText comment={comment} />
         )}
         <Attachments screen={screen} commentId={id} />
       </div>

@@ -12,6 +12,7 @@ import { InputError } from "../errors.js";
 import { taskLookup } from "../judge/task-lookup.js";
 import { boundReply } from "../questions/replies.js";
 import { Dependencies } from "../related/dependencies.js";
+import { renewListingFor } from "../related/links.js";
 import { relatedTasks } from "../related/related.js";
 import { requirePublicCode } from "../setup/public-code.js";
 import { survey, surveyAll } from "../task-index/scan.js";
@@ -86,6 +87,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
     lookup: taskLookup(connection),
     async related(id) {
       const { state } = await inspect(connection, await requireTask(connection, id));
+      await renewListingFor(connection, state);
       return relatedTasks(connection, state);
     },
     codeStatus: (id) => codeStatus(connection, id, repository),

@@ -70,6 +70,8 @@ export interface CommentView {
   /** The agent that posted it. */
   agent?: AgentRole;
   questions?: AskedQuestion[];
+  /** It is a result of `verify`. */
+  isCheck?: boolean;
   /** On the comment that announces a plan: 1 for the first. */
   planNumber?: number;
 }
@@ -106,8 +108,6 @@ export interface TaskView extends TaskStatus {
     remarks: string[];
     /** Once it is handed over: whether each sub-task of the checklist is ticked, by its id. */
     ticks?: Record<string, boolean>;
-    /** The id of the comment that holds the newest result of `verify`. */
-    check?: string;
     /** How many more questions about it the Architect will answer. */
     questionsLeft: number;
     /** Why it no longer fits the task, as a sentence. It cannot be approved then. */

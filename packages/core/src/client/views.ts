@@ -88,6 +88,7 @@ function commentView(event: ThreadEvent, { revisions }: TaskState): CommentView 
     kind: commentKindOf(event),
     agent: event.agent,
     ...(event.type === "questions" && { questions: readQuestions(event.blocks) }),
+    ...(event.type === "check" && { isCheck: true }),
     ...(planNumber && { planNumber }),
   };
 }
@@ -129,7 +130,6 @@ async function planView(connection: Connection, state: TaskState, step: Step): P
     remarks: remarksOn(state.plan).flatMap(({ comment, asksToExplain }) => (asksToExplain ? [] : comment.id)),
     questionsLeft: questionsLeft(state),
     ...(checklist && { ticks: Object.fromEntries(checklist.items.map(({ id, ticked }) => [id, ticked])) }),
-    ...(state.check && { check: state.check.comment.id }),
   };
 }
 

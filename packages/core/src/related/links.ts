@@ -39,3 +39,11 @@ export async function readLinked(connection: Connection, link: string): Promise<
   const [id] = (await connection.openTasks.lookup(byKey)).idsOf(normalKey(link));
   return id === undefined || id === link ? undefined : unlessRefused(readTask(connection, id));
 }
+
+/** Where tasks cannot be read by key, a blocker or a task of a split that is newer than the listing would not be found. */
+export async function renewListingFor(connection: Connection, state: TaskState): Promise<void> {
+  const listed = await connection.openTasks.lookup(byKey);
+  const keys = [...(state.split?.done ?? []), ...writtenLinksOf(state).blockers];
+  const missing = keys.findLast((key) => listed.idsOf(normalKey(key)).length === 0);
+  if (missing && !(await unlessRefused(readTask(connection, missing)))) connection.openTasks.expire();
+}
