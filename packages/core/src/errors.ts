@@ -67,7 +67,7 @@ export class ModelError extends Error {
    * - `time-out`, `oversized` (`unavailable`): no reply in time, or one past the size limit. The cause may be this
    *   one request, which is probably billed.
    * - `blocked` (`forbidden`): a 403 that names neither the key nor the model, as a gateway sends for one text.
-   * - `cut-prompt` (`invalid`): the server dropped part of the prompt. Its set-up is at fault, not the task.
+   * - `cut-prompt` (`invalid`): the server dropped part of the prompt. Its set-up is the cause, not the task.
    * - `images` (`invalid`): the model or its server refused the request's images. It may work without them.
    */
   readonly reason?: "billing" | "budget" | "time-out" | "oversized" | "blocked" | "cut-prompt" | "images";
@@ -103,7 +103,7 @@ export class TaskError extends Error {
   }
 }
 
-/** Bad usage, config or input, which only the user can mend. The message names the cause and the remedy. */
+/** Bad usage, config or input, which only the user can fix. The message names the cause and the remedy. */
 export class InputError extends Error {
   override readonly name = "InputError";
 

@@ -71,7 +71,7 @@ export async function reviewTasks<T extends LooseTask>(
   const ask = (task: LooseTask): Promise<JudgeResult<Verdict>> =>
     judgeTask(analyst, task, { account: `review:${randomUUID()}`, budget, ledger, signal, warn, onCall });
 
-  /** Rejects only when the service or the set-up is at fault. */
+  /** Rejects only when the service or the set-up is the cause. */
   async function judge(task: T): Promise<Review<T>> {
     try {
       const { value, failure } = await ask(task);

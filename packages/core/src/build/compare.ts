@@ -73,7 +73,7 @@ async function citationError({ path, line, quote }: Citation, diff: BranchDiff):
 }
 
 /** What is wrong with a verifier's findings: a criterion left out, a claim with no evidence, or a line that is not as quoted. */
-export async function findEvidenceFaults(
+export async function findEvidenceErrors(
   findings: Findings,
   criteria: readonly Criterion[],
   diff: BranchDiff,

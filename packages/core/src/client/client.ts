@@ -43,7 +43,7 @@ async function list(connection: Connection, filter: { column?: string; tag?: str
   const { layout } = connection;
   const { column, tag: tagName } = filter;
   const columns = column === undefined ? undefined : [await layout.column(column)];
-  // A task can bear a tag that the board does not describe, such as an organisation's label.
+  // A task can have a tag that the board does not describe, such as an organisation's label.
   const tag = tagName === undefined ? undefined : await layout.findTag(tagName);
   const tasks = await mapTasks(connection, { columns, tag }, ({ comments: _comments, ...task }) => task);
   return tasks

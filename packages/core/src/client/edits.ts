@@ -81,11 +81,11 @@ export async function addComment(
 /** The changes of tags that set a priority, on a board that keeps it in them. */
 async function tagsForPriority(
   { board, layout }: Connection,
-  borne: string[],
+  currentTags: string[],
   priority: Priority | undefined,
 ): Promise<{ add: string[]; remove: string[] }> {
   if (!priority || board.setPriority) return { add: [], remove: [] };
-  if (board.priorityInTags) return priorityLabels(priority, borne, (await layout.describe()).tags);
+  if (board.priorityInTags) return priorityLabels(priority, currentTags, (await layout.describe()).tags);
   throw new InputError("This board's adapter cannot change a priority. Change it in the tracker itself.");
 }
 
@@ -107,8 +107,8 @@ export async function editTask(connection: Connection, reference: string, edit: 
   const forPriority = await tagsForPriority(connection, tags, priority);
   const addTags = [...(edit.addTags ?? []), ...forPriority.add];
   const unwanted = [...(edit.removeTags ?? []), ...forPriority.remove];
-  const borne = tags.filter((name) => unwanted.some((other) => sameName(name, other)));
-  const removeTags = await Promise.all(borne.map((name) => removableTag(connection, name)));
+  const namesToRemove = tags.filter((name) => unwanted.some((other) => sameName(name, other)));
+  const removeTags = await Promise.all(namesToRemove.map((name) => removableTag(connection, name)));
 
   const text = { ...(title !== undefined && { title }), ...(description !== undefined && { description }) };
   if (Object.keys(text).length > 0) await access.writeUntilDone(() => board.editTask(id, text));

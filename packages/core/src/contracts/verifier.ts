@@ -16,7 +16,7 @@ const citations = z
   )
   .max(5);
 
-/** Validates the shape of `Findings`. `findEvidenceFaults` checks them against the files. */
+/** Validates the shape of `Findings`. `findEvidenceErrors` checks them against the files. */
 export const findingsSchema = z.object({
   criteria: z
     .array(

@@ -1,6 +1,6 @@
 // The schema and the check for each kind of result. They are the same for a model, an MCP client and a custom agent.
 import * as z from "zod";
-import { findEvidenceFaults } from "../build/compare.js";
+import { findEvidenceErrors } from "../build/compare.js";
 import type { Brief, ExplainBrief, PlanBrief, Repository } from "../contracts/agent.js";
 import { type Pushback, pushbackSchema, type Verdict, verdictSchema } from "../contracts/verdict.js";
 import { type Findings, findingsSchema, type VerifyBrief } from "../contracts/verifier.js";
@@ -130,7 +130,7 @@ export function findingsSpec({ plan, diff }: VerifyBrief): ResultSpec<Findings> 
     schema: findingsSchema,
     check: async (findings) => ({
       value: findings,
-      warnings: await findEvidenceFaults(findings, plan.criteria, diff),
+      warnings: await findEvidenceErrors(findings, plan.criteria, diff),
     }),
   };
 }

@@ -6,9 +6,10 @@ import type { TaskLookup } from "../contracts/agent.js";
 import type { RelatedTask } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { readLinked } from "../related/links.js";
-import { hasOnlyTag, searchBoard } from "../related/related.js";
+import { searchBoard } from "../related/related.js";
 import { maskSecrets } from "../secrets.js";
 import { currentCriteria } from "../workflow/criteria.js";
+import { hasOnlyTag } from "../workflow/position.js";
 import { requirementsIn } from "../workflow/requirements.js";
 import { buildBrief } from "./brief.js";
 

@@ -4,8 +4,8 @@ import MarkdownIt, { type StateBlock } from "markdown-it";
 type Parser = InstanceType<typeof MarkdownIt>;
 
 /** A quote is one level, and a list two. */
-const DEEPEST_BLOCK = 20;
-const MOST_LAZY_LINES = 10_000;
+const MAX_BLOCK_DEPTH = 20;
+const MAX_LAZY_LINES = 10_000;
 
 // Each quote looks ahead over every line that might continue it without a `>`, which can be all the lines that
 // follow. Once that has happened far more often than in any real text, a quote ends where its markers do.
@@ -14,12 +14,12 @@ const lazyLines = new WeakMap<StateBlock, number>();
 function endsQuote(state: StateBlock): boolean {
   const count = (lazyLines.get(state) ?? 0) + 1;
   lazyLines.set(state, count);
-  return count > MOST_LAZY_LINES;
+  return count > MAX_LAZY_LINES;
 }
 
 function createParser(tables: boolean): Parser {
   // HTML and link definitions stay text, so that nothing a person wrote is missing from the tree.
-  const markdown = new MarkdownIt({ html: false, maxNesting: DEEPEST_BLOCK + 4 }).disable("reference");
+  const markdown = new MarkdownIt({ html: false, maxNesting: MAX_BLOCK_DEPTH + 4 }).disable("reference");
   if (!tables) markdown.disable("table");
   markdown.validateLink = () => true;
   markdown.normalizeLink = (url) => url;
@@ -29,7 +29,7 @@ function createParser(tables: boolean): Parser {
   const paragraph = ruler.getRules("").at(-1);
   // Past `maxNesting`, markdown-it skips the rest of the container. Short of that, markers are read as text instead.
   ruler.before("code", "too_deep", (state, ...range) => {
-    return state.level >= DEEPEST_BLOCK && paragraph?.(state, ...range) === true;
+    return state.level >= MAX_BLOCK_DEPTH && paragraph?.(state, ...range) === true;
   });
   ruler.push("too_lazy", endsQuote, { alt: ["blockquote"] });
   return markdown;

@@ -42,7 +42,7 @@ export function itemDigests(plan: PlanDocument): string {
   return [...digestsOf(plan)].map((entry) => entry.join("")).join("-");
 }
 
-/** How an edited plan differs from the one whose footer bears `items`, as lines of Markdown. */
+/** How an edited plan differs from the one whose footer has `items`, as lines of Markdown. */
 export function planDifferences(plan: PlanDocument, items: string | undefined): string[] {
   if (!items) return ["It was edited after it was posted. Read it again before you start."];
   const posted = new Map(

@@ -61,9 +61,9 @@ function readDetail(inline: Node[], subtask: Subtask): boolean {
 }
 
 /** Reads the sub-tasks of a plan. A top-level item that is not a sub-task is an error, because it would not be handed over. */
-export function parseSubtasks(blocks: Node[]): { subtasks: Subtask[]; faults: string[] } {
+export function parseSubtasks(blocks: Node[]): { subtasks: Subtask[]; errors: string[] } {
   const subtasks: Subtask[] = [];
-  const faults: string[] = [];
+  const errors: string[] = [];
   const topLevel = new Set(blocks.filter(isList).flatMap((list) => list.children));
   for (const node of blocks.flatMap((block) => (block.type === "paragraph" ? block : listItems([block])))) {
     const inline = node.type === "paragraph" ? node.children : leadOf(node);
@@ -75,9 +75,9 @@ export function parseSubtasks(blocks: Node[]): { subtasks: Subtask[]; faults: st
     else if (!(current && readDetail(inline, current)) && topLevel.has(node)) {
       const line = writeInline(inline).replace(CHECKBOX, "").slice(0, 80);
       if (!/^\(?(?:none|n\/a|)\)?\.?$/i.test(line))
-        faults.push(`The item "${line}" has no id such as DEV-1.`);
+        errors.push(`The item "${line}" has no id such as DEV-1.`);
     }
   }
-  for (const { id, text } of subtasks) if (!text) faults.push(`${id} has no text.`);
-  return { subtasks, faults };
+  for (const { id, text } of subtasks) if (!text) errors.push(`${id} has no text.`);
+  return { subtasks, errors };
 }

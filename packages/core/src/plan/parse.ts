@@ -59,18 +59,18 @@ function readBranch([first]: Node[]): string {
 }
 
 /** A plan, or every reason why the document is not one. */
-export type ParsedPlan = { plan: PlanDocument; faults?: undefined } | { plan?: undefined; faults: string[] };
+export type ParsedPlan = { plan: PlanDocument; errors?: undefined } | { plan?: undefined; errors: string[] };
 
-const MAX_FAULTS_SHOWN = 20;
+const MAX_ERRORS_SHOWN = 20;
 
 /** Reads a plan document as trackers and people rewrite it. */
 export function parsePlan(blocks: Node[]): ParsedPlan {
   const sections = splitSections(blocks);
-  const { subtasks, faults: itemFaults } = parseSubtasks(sections.subtasks);
+  const { subtasks, errors: itemErrors } = parseSubtasks(sections.subtasks);
   const branch = readBranch(sections.branch);
-  const faults = [...findStructureErrors(subtasks), ...itemFaults];
-  if (!isValidBranch(branch)) faults.push("The section Branch Name holds no valid branch name.");
-  if (faults.length > 0) return { faults: faults.slice(0, MAX_FAULTS_SHOWN) };
+  const errors = [...findStructureErrors(subtasks), ...itemErrors];
+  if (!isValidBranch(branch)) errors.push("The section Branch Name holds no valid branch name.");
+  if (errors.length > 0) return { errors: errors.slice(0, MAX_ERRORS_SHOWN) };
 
   const [title, ...lead] = sections.head;
   const changes = lead.find((block) => textOf(block).startsWith(CHANGES_LABEL));

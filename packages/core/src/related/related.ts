@@ -3,7 +3,7 @@ import { groupedBy, normalKey } from "../board/open-tasks.js";
 import type { RelatedTask, Relation } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
-import { sameName, type Workflow } from "../workflow/options.js";
+import { hasOnlyTag } from "../workflow/position.js";
 import type { TaskState } from "../workflow/state.js";
 import { Dependencies } from "./dependencies.js";
 import { readLinked } from "./links.js";
@@ -89,11 +89,6 @@ export async function searchBoard(connection: Connection, query: string): Promis
   const ranked = similar.rank({ id: "", title: query, description: "" }, LOOK_UP.limit);
   const byId = new Map((await openTasks.all()).map((task) => [task.id, task]));
   return ranked.flatMap(({ id }) => byId.get(id) ?? []);
-}
-
-/** True for every task when the workflow has no `onlyTag`. */
-export function hasOnlyTag({ tags }: Task, { onlyTag }: Workflow): boolean {
-  return !onlyTag || tags.some((tag) => sameName(tag, onlyTag));
 }
 
 /** The tasks around this one, within a fixed size. Each is read afresh, and a restricted one is left out. */

@@ -29,14 +29,14 @@ export function inputOf(role: AgentRole, state: TaskState): string {
 }
 
 function pauseFor({ failure, faults }: { failure: string; faults?: string[] }): Decision {
-  return { pause: faults ? PAUSE_REASONS.faultyResult(faults) : safeLine(failure) };
+  return { pause: faults ? PAUSE_REASONS.invalidResult(faults) : safeLine(failure) };
 }
 
 /**
  * A related task or an attached file may be what the provider refuses. A refusal is not billed, so the agent is asked
  * again at once without them.
  */
-function retryingAlone<B extends Brief, T>(brief: B, ask: (brief: B) => Promise<T>): Promise<T> {
+function retryingWithoutContext<B extends Brief, T>(brief: B, ask: (brief: B) => Promise<T>): Promise<T> {
   return ask(brief).catch((error: unknown) => {
     const isRefusal =
       error instanceof ModelError && (error.reason ? error.reason === "blocked" : error.kind === "invalid");
@@ -61,7 +61,7 @@ async function decisionOf(
   const connection = method === "rules" || hasFailed ? undefined : runner;
   const origin = { connection: runner, restricted: state.task.restricted, repository: runner.repository };
   const ask = async <B extends Brief, T>(brief: B, get: (brief: B) => Promise<T>): Promise<T> =>
-    retryingAlone(method === "rules" ? brief : await withFiles(brief, runner, state), get);
+    retryingWithoutContext(method === "rules" ? brief : await withFiles(brief, runner, state), get);
   if (agent.role === "ba") {
     const result = await ask(await buildBrief("ba", state, connection), (each) =>
       getVerdict(agent, each, options, origin),
@@ -101,7 +101,7 @@ async function judge(
     try {
       await calls.awaitModel();
       const decision = await decisionOf(runner, agent, state, step, calls.options(budgetAccount(state)));
-      // An agent that works by rules, or keeps its calls from the meter, shows that it works only by its result.
+      // An agent that uses rules, or calls its model without the meter, reports no calls. Its result counts as one.
       if ("method" in decision) calls.answered();
       return decision;
     } catch (error) {

@@ -33,7 +33,10 @@ function preparationFor({ runner }: Job, { state, step }: Inspection): Change | 
   return writesBeforePlanning(state);
 }
 
-/** The task needs no more work, so the interrupted change landed. Only a pause and the Architect's questions, whose tags go on first, can lack their comment. */
+/**
+ * Ends a job whose write failed, but whose task now needs no more work, so the change reached the board after all.
+ * A pause and the Architect's questions set their tags before they comment, so their comment may still have to be posted.
+ */
 async function concludeInterrupted(
   job: Job,
   now: TaskState,
@@ -42,8 +45,8 @@ async function concludeInterrupted(
   const isTagged =
     (change.outcome === "paused" && now.has("paused")) ||
     (job.role === "architect" && change.outcome === "needs-clarification" && now.has("needsClarification"));
-  const lacksNotice = isTagged && now.comments.length === state.comments.length;
-  if (lacksNotice && !(await writeNow(job, change.writes.slice(-1)))) return LEASE_LOST;
+  const lacksComment = isTagged && now.comments.length === state.comments.length;
+  if (lacksComment && !(await writeNow(job, change.writes.slice(-1)))) return LEASE_LOST;
   return { ...resultOf(change), wrote: true };
 }
 
@@ -104,7 +107,7 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
       const { isPreparation, ...result } = await attemptStep(job, inspection, step, (begun) => {
         change = begun;
       });
-      // The recursion ends, because a change that the board keeps undoing soon fails.
+      // This cannot recurse for ever: `writeIfUnchanged` fails a change that the board keeps undoing.
       return isPreparation ? takeStep(job, undefined) : result;
     } catch (error) {
       if (!change || !mayTryAgain(error, attempt)) throw error;
@@ -116,7 +119,7 @@ async function takeStep(job: Job, known: Inspection | undefined): Promise<JobRes
   }
 }
 
-/** Takes one role's next step on one task. `known` spares the first read. Throws only what ends the run. */
+/** Takes one role's next step on one task. `known` is a fresh read of it, if the caller has one. Throws only fatal errors. */
 export async function runJob(job: Job, known?: Inspection): Promise<JobResult> {
   const { runner, lease } = job;
   const isStopped = (): boolean => Boolean(runner.signal?.aborted || lease?.signal.aborted);

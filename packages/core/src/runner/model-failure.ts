@@ -68,7 +68,8 @@ export function afterModelFailure(runner: Runner, attempt: Attempt, error: Model
 
   const record = failures.get(task.id);
   const earlier = record?.atModel?.input === input ? record : undefined;
-  // An outage can begin at any moment, so an answer before this try says something only about a refusal.
+  // If the model answered just before it refused this task, the task is the cause. That does not follow for a time-out
+  // or a 5xx, because an outage may have begun since.
   const followsAnswer =
     error.kind !== "unavailable" && breaker.successes > 0 && breaker.failedTasks.size === 0;
   const failsAlone = earlier?.othersSucceeded && failures.unexplainedAt(role).length === 0;

@@ -41,7 +41,7 @@ export interface Runner extends Connection {
   judging: Map<string, AbortController>;
   /** Decisions that the board has not taken yet, by task, so that a retry does not pay for them again. */
   unposted: LRUCache<string, { input: string; decision: Decision }>;
-  /** By task, to notice a board that undoes our changes. */
+  /** How often in a row each task's column or tags were restored, to notice a board that undoes our changes. */
   repairs: LRUCache<string, { count: number; at: number }>;
 }
 

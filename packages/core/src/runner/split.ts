@@ -56,7 +56,7 @@ async function findCreated(connection: Connection, state: TaskState): Promise<Cr
   return created;
 }
 
-/** The writes up to the next task, whose key those after it need. */
+/** Cuts a change after its first `create-task`, because the later writes need the new task's key. */
 function untilNextTask(change: Change): Change {
   const end = change.writes.findIndex(({ type }) => type === "create-task");
   return end < 0 ? change : { ...change, writes: change.writes.slice(0, end + 1) };

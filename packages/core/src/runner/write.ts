@@ -30,8 +30,8 @@ export async function writeNow(job: Job, writes: Write[]): Promise<boolean> {
 }
 
 /**
- * Counts the changes in a row that only put things back or pause. An automation that undoes them would otherwise be
- * fought as fast as the board allows.
+ * Counts the changes in a row that only restore a column or tags, or pause the task. Without a cap on these, the agents
+ * and a board automation that undoes them would take turns for ever.
  */
 function countRepairs({ runner, id }: Job, { outcome, writes }: Change): number {
   if (outcome !== "paused" && writes.some(({ type }) => type === "add-comment" || type === "create-task"))
@@ -40,7 +40,7 @@ function countRepairs({ runner, id }: Job, { outcome, writes }: Change): number 
   return last && runner.clock.now() - last.at < REPAIR_WINDOW_MS ? last.count + 1 : 1;
 }
 
-/** People win: reads the task once more, and makes the change only if the task still stands as it did. */
+/** Reads the task again, and makes the change only if nobody has changed it, so that a person's edit always wins. */
 export async function writeIfUnchanged(
   job: Job,
   inspection: Inspection,

@@ -52,7 +52,7 @@ export async function readFeed(
   cursor: Cursor,
 ): Promise<{ taskIds: string[]; cursor: Cursor } | undefined> {
   const readAt = clock.now();
-  // Not on every read: quick polls would read each changed task again and again.
+  // Only some reads reach back for late changes. Otherwise quick polls would read each changed task again and again.
   const overlaps = readAt - cursor.overlappedAt >= OVERLAP_MS;
   const since = overlaps ? Math.min(cursor.since, cursor.overlappedAt - OVERLAP_MS) : cursor.since;
   const changes = await access.read(async (options) =>

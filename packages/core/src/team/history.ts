@@ -51,13 +51,13 @@ function questionsOf({ thread: { events } }: TaskState): TaskHistory["questions"
 }
 
 function adviceOf({ thread, milestone, split, task }: TaskState): TaskHistory["advice"] {
-  const standing = milestone?.type === "questions" ? milestone.recommends : undefined;
-  const isTaken = standing === "split" ? split?.started !== undefined : task.closed;
+  const openAdvice = milestone?.type === "questions" ? milestone.recommends : undefined;
+  const isTaken = openAdvice === "split" ? split?.started !== undefined : task.closed;
   const given = new Map<string, TaskHistory["advice"][number]>();
   for (const event of thread.events) {
     const kind = event.type === "questions" && event.recommends;
     if (kind && !given.has(kind))
-      given.set(kind, { at: timeOf(event), isTaken: isTaken && kind === standing });
+      given.set(kind, { at: timeOf(event), isTaken: isTaken && kind === openAdvice });
   }
   return [...given.values()];
 }

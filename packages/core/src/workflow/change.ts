@@ -103,7 +103,7 @@ export function post(
     commentRoom(profile, footer),
     "(Shortened to fit this board's limit on comments.)",
   );
-  // The id alone would not do: a comment whose footer a person has edited away must be able to come again.
+  // The key includes the last comment, so that a comment whose footer a person has edited away can be posted again.
   const idempotencyKey = digest(footer.id, state.comments.at(-1)?.id);
   const hasRoom = text.length + postscriptLength(profile) <= commentRoom(profile, footer);
   const postscript = hasRoom && ["questions", "plan"].includes(footer.kind) ? (profile.postscript ?? []) : [];

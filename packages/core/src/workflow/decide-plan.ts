@@ -11,7 +11,7 @@ import {
   isRevisionRequested,
   objectionsTo,
   type Proposal,
-  standingApproval,
+  validApproval,
 } from "./proposal.js";
 import { PAUSE_REASONS, strandedBecause } from "./reasons.js";
 import { isRevising, type TaskState } from "./state.js";
@@ -50,7 +50,7 @@ function announceOr(state: TaskState, otherwise: () => Step): Next {
   return saved && plan ? { type: "announce", agent: "architect", plan, footer: saved.footer } : otherwise();
 }
 
-/** A plan of Joan's that we cannot read is nobody's mistake, so it leads to `ifUnreadable` and not to a pause. */
+/** An unreadable plan pauses the task, unless Joan's prompt-based agents wrote it. The step is then `ifUnreadable`. */
 function handOver(
   state: TaskState,
   proposal: Plan,
@@ -58,11 +58,11 @@ function handOver(
   ifUnreadable: Step,
 ): Step {
   const offer = proposal.event.offer();
-  const { plan, faults } = offer
+  const { plan, errors } = offer
     ? parsePlan(offer.blocks)
-    : { faults: ["The plan document is gone, or this connection to the board cannot read attachments."] };
+    : { errors: ["The plan document is gone, or this connection to the board cannot read attachments."] };
   if (!offer || !plan) {
-    const reason = PAUSE_REASONS.brokenPlan(faults ?? []);
+    const reason = PAUSE_REASONS.brokenPlan(errors ?? []);
     return proposal.event.isFromJoan ? ifUnreadable : { type: "pause", agent: "architect", reason };
   }
   const edit = approval && editAfter(proposal, offer, approval);
@@ -86,7 +86,7 @@ function reviewOf(state: TaskState, plan: Plan): "revise" | "approved" | "object
   if (has("planRejected") && !hasLeftoverRejection(state))
     return plan.discussion.length > 0 ? "revise" : "none";
   if (hasUnansweredSummaryEdit(plan)) return "objection";
-  if (standingApproval(plan)) return "approved";
+  if (validApproval(plan)) return "approved";
   // While Ready is still on, the plan is not yet pending, so Joan's approval tag is older than the plan.
   const hasApprovalTag = has("planApproved") && !has("ready") && mayApproveByTag(workflow);
   const teamObjects = plan.approval !== undefined || plan.refusals.some(({ of }) => of.role === "team");
@@ -101,7 +101,7 @@ export function decideForPlan(state: TaskState): Next {
 
   const review = reviewOf(state, plan);
   if (review === "approved")
-    return announceOr(state, () => handOver(state, plan, standingApproval(plan), reviseOrPause(state)));
+    return announceOr(state, () => handOver(state, plan, validApproval(plan), reviseOrPause(state)));
   if (has("ready") || !has("planPendingApproval") || hasLeftoverRejection(state))
     return { type: "finish", agent: "architect", milestone };
   if (review === "revise") return announceOr(state, () => reviseOrPause(state));
@@ -110,7 +110,7 @@ export function decideForPlan(state: TaskState): Next {
     : { type: "wait", agent: "architect" };
 }
 
-/** The tag can be on before the hand-over has ended, because that was interrupted or the tracker moved the task itself. */
+/** The step of a task tagged Planned. Its hand-over may be unfinished, after a crash or if the tracker moved it itself. */
 export function decideWhenPlanned(state: TaskState): Next {
   const { plan, milestone, column, task, workflow } = state;
   const handedOver: Step = { type: "ignore", state: "handed-over" };
@@ -126,7 +126,7 @@ export function decideWhenPlanned(state: TaskState): Next {
 
   // Nobody has been told to start yet, so an approval that no longer stands puts the plan back under review.
   const { approval } = plan;
-  if (approval && !standingApproval(plan)) return { type: "finish", agent: "architect", milestone };
+  if (approval && !validApproval(plan)) return { type: "finish", agent: "architect", milestone };
   if (!approval && !mayApproveByTag(workflow)) return strandedBecause("no-approver", workflow);
   if (state.attachment === undefined) return READ_ATTACHMENT;
 

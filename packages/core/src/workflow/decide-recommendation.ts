@@ -8,7 +8,7 @@ import { unreadReplies, wasEditedSince } from "./changes-since.js";
 import { paragraphs, remarksSection } from "./comments.js";
 import { noticeOf } from "./notices.js";
 import { findPartErrors } from "./parts.js";
-import { editAfter, objectionsTo, remarksOn, standingApproval } from "./proposal.js";
+import { editAfter, objectionsTo, remarksOn, validApproval } from "./proposal.js";
 import { readRecommendation } from "./recommendation-comment.js";
 import type { SplitProposal, TaskState } from "./state.js";
 import type { Step } from "./step.js";
@@ -37,7 +37,7 @@ function splitStep(state: TaskState, split: SplitProposal): Step | undefined {
   }));
   if (started && !state.task.restricted) return { type: "split", agent: "ba", parts };
 
-  const approval = standingApproval(split);
+  const approval = validApproval(split);
   if (!approval || wasEditedSince(split.event)) return undefined;
   const edit = editAfter(split, offer, approval);
   if (edit) return { ...noticeOf(state, split, [edit]), offer };

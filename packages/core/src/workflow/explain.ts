@@ -7,7 +7,7 @@ import { type BoardProfile, type Change, post } from "./change.js";
 import { EXPLAIN_LIMIT_TOPIC, EXPLAIN_TOPIC, type TaskState } from "./state.js";
 import type { Step } from "./step.js";
 
-/** For each revision of a plan. */
+/** How many questions are answered about each revision of a plan. */
 const MAX_ANSWERS = 5;
 
 export const NO_MODEL = `Questions about a plan need a model, and the Architect has none. To change the plan, comment \`${REVISE}\` followed by your feedback.`;

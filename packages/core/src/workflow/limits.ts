@@ -1,4 +1,4 @@
-// Reading a task takes time and memory by its structure far more than by its length, and nothing else runs meanwhile.
+// Parsing a task blocks the process, and its cost depends on the Markdown's structure far more than on its length.
 
 const MAX_BYTES = 2 ** 20;
 const MAX_MARKS = 20_000;

@@ -63,7 +63,7 @@ function summaryOf(
 }
 
 /** Whether the sub-tasks read back from the pieces as they were. One that was cut in two would lose its end. */
-function holdWhole(pieces: string[], { subtasks }: PlanDocument): boolean {
+function keepSubtasksWhole(pieces: string[], { subtasks }: PlanDocument): boolean {
   return isDeepStrictEqual(parsePlan(parseBlocks(pieces.join("\n\n"))).plan?.subtasks, subtasks);
 }
 
@@ -91,8 +91,8 @@ export function planChange(
   profile: BoardProfile,
 ): Change {
   const markdown = renderPlan({ ...withAmendments(state, draft), answers: answersOf(state) });
-  const { plan, faults } = parsePlan(parseBlocks(markdown));
-  if (!plan) return pauseChange(state, "architect", PAUSE_REASONS.faultyResult(faults), profile);
+  const { plan, errors } = parsePlan(parseBlocks(markdown));
+  if (!plan) return pauseChange(state, "architect", PAUSE_REASONS.invalidResult(errors), profile);
 
   const inThread = profile.documents !== "readable";
   const whole = wholePlanComment(markdown);
@@ -103,9 +103,9 @@ export function planChange(
     inThread && whole.length + postscriptLength(profile) > room
       ? splitToFit(markdown, room - PART_HEADING_ROOM)
       : [];
-  if (pieces.length > 0 && !holdWhole(pieces, plan)) {
+  if (pieces.length > 0 && !keepSubtasksWhole(pieces, plan)) {
     const error = "A sub-task is too long for one of this board's comments.";
-    return pauseChange(state, "architect", PAUSE_REASONS.faultyResult([error]), profile);
+    return pauseChange(state, "architect", PAUSE_REASONS.invalidResult([error]), profile);
   }
   const footer = newFooter(state, {
     kind: "plan",
@@ -131,7 +131,7 @@ export function planChange(
   };
 }
 
-/** Tells people of a document whose comment is missing. */
+/** Posts the comment for a plan that was saved just before a crash. */
 export function announceChange(
   state: TaskState,
   plan: PlanDocument,

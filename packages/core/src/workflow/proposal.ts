@@ -68,8 +68,8 @@ function commandFor(
 }
 
 /**
- * A refused command is answered, and so is known to be refused even if its author is given access later. Only a
- * confirmed member of the team who repeats a command is not told the same thing again.
+ * Queues a reply to a refused command. The reply also keeps the command refused if its author is given access later.
+ * A confirmed member of the team is told once for each command. Anyone else is told each time, up to a cap.
  */
 function refuse(proposal: Proposal, reason: Objection, person: PersonEvent): void {
   const { author } = person.comment;
@@ -147,8 +147,8 @@ export function isRevisionRequested({ request, approval }: Proposal): boolean {
   return request !== undefined && !(approval && approval.index > request.index);
 }
 
-/** The approval that stands, unless `editAfter` finds that the text has changed since. */
-export function standingApproval(proposal: Proposal): PersonEvent | undefined {
+/** The approval that no later comment holds or withdraws. Callers must still check the text with `editAfter`. */
+export function validApproval(proposal: Proposal): PersonEvent | undefined {
   return proposal.isHeld || isRevisionRequested(proposal) ? undefined : proposal.approval;
 }
 

@@ -24,10 +24,10 @@ export const PAUSE_REASONS = {
   revisions: (count: number): string =>
     `The plan has reached its limit of ${count} ${count === 1 ? "revision" : "revisions"}. ` +
     "It may help to settle the approach in the description, or to edit the plan yourself.",
-  brokenPlan: (faults: string[]): string =>
-    `The approved plan cannot be handed over as it reads now:\n\n${bullets(faults)}\n\n` +
+  brokenPlan: (errors: string[]): string =>
+    `The approved plan cannot be handed over as it reads now:\n\n${bullets(errors)}\n\n` +
     `Fix the plan and comment \`${APPROVE}\` again, or comment \`${REVISE}\` to have it rewritten.`,
-  faultyResult: (faults: string[]): string => `The result did not pass its checks:\n\n${bullets(faults)}`,
+  invalidResult: (errors: string[]): string => `The result did not pass its checks:\n\n${bullets(errors)}`,
   descriptionFull: (limit: number): string =>
     `The description with the plan's sub-tasks would be over this board's limit of ${limit} characters. Shorten it.`,
   descriptionUnreadable:
@@ -35,7 +35,7 @@ export const PAUSE_REASONS = {
   writeRefused: (message: string): string => `The board refused a change to this task: ${safeLine(message)}`,
 };
 
-function strandings({ columns, tags }: Workflow) {
+function strandedMessages({ columns, tags }: Workflow) {
   const backToReview = `take ${tags.planned} off and move it to ${columns.analyse}, where the plan is reviewed again`;
   const orAsItIs = `To go on, ${backToReview}. To leave it as it is, tag it ${tags.paused}.`;
   return {
@@ -80,8 +80,8 @@ function strandings({ columns, tags }: Workflow) {
 }
 
 /** A state that is a person's doing. The agents leave it, and `doctor` lists it. */
-export function strandedBecause(cause: keyof ReturnType<typeof strandings>, workflow: Workflow): Idle {
-  const [problem, remedy] = strandings(workflow)[cause];
+export function strandedBecause(cause: keyof ReturnType<typeof strandedMessages>, workflow: Workflow): Idle {
+  const [problem, remedy] = strandedMessages(workflow)[cause];
   return { type: "stranded", problem, remedy };
 }
 

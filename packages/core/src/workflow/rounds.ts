@@ -18,7 +18,7 @@ function settled(asked: Question[], next: Question[], byRules: boolean): boolean
 }
 
 /** The rounds of questions that settled nothing, given what would be asked next. */
-export function fruitlessRounds({ sincePause }: TaskState, next: Question[]): number {
+export function roundsWithoutProgress({ sincePause }: TaskState, next: Question[]): number {
   const rounds = sincePause.verdicts
     .filter(({ type }) => type !== "ready")
     .map(({ type, blocks, method }) => ({

@@ -10,7 +10,7 @@ import { tagsOff } from "./placement.js";
 import type { TaskState } from "./state.js";
 import type { Split } from "./step.js";
 
-/** The tasks of a split that exist, by position. One that only the thread tells of has no `id`. */
+/** The tasks of a split that exist, by position. One that is known only from a comment has no `id`. */
 export type CreatedTasks = ReadonlyMap<number, { key: string; id?: string }>;
 
 /**
@@ -45,7 +45,8 @@ export function splitChange(
       priority: task.priority,
       idempotencyKey: `${word}-${position}`,
     };
-    // Without a search, only the thread can tell of a task that has been closed. The final list tells of the last one.
+    // Without a search, a part that gets closed could not be found again, so a comment records it. The final list
+    // records the last part.
     const needsRecord = !profile.canSearch && position !== order.at(-1) && !split?.created.has(position);
     const record = comment(`Part ${position} is ${safeLine(keyOf(position))}.`, {
       split: "created",

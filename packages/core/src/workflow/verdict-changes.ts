@@ -13,7 +13,7 @@ import { place, tagOn, tagsOff } from "./placement.js";
 import { answersOf, hintKey, numbered, settleNothing } from "./questions.js";
 import { PAUSE_REASONS } from "./reasons.js";
 import { describeRecommendation, recommendationComment } from "./recommendation-comment.js";
-import { fruitlessRounds } from "./rounds.js";
+import { roundsWithoutProgress } from "./rounds.js";
 import type { TaskState } from "./state.js";
 
 /** A reply that is gibberish settles nothing, so what was asked is still open. */
@@ -41,13 +41,13 @@ function postQuestions(
   return post(state, text, { kind: "questions", ...recordBasis(reading), rec, doc, ...author }, profile);
 }
 
-function pauseIfFruitless(
+function pauseIfNoProgress(
   state: TaskState,
   from: AgentRole,
   questions: Question[],
   profile: BoardProfile,
 ): Change | undefined {
-  const rounds = fruitlessRounds(state, questions);
+  const rounds = roundsWithoutProgress(state, questions);
   if (rounds < state.workflow.maxClarificationRounds) return undefined;
   return pauseChange(state, from, PAUSE_REASONS.rounds(rounds, questions), profile);
 }
@@ -63,7 +63,7 @@ export function pushbackChange(
   profile: BoardProfile,
 ): Change {
   return (
-    pauseIfFruitless(state, "architect", pushback.questions, profile) ?? {
+    pauseIfNoProgress(state, "architect", pushback.questions, profile) ?? {
       outcome: "needs-clarification",
       reason: describeRecommendation(pushback.recommendation),
       writes: [
@@ -86,7 +86,7 @@ function writesOfVerdict(state: TaskState, kind: VerdictEvent["type"], comment: 
   return [...tagsOff(state, first), comment, ...place(state, kind, first)];
 }
 
-/** When the rules would only repeat their questions to replies that settle nothing, they post a hint, which is no round. */
+/** When the rules would only repeat their questions to replies that settle nothing, they post a hint. It does not count toward a pause. */
 function hintChange(state: TaskState, questions: Question[], profile: BoardProfile): Change | undefined {
   const { milestone: asked } = state;
   if (asked?.type !== "questions" || wasEditedSince(asked) || state.notes.has(hintKey(asked)))
@@ -121,7 +121,7 @@ export function verdictChange(state: TaskState, verdict: Verdict, by: string, pr
   const questions = openQuestions(state, verdict);
   const hint = by === "rules" && hintChange(state, questions, profile);
   if (hint) return hint;
-  const pause = pauseIfFruitless(state, "ba", questions, profile);
+  const pause = pauseIfNoProgress(state, "ba", questions, profile);
   if (pause) return pause;
   if (verdict.verdict === "invalid" && isFirstLook)
     return { outcome: "invalid", writes: writesOf("invalid", invalidComment(verdict.reason)) };

@@ -66,12 +66,11 @@ export function writesForDecision(
   if ("verdict" in decision) return verdictChange(state, decision.verdict, decision.method, profile);
   if ("plan" in decision) return planChange(state, decision.plan, decision.method, profile);
   if ("pushback" in decision) return pushbackChange(state, decision.pushback, decision.method, profile);
-  const answer =
-    "answer" in decision
-      ? decision
-      : { answer: `That question could not be answered. ${decision.pause}`, method: "rules" };
-  if (step.type === "explain") return answerChange(state, step.question, answer, profile);
-  return pauseChange(state, step.agent, "pause" in decision ? decision.pause : answer.answer, profile);
+  if (step.type !== "explain")
+    return pauseChange(state, step.agent, "pause" in decision ? decision.pause : decision.answer, profile);
+  if ("answer" in decision) return answerChange(state, step.question, decision, profile);
+  const answer = `That question could not be answered. ${decision.pause}`;
+  return answerChange(state, step.question, { answer, method: "rules" }, profile);
 }
 
 /**
