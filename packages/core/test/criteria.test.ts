@@ -219,3 +219,13 @@ it("no line of a plan can be a quick action", async () => {
   expect(t.last("1")).toContain("\\/assign me");
   expect(t.last("1")).not.toMatch(/^\//m);
 });
+
+it.each([
+  ["The export has at most 900 rows in each file", "paused"],
+  ["Each file of the export has at most 500 rows", "ready"],
+])("an analyst may reword a criterion, but not change its number: %s", async (criterion, outcome) => {
+  const t = team();
+  t.add({ description: "Acceptance criteria:\n- The export has at most 500 rows in each file" });
+  t.minds.analyse = async () => ({ ...READY, criteria: [criterion] });
+  expect(await t.ba()).toMatchObject({ outcomes: [outcome] });
+});

@@ -13,6 +13,13 @@ function keeps(text: Set<string>, criterion: Set<string>, others: Set<string>[])
   return shareIn(criterion, text) >= SHARE_KEPT && shareIn(new Set(distinctive), text) >= 0.5;
 }
 
+/** Whether a text lacks one of a criterion's numbers, and has one in its place that nobody wrote. */
+function changesNumber(text: Set<string>, criterion: Set<string>, written: Set<string>): boolean {
+  const hasOtherNumber = (stems: Set<string>, than: Set<string>): boolean =>
+    [...stems].some((stem) => /\d/.test(stem) && !than.has(stem));
+  return hasOtherNumber(criterion, text) && hasOtherNumber(text, written);
+}
+
 /**
  * Gives an error for each criterion that the author listed and a Ready verdict leaves out.
  * A criterion may be reworded or joined to another. Once people have commented, an assumption may name it instead.
@@ -25,12 +32,14 @@ export function findDroppedCriteria(verdict: Verdict, { task, thread }: Brief): 
     .slice(0, MAX_VERDICT_CRITERIA)
     .filter((text) => !NOT_A_CRITERION.test(text))
     .map((text) => ({ text, stems: stemsOf(text.slice(0, 700)) }));
+  const written = stemsOf([task.title, task.description, ...thread.map(({ text }) => text)].join("\n"));
   const remedy = mayBeWithdrawn
     ? "Keep it in their words or, if a comment withdrew it, quote it in an assumption"
     : "Keep it in their words";
   return listed.flatMap((criterion) => {
     const others = listed.filter((other) => other !== criterion).map(({ stems }) => stems);
-    if (texts.some((text) => keeps(text, criterion.stems, others))) return [];
+    const { stems } = criterion;
+    if (texts.some((text) => keeps(text, stems, others) && !changesNumber(text, stems, written))) return [];
     return `A criterion of the author's is missing. ${remedy}: ${criterion.text.slice(0, 700)}`;
   });
 }
