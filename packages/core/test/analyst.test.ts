@@ -270,6 +270,32 @@ describe("a task that was asked", () => {
   });
 });
 
+describe("a task that release 0.2 asked", () => {
+  const QUESTIONS = [
+    "## Clarification Needed",
+    "1. Which format?",
+    "joan-agents · v1 · questions · id 62b7c0b01d31060c · input 8384e1172dac7705 · read 0/4f53cda1 · by rules",
+  ].join("\n\n");
+
+  it.each([
+    ["👎", true, 0],
+    ["Automatic reply: I am away", true, 0],
+    ["Any update on this?", false, 0],
+    ["I'll be on holiday until the 5th and the format is CSV", true, 1],
+  ])("is judged again only for a reply that it misread: %j", async (reply, trusted, calls) => {
+    const t = team();
+    t.add({
+      title: "Invoice feature 1",
+      description: "The export should be fast. Format is TBD.",
+      column: "Analyse",
+      tags: ["Needs-Clarification"],
+    });
+    t.say("1", QUESTIONS);
+    t.say("1", reply, person("pat", { trusted }));
+    expect(await t.ba()).toMatchObject({ calls });
+  });
+});
+
 describe("Joan's tags", () => {
   it("judges Needs-Clarification that has no question", async () => {
     const t = team();

@@ -5,7 +5,7 @@ import { type Node, parseBlocks, textOf } from "../markdown/tree.js";
 import { withoutBlock } from "../plan/description-block.js";
 import { exceedsLimits } from "../workflow/limits.js";
 import { once, type Reading, wasEditedAfter } from "./basis.js";
-import type { Basis, Milestone } from "./events.js";
+import type { Basis, Milestone, PersonEvent } from "./events.js";
 import { digest } from "./fingerprint.js";
 import type { Footer } from "./footer.js";
 import { OPENINGS } from "./openings.js";
@@ -66,6 +66,21 @@ function seenUntil(saw: string, comments: readonly Comment[], index: number): nu
   return seen >= 0 ? seen + 1 : Math.max(0, Math.min(Number(count) - 1, index));
 }
 
+const NUDGE =
+  /^(?:(?:hi|hello|hey)\W+)?(?:(?:is there |are there )?any (?:news|updates?|progress|eta)(?: on th(?:is|at)(?: one| issue)?| here| yet)?|same here|me too|ping)(?:\W+(?:please|thanks))?\W*$/i;
+const AUTOMATIC_REPLY =
+  /^\W*(?:subject: )?(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office):/i;
+
+/**
+ * Whether those releases left this comment unanswered on purpose: emoji, an automatic reply, or a reporter's "any
+ * update?". It does not outdate one of their verdicts, or an upgrade would pay for every such task again.
+ */
+function wasPassedOver({ text, role }: PersonEvent): boolean {
+  const start = text.trim().slice(0, 200);
+  const isEmoji = !/[\p{L}\p{N}]/u.test(text.replace(/:[\w+-]{1,40}:/g, ""));
+  return isEmoji || AUTOMATIC_REPLY.test(start) || (role === "reporter" && NUDGE.test(start));
+}
+
 /** `likely` has the positions of the comments that count today. */
 export function oldBasisOf(
   { task, comments: candidates }: Reading,
@@ -119,5 +134,7 @@ export function oldBasisOf(
     const read = found();
     return read ? (read.at(-1)?.index ?? -1) + 1 : index;
   });
-  return { textChanged, commentEdited, hasSeen: (event) => event.index < unseenFrom() };
+  const hasSeen = (event: PersonEvent): boolean =>
+    event.index < unseenFrom() || (footer.kind !== "plan" && wasPassedOver(event));
+  return { textChanged, commentEdited, hasSeen };
 }

@@ -67,11 +67,11 @@ export function noticeOf(state: TaskState, proposal: Proposal, objections: Objec
 
 /** The one reply to approvals that are given while questions are open, when there is nothing to approve. */
 export function noteOnEarlyApproval(
-  { thread, split, notes, workflow }: TaskState,
+  { thread, split, notes, lastPost, workflow }: TaskState,
   questions: VerdictEvent,
 ): Note | undefined {
   const key = replyKey("early-approval", questions.comment);
-  const replies = thread.events.slice(questions.index).filter(counts);
+  const replies = thread.events.slice(lastPost?.index).filter(counts);
   if (split || notes.has(key) || !replies.some(({ isBareApproval }) => isBareApproval)) return undefined;
   const text =
     "There is nothing to approve yet, because the questions above are still open. Answer them in a comment, or " +
