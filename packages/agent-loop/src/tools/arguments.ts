@@ -15,12 +15,15 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** A value that fits in no reading is kept as it came, so that the tool's error can name it. */
+/** For a value that is invalid, it picks the reading of the right type, so that the tool's error names the real cause. */
 function readValue(value: unknown, field: z.ZodType): unknown {
   const isEmpty = value === undefined || value === "";
   const readings = isEmpty ? [value, undefined, null] : [value, parseJson(String(value))];
   const index = readings.findIndex((reading) => field.safeParse(reading).success);
-  return index < 0 ? value : readings[index];
+  if (index >= 0) return readings[index];
+  const hasType = (reading: unknown): boolean =>
+    !field.safeParse(reading).error?.issues.some(({ code }) => code === "invalid_type");
+  return readings.find(hasType) ?? value;
 }
 
 /** Turns a list of pairs into the object that `schema` expects. Anything else, such as an object, is left as it is. */

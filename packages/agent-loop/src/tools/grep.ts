@@ -63,7 +63,7 @@ export const grep = defineTool({
       .min(0)
       .max(20)
       .nullish()
-      .describe("how many lines to show around each match. The default is 2."),
+      .describe("how many lines to show around each match, up to 20. The default is 2."),
   }),
   repeatable: true,
   async run({ pattern, path, glob, context }, { codebase, maxTokens, signal }) {
