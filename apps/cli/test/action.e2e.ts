@@ -71,10 +71,7 @@ describe("a pass", () => {
     project.write(".joan-agents.json", { ...config, budget: { perDayUsd: Number(spent) } });
     const next = await github.addIssue({ title: "Print invoices", body: COMPLETE });
     const calls = model.requests.length;
-    expect(await runner.run(RUN)).toMatchObject({
-      code: 0,
-      log: expect.stringContaining("(budget.perDayUsd)"),
-    });
+    expect((await runner.run(RUN)).log).toContain("the day's budget is used up");
     expect([model.requests.length, await github.labelsOf(next)]).toEqual([calls, []]);
   });
 

@@ -322,7 +322,7 @@ describe("a failure of the task", () => {
     await space.json(["task", "add", "--title", "Import invoices"]);
     await space.json(["task", "approve", "a"]);
     const { code, stdout, stderr } = await space.run(["run"]);
-    expect([code, server.requests.length]).toEqual([0, 2]);
+    expect([code, server.requests.length]).toEqual([1, 2]);
     expect(stdout + stderr).toContain("perDayUsd");
     expect((await space.tags()).sort()).toEqual(["", "Planned"]);
   });

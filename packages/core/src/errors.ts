@@ -63,14 +63,13 @@ export class ModelError extends Error {
    * Narrows `kind`, where that changes what a caller should do. More reasons may be added.
    *
    * - `billing` (`rate-limited`): the account has no credit, or has reached a spending cap.
-   * - `budget` (`rate-limited`): the day's budget is used up. Nothing has failed, and the work only waits.
    * - `time-out`, `oversized` (`unavailable`): no reply in time, or one past the size limit. The cause may be this
    *   one request, which is probably billed.
    * - `blocked` (`forbidden`): a 403 that names neither the key nor the model, as a gateway sends for one text.
    * - `cut-prompt` (`invalid`): the server dropped part of the prompt. Its set-up is the cause, not the task.
    * - `images` (`invalid`): the model or its server refused the request's images. It may work without them.
    */
-  readonly reason?: "billing" | "budget" | "time-out" | "oversized" | "blocked" | "cut-prompt" | "images";
+  readonly reason?: "billing" | "time-out" | "oversized" | "blocked" | "cut-prompt" | "images";
 
   constructor(
     readonly kind: ModelFailureKind,

@@ -1,14 +1,6 @@
-import {
-  appendFileSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import {
   createMeter,
   diagnose,
@@ -94,37 +86,15 @@ describe("budgets", () => {
 
     const { summary } = await run();
     expect(summary).toMatchObject({
-      ok: true,
+      ok: false,
       spend: { costUsd: 1.5 },
-      ba: { ready: 3, paused: 0, failed: 0, deferred: 9 },
+      ba: { ready: 3, paused: 0 },
       architect: { plansApproved: 1 },
     });
     expect(summary.outage?.message).toContain("budget.perDayUsd");
     expect((await run()).summary.spend.calls).toBe(0);
     t.clock.advance(86_400_000);
     expect((await run()).summary.spend.calls).toBe(3);
-  });
-
-  it.runIf(process.platform === "linux")(
-    "allow no call while the disk has no room to record it",
-    async () => {
-      const t = team();
-      t.add();
-      t.minds.analyse = async (_brief, context) => call(t, context).then(() => READY);
-      const path = newPath();
-      // The journal tries a scratch file beside it, and every write to this device fails as on a full disk.
-      mkdirSync(dirname(path), { recursive: true });
-      symlinkSync("/dev/full", `${path}.${process.pid}.tmp`);
-      await expect(t.ba({ ledger: openJournal(path) })).rejects.toThrow("free some disk space");
-      expect(readFileSync(path, "utf8")).toBe("");
-    },
-  );
-
-  it("fail a run when the day's cap covers no call at all", async () => {
-    const t = team();
-    t.add();
-    t.minds.analyse = async (_brief, context) => call(t, context).then(() => READY);
-    expect((await t.ba({ budget: { perDayUsd: 0.01 } })).summary.ok).toBe(false);
   });
 
   it("cap a model that has no price in tokens, with one warning", async () => {

@@ -54,7 +54,7 @@ export interface Summary {
   architect?: ArchitectCounts;
   tasks: TaskResult[];
   spend: Spend;
-  /** The service failure that cut the pass short, and when to try again. While `ok` is true, it is the day's budget. */
+  /** The service failure that cut the pass short, and when the service asked to be tried again. */
   outage?: { message: string; retryAt?: string };
 }
 

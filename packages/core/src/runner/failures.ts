@@ -12,8 +12,6 @@ export interface Outage {
   retryAt?: number;
   /** What a person must do, when waiting alone will not end the outage. */
   remedy?: string;
-  /** True when the day's budget is used up, which is a limit at work and no failure. */
-  isBudget?: boolean;
   /** Present when a task's text may be the cause, and not the service. */
   mayBeTask?: ModelError;
 }
@@ -23,7 +21,6 @@ const retryAtOf = ({ retryAfterMs }: BoardError | ModelError, now: number): numb
 
 export function modelOutage(error: ModelError, service: AgentRole, now: number): Outage {
   const outage = { service, message: error.message, retryAt: retryAtOf(error, now) };
-  if (error.reason === "budget") return { ...outage, isBudget: true };
   if (error.reason === "billing")
     return { ...outage, remedy: "Add credit, or raise the spending cap, at the model's provider." };
   if (!isFatal(error)) return outage;

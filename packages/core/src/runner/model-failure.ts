@@ -53,7 +53,7 @@ function afterOutage(runner: Runner, { role, task }: Attempt, error: ModelError)
   if (!isFatal(error) && error.reason !== "billing") runner.breakers[role].failed(outage, task.key);
   else runner.breakers[role].open(outage);
   if (isFatal(error) && !runner.isService) throw error;
-  return { outcome: outage.isBudget ? "deferred" : "failed", detail: error.message, outage };
+  return { outcome: "failed", detail: error.message, outage };
 }
 
 /** Decides what becomes of a task whose judgement failed at the model: another try later, or a pause. */

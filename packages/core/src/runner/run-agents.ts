@@ -64,7 +64,7 @@ function summarise({ spend }: Runner, tallies: Map<AgentRole, Tally>, lastPass: 
   const [ba, architect] = [tallies.get("ba"), tallies.get("architect")];
   const retryAt = outage?.retryAt === undefined ? {} : { retryAt: new Date(outage.retryAt).toISOString() };
   return {
-    ok: (!outage || outage.isBudget === true) && results.every(({ outcome }) => outcome !== "failed"),
+    ok: !outage && results.every(({ outcome }) => outcome !== "failed"),
     ...(ba && { ba: analystCounts(ba) }),
     ...(architect && { architect: architectCounts(architect, awaitingApproval) }),
     tasks: results,

@@ -1,14 +1,4 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  rmSync,
-  writeFileSync,
-  writeSync,
-} from "node:fs";
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
 import { type Clock, systemClock } from "../clock.js";
@@ -19,7 +9,6 @@ import { memoryLedger } from "./spend.js";
 
 const VERSION = 1;
 const NEWLINE = 0x0a;
-const CALL_LINE_BYTES = 1024;
 const CHUNK_BYTES = 2 ** 20;
 
 const count = z.number().nonnegative();
@@ -53,25 +42,6 @@ interface JournalOptions {
   clock?: Clock;
   /** Lets several budgets share one file. It is written on each line, and the calls of other scopes are not counted. */
   scope?: string;
-}
-
-/** Throws when a file at `path` could not grow to `size`. A scratch file beside it shows a full disk, and leaves no line. */
-function requireRoom(path: string, size: number): void {
-  const scratch = `${path}.${process.pid}.tmp`;
-  let file: number;
-  try {
-    file = openSync(scratch, "w");
-  } catch (error) {
-    // A folder that takes no new file can still hold a journal that takes new lines.
-    if (["EACCES", "EROFS"].includes((error as NodeJS.ErrnoException).code ?? "")) return;
-    throw error;
-  }
-  try {
-    writeSync(file, "\n", size);
-  } finally {
-    closeSync(file);
-    rmSync(scratch, { force: true });
-  }
 }
 
 /** Opens the journal at `path`. The file is created by the first write, or by the first check that it can be written. */
@@ -147,9 +117,7 @@ export function openJournal(path: string, { clock = systemClock, scope }: Journa
     record: async (call) => write({ type: "model-call", ...call }),
     async checkWritable() {
       withFile("a+", (file) => {
-        const stats = fstatSync(file);
-        if (!stats.isFile()) throw new Error("it is not a regular file");
-        requireRoom(path, stats.size + CALL_LINE_BYTES);
+        if (!fstatSync(file).isFile()) throw new Error("it is not a regular file");
       });
     },
     spentOn: async (day) => catchUp().spentOn(day),

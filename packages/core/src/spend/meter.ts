@@ -98,9 +98,7 @@ export function createMeter(options: MeterOptions): JobMeter {
       const today = scale.ofSpend(await ledger.spentOn(new Date(now).toISOString().slice(0, 10)));
       if (today + amount > budget[scale.dayKey]) {
         const message = `The day's ${scale.describe(scale.dayKey, today)}. It resets at midnight UTC.`;
-        // A budget that covers no call at all is a mistake in the config, which waiting does not fix.
-        const reason = today > 0 ? "budget" : undefined;
-        throw new ModelError("rate-limited", message, { reason, retryAfterMs: DAY_MS - (now % DAY_MS) });
+        throw new ModelError("rate-limited", message, { retryAfterMs: DAY_MS - (now % DAY_MS) });
       }
       const underWay = [...reservations].filter((other) => other.isPriced === isPriced);
       const held = underWay.reduce((sum, reservation) => sum + reservation.amount, 0);
