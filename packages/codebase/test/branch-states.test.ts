@@ -130,3 +130,25 @@ test("finds a branch by its key, with as many git calls for 500 tasks as for one
 test("without git every branch is absent", async () => {
   expect(await (await open({})).branchStates([TASK])).toEqual([{ state: "absent" }]);
 });
+
+test("a task's planned branch is not the work of another task whose key is in its title", async () => {
+  const { codebase, run, build, push } = await repository();
+  const branch = "feature/follow-up-on-shop-12";
+  const states = async () =>
+    (await codebase.branchStates([TASK, { key: "SHOP-13", branch }])).map(({ state }) => state);
+  build(branch);
+  push(branch);
+  expect(await states()).toEqual(["absent", "pushed"]);
+  run("merge", "--no-ff", "--no-edit", branch);
+  expect(await states()).toEqual(["absent", "merged"]);
+});
+
+test("a key is found in the names in which verify finds it", async () => {
+  const { codebase, run } = await repository();
+  const names = ["fix/1", "issue_2", "issues/3", "4_export", "feature_SHOP-5", "release/6", "node-7-upgrade"];
+  for (const name of names) run("branch", name);
+  const states = await codebase.branchStates(
+    ["#1", "#2", "#3", "#4", "SHOP-5", "#6", "#7"].map((key) => ({ key })),
+  );
+  expect(states.map(({ branch }) => branch)).toEqual([...names.slice(0, 5), undefined, undefined]);
+});

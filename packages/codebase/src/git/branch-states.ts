@@ -45,10 +45,11 @@ export async function branchStates(root: string, tasks: readonly TaskBranch[]): 
   if (tasks.length === 0 || !(await head(root))) return tasks.map(() => ({ state: "absent" }));
   const refs = await listRefs(root);
   const mains = refs.filter(({ isMain }) => isMain);
-  const others = refs
-    .filter(({ isMain }) => !isMain)
-    .map((ref) => ({ ...ref, keys: keysInBranchName(ref.name) }));
+  // A planned name can hold another task's key, as in `feature/undo-t-1` or `feature/2-factor-login`.
+  const planned = new Set(tasks.map(({ branch }) => branch));
+  const keysIn = (name: string): string[] => (planned.has(name) ? [] : keysInBranchName(name));
+  const others = refs.filter(({ isMain }) => !isMain).map((ref) => ({ ...ref, keys: keysIn(ref.name) }));
   const refsOfTasks = tasks.map((task) => ofTask(task, others));
-  const history = await readMergeHistory(root, mains, [...new Set(refsOfTasks.flat())]);
+  const history = await readMergeHistory(root, mains, [...new Set(refsOfTasks.flat())], keysIn);
   return tasks.map((task, at) => stateOf(task, refsOfTasks[at] ?? [], history));
 }

@@ -3,7 +3,7 @@ import type { Ref } from "./base.js";
 import { ancestry, type CommitGraph, findSquashes, type GraphCommit, readGraph } from "./commit-graph.js";
 import { RECENT_COMMITS } from "./log.js";
 import { git } from "./run.js";
-import { keysFinishedBy, keysInBranchName } from "./task-keys.js";
+import { keysFinishedBy } from "./task-keys.js";
 
 /** A commit on a main branch that brought in some work. */
 interface Merge {
@@ -65,7 +65,12 @@ async function readReflogs(root: string): Promise<{ branch: string; id: string; 
 }
 
 /** Reads all that is needed to tell whether `branches` were merged into `mains`, with at most six git calls. */
-export async function readMergeHistory(root: string, mains: Ref[], branches: Ref[]): Promise<MergeHistory> {
+export async function readMergeHistory(
+  root: string,
+  mains: Ref[],
+  branches: Ref[],
+  keysInBranchName: (name: string) => string[],
+): Promise<MergeHistory> {
   const tipsOf = (refs: Ref[]): string[] => [...new Set(refs.map(({ commit }) => commit))];
   const [main, unmerged, reflog] = await Promise.all([
     readGraph(root, tipsOf(mains)),

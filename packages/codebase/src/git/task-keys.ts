@@ -5,8 +5,11 @@ const CLOSING_WORD = String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? `;
 // A bare number can be a version in a branch's name, and a pull request in a commit's subject.
 const IN_BRANCH_NAME = [
   new RegExp(LETTERED_KEY, "gi"),
-  /(?:^|\/)(\d+)-[a-z]/gi,
-  /(?:^|\/)(?:issue|gh)-(\d+)/gi,
+  // An underscore can be a part of a key, or stand before one.
+  /_([a-z][a-z0-9]*-\d+)(?![a-z0-9])/gi,
+  /(?:^|\/)#?(\d+)[-_/][a-z]/gi,
+  /^(?!(?:releases?|versions?|stable|v)\/)(?:.*\/)?#?(\d+)$/gi,
+  /\b(?:issues?|gh)[-_/]?#?(\d+)/gi,
 ];
 const AFTER_CLOSING_WORD = [
   new RegExp(CLOSING_WORD + LETTERED_KEY, "gi"),
