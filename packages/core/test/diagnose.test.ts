@@ -27,6 +27,18 @@ it("warns of work in flight that the onlyTag hides", async () => {
   expect(checks.map(({ message }) => message).join("\n")).toMatch(/1 task in flight without the tag ours/);
 });
 
+it("does not warn of the work of a config with another onlyTag", async () => {
+  const { board, client } = await asked();
+  const inFlight = async () =>
+    (await diagnose({ board, workflow: { onlyTag: "api" } })).checks.find(({ message }) =>
+      /in flight/.test(message),
+    );
+  await client.edit((await client.list())[0].id, { addTags: ["web"] });
+  expect(await inFlight()).toMatchObject({ level: "warning" });
+  await client.add({ title: "Other" }).then(({ id }) => client.edit(id, { addTags: ["api"] }));
+  expect(await inFlight()).toMatchObject({ level: "ok", message: expect.stringContaining("another config") });
+});
+
 it("suggests an onlyTag only for a backlog that agents have not met", async () => {
   const { board } = await asked();
   expect(await suggestOnlyTag(memoryBoard())).toBeNull();

@@ -1,8 +1,9 @@
 // When a board needs `workflow.onlyTag`, and which work that tag would hide from the agents.
 import type { WorkflowClient } from "../client/types.js";
-import type { Board, Finding } from "../contracts/board.js";
+import type { Board } from "../contracts/board.js";
 import type { Task } from "../contracts/task.js";
 import { resolveWorkflow, sameName, type Workflow, type WorkflowOptions } from "../workflow/options.js";
+import { type CheckResult, ok } from "./check.js";
 
 const ONLY_TAG = "joan-agents";
 const MAX_NAMED = 5;
@@ -36,23 +37,32 @@ export async function suggestOnlyTag(
   return hasTasks ? ONLY_TAG : null;
 }
 
+/** A board does not tell which configs share it. The sign is that our tag is in use, and each of the others has a tag that ours never have. */
+function mayBeOfOtherConfigs(others: Task[], ours: Task[], workflow: Workflow): boolean {
+  const known = [...Object.values(workflow.tags), ...new Set(ours.flatMap(({ tags }) => tags))];
+  const isUnknown = (tag: string): boolean => !known.some((name) => sameName(name, tag));
+  return ours.length > 0 && others.every(({ tags }) => tags.some(isUnknown));
+}
+
 /** Names the tasks in flight that lack the `onlyTag`, which the agents would silently stop working on. */
 export async function findWorkLeftOut(
   client: WorkflowClient,
   options?: WorkflowOptions,
-): Promise<Finding | undefined> {
+): Promise<CheckResult | undefined> {
   const workflow = resolveWorkflow(options);
   const { onlyTag } = workflow;
   if (!onlyTag) return undefined;
-  const keys = (await client.list({ column: workflow.columns.analyse }))
-    .filter((task) => isInFlight(task, workflow) && !hasTag(task, onlyTag))
-    .map(({ key }) => key.replace(/\s+/g, " "));
+  const leftOut = (await client.list({ column: workflow.columns.analyse })).filter(
+    (task) => isInFlight(task, workflow) && !hasTag(task, onlyTag),
+  );
+  const keys = leftOut.map(({ key }) => key.replace(/\s+/g, " "));
   if (keys.length === 0) return undefined;
   const tasks = keys.length === 1 ? "1 task" : `${keys.length} tasks`;
   const named = keys.slice(0, MAX_NAMED).join(", ") + (keys.length > MAX_NAMED ? ", …" : "");
-  return {
-    level: "warning",
-    message: `The agents will not carry on with ${tasks} in flight without the tag ${onlyTag}: ${named}.`,
-    remedy: 'Add that tag, or set "workflow.onlyTag" to null.',
-  };
+  const message = `The agents will not carry on with ${tasks} in flight without the tag ${onlyTag}: ${named}.`;
+  if (mayBeOfOtherConfigs(leftOut, await client.list({ tag: onlyTag }), workflow))
+    return ok(
+      `${message} They have other tags, so another config may work on them. If none does, add that tag.`,
+    );
+  return { level: "warning", message, remedy: 'Add that tag, or set "workflow.onlyTag" to null.' };
 }

@@ -122,7 +122,7 @@ export async function init(context: Context, flags: InitFlags): Promise<void> {
     context.out.progress("Creating what is missing");
     const created = await client.setUp();
     const leftOut = await findWorkLeftOut(client, project.config.workflow);
-    if (leftOut) context.out.warn(`${leftOut.message} ${leftOut.remedy}`);
+    if (leftOut?.remedy) context.out.warn(`${leftOut.message} ${leftOut.remedy}`);
     return { saved, created };
   });
 
