@@ -11,6 +11,8 @@ import { loadProject } from "../wiring/project.js";
 function describeCost({ cost }: TeamReport): string {
   if (!cost) return "not known";
   const { totalUsd, perPlannedTaskUsd, unpricedTokens } = cost;
+  if (totalUsd === 0 && unpricedTokens > 0)
+    return `not known: ${plural(unpricedTokens, "token")} had no price. Set one under llm.prices.`;
   const each =
     perPlannedTaskUsd === null ? "" : `, which is ${dollars(perPlannedTaskUsd)} for each planned task`;
   const unpriced =

@@ -17,8 +17,9 @@ function someOf(names: string[]): string {
 }
 
 export function describeConflicts(conflicts: Conflict[] = []): string[] {
-  const named = conflicts.map(({ key, files }) => `${key} in ${someOf(files)}`);
-  return named.length > 0 ? [`collides with ${someOf(named)}`] : [];
+  if (conflicts.length === 0) return [];
+  const files = new Set(conflicts.flatMap((conflict) => conflict.files));
+  return [`collides with ${someOf(conflicts.map(({ key }) => key))} in ${someOf([...files])}`];
 }
 
 export function describeBuild({ progress, blockers, branch, check }: BuildStatus): string[] {
