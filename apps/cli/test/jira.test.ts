@@ -19,6 +19,7 @@ it("init finds Jira's criteria field, which tasks then show, and an edit keeps t
   ]) {
     expect(await cli.run(command)).toMatchObject({ code: 0 });
   }
+  expect(cli.read(".joan-agents.json")).toContain('"branch": "feature/{key}-{title}"');
   expect(issue.fields.description.content.at(-1)).toEqual(IMAGE);
   expect((await cli.run(["task", "show", "SHOP-1"])).stdout).toMatch(/Acceptance criteria.*invoices\.csv/s);
 });

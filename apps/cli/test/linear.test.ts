@@ -38,6 +38,7 @@ const place = (issue) => [issue.state.name, ...issue.labels.map(({ name }) => na
 test("goes from init to a hand-over, and leaves the backlog alone", async () => {
   const { linear, cli, init } = await setUp((team) => team.addIssue({ title: "An old idea" }));
   expect(init).toMatchObject({ board: { team: "ENG" }, created: { columns: ["Analyse", "Development"] } });
+  expect(cli.read(".joan-agents.json")).toContain('"branch": "feature/{key}-{title}"');
   const only = linear.labels.find(({ name }) => name === init.onlyTag);
   const issue = linear.addIssue({
     title: "Export invoices as CSV",

@@ -355,3 +355,25 @@ test("the builder's brief includes the team's guidance, from the CLI, the server
   ];
   for (const brief of briefs) expect(JSON.stringify(brief)).toContain("goes through the repository layer");
 });
+
+test("a planner's brief names the open plans that change the same files", async () => {
+  const project = await localProject();
+  const { call } = await connect(project);
+  async function briefForPlanning(title: string) {
+    const { id } = await project.json([
+      "task",
+      "add",
+      "--title",
+      title,
+      "--description",
+      "List the invoices.",
+    ]);
+    await call("submit_verdict", { id, version: (await call("get_brief", { id })).version, verdict });
+    return { id, ...(await call("get_brief", { id })) };
+  }
+  const { id, version } = await briefForPlanning("Sort invoices");
+  await call("submit_plan", { id, version, plan: plan(subtask("DEV-1", "src/invoices.ts", "change")) });
+  expect((await briefForPlanning("Filter invoices")).data.openPlans).toMatchObject([
+    { key: "T-1", title: "Sort invoices", files: ["src/invoices.ts"] },
+  ]);
+});

@@ -186,3 +186,14 @@ test("a false path in a plan's prose or in an answer goes back for repair", asyn
   );
   expect([told(model.calls[1]), told(model.calls[3])].join()).toMatch(/src\/money\.ts.*src\/tax\.ts/s);
 });
+
+test("the model sees the open plans that change a file which the task is likely to change", async () => {
+  const openPlans = [
+    { id: "2", key: "T-2", title: "Round the totals", files: ["docs/rounding.md", "src/invoice.ts"] },
+    { id: "3", key: "T-3", title: "Add a logo", files: ["assets/logo.svg"] },
+  ];
+  const { model } = await planWith([finish(sound)], { ...brief, openPlans });
+  const prompt = JSON.stringify(model.calls[0]);
+  expect(prompt).toContain("T-2 (Round the totals): src/invoice.ts");
+  expect(prompt).not.toContain("Add a logo");
+});
