@@ -79,7 +79,7 @@ describe("plans are made from current code", () => {
     expect(brief.stdout).not.toContain("No planned file has changed");
     expect(brief.stdout).toContain("1 commit behind `origin/main`. Pull before you build.");
     expect(brief.stderr).toContain(behind);
-    for (const args of [["run"], ["locate", TITLE]])
+    for (const args of [["run"], ["locate", TITLE], ["verify", id], ["status"], ["task", "next"]])
       expect((await project.run(args)).stderr).toContain(behind);
     expect((await project.run(["doctor"])).stdout).toContain(behind);
   });

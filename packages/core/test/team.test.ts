@@ -1,6 +1,9 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { boardClient, type TaskBranch } from "@joan-agents/core";
 import { memoryLedger, openTaskIndex } from "@joan-agents/core/internal";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { planFor, type Team, team } from "./support/team.js";
 import type { Habits } from "./support/tracker.js";
 
@@ -59,6 +62,41 @@ describe("colliding plans", () => {
     const t = teamWith(Array.from({ length: 10 }, (_, at) => `routes.ts ${Math.floor(at / 2)}.ts`));
     await t.run();
     expect((await t.client.overview())[0].conflicts).toEqual([{ id: "2", key: "T-2", files: ["0.ts"] }]);
+  });
+
+  it("are saved, so that the next command reads only those that changed", async () => {
+    const t = teamWith(Array.from({ length: 25 }, (_, at) => `${at}.ts`));
+    await handOver(t);
+    const cache = { directory: mkdtempSync(join(tmpdir(), "plans-")) };
+    onTestFinished(() => rmSync(cache.directory, { recursive: true }));
+    const changed = [];
+    t.board.listChanges = async () => ({ taskIds: changed, asOf: "2026-02-01T00:00:00.000Z" });
+    const client = () => boardClient({ ...t.options, cache });
+    async function requestsOf(command: () => Promise<unknown>) {
+      t.log.reads.length = 0;
+      await command();
+      return t.log.reads.length;
+    }
+    const show = () => client().show("1", { overview: true });
+
+    expect(await requestsOf(show)).toBeGreaterThan(25);
+    expect(await requestsOf(show)).toBeLessThan(6);
+    expect(await requestsOf(() => client().next())).toBeLessThan(6);
+    // A brief reads the five most similar tasks too.
+    expect(await requestsOf(() => client().brief("2"))).toBeLessThan(16);
+
+    // The task ends up in the same column with the same tags, so only the feed tells of the new plan.
+    t.minds.plan = async (brief) => {
+      const plan = planFor(brief);
+      plan.subtasks[0].files = [{ path: "0.ts", action: "create" }];
+      return plan;
+    };
+    t.say("9", "@revise-plan Use the other file.");
+    await handOver(t);
+    changed.push("9");
+    expect((await show()).conflicts).toEqual([{ id: "9", key: "T-9", files: ["0.ts"] }]);
+    await t.clock.sleep(86_400_000);
+    expect(await requestsOf(show)).toBeGreaterThan(25);
   });
 
   it("cost an idle poll nothing, with 1,000 open plans", { timeout: 120_000 }, async () => {
@@ -211,6 +249,19 @@ describe("the next task", () => {
     t.add({ description: "Part of T-1" });
     await handOver(t);
     expect((await t.client.next()).key).toBe("T-2");
+  });
+
+  it("is not an epic whose task is blocked, unless by the epic itself", async () => {
+    const t = teamWith(["a.ts", "b.ts"]);
+    t.add({ column: "Done" });
+    await handOver(t);
+    t.say("2", "Part of T-1\n\nBlocked by T-3");
+    expect((await t.client.findNext()).reasons).toEqual([
+      "T-1 comes after its task T-2.",
+      "T-2 waits for T-3.",
+    ]);
+    t.say("2", "Blocked by T-1");
+    expect((await t.client.next()).key).toBe("T-1");
   });
 
   it("names a circle of blockers, also through a task that is not handed over", async () => {

@@ -9,7 +9,7 @@ import { readGuidance } from "../wiring/agents.js";
 import { withBaseProject } from "../wiring/base-project.js";
 import { withBoard } from "../wiring/board.js";
 import { clientOptions } from "../wiring/client.js";
-import { openProjectCodebase } from "../wiring/codebase.js";
+import { openCheckout } from "../wiring/codebase.js";
 import { configuredModel } from "../wiring/models.js";
 import type { Project } from "../wiring/project.js";
 import { openProjectJournal } from "../wiring/runner.js";
@@ -53,7 +53,7 @@ async function verifyProject(
         root: resolve(cwd, flags.root),
         cacheDirectory: false,
       })
-    : await openProjectCodebase(project);
+    : await openCheckout(context, project);
   const options: VerifyOptions = {
     id,
     base: flags.base,

@@ -20,11 +20,11 @@ export function openProjectJournal(project: Project): Journal {
 }
 
 /** Two configs in one folder would overwrite each other's caches, so each `onlyTag` has a folder of its own. */
-function cacheDirectory(project: Project): string {
+export function cacheOf(project: Project): RunnerOptions["cache"] {
   const tag = tagKey(project);
   const directory = join(ensureStateDirectory(project), tag ? `tag-${tag}` : "");
   mkdirSync(directory, { recursive: true });
-  return directory;
+  return { directory, key: JSON.stringify(project.config) };
 }
 
 interface RunnerInputs {
@@ -48,7 +48,7 @@ export function runnerOptions(
     concurrency: config.settings.concurrency,
     budget: config.budget,
     ledger: journal,
-    cache: { directory: cacheDirectory(project), key: JSON.stringify(config) },
+    cache: cacheOf(project),
     signal: context.signal,
     onEvent(event) {
       journal.append(event);

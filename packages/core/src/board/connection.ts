@@ -34,6 +34,8 @@ export interface Connection {
   openTasks: OpenTasks;
   /** The plans that have been read, by task. `place` is the column and tags that the task had then. */
   notedPlans: Map<string, { work: PlannedWork | undefined; place?: string; at: number }>;
+  /** Where a client keeps those plans for the next process. A runner keeps them with its index. */
+  planCache?: { directory: string; key?: string };
   emit(event: AgentEvent): void;
   /** Emits a warning, unless the same one was given recently. */
   warnOnce(message: string): void;

@@ -1,24 +1,37 @@
-// Chooses the task to build now, or says why there is none.
+// Chooses the task to build now, or says why there is none. A thread costs a request, so few are read.
 import type { Connection } from "../board/connection.js";
-import type { TaskStatus } from "../client/types.js";
+import { inspectIfPresent } from "../board/inspect.js";
+import { normalKey } from "../board/open-tasks.js";
+import { byRank, rankOf } from "../board/rank.js";
 import type { Repository } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import type { BuildStatus, NextTask } from "../contracts/team.js";
 import { inDependencyOrder } from "../dependency-order.js";
 import { Dependencies } from "../related/dependencies.js";
-import { surveyAll } from "../task-index/scan.js";
-import { type PlannedEntry, plansByFile } from "../team/open-plans.js";
-import { buildStateOf, overviewOf, tickedOf } from "../team/overview.js";
+import { writtenLinksOf } from "../related/links.js";
+import { byParent } from "../related/related.js";
+import { isInScope } from "../task-index/scan.js";
+import { type PlannedEntry, plansByFile, readOpenPlans } from "../team/open-plans.js";
+import { buildStateOf, tickedOf } from "../team/overview.js";
 import { positionOf } from "../workflow/position.js";
+import { phaseOf } from "../workflow/step.js";
 
 const MAX_REASONS = 10;
 /** The search for a circle of blockers reads each task's thread, so it stops after this many. */
 const MAX_FOLLOWED = 200;
 
-/** Why a handed-over task cannot be started, as the end of a sentence. */
-function obstacleOf({ branch, progress, blockers }: BuildStatus): string | undefined {
+/** A task that is tagged as planned. Only its thread tells whether it is still handed over. */
+interface Candidate extends Pick<BuildStatus, "branch" | "progress"> {
+  task: Task;
+  collides: boolean;
+  namesParent: boolean;
+  /** Reads the thread, once. */
+  isHandedOver(): Promise<boolean>;
+}
+
+/** Why git or the checklist leaves nothing to start, as the end of a sentence. */
+function whyNoWork({ branch, progress }: Candidate): string | undefined {
   if (branch.state === "merged") return "is merged, and can be closed";
-  if (blockers.length > 0) return `waits for ${blockers.map(({ key }) => key).join(", ")}`;
   if (branch.state === "pushed") return `is being built on the pushed branch ${branch.branch}`;
   if (progress.total === 0) return "has no checklist";
   return progress.ticked === progress.total ? "has all its sub-tasks ticked" : undefined;
@@ -30,26 +43,68 @@ function isBeingBuilt({ workflow }: Connection, { task, work, branch }: PlannedE
   return work.isHandedOver && (state !== "ready" || !positionOf(task, workflow).column);
 }
 
-/** `ready` is in queue order. An epic comes after its tasks, and a task that collides with work in progress comes last. */
-async function choose(
+/** In queue order. */
+async function findCandidates(
   connection: Connection,
-  ready: Task[],
-  plans: PlannedEntry[],
   dependencies: Dependencies,
-): Promise<Task | undefined> {
-  const epics = new Set<string>();
-  for (const task of ready) for (const { id } of await dependencies.ancestorsOf(task)) epics.add(id);
-  const leaves = ready.filter(({ id }) => !epics.has(id));
-
+  repository: Repository | undefined,
+): Promise<Candidate[]> {
+  const plans = await readOpenPlans(connection, repository);
+  const byId = new Map(plans.map((plan) => [plan.task.id, plan]));
   const byFile = plansByFile(plans);
   const inProgress = plans.filter((plan) => plan.branch.state !== "merged" && isBeingBuilt(connection, plan));
-  const collides = ({ id }: Task): boolean => {
-    const files = plans.find(({ task }) => task.id === id)?.work.files.filter((file) => byFile.has(file));
-    return inProgress.some(
-      ({ task, work }) => task.id !== id && files?.some((file) => work.files.includes(file)),
-    );
-  };
-  return leaves.find((task) => !collides(task)) ?? leaves[0] ?? ready[0];
+
+  async function readIsHandedOver(task: Task): Promise<boolean> {
+    const inspection = await inspectIfPresent(connection, task);
+    if (inspection) dependencies.noteWritten(task.id, writtenLinksOf(inspection.state));
+    return inspection !== undefined && phaseOf(inspection.step) === "handed-over";
+  }
+
+  function candidateOf({ task }: { task: Task }): Candidate {
+    const { work, branch } = byId.get(task.id) ?? {};
+    const files = work?.files.filter((file) => byFile.has(file)) ?? [];
+    let isHandedOver: Promise<boolean> | undefined;
+    return {
+      task,
+      branch: branch ?? { state: "absent" },
+      progress: tickedOf(task),
+      collides: inProgress.some(
+        (other) => other.task.id !== task.id && files.some((file) => other.work.files.includes(file)),
+      ),
+      namesParent: work?.namesParent ?? true,
+      isHandedOver() {
+        isHandedOver ??= readIsHandedOver(task);
+        return isHandedOver;
+      },
+    };
+  }
+
+  return (await connection.openTasks.all())
+    .filter((task) => isInScope(connection, task, ["architect"]))
+    .filter((task) => positionOf(task, connection.workflow).has("planned"))
+    .map((task) => ({ task, rank: rankOf(task, connection) }))
+    .sort(byRank)
+    .map(candidateOf);
+}
+
+/** One of the `unstarted` tasks that is a part of this epic. It goes first, unless it waits for the epic. */
+async function firstPartOf(
+  connection: Connection,
+  epic: Task,
+  unstarted: Candidate[],
+  dependencies: Dependencies,
+): Promise<Task | undefined> {
+  const isEpic = ({ id }: Task): boolean => id === epic.id;
+  const hasChildren =
+    (await dependencies.linksOf(epic)).children.length > 0 ||
+    (await connection.openTasks.lookup(byParent)).has(normalKey(epic.key));
+  const ancestors = await dependencies.ancestorsOf(epic);
+  for (const { task, namesParent, isHandedOver } of unstarted) {
+    if (!(hasChildren || namesParent) || ancestors.some(({ id }) => id === task.id)) continue;
+    if (!(await isHandedOver()) || !(await dependencies.ancestorsOf(task)).some(isEpic)) continue;
+    if (!(await dependencies.blockingTasks(task)).some(isEpic)) return task;
+  }
+  return undefined;
 }
 
 async function describeCircles(blocked: Task[], dependencies: Dependencies): Promise<string[]> {
@@ -74,26 +129,39 @@ async function describeCircles(blocked: Task[], dependencies: Dependencies): Pro
   return circles;
 }
 
-async function whyNothing(statuses: TaskStatus[], dependencies: Dependencies): Promise<string[]> {
-  const blocked = statuses.filter(({ build }) => build?.blockers.length).map(({ task }) => task);
-  const reasons = [
-    ...(await describeCircles(blocked, dependencies)),
-    ...statuses.flatMap(({ task, build }) => (build ? `${task.key} ${obstacleOf(build)}.` : [])),
-  ];
-  if (reasons.length === 0)
-    return ["No task has been handed over, or those that were are paused or sent back."];
-  const rest = reasons.splice(MAX_REASONS).length;
-  return rest > 0 ? [...reasons, `\`joan-agents status\` lists the other ${rest}.`] : reasons;
-}
-
 export async function nextTask(
   connection: Connection,
   repository: Repository | undefined,
 ): Promise<NextTask> {
+  connection.openTasks.expire();
+  connection.notedPlans.clear();
   const dependencies = new Dependencies(connection);
-  const surveyed = await surveyAll(connection, ["architect"]);
-  const { statuses, plans } = await overviewOf(connection, surveyed, dependencies, repository);
-  const ready = statuses.filter(({ build }) => build && !obstacleOf(build)).map(({ task }) => task);
-  const task = await choose(connection, ready, plans, dependencies);
-  return task ? { task } : { reasons: await whyNothing(statuses, dependencies) };
+  const candidates = await findCandidates(connection, dependencies, repository);
+  const unstarted = candidates.filter((candidate) => !whyNoWork(candidate));
+
+  const blocked: Task[] = [];
+  const waits = new Map<string, string>();
+  const collidingLast = unstarted.toSorted((a, b) => Number(a.collides) - Number(b.collides));
+  for (const { task, isHandedOver } of collidingLast) {
+    if (!(await isHandedOver())) continue;
+    const blockers = await dependencies.blockingTasks(task);
+    if (blockers.length > 0) {
+      blocked.push(task);
+      waits.set(task.id, `waits for ${blockers.map(({ key }) => key).join(", ")}`);
+      continue;
+    }
+    const part = await firstPartOf(connection, task, unstarted, dependencies);
+    if (!part) return { task };
+    waits.set(task.id, `comes after its task ${part.key}`);
+  }
+
+  const reasons = await describeCircles(blocked, dependencies);
+  for (const candidate of candidates) {
+    const reason = whyNoWork(candidate) ?? waits.get(candidate.task.id);
+    if (reason) reasons.push(`${candidate.task.key} ${reason}.`);
+  }
+  if (reasons.length === 0)
+    return { reasons: ["No task has been handed over, or those that were are paused or sent back."] };
+  const rest = reasons.splice(MAX_REASONS).length;
+  return { reasons: rest > 0 ? [...reasons, `\`joan-agents status\` lists the other ${rest}.`] : reasons };
 }

@@ -54,7 +54,7 @@ async function list(connection: Connection, filter: { column?: string; tag?: str
 
 /** Opens a board for a person's use: reading where tasks stand, answering, approving and editing. */
 export function boardClient(options: ClientOptions): WorkflowClient {
-  const connection = connect(options);
+  const connection: Connection = { ...connect(options), planCache: options.cache };
   const { board, access, layout, workflow } = connection;
   const { repository } = options;
   // A tick reads the description and writes it back, so two at once would lose one.
@@ -77,7 +77,7 @@ export function boardClient(options: ClientOptions): WorkflowClient {
     survey: () => survey(connection),
     async overview() {
       const surveyed = await surveyAll(connection, ["ba", "architect"]);
-      return (await overviewOf(connection, surveyed, new Dependencies(connection), repository)).statuses;
+      return overviewOf(connection, surveyed, new Dependencies(connection), repository);
     },
     async show(id, { overview } = {}) {
       const task = await findTask(connection, id);

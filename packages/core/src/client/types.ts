@@ -26,6 +26,8 @@ export interface ClientOptions extends ConnectionOptions {
   builderGuidance?: string;
   /** Where `report` finds what the tasks cost. */
   ledger?: Ledger;
+  /** An existing folder in which to keep the open plans, so that the next process reads only those that changed. */
+  cache?: { directory: string; key?: string };
 }
 
 /** A task and where it stands. */

@@ -49,6 +49,8 @@ export interface PlannedWork {
   /** False when only the plan's summary was read. */
   isWhole: boolean;
   isHandedOver: boolean;
+  /** Whether the task's text or a comment on it may name a parent. */
+  namesParent?: boolean;
   check?: LastCheck;
 }
 

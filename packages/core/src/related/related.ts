@@ -32,7 +32,7 @@ const LOOK_UP = { words: 10, limit: 30 };
 
 const byKeyPrefix = groupedBy(({ key }) => prefixOf(key));
 
-const byParent = groupedBy(({ description, url, restricted }) => {
+export const byParent = groupedBy(({ description, url, restricted }) => {
   const parent = restricted ? undefined : readParent(description, url);
   return parent && normalKey(parent);
 });

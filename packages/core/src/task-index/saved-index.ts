@@ -11,12 +11,14 @@ const progressSchema = z.object({
 
 export type Progress = z.infer<typeof progressSchema>;
 
-const plannedWorkSchema = z.object({
+export const plannedWorkSchema = z.object({
   files: z.array(z.string()),
   branch: z.string().optional(),
   commit: z.string().optional(),
   isWhole: z.boolean(),
   isHandedOver: z.boolean(),
+  namesParent: z.boolean().optional(),
+  check: z.object({ ok: z.boolean(), commit: z.string().optional(), at: z.string() }).optional(),
 });
 
 /** What the next process needs to carry on from the feed. */

@@ -93,9 +93,7 @@ export class TaskIndex {
     if (!this.#links || now - this.#links.at >= FULL_READ_EVERY_MS)
       this.#links = { dependencies: new Dependencies(connection), at: now };
     const surveyed = of.map((status) => ({ status, links: this.#entries.get(status.task.id)?.links }));
-    const statuses = overviewOf(connection, surveyed, this.#links.dependencies, repository).then(
-      (overview) => overview.statuses,
-    );
+    const statuses = overviewOf(connection, surveyed, this.#links.dependencies, repository);
     this.#overview = { of, at: now, statuses };
     statuses.catch(() => {
       this.#overview = undefined;

@@ -13,6 +13,7 @@ import { hasOnlyTag, positionOf } from "../workflow/position.js";
 import type { TaskState } from "../workflow/state.js";
 import { PlansByFile } from "./conflicts.js";
 import { plannedWorkOf } from "./planned-work.js";
+import { withSavedPlans } from "./saved-plans.js";
 
 /** An index reads every task each hour, so what it has noted does not expire. */
 const MAX_AGE_MS = 70 * 60_000;
@@ -64,21 +65,22 @@ async function tasksWithPlans(connection: Connection): Promise<Task[]> {
     const { has } = positionOf(task, workflow);
     return (has("planPendingApproval") || has("planned")) && !isNoted(connection, task);
   };
-  if (tasks.filter(isUnread).length > FEW_THREADS) {
-    await mapTasks(connection, { withComments: true }, (task) => {
-      const { comments } = task;
-      if (comments && isUnread(task)) notePlan(connection, stateOnBoard(connection, { task, comments }));
-    });
-  }
-  await readPlans(connection, tasks.filter(isUnread), { isWhole: false });
-  const noted = tasks.filter((task) => isNoted(connection, task));
   // A long plan's summary has no room for its files.
-  const summarised = noted.filter(({ id }) => {
-    const work = connection.notedPlans.get(id)?.work;
-    return work && !work.isWhole && work.files.length === 0;
+  const lacksFiles = (task: Task): boolean => {
+    const work = connection.notedPlans.get(task.id)?.work;
+    return work !== undefined && !work.isWhole && work.files.length === 0 && isNoted(connection, task);
+  };
+  await withSavedPlans(connection, tasks.filter(isUnread), async () => {
+    if (tasks.filter(isUnread).length > FEW_THREADS) {
+      await mapTasks(connection, { withComments: true }, (task) => {
+        const { comments } = task;
+        if (comments && isUnread(task)) notePlan(connection, stateOnBoard(connection, { task, comments }));
+      });
+    }
+    await readPlans(connection, tasks.filter(isUnread), { isWhole: false });
+    await readPlans(connection, tasks.filter(lacksFiles), { isWhole: true });
   });
-  await readPlans(connection, summarised, { isWhole: true });
-  return noted;
+  return tasks.filter((task) => isNoted(connection, task));
 }
 
 async function askGit(

@@ -11,7 +11,7 @@ import { checklistOf } from "../plan/description-block.js";
 import { Dependencies } from "../related/dependencies.js";
 import type { WrittenLinks } from "../related/links.js";
 import type { TaskState } from "../workflow/state.js";
-import { notePlan, type PlannedEntry, plansByFile, readOpenPlans } from "./open-plans.js";
+import { notePlan, plansByFile, readOpenPlans } from "./open-plans.js";
 
 /** A task as an index holds it. */
 export interface Surveyed {
@@ -46,7 +46,7 @@ export async function overviewOf(
   surveyed: Surveyed[],
   dependencies: Dependencies,
   repository: Repository | undefined,
-): Promise<{ statuses: TaskStatus[]; plans: PlannedEntry[] }> {
+): Promise<TaskStatus[]> {
   const hasPlans = surveyed.some(({ status }) => connection.notedPlans.get(status.task.id)?.work);
   const plans = hasPlans ? await readOpenPlans(connection, repository) : [];
   const byFile = plansByFile(plans);
@@ -70,7 +70,7 @@ export async function overviewOf(
   }
 
   const limit = pLimit(DEFAULT_CONCURRENCY);
-  return { statuses: await limit.map(surveyed, complete).finally(limit.clearQueue), plans };
+  return limit.map(surveyed, complete).finally(limit.clearQueue);
 }
 
 /** The overview of one task that has just been read, against a fresh listing of the others. */
@@ -84,5 +84,5 @@ export async function overviewOfOne(
   connection.openTasks.expire();
   notePlan(connection, state);
   const dependencies = new Dependencies(connection, state);
-  return (await overviewOf(connection, [{ status }], dependencies, repository)).statuses[0] ?? status;
+  return (await overviewOf(connection, [{ status }], dependencies, repository))[0] ?? status;
 }

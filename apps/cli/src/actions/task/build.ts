@@ -4,7 +4,7 @@ import { handleOf } from "../../output/names.js";
 import { style } from "../../output/style.js";
 import { oneLine } from "../../output/text.js";
 import { withBoard } from "../../wiring/board.js";
-import { clientOptions, withClient, withRepositoryClient } from "../../wiring/client.js";
+import { clientOptions, planCacheOf, withClient, withRepositoryClient } from "../../wiring/client.js";
 import { loadProject } from "../../wiring/project.js";
 
 export async function next(context: Context): Promise<void> {
@@ -34,8 +34,9 @@ export async function brief(context: Context, id: string): Promise<void> {
   const repository = await openCheckout(context, project);
   const { readGuidance } = await import("../../wiring/agents.js");
   const builderGuidance = await readGuidance(project, "architect");
+  const cache = planCacheOf(project);
   const result = await withBoard(context, project, (board) =>
-    boardClient({ ...clientOptions(context, project, board), repository, builderGuidance }).brief(id),
+    boardClient({ ...clientOptions(context, project, board), repository, builderGuidance, cache }).brief(id),
   );
   context.out.result(result, () => result.markdown);
 }
