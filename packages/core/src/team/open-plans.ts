@@ -8,7 +8,7 @@ import type { BranchState } from "../contracts/branches.js";
 import type { Task } from "../contracts/task.js";
 import type { Conflict, OpenPlan, PlannedWork } from "../contracts/team.js";
 import { DEFAULT_CONCURRENCY } from "../defaults.js";
-import { InputError } from "../errors.js";
+import { InputError, unlessRefused } from "../errors.js";
 import { hasOnlyTag, positionOf } from "../workflow/position.js";
 import type { TaskState } from "../workflow/state.js";
 import { PlansByFile } from "./conflicts.js";
@@ -51,7 +51,8 @@ async function readPlans(
   const limit = pLimit(DEFAULT_CONCURRENCY);
   await limit
     .map(tasks, async (task) => {
-      const state = (await inspectIfPresent(connection, task))?.state;
+      // A task that cannot be read is reported by its own job, and must not hold up the others.
+      const state = (await unlessRefused(inspectIfPresent(connection, task)))?.state;
       if (state) notePlan(connection, isWhole ? await withAttachment(connection, state) : state);
     })
     .finally(limit.clearQueue);
