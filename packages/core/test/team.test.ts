@@ -175,6 +175,15 @@ describe("blockers", () => {
     ["| Field | Value |\n|---|---|\n| **Blocked by** | T-2, T-3 |\n| Related | T-4 |", ["T-2", "T-3"]],
     ["- Blocked by:\n  - T-2\n- T-3 is related", ["T-2"]],
     ["This depends on the following:\n\n- T-2\n\nRelated:\n\n- T-3", ["T-2"]],
+    ["## Dependencies\n\nThese must be done first:\n\n- T-2\n- T-3", ["T-2", "T-3"]],
+    ["## Dependencies\n\n## Work that comes after this\n\n- T-2", []],
+    ["## Blockers (hard)\n\n| Task | Why |\n|---|---|\n| T-2 | scales |\n| T-3 | weights |", ["T-2", "T-3"]],
+    ["This is blocked by tickets T-2,\nT-3 and\nT-4.", ["T-2", "T-3", "T-4"]],
+    ["Blocked: T-2/T-3 + T-4", ["T-2", "T-3", "T-4"]],
+    [
+      "Blocked by T-2, T-3, T-4\n\nT-2 is no longer a blocker. No longer waiting for T-3. T-4 no longer blocks?",
+      ["T-4"],
+    ],
     ["The fix requires T-2 to stay as it is. It was blocked by T-3.", []],
   ])("are read from %j", async (description, expected) => {
     const t = team();

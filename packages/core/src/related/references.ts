@@ -12,13 +12,13 @@ export interface References {
 
 // This does not match `owner/repo#12`, which is a task of another board.
 const KEY = /(?<![\w/#&.-])(?:#\d{1,9}|[A-Za-z][A-Za-z\d_]{0,20}-\d{1,9}(?:\.\d{1,4}){0,3})(?![\w-])/g;
-const SEPARATOR = /\s?[,;&]\s?(?:and )?| (?:and|or) |(?<=\d) (?=#\d|[A-Z]+-\d)/;
+const SEPARATOR = /\s?[,;&]\s?(?:and )?| (?:and also|and|or|\+|\/) |(?<=\d)[ /](?=#\d|[A-Z]+-\d)/;
 const KEY_AT_START = new RegExp(`^${KEY.source}`);
 const KEY_IN_BRACKETS = new RegExp(String.raw`(?<=\()${KEY.source}(?=\))`, "g");
 
 /** A `phrase` counts anywhere. A `label` is an everyday word, so it counts only before a colon, or as a line's first word. */
 function introduction(phrase: string, label: string): RegExp {
-  const words = String.raw`\b(?:${phrase})\b|\b(?:${label})(?= ?:)|(?<=^\t{0,9})(?:${label})(?=$| ${KEY.source})`;
+  const words = String.raw`\b(?:${phrase}|${label}) \([\w ]{1,40}\)(?=:)|\b(?:${phrase})\b|\b(?:${label})(?= ?:)|(?<=^\t{0,9})(?:${label})(?=$| ${KEY.source})`;
   return new RegExp(`(?:${words}) ?:? ?`, "gim");
 }
 
@@ -26,9 +26,16 @@ const PARENT = introduction("(?:part|child|sub-?task|sub-?issue) of", "parent(?:
 const MAY_NAME_PARENT = /(?:part|child|task|issue) of\b|\b(?:parent|epic)\b/i;
 const BLOCKER = introduction(
   "blocked[ _-]?(?:by|on)|depend(?:s|ent)[ _-]?(?:on|upon)",
-  "blockers?|dependenc(?:y|ies)|pre-?requisites?|requires|needs|wait(?:s|ing) (?:for|on)",
+  "(?:blocked|depends)(?= ?:)|blockers?|dependenc(?:y|ies)|pre-?requisites?|requires|needs|wait(?:s|ing) (?:for|on)",
 );
-const UNBLOCKED = introduction("unblocked from", "unblocked");
+const UNBLOCKED = introduction(
+  "unblocked from|no longer (?:wait(?:s|ing) (?:for|on)|requires|needs)|does(?: not|n['’]t) depend on",
+  "unblocked",
+);
+const NO_LONGER_BLOCKS = new RegExp(
+  String.raw`${KEY.source}(?= (?:is no longer (?:a blocker|blocking)|no longer blocks)\b(?![^.\n]{0,200}\?))`,
+  "gi",
+);
 const NEGATION = /(?:\bnot|n['’]t|\bno longer|\bnever) (?:(?:a|be|really) )?$/i;
 const PAST = /\b(?:was|were) (?:(?:a|really) )?$/i;
 
@@ -37,14 +44,14 @@ const MAX_SCANNED_LENGTH = 65_536;
 /** Bounds the work on a hostile text: how many labels are read, and how much of the text after each. */
 const LIMITS = { labels: 200, listLength: 20_000 };
 
-/** A node's prose, a block to a line. A heading reads as a label, and a tab marks each level of a list. */
+/** A node's prose, a block to a line. A heading reads as a label after an empty line, and a tab marks each level of a list. */
 function proseOf(node: Node): string {
   if (isCodeBlock(node) || node.type === "s" || node.type === "blockquote") return "";
   if (isLineBreak(node)) return "\n";
   const text = node.text.replace(/\s+/g, " ") + node.children.map(proseOf).join("");
   if (isList(node)) return text.replace(/^(?=.)/gm, "\t");
   if (node.type === "link" && !text.includes(node.detail)) return `${text} (${node.detail})`;
-  if (node.type === "heading") return `${text.replace(/:$/, "")}:\n`;
+  if (node.type === "heading") return `\n${text.replace(/:$/, "")}:\n`;
   return node.type === "paragraph" ? `${text.replace(/^\[[ xX]\] /, "")}\n` : text;
 }
 
@@ -53,7 +60,9 @@ const rowAsLabel = (line: string): string =>
   line.startsWith("|") ? line.replace(/^\| ?([^|:]*?):? ?\| ?/, "$1: ").replace(/ ?\|/g, ";") : line;
 
 function leadingKey(item: string): string | undefined {
-  return KEY_AT_START.exec(item.trim().replace(/^(?:the )?(?:task|issue|ticket|epic|story) /i, ""))?.[0];
+  return KEY_AT_START.exec(
+    item.trim().replace(/^(?:both |- )?(?:(?:the )?(?:tasks?|issues?|tickets?|epics?|story|stories) )?/i, ""),
+  )?.[0];
 }
 
 /** The keys that open the items of a list on one line. In a sentence, the list ends at the first item without one. */
@@ -73,14 +82,21 @@ function keysInLine(line: string, { isSentence }: { isSentence: boolean }): stri
 
 const depthOf = (line: string): number => line.search(/[^\t]|$/);
 
-/** The lines that belong to a label: the list below it, or lines that start with a key. */
-function linesBelow(lines: string[], depth: number): string[] {
+/** The lines that belong to a label: the list below it, or lines that start with a key. A sentence or a table's head may come first. */
+function linesBelow(all: string[], depth: number): string[] {
+  const [first = "", second = ""] = all;
+  const isTableHead = /^[-:; ]+$/.test(second);
+  const isLeadIn = /^(?:\p{L}+,? ){3,}\p{L}+:$/u.test(first);
+  const lines = all.slice(isTableHead ? 2 : isLeadIn ? 1 : 0);
   const end = lines.findIndex((line) => depthOf(line) <= depth && !(depth === 0 && leadingKey(line)));
   return end < 0 ? lines : lines.slice(0, end);
 }
 
 function keysAfter(before: string, words: string, rest: string): string[] {
-  const [line = "", ...below] = rest.split("\n");
+  // A line that ends in a comma or "and" goes on in the next.
+  const [line = "", ...below] = rest
+    .replace(/^((?:.*(?:,| and)\n)+)/, (wrapped) => wrapped.replaceAll("\n", " "))
+    .split("\n");
   const startsLine = before.trim() === "";
   if (!line || /^[\p{L} ]{1,40}:$/u.test(line)) {
     return linesBelow(below, depthOf(before)).flatMap((item) => {
@@ -116,7 +132,11 @@ export function readReferences(markdown: string, ownUrl?: string): References {
   return {
     parents: linked(prose, PARENT).named,
     blockers: blockers.named,
-    withdrawn: [...blockers.denied, ...linked(prose, UNBLOCKED).named],
+    withdrawn: [
+      ...blockers.denied,
+      ...linked(prose, UNBLOCKED).named,
+      ...(prose.match(NO_LONGER_BLOCKS) ?? []),
+    ],
     mentions: prose.match(KEY) ?? [],
   };
 }
