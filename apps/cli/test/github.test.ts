@@ -73,7 +73,12 @@ test.each(["acme", ACTIONS_BOT])(
     expect(plan).toContain("# Implementation Plan: Remove an item from the cart");
     expect(
       comments.filter(({ body }) => body.includes("joan-agents ·")).map(({ body }) => body.split(".")[0]),
-    ).toEqual(["Requirements validated", "Plan ready for review", "Plan approved"]);
+    ).toEqual([
+      "Requirements validated",
+      "Plan ready for review",
+      expect.stringMatching(/^Only people with write access/),
+      "Plan approved",
+    ]);
     expect(await github.act("acme", "GET", `/issues/${old}`)).toMatchObject({ labels: [], comments: 0 });
   },
 );
