@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { parseConfig } from "@joan-agents/core/config";
 import { describe, expect, test, vi } from "vitest";
 import { REPO, startGitHub, tokenOf } from "../../../packages/board-github/test/support/server.js";
@@ -144,4 +144,18 @@ test("configs with different tags in one folder each have their own budget", asy
   await (await open("all.json")).record({ ...call, costUsd: 4 });
   const spent = async (name) => (await project.json(["--config", name, "status"])).spend.costUsd;
   expect([await spent("api.json"), await spent("web.json"), await spent("all.json")]).toEqual([5, 6, 7]);
+});
+
+test("task show, brief and next leave the open plans for the next command", async () => {
+  const { github, project } = await setUp();
+  const ids = [];
+  for (const title of ["Export", "Sort", "Print", "Filter"])
+    ids.push(await github.addIssue({ title: `${title} invoices`, body: COMPLETE }));
+  await project.json(["run"]);
+  const saved = project.path(".joan-agents/plans.json");
+  for (const args of [["show", ids[0]], ["brief", ids[0]], ["next"]]) {
+    rmSync(saved, { force: true });
+    await project.json(["task", ...args]);
+    expect(project.read(".joan-agents/plans.json")).toContain("src/invoices.js");
+  }
 });
