@@ -65,6 +65,21 @@ test("pausing and resuming is a tag on the board", async () => {
   expect((await person.show(id)).task.tags).toEqual(["Plan-Pending-Approval"]);
 });
 
+test("a short file name in a plan opens the planned file, and not another of that name", async () => {
+  const { board, person } = await preparedBoard({ watch, local: true });
+  const { planner, agents } = easyAgents();
+  planner.repository = {
+    ...planner.repository,
+    listFiles: async () => ["old/invoices.ts", "src/invoices.ts"],
+  };
+  planner.plan.mockResolvedValue({ ...(await planner.plan()), analysis: "See `invoices.ts:4`." });
+  const { id } = await person.add({ title: "Export invoices", description: "As CSV." });
+  const { get } = testApp({ board, agents, settleMs: 0 });
+  await until(async () =>
+    expect((await get(`/tasks/${id}/code`)).cited["invoices.ts"]).toBe("src/invoices.ts"),
+  );
+});
+
 test("the board says why the agents are held up", async () => {
   const { board, person } = await preparedBoard();
   await person.add({ title: "Export invoices" });
@@ -165,7 +180,7 @@ describe("on a remote tracker", () => {
     const titles = async () => (await (await check("/tasks")).json()).map(({ title }) => title);
     const announce = (taskIds) =>
       server.request("/webhooks", { method: "POST", body: JSON.stringify({ taskIds }) });
-    return { ...server, stored, reads, time, check, titles, announce };
+    return { ...server, board, stored, reads, time, check, titles, announce };
   }
 
   test("twenty tabs cost the same reads as one", async () => {
@@ -178,6 +193,30 @@ describe("on a remote tracker", () => {
     }
     expect(await readsFor(1)).toEqual({ lists: 2, tasks: 20 });
     expect(await readsFor(20)).toEqual({ lists: 2, tasks: 20 });
+  });
+
+  test("a tracker's new attachment is listed and served, though the task was read just before", async () => {
+    const { board, stored, api, time, check, announce } = await remote();
+    board.listAttachments = async (_task, comments) =>
+      comments.map(({ id, body }) => ({
+        name: body,
+        commentId: id,
+        read: async () => Buffer.from("<svg/>"),
+      }));
+    const listed = async () => (await check("/tasks/1/attachments")).json();
+    expect(await listed()).toEqual([]);
+    time.advance(30_000);
+    await check("/tasks/1");
+    await stored.addComment("1", { body: "drawing.svg", idempotencyKey: "drawing" });
+    await announce(["1"]);
+
+    const [file] = await listed();
+    const reply = await api(`/tasks/1/attachments/${file.id}`);
+    expect([file.name, reply.headers.get("Content-Type"), await reply.text()]).toEqual([
+      "drawing.svg",
+      "application/octet-stream",
+      "<svg/>",
+    ]);
   });
 
   test("a change costs a read of that task alone, and only once somebody looks", async () => {

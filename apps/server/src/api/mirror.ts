@@ -147,7 +147,8 @@ export function createMirror({ client, index, board, repository, clock }: Mirror
   const slowAge = { ...taskAge, unchanged: boardAge.unchanged };
 
   async function listAttachments(id: string): Promise<Attachment[]> {
-    const view = await show(id, false);
+    // The shared read can be from just before a change, and this list would then lack its files for minutes.
+    const view = await client.show(id);
     return (view && (await board.listAttachments?.(view.task, view.comments))) ?? [];
   }
 

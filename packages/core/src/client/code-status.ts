@@ -17,5 +17,8 @@ export async function codeStatus(
   const drift = plan?.document && (await findDrift(plan.document, repository));
   const texts = [plan?.markdown, ...comments.map(({ agent, text }) => agent && text)].filter(Boolean);
   const files = texts.length > 0 ? [...(await repository.listFiles()), ...(drift?.gone ?? [])] : [];
-  return { ...none, ...drift, cited: citedFiles(texts.join("\n\n"), files) };
+  // A short name such as `index.ts` can fit many files, and then it most likely means the planned one.
+  const planned = new Set(plan?.document?.subtasks.flatMap(({ files }) => files.map(({ path }) => path)));
+  const likeliestFirst = [...files.filter((path) => planned.has(path)), ...files];
+  return { ...none, ...drift, cited: citedFiles(texts.join("\n\n"), likeliestFirst) };
 }
