@@ -40,6 +40,15 @@ test("serve judges what is there and what another process adds, logs JSON, and s
   expect(log.at(-1).message).toMatch(/^Stopped/);
 });
 
+test("with --no-agents, the code is still shown, masked and under the access rules", async () => {
+  const secret = `ghp_${"a1".repeat(18)}`;
+  const project = await localProject({ "src/key.ts": `const key = "${secret}";\n`, ".env": "KEY=1" });
+  const { api, stop } = await serve(project, ["--no-agents"]);
+  expect((await api("/source?path=src/key.ts")).text).toBe('const key = "[secret masked]";');
+  await expect(api("/source?path=.env")).rejects.toThrow(/422.*off limits/);
+  await stop();
+});
+
 test("a token from the environment is used and never printed, and --no-agents leaves the judging to others", async () => {
   const project = await localProject();
   const token = "a-token-from-the-environment";
