@@ -46,6 +46,9 @@ test("a file opens beside the plan as it was planned, and comments on items go o
     true,
   ]);
 
+  const graph = page.locator(".graph-canvas");
+  await until(async () => expect((await graph.boundingBox()).width).toBeLessThan(plan.width));
+
   await button("Comment on src/invoice.ts").click();
   await page.keyboard.type("Leave the rates alone.");
   await button("src/button.ts").click();
@@ -260,6 +263,35 @@ test("tabs keep their own drafts, and a closed task offers nothing more", async 
   expect(await first.page.getByRole("form", { name: "Questions" }).getByRole("textbox").inputValue()).toBe(
     "Paid ones",
   );
+});
+
+test("on plain HTTP, a closed tab's draft returns, and a file that is added during a send stays", async () => {
+  const { add, openTask, server, said } = await review("memory");
+  const id = await add("needs-review");
+  const link = `${server.url}/#/tasks/${id}`;
+  const { page, newTab } = await openTask(id);
+  await page.context().addInitScript("delete Navigator.prototype.locks");
+  await page.reload();
+  await page.getByLabel("What should change?").fill("Half a thought");
+  const second = await newTab(link);
+  await second.button("Only comment").waitFor();
+  expect(await second.page.getByLabel("What should change?").inputValue()).toBe("");
+  await page.close({ runBeforeUnload: true });
+
+  const box = second.page.getByLabel("What should change?");
+  await until(async () => {
+    await second.page.reload();
+    await second.button("Only comment").waitFor();
+    expect(await box.inputValue()).toBe("Half a thought");
+  });
+  await second.page.route("**/comments", async (route) => {
+    const late = { name: "late.gif", mimeType: "image/gif", buffer: PIXEL };
+    await second.region("Next step").locator("[type=file]").setInputFiles(late);
+    await route.continue();
+  });
+  await second.button("Only comment").click();
+  await until(async () => expect(await box.inputValue()).toBe(""));
+  expect([await said(id), await second.button("Remove late.gif").count()]).toEqual([["Half a thought"], 1]);
 });
 
 test("a lost reply leaves no error under a success, and a retry is posted exactly once", async () => {

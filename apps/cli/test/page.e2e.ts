@@ -393,6 +393,7 @@ describe("it says what is going on", () => {
     await api(`/tasks/${id}`, { description: "As CSV and as PDF." }, "PATCH");
     await region("Next step").getByText("The agents have paused work").waitFor();
     await region("Next step").getByText("odd input").waitFor();
+    await region("Next step").getByText("The agents wrote this just now").waitFor();
     expect(await page.locator("main").textContent()).not.toContain("remove the");
     await page.getByText("Revision 1 is outdated. The title or the description changed").waitFor();
     await region("Plan").getByText("Outdated").waitFor();

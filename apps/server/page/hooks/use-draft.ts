@@ -16,8 +16,18 @@ export const keyFor = (what: string, { id, createdAt }: TaskDetail): string => `
 const THIS_TAB = tabStore.get("tab") ?? randomId();
 tabStore.set("tab", THIS_TAB);
 
-// The browser releases this lock when the tab closes or crashes. Plain HTTP from another machine has no locks.
-void navigator.locks?.request(THIS_TAB, { mode: "shared" }, () => new Promise(() => {}));
+// The browser releases this lock when the tab closes or crashes.
+if (navigator.locks) void navigator.locks.request(THIS_TAB, { mode: "shared" }, () => new Promise(() => {}));
+else {
+  // Plain HTTP from another machine has no locks, so there a tab says itself when it is open.
+  addEventListener("pageshow", () => browserStore.set(`open:${THIS_TAB}`, "yes"));
+  addEventListener("pagehide", () => browserStore.set(`open:${THIS_TAB}`, undefined));
+}
+
+async function lastClosedOf(tabs: string[]): Promise<string | undefined> {
+  const { held = [] } = (await navigator.locks?.query()) ?? {};
+  return tabs.findLast((tab) => !held.some(({ name }) => name === tab) && !browserStore.get(`open:${tab}`));
+}
 
 /** The copies of a draft that outlast their tabs, by tab. */
 const copiesOf = (key: string): Record<string, unknown> => JSON.parse(browserStore.get(key) ?? "{}");
@@ -40,12 +50,11 @@ export function useDraft<T>(name: string): Draft<T> {
   }
 
   useEffect(() => {
-    void navigator.locks?.query().then(({ held = [] }) => {
-      const copies = copiesOf(key);
-      const closedTab = Object.keys(copies).findLast((tab) => !held.some(({ name }) => name === tab));
+    void lastClosedOf(Object.keys(copiesOf(key))).then((closedTab) => {
       if (closedTab === undefined || latest() !== undefined) return;
+      const copy = copiesOf(key)[closedTab] as T | undefined;
       saveCopy(key, closedTab, undefined);
-      set(copies[closedTab] as T);
+      set(copy);
     });
   }, [key]);
   return { value, set, latest };

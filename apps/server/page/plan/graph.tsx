@@ -87,8 +87,10 @@ export function Graph({ subtasks, focus }: { subtasks: Subtask[]; focus: Focus }
   useLayoutEffect(() => {
     const measure = (): void => setRoom((place.current?.clientWidth ?? 0) - FRAME_PADDING);
     measure();
-    addEventListener("resize", measure);
-    return () => removeEventListener("resize", measure);
+    // The room also changes when a file opens beside the plan. Drawing changes the height, so it waits for a frame.
+    const observer = new ResizeObserver(() => requestAnimationFrame(measure));
+    if (place.current) observer.observe(place.current);
+    return () => observer.disconnect();
   }, []);
 
   const isSmall = subtasks.length <= MAX_UNFOLDED_SUBTASKS;

@@ -8,6 +8,8 @@ const MAX_MIB = 10;
 interface Uploads {
   files: File[];
   set(files: File[]): void;
+  /** Takes these off the list, and keeps any that were added while they were being sent. */
+  forget(sent: File[]): void;
   /** A form's `onPaste`, which takes a screenshot from the clipboard. */
   onPaste(event: ClipboardEvent): void;
   /** The files as the API takes them. */
@@ -32,6 +34,7 @@ export function useUploads(isAllowed: boolean, onChange?: () => void): Uploads {
   return {
     files,
     set,
+    forget: (sent) => setFiles((now) => now.filter((file) => !sent.includes(file))),
     onPaste({ clipboardData }) {
       // A spreadsheet copies its cells both as text and as a picture, and the person means the text.
       const isText = clipboardData?.types.includes("text/plain");

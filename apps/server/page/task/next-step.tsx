@@ -4,6 +4,7 @@ import { useRef } from "preact/hooks";
 import { type BoardSummary, type TaskDetail, taskPath } from "../api.js";
 import { TaskLinks } from "../components/labels.js";
 import { Markdown } from "../components/markdown.js";
+import { Ago } from "../components/time.js";
 import { keyFor, useDraft } from "../hooks/use-draft.js";
 import { useFocusFallback } from "../hooks/use-focus-fallback.js";
 import type { Pinned } from "../hooks/use-pinned.js";
@@ -90,6 +91,12 @@ export function NextStep({ screen, board }: { screen: Screen; board: BoardSummar
       <h2 ref={heading} tabIndex={-1} aria-live="polite">
         {guide.heading}
       </h2>
+      {/* A board does not say who paused a task, so after a restart this reason can belong to an earlier pause. */}
+      {task.state === "paused" && reason && (
+        <p class="hint">
+          The agents wrote this <Ago time={reason.createdAt} />:
+        </p>
+      )}
       {!isHandedOver && explanation}
       {task.pauseCause && (
         <p class="note" data-tone="problem">

@@ -90,7 +90,7 @@ export function ReplyForm({ screen, canAttach }: { screen: Screen; canAttach: bo
         files: await uploads.encode(),
       });
       if (route === "revise") plan.release();
-      uploads.set([]);
+      uploads.forget(uploads.files);
       // Whatever was typed while it was being sent stays.
       const { text: now = "", notes: notesNow = {} } = reply.latest() ?? {};
       editReply(screen, {
