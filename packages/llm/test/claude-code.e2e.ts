@@ -33,6 +33,11 @@ describe.skipIf(skipClaudeCode)("the real Claude Code", () => {
     expect(requests[0].body.messages[0].content).toContainEqual(expect.objectContaining({ type: "image" }));
   });
 
+  test("counts the tokens of a reply that does not fit the schema", async () => {
+    const { model } = await modelThatSays(() => structured({ size: 3 }));
+    expect((await model.generate(request)).usage).toMatchObject({ inputTokens: 1000, outputTokens: 100 });
+  });
+
   test("leaves repairs to us, so that each one is a call that the budget sees", async () => {
     const replies = [{ text: "Hard to say." }, structured({ size: 3 }), structured({ size: "small" })];
     const { model, requests } = await modelThatSays((_, index) => replies[index]);

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { cutOff, declined, type Service, wrongShape } from "./failure.js";
 
 const count = z.number().nonnegative();
-export const usageSchema = z.object({
+const usageSchema = z.object({
   input_tokens: count,
   output_tokens: count,
   cache_creation_input_tokens: count.nullish(),
@@ -46,7 +46,7 @@ export function toReply(service: Service, message: unknown): ModelReply {
   }
 }
 
-export function toUsage(usage: z.infer<typeof usageSchema>): Usage {
+function toUsage(usage: z.infer<typeof usageSchema>): Usage {
   const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
   const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
   return {

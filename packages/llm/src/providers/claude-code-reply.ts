@@ -1,7 +1,6 @@
 import { ModelError, type ModelReply, type ModelRequest, type Usage } from "@joan-agents/core";
 import { parseJson } from "@joan-agents/core/adapter";
 import * as z from "zod";
-import { toUsage, usageSchema } from "./anthropic-message.js";
 import type { Output } from "./claude-code-program.js";
 import { cutOff, declined, quote, type Service } from "./failure.js";
 import { rejected } from "./rejection.js";
@@ -17,6 +16,13 @@ const limitEvent = z.object({
   type: z.literal("rate_limit_event"),
   rate_limit_info: z.object({ status: z.literal("rejected"), resetsAt: z.number().nullish() }),
 });
+const count = z.number().nonnegative();
+const tokenCounts = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadInputTokens: count,
+  cacheCreationInputTokens: count,
+});
 const resultEvent = z.object({
   type: z.literal("result"),
   // A failure of the API has the subtype "success", so only `is_error` can be trusted.
@@ -27,8 +33,9 @@ const resultEvent = z.object({
   result: z.string().nullish(),
   errors: z.array(z.string()).nullish(),
   structured_output: z.unknown().optional(),
-  usage: usageSchema.nullish(),
-  total_cost_usd: z.number().nonnegative().optional(),
+  // The event's `usage` is all zeros when the reply does not fit the schema, although the call is paid for.
+  modelUsage: z.record(z.string(), tokenCounts).nullish(),
+  total_cost_usd: count.optional(),
 });
 
 /** The model answered, but not in the schema. The caller's own check decides whether that needs a repair. */
@@ -46,10 +53,7 @@ export function readReply(service: Service, output: Output, request: ModelReques
     events.flatMap((each) => schema.safeParse(each).data ?? []);
   const result = eventsOf(resultEvent).at(-1);
   if (!result) throw withoutResult(service, output);
-  const usage: Usage = {
-    ...(result.usage ? toUsage(result.usage) : { inputTokens: 0, outputTokens: 0 }),
-    costUsd: result.total_cost_usd,
-  };
+  const usage = usageOf(result);
   const { message, error } = eventsOf(assistantEvent).at(-1) ?? {};
   if (result.stop_reason === "refusal") throw declined(service, undefined, usage);
   if (error === "max_output_tokens") throw cutOff(usage);
@@ -76,6 +80,15 @@ export function readReply(service: Service, output: Output, request: ModelReques
   }
   if (status) throw rejected(service, { status, message: said, codes: error ?? "", usage }, request);
   throw new ModelError("unavailable", `Claude Code failed (${quote(service, said)}).`, { usage });
+}
+
+function usageOf({ modelUsage, total_cost_usd: costUsd }: z.infer<typeof resultEvent>): Usage {
+  const total = (kind: keyof z.infer<typeof tokenCounts>): number =>
+    Object.values(modelUsage ?? {}).reduce((sum, counts) => sum + counts[kind], 0);
+  const cacheReadTokens = total("cacheReadInputTokens");
+  const cacheWriteTokens = total("cacheCreationInputTokens");
+  const inputTokens = total("inputTokens") + cacheReadTokens + cacheWriteTokens;
+  return { inputTokens, outputTokens: total("outputTokens"), cacheReadTokens, cacheWriteTokens, costUsd };
 }
 
 function withoutResult(service: Service, { stderr, exit }: Output): ModelError {
