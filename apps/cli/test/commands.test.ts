@@ -82,7 +82,8 @@ describe("the workflow, by commands", () => {
     ]);
     expect(await project.run(["task", "approve", "2"])).toMatchObject({
       code: 0,
-      stderr: expect.stringContaining("No plan is pending"),
+      stdout: "Posted the approval on #2.\n",
+      stderr: expect.stringContaining("No plan is pending on #2"),
     });
     expect((await project.json(["task", "show", "2"])).comments).toMatchObject([{ body: "@approve-plan" }]);
     expect((await project.run(["task", "show", "9"])).code).toBe(2);

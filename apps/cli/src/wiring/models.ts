@@ -47,8 +47,8 @@ export async function chooseModel(
   // Rules write to a team's real board only when somebody has chosen them.
   if (!(await isLocalBoard(project))) {
     throw new InputError(
-      "No model is set up. Set ANTHROPIC_API_KEY to use Claude, or put " +
-        '"llm": { "provider": "none" } in the config to judge by rules. The provider "claude-code" uses your own Claude Code, and "openai" another server.',
+      "No model is set up. Set ANTHROPIC_API_KEY to use Claude, or run `joan-agents init --llm none` to judge by rules. " +
+        "`--llm claude-code` uses your own Claude Code, and `--llm openai` another server.",
     );
   }
   if (!toldOfRules.has(context)) {

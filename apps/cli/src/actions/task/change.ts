@@ -108,9 +108,9 @@ async function review(
   const isQueued = state === "to-finish" || state === "to-plan";
   const planPending = plan !== undefined && (isQueued || state === "needs-review");
   if (!planPending)
-    out.notice(`No plan is pending on ${id}, so this has no effect now. ${STATE_NAMES[state]}.`);
+    out.notice(`No plan is pending on ${task.key}, so this has no effect now. ${STATE_NAMES[state]}.`);
   const next = planPending && isQueued ? " The Architect acts on it in its next pass." : "";
-  out.result({ id: task.id, planPending }, () => `${done} ${id}.${next}`);
+  out.result({ id: task.id, planPending }, () => `${done} ${task.key}.${next}`);
 }
 
 export function approve(context: Context, id: string, flags: AuthorFlags): Promise<void> {
@@ -130,7 +130,7 @@ export async function approveSplit(context: Context, id: string, flags: AuthorFl
     );
   });
   const next = state === "to-finish" ? " The Business Analyst acts on it in its next pass." : "";
-  out.result({ id: task.id }, () => `Posted the approval of the split on ${id}.${next}`);
+  out.result({ id: task.id }, () => `Posted the approval of the split on ${task.key}.${next}`);
 }
 
 export function revise(context: Context, id: string, text: string, flags: AuthorFlags): Promise<void> {
