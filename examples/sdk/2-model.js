@@ -21,6 +21,8 @@ const summary = await runAgents({
   agents: [businessAnalyst({ model })],
   budget: { perDayUsd: 1 },
 });
+// `runAgents` throws if a retry cannot help, as with a wrong key. Other failures are in its summary.
+if (!summary.ok) throw new Error(summary.outage?.message ?? summary.tasks.at(-1)?.message);
 
 const view = await client.show(task.id);
 for (const comment of view?.comments ?? []) console.log(comment.text);

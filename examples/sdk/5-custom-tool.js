@@ -49,6 +49,8 @@ const task = await client.add({
   description: "Acceptance criteria:\n- The file has one column for each column of the `invoices` table",
 });
 
-await runAgents({ board, agents: [businessAnalyst(), planner] });
+const summary = await runAgents({ board, agents: [businessAnalyst(), planner] });
+if (!summary.ok) throw new Error(summary.outage?.message ?? summary.tasks.at(-1)?.message);
+
 const view = await client.show(task.id);
 console.log(view?.plan?.document?.overview);
