@@ -84,7 +84,9 @@ function isBuilt(packages, inputs) {
 export function build(...packages) {
   const inputs = fingerprint(INPUTS);
   if (isBuilt(packages, inputs)) return;
-  console.error("Installing and building what has changed. The first time takes a minute or so.");
+  // Most of the time for all packages goes into their type declarations.
+  const duration = packages.includes(EVERYTHING) ? "several minutes" : "a minute or so";
+  console.error(`Installing and building what has changed. The first time takes ${duration}.`);
   const filters = packages.map((name) => `--filter="${name}"`).join(" ");
   const turbo = filters && ` && turbo run build ${filters} --concurrency=3 --output-logs=errors-only`;
   withPnpm(`pnpm install --frozen-lockfile${turbo}`);
