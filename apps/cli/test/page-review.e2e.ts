@@ -2,7 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Raw } from "../../../packages/llm/test/support/strict-server.js";
-import { PHONE, useBrowser } from "./support/browser.js";
+import { LOW, PHONE, useBrowser } from "./support/browser.js";
 import { asks, PLAN, review } from "./support/review.js";
 import { until } from "./support/serve.js";
 
@@ -77,6 +77,17 @@ test("a file opens beside the plan as it was planned, and comments on items go o
     "@revise-plan\n\n> `src/invoice.ts`\n\nLeave the rates alone.\n\n> DEV-2: Add a download button\n\nUse a link.\n\n> AC-2: A header row\n\nIn French.",
   ]);
   expect(await page.getByLabel(/^Your comment/).count()).toBe(0);
+});
+
+test("in a low window, the button that sends the comments on items stays in view", async () => {
+  const { add, openTask } = await review("memory");
+  const { page, button } = await openTask(await add("needs-review"), LOW);
+  for (const item of ["AC-1", "AC-2", "DEV-1", "DEV-2", "TEST-1"]) {
+    await button(`Comment on ${item}`).click();
+    await page.keyboard.insertText("This needs another look. ".repeat(6));
+  }
+  const { y, height } = await button("Ask for changes").boundingBox();
+  expect(y + height).toBeLessThanOrEqual(LOW.height);
 });
 
 test("on a phone, Approve follows the plan, with what has happened since it was written", async () => {
