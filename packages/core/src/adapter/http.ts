@@ -46,7 +46,7 @@ export interface RequestOptions extends CallOptions {
 }
 
 /** How to download one file. */
-export interface DownloadOptions extends CallOptions {
+interface DownloadOptions extends CallOptions {
   /** The largest file. Default: the same as for any reply. */
   maxBytes?: number;
   /** Whether an address on another origin than the API's is the tracker's too. It never receives the credentials. */

@@ -11,7 +11,7 @@ export const APPROVE_SPLIT = "@approve-split";
 export const EXPLAIN = "@explain-plan";
 
 /** The unclear ones are near misses such as `/revise-plan`, and approvals that do not stand alone. */
-export type Command = "approve-plan" | "approve-split" | "revise" | "unclear-approve" | "unclear-revise";
+type Command = "approve-plan" | "approve-split" | "revise" | "unclear-approve" | "unclear-revise";
 
 /** What a comment asks of the agents. */
 export interface Intent {

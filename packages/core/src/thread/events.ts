@@ -21,7 +21,7 @@ export interface PersonEvent extends CommentEvent, Intent {
 }
 
 /** A comment that has no effect: a bot's, or a footer's from an account whose footers do not count. */
-export interface IgnoredEvent extends CommentEvent {
+interface IgnoredEvent extends CommentEvent {
   type: "ignored";
 }
 
@@ -117,7 +117,7 @@ export interface SplitEvent extends AgentComment {
 }
 
 /** `part` is a numbered piece of a long plan. `unknown` and `newer` were written by a later release. */
-export interface OtherAgentEvent extends AgentComment {
+interface OtherAgentEvent extends AgentComment {
   type: "pause" | "part" | "unknown" | "newer";
 }
 

@@ -16,7 +16,7 @@ import type { Step } from "./step.js";
 const RESTRICTED =
   "This task is restricted, and its parts would be open to the whole board, so they were not created. Add them by hand.";
 
-export const offerOf = ({ text, blocks, comment }: VerdictEvent): Offer => ({
+const offerOf = ({ text, blocks, comment }: VerdictEvent): Offer => ({
   markdown: text,
   blocks,
   changedAt: comment.editedAt,
