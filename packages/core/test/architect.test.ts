@@ -20,9 +20,12 @@ describe("a Ready task", () => {
     }
   });
 
-  it("is written in the plan format, and bears its comment's footer", async () => {
+  it("is written in the plan format, and has its comment's footer with the plan's items", async () => {
     const t = await pending();
-    expect(t.card("1").document?.content).toBe(`# Implementation Plan: Export invoices as CSV
+    expect(t.card("1").document?.content).toMatch(/ mb\w+-c\w+-d1\w+-t1\w+ /);
+    expect(
+      t.card("1").document?.content.replace(/ mb\S+/, ""),
+    ).toBe(`# Implementation Plan: Export invoices as CSV
 
 ## Overview
 Add a CSV export.

@@ -130,7 +130,6 @@ function agentEvent(
         ),
         isAsOffered,
         isInThread,
-        items: footer?.items,
         // Both signs are needed: trackers rewrite text, and some count a reaction as an edit.
         isSummaryEdited: () =>
           Boolean(footer?.summary && comment.editedAt) && !isSameAs(footer?.summary, text, blocks),

@@ -73,8 +73,6 @@ export interface PlanEvent extends AgentComment {
   isAsOffered: OfferCheck;
   /** True when the plan is kept in the thread, where no later revision replaces it. */
   isInThread: boolean;
-  /** Hashes of the plan's sub-tasks and criteria, if its footer has room for them. */
-  items?: string;
   /** Whether someone has edited a comment that only summarises the plan. */
   isSummaryEdited(): boolean;
   answersRejection: boolean;

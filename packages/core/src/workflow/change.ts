@@ -83,11 +83,11 @@ export function markOfLastComment({ comments }: TaskState): string | undefined {
 
 const MAX_VISIBLE_FOOTER = 120;
 
-/** A footer that people can see stays one short line, so it has the plan's `items` only where they fit. */
+/** A footer that people can see stays one short line, so it has the plan's `items` only if no attachment has them and they fit. */
 function footerLine(footer: Footer, { hidesHtmlComments }: BoardProfile): string {
   const line = renderFooter(footer, hidesHtmlComments);
-  const isTooLong = !hidesHtmlComments && line.length > MAX_VISIBLE_FOOTER;
-  return isTooLong ? renderFooter({ ...footer, items: undefined }, false) : line;
+  const fits = footer.parts !== undefined && line.length <= MAX_VISIBLE_FOOTER;
+  return !hidesHtmlComments && !fits ? renderFooter({ ...footer, items: undefined }, false) : line;
 }
 
 /** The write that posts a comment with its footer. */

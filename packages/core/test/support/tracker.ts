@@ -81,6 +81,7 @@ export function tracker(habits: Habits = {}) {
     if (!has(name)) task.tags.push(name);
     if (habits.joan && name === "Plan-Approved" && task.column === "Analyse") {
       task.tags = [...task.tags.filter((tag) => !tag.startsWith("Plan-")), "Planned"];
+      tags.add("Planned");
       task.column = "Development";
     }
   }
