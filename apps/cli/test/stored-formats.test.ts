@@ -17,15 +17,16 @@ import { REPOSITORY } from "./support/soak.js";
 type Thread = Task & { comments: Comment[]; document?: Document };
 
 /** One release's fixtures: as a project on the local board, and as a tracker that holds only the threads. */
-function stored(folder: string) {
+function stored(folder: string, threadsFile = "threads.json") {
   const fixture = (name: string) => readFileSync(new URL(`fixtures/${folder}/${name}`, import.meta.url));
-  const { threads, ...layout } = JSON.parse(fixture("threads.json").toString()) as Awaited<
+  const { threads, columns, tags, ...traits } = JSON.parse(fixture(threadsFile).toString()) as Awaited<
     ReturnType<Board["describe"]>
   > & { threads: Thread[] };
   const find = (id: string) => threads.find((thread) => thread.id === id);
   const tracker: Board = {
     ...memoryBoard(),
-    describe: async () => layout,
+    ...traits,
+    describe: async () => ({ columns, tags }),
     getTask: async (id) => find(id),
     listComments: async (id) => find(id)?.comments ?? [],
     documents: { put: async () => ({}), get: async (id) => find(id)?.document },
@@ -42,6 +43,7 @@ function stored(folder: string) {
 
 const FIRST = stored("stored-v1");
 const SECOND = stored("stored-v2");
+const THIRD = stored("stored-v3");
 
 /** Each task's state, and the kinds of its comments. A plan's numbered comments are shown as `plan`. */
 const EXPECTED = {
@@ -121,6 +123,7 @@ describe("the journal of the first release", () => {
 describe.each([
   ["first", FIRST],
   ["second", SECOND],
+  ["third", THIRD],
 ])("the database of the %s release", (_, { fixture, storedProject, threads }) => {
   it("opens whole, and a pass over it writes nothing", async () => {
     const project = storedProject();
@@ -242,5 +245,42 @@ describe("the second release", () => {
       expect((await client.show("T-7"))?.plan?.markdown).toContain("Ticked so far: DEV-1");
       expect((await board.getTask("T-8"))?.description).toContain("- [x] DEV-1");
     });
+  });
+});
+
+describe.each([
+  ["hidden", THIRD],
+  ["visible", stored("stored-v3", "threads-visible.json")],
+])("the third release's threads with %s footers", (_, { tracker }) => {
+  it.each([
+    ["T-1", "needs-review", "ready plan person reply", {}],
+    ["T-2", "needs-answer", "questions", { recommendation: { kind: "duplicate", tasks: ["T-1"] } }],
+    ["T-3", "needs-answer", "questions", { recommended: "split" }],
+    ["T-4", "needs-answer", "ready questions", { comments: [{ agent: "ba" }, { agent: "architect" }] }],
+    ["T-5", "needs-review", "ready plan person plan", { plan: { number: 2 } }],
+    ["T-6", "handed-over", "ready plan person closing", {}],
+    ["T-7", "handed-over", "ready plan person closing reply", {}],
+    ["T-8", "needs-review", "ready plan person closing person plan", { plan: { number: 2 } }],
+    ["T-10", "outside", "questions person reply reply", { splitInto: ["T-11", "T-12"] }],
+    ["T-13", "needs-review", "questions person ready plan", {}],
+    ["T-14", "needs-review", "ready plan person person reply", {}],
+    ["T-15", "needs-review", "ready plan person reply", {}],
+  ])("%s reads as it did", async (id, state, kinds, rest) => {
+    const client = boardClient({ board: tracker });
+    const view = await client.show(id);
+    expect(view).toMatchObject({ state, ...rest });
+    expect([view?.hasQuestion, view?.requirementsChanged, view?.plan?.outdated].filter(Boolean)).toEqual([]);
+    expect(view?.comments.map(({ kind }) => kind).join(" ")).toBe(kinds);
+    if (state === "handed-over") expect((await client.brief(id)).approved).toBe(true);
+  });
+});
+
+it("the third release's board keeps its attachments, answers and earlier revisions", async () => {
+  await withBoard(THIRD.storedProject(), async (board) => {
+    const client = boardClient({ board });
+    const [file] = (await board.listAttachments?.((await board.getTask("T-13")) as Task, [])) ?? [];
+    expect(Buffer.from(await file.read({ maxBytes: 100 })).toString()).toBe("Row 7 is too long.\n");
+    expect((await client.brief("T-13")).markdown).toMatch(/Which columns\?.*1: number and total/s);
+    expect(JSON.stringify((await client.show("T-5"))?.plan?.previous)).toContain("Invoices live in");
   });
 });
