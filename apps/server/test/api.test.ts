@@ -80,6 +80,21 @@ test("a short file name in a plan opens the planned file, and not another of tha
   );
 });
 
+test("a reply to an early approval has a reason without advice about tags", async () => {
+  const { board, person } = await preparedBoard({ watch, local: true });
+  const { analyst, agents } = easyAgents();
+  analyst.analyse.mockResolvedValue({ verdict: "unclear", score: 0.4, questions: [{ text: "Which ones?" }] });
+  const { id } = await person.add({ title: "Export invoices", description: "As CSV." });
+  const { get, post } = testApp({ board, agents, settleMs: 0 });
+  await until(async () => expect((await get(`/tasks/${id}`)).state).toBe("needs-answer"));
+  await post(`/tasks/${id}/comments`, { text: "@approve-plan" });
+  await until(async () => expect((await get(`/tasks/${id}`)).comments).toHaveLength(3));
+  expect((await get(`/tasks/${id}`)).comments[2]).toMatchObject({
+    text: expect.stringContaining("tag the task"),
+    reason: "There is nothing to approve yet, because the questions above are still open.",
+  });
+});
+
 test("the board says why the agents are held up", async () => {
   const { board, person } = await preparedBoard();
   await person.add({ title: "Export invoices" });

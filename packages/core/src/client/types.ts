@@ -66,7 +66,7 @@ export interface CommentView {
   body: string;
   /** Without an agent's footer. */
   text: string;
-  /** For a pause or a notice: `text` without its last paragraph, which says what tag or command to use. */
+  /** For a pause, a notice or a note: `text` without its last paragraph, which says what tag or command to use. */
   reason?: string;
   kind: BriefComment["kind"] | "bot";
   /** The agent that posted it. */

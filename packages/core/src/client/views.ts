@@ -72,7 +72,7 @@ export function statusOf({ comments: _comments, ...task }: Task, step: Step, sta
 }
 
 function reasonIn({ type, text, blocks }: AgentPost): string | undefined {
-  if ((type !== "pause" && type !== "notice") || blocks.length < 2) return undefined;
+  if (!["pause", "notice", "note"].includes(type) || blocks.length < 2) return undefined;
   return splitLines(text).slice(0, blocks.at(-1)?.lines[0]).join("").trimEnd();
 }
 

@@ -67,8 +67,8 @@ export function hintComment(open: AskedQuestion[]): string {
   return paragraphs(
     `${open.length > 1 ? "Questions" : "Question"} ${new Intl.ListFormat("en").format(numbers.map(String))} ${open.length > 1 ? "are" : "is"} still open. ` +
       "The agents have no model to read replies, so they go by the numbers in them. " +
-      `Start each answer with its question's number, as in ${codeSpan(`${numbers[0]}: …`)}, or edit the description so that the gap is gone.`,
-    "What you wrote is kept, and will be passed on with the answers.",
+      "What you wrote is kept, and will be passed on with the answers.",
+    `Start each answer with its question's number, as in ${codeSpan(`${numbers[0]}: …`)}, or edit the description so that the gap is gone.`,
   );
 }
 

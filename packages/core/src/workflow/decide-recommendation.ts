@@ -64,8 +64,8 @@ function waitForPerson({ notes, workflow }: TaskState, verdict: VerdictEvent): S
   const accept = verdict.recommends === "split" ? `comment \`${APPROVE_SPLIT}\`` : "close the task";
   const text =
     "The agents have given this advice twice, so a person must decide, and further comments will not start a new analysis. " +
-    `To follow the advice, ${accept}. To have the task planned as it is, tag it ${codeSpan(workflow.tags.ready)}. ` +
-    "To have it analysed again, edit its description.";
+    "To have it analysed again, edit its description.\n\n" +
+    `To follow the advice, ${accept}. To have the task planned as it is, tag it ${codeSpan(workflow.tags.ready)}.`;
   return notes.has(key) ? { type: "wait", agent: "ba" } : { type: "note", agent: "ba", key, text };
 }
 

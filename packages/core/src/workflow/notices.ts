@@ -74,7 +74,7 @@ export function noteOnEarlyApproval(
   const replies = thread.events.slice(lastPost?.index).filter(counts);
   if (split || notes.has(key) || !replies.some(({ isBareApproval }) => isBareApproval)) return undefined;
   const text =
-    "There is nothing to approve yet, because the questions above are still open. Answer them in a comment, or " +
+    "There is nothing to approve yet, because the questions above are still open.\n\nAnswer them in a comment, or " +
     `tag the task ${codeSpan(workflow.tags.ready)} to have it planned as it is.`;
   return { type: "note", agent: "ba", key, text };
 }
