@@ -140,7 +140,7 @@ describe("choosing a model", () => {
       { llm: { provider: "openai", baseUrl: "URL" }, settings: { model: "opus" } },
       /alias for a Claude model/,
     ],
-    [{ board: { type: "github", repo: "a/b", apiUrl: "URL" } }, /ANTHROPIC_API_KEY.*"none"/],
+    [{ board: { type: "github", repo: "a/b", apiUrl: "URL" } }, /ANTHROPIC_API_KEY.*--llm none/],
   ])("%j is refused, with its remedy", async (config, remedy) => {
     const server = await strictServer(() => ready);
     const text = JSON.stringify({ board: { type: "sqlite" }, ...config }).replace("URL", server.url);

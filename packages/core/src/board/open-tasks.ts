@@ -141,7 +141,7 @@ export class OpenTasks {
 }
 
 /** A lookup of the tasks that share a value, such as their parent's key. */
-interface Groups extends Lookup {
+export interface Groups extends Lookup {
   idsOf(value: string): string[];
   has(value: string): boolean;
 }

@@ -1,5 +1,5 @@
 import type { Connection } from "../board/connection.js";
-import { groupedBy, normalKey } from "../board/open-tasks.js";
+import { type Groups, groupedBy, normalKey } from "../board/open-tasks.js";
 import type { RelatedTask, Relation } from "../contracts/related.js";
 import type { Task } from "../contracts/task.js";
 import { BoardError } from "../errors.js";
@@ -32,7 +32,7 @@ const LOOK_UP = { words: 10, limit: 30 };
 
 const byKeyPrefix = groupedBy(({ key }) => prefixOf(key));
 
-export const byParent = groupedBy(({ description, url, restricted }) => {
+export const byParent: () => Groups = groupedBy(({ description, url, restricted }) => {
   const parent = restricted ? undefined : readParent(description, url);
   return parent && normalKey(parent);
 });
