@@ -38,11 +38,13 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
       return number;
     }
 
-    /** `posts` are the kinds in the footers of the agents' comments. */
+    /** `posts` are the kinds in the footers of the agents' comments. How many notices there are depends on timing. */
     async function read(id: number) {
       const { body, labels } = await act("owner", "GET", `/issues/${id}`);
       const comments = (await act("owner", "GET", `/issues/${id}/comments`)).map((comment) => comment.body);
-      const posts = comments.flatMap((text) => /^joan-agents · v1 · (\S+)/m.exec(text)?.[1] ?? []);
+      const posts = comments.flatMap(
+        (text) => /^<!-- joan-agents · v1 · (?!notice)(\S+)/m.exec(text)?.[1] ?? [],
+      );
       const names = labels.map(({ name }) => name).filter((name) => name !== init.onlyTag);
       return { body, labels: names.sort(), posts, comments };
     }
@@ -74,7 +76,10 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     forged.set("attachment", new Blob([plan.replaceAll("DEV-1: ", "DEV-1: Forged. ")]), `plan-${id}.md`);
     await act("stranger", "POST", `/issues/${id}/assets`, forged);
     for (const login of ["stranger", "reader"]) await say(login, id, "@approve-plan");
-    expect(await server.api(`/tasks/${id}`)).toMatchObject({ state: "needs-review" });
+    await until(async () => {
+      expect((await read(id)).comments.at(-1)).toMatch(/^Only people with write access/);
+      expect(await server.api(`/tasks/${id}`)).toMatchObject({ state: "needs-review" });
+    });
 
     await say("writer", id, "@revise-plan Cover a month with no invoices too.");
     await reaches(id, { ...waiting, posts: [...waiting.posts, "plan"] });
@@ -112,7 +117,8 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     writeFileSync(path, JSON.stringify(config));
     const second = await file("writer", "Export invoices for shop 2", COMPLETE);
     await cli.json(["run"]);
-    await until(async () => expect(await notified("reader")).toEqual(["Export invoices for shop 2"]));
+    await until(async () => expect(await notified("reader")).toContain("Export invoices for shop 2"));
+    expect(await notified("reader")).not.toContain("Export invoices for shop 1");
     expect((await read(second)).comments.at(-1)).toContain(`same files:** #${first} (`);
 
     const conflicts = [{ id: `${first}`, key: `#${first}` }];

@@ -54,21 +54,22 @@ const PHASES = [
   },
 ];
 
-/** Footers name comments by their ids, which depend on the order of writes across tasks. */
-const withoutFooter = (text = "") => text.replace(/^joan-agents ·.*$/m, "");
+/** The ids in a footer, and which other plans are already open, depend on the order of writes across tasks. */
+const comparable = (text = "") =>
+  text.replace(/^(<!-- joan-agents ·|\*\*Other open plans change the same files:).*\n*/gm, "");
 
 function contents({ board }) {
   return Promise.all(
     IDS.map(async (id) => {
       const { column, tags, description, comments } = await board.getTask(id);
-      const plan = withoutFooter((await board.documents.get(id, `plan-${id}.md`))?.content);
+      const plan = comparable((await board.documents.get(id, `plan-${id}.md`))?.content);
       return {
         id,
         column,
         tags,
         description,
         plan,
-        comments: comments.map(({ body }) => withoutFooter(body)),
+        comments: comments.map(({ body }) => comparable(body)),
       };
     }),
   );

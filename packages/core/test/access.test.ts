@@ -21,6 +21,20 @@ describe("a command that is refused", () => {
     },
   );
 
+  it.each(["before", "after"])(
+    "is answered by the hand-over if it came just %s an approval",
+    async (when) => {
+      const t = await pending();
+      if (when === "after") t.say("1", "@approve-plan");
+      t.say("1", "@revise-plan smaller", outsider());
+      if (when === "before") t.say("1", "@approve-plan");
+      await t.run();
+      expect(t.place("1")).toEqual(PLANNED);
+      expect(t.last("1")).toContain("Commands from `guest` did not count. Only people with write access");
+      expect(await t.pass()).toMatchObject(FREE);
+    },
+  );
+
   it("names the approvers, without the domains of their addresses", async () => {
     const t = await pending({}, { approvers: ["ann", "lead@example.com"] });
     t.say("1", "@revise-plan smaller", person("sam"));

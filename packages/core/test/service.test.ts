@@ -210,6 +210,22 @@ describe("the service", () => {
     await until(() => expect(signals[0].aborted).toBe(true));
   });
 
+  it("cancels a worker's hung call, although only another process hears of the pause", async () => {
+    const t = team();
+    t.add();
+    const signals: AbortSignal[] = [];
+    t.minds.analyse = (_brief, { signal }) => {
+      signals.push(signal);
+      return untilAborted(signal);
+    };
+    const dispatcher = inProcessDispatcher();
+    serve(t, { duty: "worker", dispatcher, intervalMs: 10 });
+    await dispatcher.dispatch("1");
+    await until(() => expect(signals).toHaveLength(1));
+    t.tag("1", "Agents-Paused");
+    await until(() => expect(signals[0].aborted).toBe(true));
+  });
+
   it("stops judging while the board refuses writes, and posts what it paid for when told to try", async () => {
     const t = team();
     for (let n = 0; n < 8; n++) t.add({ description: "Columns TBD." });

@@ -15,6 +15,7 @@ import { type ServiceProgress, serviceStatus, skipBackoff } from "./service-stat
 import { inProcessDispatcher } from "./work-queue.js";
 
 const WATCH_RETRY_MS = 5000;
+const JUDGEMENT_CHECK_MS = 30_000;
 
 /** Starts the agents as a service: a poll now, a job for each task that changes, and a slow poll for what was missed. */
 export function startService(options: ServiceOptions): Service {
@@ -99,6 +100,14 @@ export function startService(options: ServiceOptions): Service {
     }
   }
 
+  /** With a shared queue, the event or poll that shows a pause may reach only another process. */
+  async function checkJudgements(): Promise<void> {
+    while (!signal.aborted) {
+      for (const id of runner.judging.keys()) checkJudgement(id);
+      await clock.sleep(Math.min(intervalMs, JUDGEMENT_CHECK_MS), signal);
+    }
+  }
+
   async function serve(): Promise<void> {
     const stopped = once(signal, "abort");
     options.signal?.addEventListener("abort", stop);
@@ -106,6 +115,7 @@ export function startService(options: ServiceOptions): Service {
     if (duty !== "scheduler")
       dispatcher.consume(serviceJob(runner, intervalMs, progress, fail), { concurrency: runner.concurrency });
     const background = duty === "worker" ? [] : [watch().catch(fail), poll().catch(fail)];
+    if (options.dispatcher && duty !== "scheduler") background.push(checkJudgements());
     await stopped;
     options.signal?.removeEventListener("abort", stop);
     await Promise.all([...background, dispatcher.close()]);

@@ -152,17 +152,20 @@ interface Approved {
   answers: string;
   /** How the plan differs from the one that was posted, as lines of safe Markdown. */
   differences: string[];
+  /** Why some commands did not count, as safe Markdown. */
+  refusals: string;
 }
 
 /** People's comments come last, because only they can be too long for the board. The brief has them whole. */
 export function closingComment(
-  { plan, approver, remarks, answers, differences }: Approved,
+  { plan, approver, remarks, answers, differences, refusals }: Approved,
   { gone, changed, blockers }: Caveats,
 ): string {
   const approval = approver ? `Approved by ${safeLine(approver.name)}.` : "Approved with a tag on the board.";
   return paragraphs(
     OPENINGS.closing,
     `${approval} The sub-tasks are in the description, and the branch is ${codeSpan(plan.branch)}.`,
+    refusals,
     section(
       "Blocked by",
       blockers.map(({ key, title }) => safeLine(title === undefined ? key : `${key}: ${title}`)),

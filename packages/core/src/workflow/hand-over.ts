@@ -5,6 +5,7 @@ import { withoutTicks } from "../thread/decode.js";
 import { type BoardProfile, type Change, markOfLastComment, post } from "./change.js";
 import { type Caveats, closingComment } from "./comments.js";
 import { plannedSubtasks } from "./earlier-plan.js";
+import { refusalsAtHandOver } from "./notices.js";
 import { pauseChange } from "./pause.js";
 import { place, tagsOff } from "./placement.js";
 import { remarksOn } from "./proposal.js";
@@ -31,7 +32,10 @@ export function handOverChange(
   const isEdited = posted && !posted.isFromJoan && !posted.isAsOffered(offer);
   const differences = isEdited ? planDifferences(plan, offer.items) : [];
   const remarks = state.plan ? remarksOn(state.plan) : [];
-  const text = closingComment({ plan, approver, remarks, answers: answersOf(state), differences }, caveats);
+  const text = closingComment(
+    { plan, approver, remarks, answers: answersOf(state), differences, refusals: refusalsAtHandOver(state) },
+    caveats,
+  );
   const doc = state.thread.reading.fingerprintOf(withoutTicks(offer.markdown));
   return {
     outcome: "plan-approved",

@@ -7,9 +7,11 @@ import { counts, type VerdictEvent } from "../thread/events.js";
 import { isListed } from "../thread/people.js";
 import { HOW_TO_REVISE, paragraphs } from "./comments.js";
 import type { Workflow } from "./options.js";
-import type { Objection, Proposal } from "./proposal.js";
+import { isForLackOfRights, type Objection, type Proposal } from "./proposal.js";
 import type { TaskState } from "./state.js";
 import type { Note, Notice } from "./step.js";
+
+const MAX_NAMES = 3;
 
 /** Who may approve, as the subject of a sentence. The board may be public, so an e-mail address loses its domain. */
 export function whoMayApprove({ approvers }: Workflow, known: readonly Author[] = []): string {
@@ -63,6 +65,17 @@ export function noticeOf(state: TaskState, proposal: Proposal, objections: Objec
     text: paragraphs(objections.map((objection) => texts[objection]).join(" "), whatToDo(proposal)),
     isAfterHandOver: proposal.handOver !== undefined,
   };
+}
+
+/** What the hand-over says of refused commands, when a valid approval came before they could be answered. */
+export function refusalsAtHandOver(state: TaskState): string {
+  const refusals = state.plan?.refusals.filter(isForLackOfRights) ?? [];
+  if (refusals.length === 0) return "";
+  const texts = explanations(state, "plan");
+  const names = new Set(refusals.map(({ of }) => safeLine(codeSpan(of.comment.author.name))));
+  const reasons = new Set(refusals.map(({ reason }) => texts[reason]));
+  const who = names.size > MAX_NAMES ? `${names.size} people` : [...names].join(", ");
+  return `Commands from ${who} did not count. ${[...reasons].join(" ")}`;
 }
 
 /** The one reply to approvals that are given while questions are open, when there is nothing to approve. */

@@ -82,6 +82,10 @@ function refuse(proposal: Proposal, reason: Objection, person: PersonEvent): voi
   if (!isSilent) proposal.refusals.push({ reason, of: person });
 }
 
+export function isForLackOfRights({ reason }: Proposal["refusals"][number]): boolean {
+  return reason === "not-allowed" || reason === "not-on-the-team" || reason === "unknown-author";
+}
+
 function approve(proposal: Proposal, person: PersonEvent): void {
   const { editedAt, editedBy, author } = person.comment;
   // Many trackers let others edit a comment, and so put an approval into its author's mouth.
@@ -95,7 +99,8 @@ function approve(proposal: Proposal, person: PersonEvent): void {
   );
   if (proposal.handOver) return;
   proposal.request = undefined;
-  proposal.refusals = [];
+  // The approval settles any doubt about an earlier command. Whoever lacked the right to give one must still be told.
+  proposal.refusals = proposal.refusals.filter(isForLackOfRights);
 }
 
 /** Takes a person's comment into account. One that was posted before the proposal cannot approve it. */
