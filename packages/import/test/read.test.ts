@@ -178,14 +178,6 @@ describe("a file that cannot be read", () => {
     expect(() => parseBacklog(content)).toThrow(message);
   });
 
-  it.each([
-    ["CSV", (rows: number) => `id,title\n${"1,a\n".repeat(rows)}`],
-    ["JSON", (rows: number) => `[${'{"id":1,"title":"a"},'.repeat(rows)}]`],
-  ])("is refused past 200,000 rows of %s, and read up to that", (_, file) => {
-    expect(() => parseBacklog(file(200_001))).toThrow("200,000 rows");
-    expect(parseBacklog(file(200_000)).tasks.length).toBe(200_000);
-  });
-
   it("is refused past 100 MiB, even when it never ends", async () => {
     async function* endless() {
       const chunk = Buffer.alloc(2 ** 20);

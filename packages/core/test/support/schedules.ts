@@ -3,7 +3,16 @@ import { InputError } from "@joan-agents/core";
 import { withFaults } from "@joan-agents/core/testing";
 import fc from "fast-check";
 import type { Team } from "./team.js";
-import { person } from "./tracker.js";
+import { type Habits, person } from "./tracker.js";
+
+export const BOARDS: [string, Habits][] = [
+  ["Joan", { joan: true }],
+  ["Linear", { linear: true }],
+  ["GitHub", { github: true, documents: "none" }],
+  ["one without documents", { documents: "none" }],
+];
+export const CAPS = { maxClarificationRounds: 2, maxPlanRevisions: 2 };
+export const SOAK_TIMEOUT = 3_600_000;
 
 const ID = "1";
 const MAIL_HEADERS = "From: Sam <sam@example.com>\nSent: 2 March 2026 09:12\nSubject: Re: Export";
