@@ -36,6 +36,8 @@ export default defineConfig(({ mode }) => ({
     restoreMocks: true,
     unstubEnvs: true,
     maxWorkers: "100%",
+    // The tests start git thousands of times, and starting a process takes longer the more memory its parent holds.
+    execArgv: mode === "e2e" ? [] : ["--max-old-space-size=1024"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
