@@ -101,14 +101,8 @@ export async function repositoryOverview(
   return [general, ...commits, ...blocks].join("\n\n");
 }
 
-/** The last map of each listing. A codebase gives out the same listing until a file changes. */
-const maps = new WeakMap<readonly string[], { maxTokens: number; text: string }>();
-
 /** Most of the room goes to source code, however many other files there are. Images and fonts get none. */
 function sourceMap(paths: readonly string[], maxTokens: number): string {
-  const known = maps.get(paths);
-  if (known?.maxTokens === maxTokens) return known.text;
-
   const [source, tests, others]: [string[], string[], string[]] = [[], [], []];
   for (const path of paths.filter((each) => !ASSET.test(each))) {
     const kind = fileKind(path);
@@ -118,13 +112,11 @@ function sourceMap(paths: readonly string[], maxTokens: number): string {
   const [sourceShare, otherShare] = source.length * 20 < others.length ? [0.35, 0.45] : [0.7, 0.1];
   const section = (title: string, group: string[], share: number): string[] =>
     group.length === 0 ? [] : [`${title}:\n${fileMap(group, Math.max(MIN_BLOCK_TOKENS, maxTokens * share))}`];
-  const text = [
+  return [
     ...section("Source", source, sourceShare),
     ...section("Tests", tests, 0.2),
     ...section("Other files", others, otherShare),
   ].join("\n\n");
-  maps.set(paths, { maxTokens, text });
-  return text;
 }
 
 async function commitBlocks(

@@ -55,11 +55,13 @@ export async function coverCriteria(
   }
 }
 
-async function divide(criteria: Criterion[], { task }: PlanBrief, survey: Survey): Promise<Work[]> {
-  const work: Work[] = [];
-  for (const group of chunks(criteria, Math.ceil(criteria.length / MAX_DEV_SUBTASKS) || 1)) {
-    const goal = group.every(pointsAtTask) ? titleOf(task) : summaryOf(group);
-    work.push({ goal, criteria: group, target: await survey.fileFor(goal) });
-  }
-  return work;
+function divide(criteria: Criterion[], { task }: PlanBrief, survey: Survey): Promise<Work[]> {
+  const groups = chunks(criteria, Math.ceil(criteria.length / MAX_DEV_SUBTASKS) || 1);
+  // Searches that start together share one look at which files have changed.
+  return Promise.all(
+    groups.map(async (group) => {
+      const goal = group.every(pointsAtTask) ? titleOf(task) : summaryOf(group);
+      return { goal, criteria: group, target: await survey.fileFor(goal) };
+    }),
+  );
 }

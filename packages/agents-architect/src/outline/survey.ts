@@ -44,13 +44,9 @@ function isStrongMatch({ named, path }: RankedFile, text: string): boolean {
   return named || wordsOf(subjectOf(path)).every((word) => !word || words.has(word));
 }
 
-/** A codebase returns the same array until a file changes, so the array can serve as a cache key. */
-const fileSets = new WeakMap<readonly string[], ReadonlySet<string>>();
-
 export async function survey({ task, thread, criteria }: PlanBrief, codebase: Codebase): Promise<Survey> {
   const paths = await codebase.listFiles();
-  const files = fileSets.get(paths) ?? new Set(paths);
-  fileSets.set(paths, files);
+  const files = new Set(paths);
   const answers = thread.filter(({ kind }) => kind === "person").map(({ text }) => text);
   const listed = criteria.filter((criterion) => !pointsAtTask(criterion));
   const body = [task.description.trim() || listed.map(({ text }) => text).join("\n"), ...answers].join(

@@ -57,7 +57,7 @@ interface Layout {
   examples: Map<string, Examples>;
 }
 
-/** A codebase returns the same array until a file changes, so the array can serve as a cache key. */
+/** One outline looks up the tests of several files in the same listing. */
 const layouts = new WeakMap<readonly string[], Layout>();
 const keyOf = (path: string, subject: string): string => `${languageOf(path)} ${subject}`;
 

@@ -212,7 +212,7 @@ export class TaskIndex {
       );
     }
     if (this.#refreshedAt !== undefined) this.#refreshedAt = connection.clock.now();
-    this.#save();
+    if (purpose === "queue") this.#save();
   }
 
   /**

@@ -30,27 +30,20 @@ interface ReplySchemas {
   wrapped: boolean;
 }
 
-/** Every task asks for the same schema, and converting it takes longer than all the rest of a prompt. */
-const converted = new WeakMap<z.ZodType, ReplySchemas>();
-
 /**
  * A reply's JSON Schema, in the subset that Anthropic, OpenAI and local servers all take: closed objects whose keys
  * are all required, `anyOf` and `enum`. A key that the model may leave empty must be nullable. `boundedSchema` adds
  * the bounds that a grammar can enforce.
  */
 export function replySchemas(schema: z.ZodType): ReplySchemas {
-  const known = converted.get(schema);
-  if (known) return known;
   const full = z.toJSONSchema(schema, { io: "input", cycles: "throw" });
   const wrapped = full.type !== "object";
   const root = wrapped ? closedObject({ [WRAPPER_KEY]: full }) : full;
-  const schemas = {
+  return {
     jsonSchema: simplify(root, () => ({})),
     boundedSchema: simplify(root, grammarBounds),
     wrapped,
   };
-  converted.set(schema, schemas);
-  return schemas;
 }
 
 /** Takes every bound out of a `boundedSchema` but `minItems: 1`, the only one that Claude's API accepts. */
