@@ -147,6 +147,8 @@ test("the schema stays far below the sizes that Claude refuses, and the probe se
 test.each([
   "Build docs/export spec.md, as `docs/export spec.md` says.",
   "See [the spec](https://git.example.com/shop/app/blob/release/2.0/docs/export%20spec.md#columns).",
+  "詳細はdocs/export spec.mdを参照してください。",
+  "See “docs\\export spec.md”—it has the rules.",
   "It is all in https://git.example.com/shop/app/src/branch/main/docs/export%20spec.md.",
 ])("the first message holds the whole of a file that the task names: %s", async (description) => {
   const spec = Array.from({ length: 300 }, (_, at) => `Rule ${at + 1} applies.`).join("\n");

@@ -29,7 +29,7 @@ async function repository() {
   return { codebase, root, run, change, build, push, stateOf };
 }
 
-const TASK = { branch: "feature/export", key: "SHOP-12" };
+const TASK = { branch: "feature/export", key: "SHOP-12", title: "Export the invoices" };
 
 test("a branch is absent, local, and then pushed, also while it has no commit", async () => {
   const { run, change, push, stateOf } = await repository();
@@ -91,6 +91,10 @@ test.each([
   ["Merge pull request #3 from acme/feature/export-pdf", "SHOP-12", "absent"],
   ["SHOP-12: Export invoices (#3)", "SHOP-12", "merged"],
   ["Export invoices [SHOP-12]", "SHOP-12", "merged"],
+  ["feat(csv): SHOP-12 export invoices", "SHOP-12", "merged"],
+  ["Export both\n\nCloses SHOP-11, SHOP-12", "SHOP-12", "merged"],
+  ["Tidy up\n\nThis does not fix SHOP-12 yet.", "SHOP-12", "absent"],
+  ["Export the invoices (#3)", "SHOP-12", "merged"],
   ["SHOP-123: Print invoices", "SHOP-12", "absent"],
   ["Prepare for SHOP-12", "SHOP-12", "absent"],
   ["Export invoices (#3)\n\nCloses #12", "#12", "merged"],
@@ -100,6 +104,38 @@ test.each([
   const id = change({ a: "" }, message);
   expect(await stateOf({ ...TASK, key })).toBe(state);
   expect(await stateOf({ ...TASK, key, commit: id })).toBe("absent");
+});
+
+test("a commit that cites the key in brackets counts only if it changes a planned file", async () => {
+  const { change, build, push, stateOf } = await repository();
+  const task = { ...TASK, files: ["src/export.ts"] };
+  build(TASK.branch);
+  push(TASK.branch);
+  change({ "notes.md": "" }, "Note the export bug (SHOP-12)");
+  expect(await stateOf(task)).toBe("pushed");
+  change({ "src/export.ts": "" }, "Export invoices (SHOP-12)");
+  expect(await stateOf(task)).toBe("merged");
+});
+
+test("a reverted merge takes its commits with it, until the revert is reverted", async () => {
+  const { run, change, stateOf } = await repository();
+  run("switch", "-qc", TASK.branch);
+  change({ a: "" }, "SHOP-12: Export invoices");
+  run("switch", "-q", "main");
+  run("merge", "--no-ff", "--no-edit", TASK.branch);
+  run("revert", "-m1", "--no-edit", "HEAD");
+  expect(await stateOf(TASK)).toBe("local");
+  run("branch", "-D", TASK.branch);
+  expect(await stateOf(TASK)).toBe("absent");
+  run("revert", "--no-edit", "HEAD");
+  expect(await stateOf(TASK)).toBe("merged");
+});
+
+test("a pull request that reverts another is matched to it by its title", async () => {
+  const { change, stateOf } = await repository();
+  change({ a: "new" }, "Export (#7)\n\nCloses SHOP-12");
+  change({ a: "" }, 'Revert "Export" (#8)\n\nReverts acme/shop#7');
+  expect(await stateOf(TASK)).toBe("absent");
 });
 
 test("finds a branch by its key, with as many git calls for 500 tasks as for one", async () => {

@@ -15,6 +15,7 @@ import {
   settle,
 } from "./support/schedules.js";
 import { FREE, type Team, team } from "./support/team.js";
+import { isEarlierPlan } from "./support/tracker.js";
 
 describe.each(BOARDS)("on a board like %s", (_name, habits) => {
   it(
@@ -103,7 +104,7 @@ function witnessOf(t: Team) {
   const put = t.board.documents?.put;
   if (t.board.documents && put) {
     t.board.documents.put = (...args) => {
-      [approval, planned] = ["none", planning];
+      if (!isEarlierPlan(args[1].name)) [approval, planned] = ["none", planning];
       return put(...args);
     };
   }

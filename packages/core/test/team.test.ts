@@ -184,6 +184,13 @@ describe("blockers", () => {
       "Blocked by T-2, T-3, T-4\n\nT-2 is no longer a blocker. No longer waiting for T-3. T-4 no longer blocks?",
       ["T-4"],
     ],
+    ["Blocked by [T-2] and [T-3]", ["T-2", "T-3"]],
+    ["Blocked by: T-2 | T-3", ["T-2", "T-3"]],
+    ["Depends on T-2, which adds weights, and on T-3.", ["T-2", "T-3"]],
+    ["Blocked by the weights task (T-2)", ["T-2"]],
+    ["Is this blocked by T-2?", []],
+    ["Note: T-2 is blocked by T-3.\n\n- T-4: the button (depends on T-3)", []],
+    ["T-1 is blocked by T-2. UTF-8 export depends on T-3, can we hurry?", ["T-2", "T-3"]],
     ["The fix requires T-2 to stay as it is. It was blocked by T-3.", []],
   ])("are read from %j", async (description, expected) => {
     const t = team();
@@ -258,6 +265,18 @@ describe("the next task", () => {
     t.add({ description: "Part of T-1" });
     await handOver(t);
     expect((await t.client.next()).key).toBe("T-2");
+  });
+
+  it("is not an epic whose task is still being planned or built", async () => {
+    const t = teamWith(["a.ts"]);
+    await handOver(t);
+    t.add({ title: "b.ts", description: "Part of T-1" });
+    expect((await t.client.findNext()).reasons).toEqual(["T-1 comes after its task T-2."]);
+    await t.run();
+    t.say("2", "@approve-plan");
+    await t.run();
+    expect(await withBranches(t, { "T-2": "pushed" }).next()).toBeUndefined();
+    expect((await withBranches(t, { "T-2": "merged" }).next()).key).toBe("T-1");
   });
 
   it("is not an epic whose task is blocked, unless by the epic itself", async () => {

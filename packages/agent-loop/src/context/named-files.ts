@@ -25,6 +25,29 @@ function pathsIn(word: string): string[] {
   return [bare.replace(/^(?:\.{0,2}\/)+/, "")];
 }
 
+const NOT_ALPHANUMERIC = /[^a-z0-9]+/i;
+
+/**
+ * The files whose whole path is in the text, in the order written, and the text without them. A path can hold spaces
+ * and brackets, and some languages put no space around it, so it is looked for as it is.
+ */
+function takeWholePaths(text: string, files: readonly string[]): { found: string[]; rest: string } {
+  const words = new Set(["", ...text.split(NOT_ALPHANUMERIC)]);
+  const possible = files.filter(
+    (file) => /[./]\w/.test(file) && file.split(NOT_ALPHANUMERIC).every((word) => words.has(word)),
+  );
+  const found: { file: string; at: number }[] = [];
+  let rest = text;
+  for (const file of possible.sort((a, b) => b.length - a.length)) {
+    const literal = file.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("/", "[/\\\\]");
+    const pattern = new RegExp(String.raw`(?<![a-zA-Z0-9/\\.-]|\w_)${literal}(?![./_-]?[a-zA-Z0-9])`, "g");
+    const at = rest.search(pattern);
+    if (at >= 0) found.push({ file, at });
+    rest = rest.replace(pattern, " ".repeat(file.length));
+  }
+  return { found: found.sort((a, b) => a.at - b.at).map(({ file }) => file), rest };
+}
+
 /** A name without its folders counts only if one file has it. */
 function findNamedFiles(text: string, files: readonly string[]): string[] {
   const byName = new Map<string, string[]>();
@@ -38,14 +61,12 @@ function findNamedFiles(text: string, files: readonly string[]): string[] {
     const matches = namesakes.filter((file) => file.endsWith(`/${path}`));
     return matches.length === 1 ? matches : [];
   };
+  const { found, rest } = takeWholePaths(text.replace(CODE_BLOCK, ""), files);
   // A plain word such as "build" is not taken for the script of that name.
-  const words = new Set(
-    text
-      .replace(CODE_BLOCK, "")
-      .match(WORD)
-      ?.filter((word) => /[./]\w/.test(word)),
-  );
-  return [...new Set([...words].flatMap((word) => pathsIn(word).flatMap(resolve).slice(0, 1)))];
+  const words = new Set(rest.match(WORD)?.filter((word) => /[./]\w/.test(word)));
+  return [
+    ...new Set([...found, ...[...words].flatMap((word) => pathsIn(word).flatMap(resolve).slice(0, 1))]),
+  ];
 }
 
 /** Gives `undefined` for a file that is not text, and for code that does not fit: the excerpts show its best parts. */

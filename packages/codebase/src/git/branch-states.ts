@@ -1,7 +1,7 @@
 import type { BranchState, TaskBranch } from "@joan-agents/core";
 import { listRefs, type Ref } from "./base.js";
 import { ancestry, type GraphCommit } from "./commit-graph.js";
-import { type MergeHistory, readMergeHistory } from "./merges.js";
+import { type Merge, type MergeHistory, readMergeHistory } from "./merges.js";
 import { head } from "./state.js";
 import { keysInBranchName, normaliseKey } from "./task-keys.js";
 
@@ -11,10 +11,22 @@ function ofTask<T extends { name?: string; keys: string[] }>({ branch, key }: Ta
   return items.filter(({ name, keys }) => (name !== undefined && name === branch) || keys.includes(wanted));
 }
 
+/** Whether a merge that has neither the task's branch name nor its key is that task's work all the same. */
+function isWorkOn({ key = "", title, files = [] }: TaskBranch, merge: Merge): boolean {
+  if (title !== undefined && merge.title === title) return true;
+  const { keys, paths } = merge.cites;
+  // Git's paths start at the top of the repository, and a plan's paths at the project's folder.
+  const isChanged = (file: string): boolean => paths.some((path) => `/${path}`.endsWith(`/${file}`));
+  const isPullRequest = merge.title !== undefined;
+  return keys.includes(normaliseKey(key)) && (isPullRequest || files.length === 0 || files.some(isChanged));
+}
+
 function stateOf(task: TaskBranch, allRefs: Ref[], { main, merges, work }: MergeHistory): BranchState {
   const mergedBy = (ref: Ref): string | undefined => work.get(ref)?.mergedBy;
   const ownCommits = (ref: Ref): GraphCommit[] => work.get(ref)?.ownCommits ?? [];
-  const allMerges = ofTask(task, merges).map(({ commit }) => commit);
+  const allMerges = [...ofTask(task, merges), ...merges.filter((merge) => isWorkOn(task, merge))].map(
+    ({ commit }) => commit,
+  );
 
   // What had been merged when the plan was made is earlier work.
   const hasMerges = allMerges.length > 0 || allRefs.some(mergedBy);
@@ -40,7 +52,7 @@ function stateOf(task: TaskBranch, allRefs: Ref[], { main, merges, work }: Merge
   return { state: names.length > 0 ? "local" : "absent", branch: names[0] };
 }
 
-/** The state of each task's branch, in the order given. It fetches nothing, and makes at most eight git calls. */
+/** The state of each task's branch, in the order given. It fetches nothing, and makes at most nine git calls. */
 export async function branchStates(root: string, tasks: readonly TaskBranch[]): Promise<BranchState[]> {
   if (tasks.length === 0 || !(await head(root))) return tasks.map(() => ({ state: "absent" }));
   const refs = await listRefs(root);

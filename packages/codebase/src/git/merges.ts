@@ -1,17 +1,28 @@
 // What the main branches show of work that was merged into them.
 import type { Ref } from "./base.js";
-import { ancestry, type CommitGraph, findSquashes, type GraphCommit, readGraph } from "./commit-graph.js";
+import {
+  ancestry,
+  type CommitGraph,
+  changedPaths,
+  findSquashes,
+  type GraphCommit,
+  readGraph,
+} from "./commit-graph.js";
 import { RECENT_COMMITS } from "./log.js";
 import { git } from "./run.js";
-import { keysFinishedBy } from "./task-keys.js";
+import { keysCitedBy, keysFinishedBy, subjectOf } from "./task-keys.js";
 
 /** A commit on a main branch that brought in some work. */
-interface Merge {
+export interface Merge {
   commit: GraphCommit;
   /** The branch that it came from, where git recorded that. */
   name?: string;
   /** The tasks that its message or that branch's name gives. */
   keys: string[];
+  /** The title of the pull request that it merged or squashed. */
+  title?: string;
+  /** The tasks that its subject only cites, and the paths that it changes. */
+  cites: { keys: string[]; paths: string[] };
 }
 
 /** Whether a branch's work is on a main branch. */
@@ -39,13 +50,32 @@ const MERGE_SUBJECTS = [
   /^Merged in (\S+)/,
 ];
 
+/** GitHub writes the title before the number in a squash, and as the body of a merge commit. */
+function pullRequestTitle({ message }: GraphCommit): string | undefined {
+  const [, squashed, merged] =
+    /^(?:(.+) \([#!]\d+\)(?:\n|$)|Merge pull request #.*\n\n(.+))/.exec(message) ?? [];
+  return squashed ?? merged;
+}
+
+/** A merge commit stands for all the commits that it brought in. */
+function broughtInBy({ id, parents: [before = "", merged] }: GraphCommit, main: CommitGraph): string[] {
+  if (!merged) return [id];
+  const earlier = new Set(ancestry(main, before));
+  return ancestry(main, id).flatMap((commit) => (earlier.has(commit) ? [] : commit.id));
+}
+
+/** Git names a reverted commit by its id. A pull request that reverts another gives only that one's title. */
 function withoutReverted(main: CommitGraph): GraphCommit[] {
-  const reverted = new Set<string>();
+  const [targets, undone] = [new Set<string>(), new Set<string>()];
   const kept: GraphCommit[] = [];
   for (const commit of main.values()) {
-    if (reverted.has(commit.id)) continue;
-    const target = /^This reverts commit (\w+)/m.exec(commit.message)?.[1];
-    if (target) reverted.add(target);
+    if (targets.has(commit.id) || targets.delete(pullRequestTitle(commit) ?? ""))
+      for (const id of broughtInBy(commit, main)) undone.add(id);
+    if (undone.has(commit.id)) continue;
+    const target =
+      /^This reverts commit (\w+)/m.exec(commit.message)?.[1] ??
+      /^Revert "(.+)"/.exec(subjectOf(commit.message))?.[1];
+    if (target) targets.add(target);
     else kept.push(commit);
   }
   return kept;
@@ -64,7 +94,7 @@ async function readReflogs(root: string): Promise<{ branch: string; id: string; 
   return [...entries].map(([, branch = "", id = "", action = ""]) => ({ branch, id, action }));
 }
 
-/** Reads all that is needed to tell whether `branches` were merged into `mains`, with at most six git calls. */
+/** Reads all that is needed to tell whether `branches` were merged into `mains`, with at most seven git calls. */
 export async function readMergeHistory(
   root: string,
   mains: Ref[],
@@ -84,6 +114,8 @@ export async function readMergeHistory(
     const source = /^merge (?:origin\/)?(\S+): Fast-forward/.exec(action)?.[1];
     if (source && mains.some(({ name }) => name === branch)) fastForwards.set(id, source);
   }
+  const citing = kept.filter(({ message }) => keysCitedBy(message).length > 0).map(({ id }) => id);
+  const paths = citing.length > 0 ? await changedPaths(root, citing) : undefined;
   const merges = kept.flatMap((commit) => {
     const named = MERGE_SUBJECTS.map((pattern) => pattern.exec(commit.message)?.[1]).find(Boolean);
     const source = fastForwards.get(commit.id);
@@ -91,6 +123,8 @@ export async function readMergeHistory(
       commit,
       name,
       keys: [...keysInBranchName(name ?? ""), ...keysFinishedBy(commit.message)],
+      title: pullRequestTitle(commit),
+      cites: { keys: keysCitedBy(commit.message), paths: paths?.get(commit.id)?.split("\n") ?? [] },
     }));
   });
 

@@ -37,6 +37,9 @@ function whyNoWork({ branch, progress }: Candidate): string | undefined {
   return progress.ticked === progress.total ? "has all its sub-tasks ticked" : undefined;
 }
 
+const isUnfinished = ({ branch, progress }: Candidate): boolean =>
+  branch.state !== "merged" && progress.ticked < progress.total;
+
 /** A task that has moved on to a column outside the workflow, such as a review, is being built too. */
 function isBeingBuilt({ workflow }: Connection, { task, work, branch }: PlannedEntry): boolean {
   const state = buildStateOf({ progress: tickedOf(task), blockers: [], branch, check: work.check });
@@ -87,22 +90,29 @@ async function findCandidates(
     .map(candidateOf);
 }
 
-/** One of the `unstarted` tasks that is a part of this epic. It goes first, unless it waits for the epic. */
+/** A part of this epic that is not built yet. It goes first, unless it waits for the epic. */
 async function firstPartOf(
   connection: Connection,
   epic: Task,
-  unstarted: Candidate[],
+  candidates: Candidate[],
   dependencies: Dependencies,
 ): Promise<Task | undefined> {
   const isEpic = ({ id }: Task): boolean => id === epic.id;
-  const hasChildren =
-    (await dependencies.linksOf(epic)).children.length > 0 ||
-    (await connection.openTasks.lookup(byParent)).has(normalKey(epic.key));
+  const children = new Set([
+    ...(await dependencies.linksOf(epic)).children,
+    ...(await connection.openTasks.lookup(byParent)).idsOf(normalKey(epic.key)),
+  ]);
   const ancestors = await dependencies.ancestorsOf(epic);
-  for (const { task, namesParent, isHandedOver } of unstarted) {
-    if (!(hasChildren || namesParent) || ancestors.some(({ id }) => id === task.id)) continue;
-    if (!(await isHandedOver()) || !(await dependencies.ancestorsOf(task)).some(isEpic)) continue;
-    if (!(await dependencies.blockingTasks(task)).some(isEpic)) return task;
+  const goesFirst = async (task: Task): Promise<boolean> =>
+    !ancestors.some(({ id }) => id === task.id) && !(await dependencies.blockingTasks(task)).some(isEpic);
+
+  for (const { task, namesParent, isHandedOver } of candidates.filter(isUnfinished)) {
+    if (!(children.size > 0 || namesParent) || !(await isHandedOver())) continue;
+    if ((await dependencies.ancestorsOf(task)).some(isEpic) && (await goesFirst(task))) return task;
+  }
+  for (const task of await connection.openTasks.all()) {
+    const isBeingPlanned = children.has(task.id) && isInScope(connection, task, ["ba"]);
+    if (isBeingPlanned && (await goesFirst(task))) return task;
   }
   return undefined;
 }
@@ -150,7 +160,7 @@ export async function nextTask(
       waits.set(task.id, `waits for ${blockers.map(({ key }) => key).join(", ")}`);
       continue;
     }
-    const part = await firstPartOf(connection, task, unstarted, dependencies);
+    const part = await firstPartOf(connection, task, candidates, dependencies);
     if (!part) return { task };
     waits.set(task.id, `comes after its task ${part.key}`);
   }

@@ -12,6 +12,10 @@ export interface TaskBranch {
   branch?: string;
   /** The task's key. It finds a branch with another name, and a commit that closes the task. */
   key?: string;
+  /** The task's title, which a squashed pull request often has as its subject. */
+  title?: string;
+  /** The planned files. A commit that only cites the key in brackets must change one of them. */
+  files?: readonly string[];
   /** The commit that was planned against. What had been merged by then is earlier work, and does not count. */
   commit?: string;
 }

@@ -19,7 +19,7 @@ async function checkTasks(
   own: Brief["task"],
   board: BoardView | undefined,
 ): Promise<{ keys: string[]; errors: string[] }> {
-  const inProse = readReferences(reason).mentions.filter((key) => prefixOf(key) === prefixOf(own.key));
+  const inProse = readReferences(reason, own).mentions.filter((key) => prefixOf(key) === prefixOf(own.key));
   const keys = new Set<string>();
   const errors: string[] = [];
   for (const cited of new Set([...tasks, ...inProse.slice(0, MAX_KEYS_IN_PROSE)])) {

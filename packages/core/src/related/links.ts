@@ -18,7 +18,7 @@ export function writtenLinksOf({ task, thread }: TaskState): WrittenLinks {
   const texts = thread.oversized
     ? []
     : [task.title, requirementsIn(task.description), ...comments.map(({ text }) => withoutRetracted(text))];
-  const written = texts.map((text) => readReferences(text, task.url));
+  const written = texts.map((text) => readReferences(text, task));
   const latest = new Map<string, { link: string; blocks: boolean }>();
   for (const { blockers, withdrawn } of written) {
     for (const link of blockers) latest.set(normalKey(link), { link, blocks: true });

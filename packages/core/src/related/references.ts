@@ -1,4 +1,5 @@
 // How people name other tasks in their text, on any board: "Part of T-1", "Blocked by #12", "see ENG-7".
+import type { Task } from "../contracts/task.js";
 import { isCodeBlock, isLineBreak, isList, type Node, parseBlocks } from "../markdown/tree.js";
 
 /** Words that look like task keys, in the order written. Only the board can tell whether they are real. */
@@ -12,7 +13,7 @@ export interface References {
 
 // This does not match `owner/repo#12`, which is a task of another board.
 const KEY = /(?<![\w/#&.-])(?:#\d{1,9}|[A-Za-z][A-Za-z\d_]{0,20}-\d{1,9}(?:\.\d{1,4}){0,3})(?![\w-])/g;
-const SEPARATOR = /\s?[,;&]\s?(?:and )?| (?:and also|and|or|\+|\/) |(?<=\d)[ /](?=#\d|[A-Z]+-\d)/;
+const SEPARATOR = /\s?[,;&]\s?(?:and )?| (?:and also|and|or|[+/|]) |(?<=\d)[ /](?=#\d|[A-Z]+-\d)/;
 const KEY_AT_START = new RegExp(`^${KEY.source}`);
 const KEY_IN_BRACKETS = new RegExp(String.raw`(?<=\()${KEY.source}(?=\))`, "g");
 
@@ -33,7 +34,7 @@ const UNBLOCKED = introduction(
   "unblocked",
 );
 const NO_LONGER_BLOCKS = new RegExp(
-  String.raw`${KEY.source}(?= (?:is no longer (?:a blocker|blocking)|no longer blocks)\b(?![^.\n]{0,200}\?))`,
+  String.raw`${KEY.source}(?= (?:is (?:no longer|not) (?:a blocker|blocking)|no longer blocks)\b(?![^.\n]{0,200}\?))`,
   "gi",
 );
 const NEGATION = /(?:\bnot|n['’]t|\bno longer|\bnever) (?:(?:a|be|really) )?$/i;
@@ -61,7 +62,12 @@ const rowAsLabel = (line: string): string =>
 
 function leadingKey(item: string): string | undefined {
   return KEY_AT_START.exec(
-    item.trim().replace(/^(?:both |- )?(?:(?:the )?(?:tasks?|issues?|tickets?|epics?|story|stories) )?/i, ""),
+    item
+      .trim()
+      .replace(
+        /^(?:both |on |by |- )?(?:(?:the )?(?:tasks?|issues?|tickets?|epics?|story|stories) )?\[?/i,
+        "",
+      ),
   )?.[0];
 }
 
@@ -72,10 +78,10 @@ function keysInLine(line: string, { isSentence }: { isSentence: boolean }): stri
   const withoutAsides = first.replace(/ ?\([^()]*\)/g, (aside) =>
     aside.match(KEY_IN_BRACKETS) ? aside : "",
   );
-  for (const item of withoutAsides.split(SEPARATOR)) {
-    const key = leadingKey(item) ?? (isSentence ? undefined : item.match(KEY_IN_BRACKETS)?.[0]);
+  for (const [at, item] of withoutAsides.split(SEPARATOR).entries()) {
+    const key = leadingKey(item) ?? (isSentence && at > 0 ? undefined : item.match(KEY_IN_BRACKETS)?.[0]);
     if (key) keys.push(key);
-    else if (isSentence) break;
+    else if (isSentence && !item.startsWith("which ")) break;
   }
   return keys;
 }
@@ -110,31 +116,48 @@ function keysAfter(before: string, words: string, rest: string): string[] {
   return keysInLine(line, { isSentence: !words.includes(":") });
 }
 
-/** The keys that follow an introduction, apart from those that follow its negation. */
-function linked(prose: string, pattern: RegExp): { named: string[]; denied: string[] } {
+/** Whether the words before an introduction make it a statement about some other task, as in an epic's list. */
+function isAboutAnotherTask(sentence: string, ownKey: string): boolean {
+  const subject = leadingKey(
+    sentence.replace(/^\p{L}+: /u, (label) => (/ (?:is|are) $/.test(sentence) ? "" : label)),
+  );
+  return (
+    subject !== undefined &&
+    prefixOf(subject) === prefixOf(ownKey) &&
+    subject.toLowerCase() !== ownKey.toLowerCase()
+  );
+}
+
+/** The keys that follow an introduction, apart from those that follow its negation. A question states nothing. */
+function linked(prose: string, pattern: RegExp, ownKey: string): { named: string[]; denied: string[] } {
   const [named, denied]: [string[], string[]] = [[], []];
   for (const { 0: words, index } of [...prose.matchAll(pattern)].slice(0, LIMITS.labels)) {
     const before = prose.slice(prose.lastIndexOf("\n", index) + 1, index);
     const lastWords = before.slice(-24);
     const rest = prose.slice(index + words.length, index + words.length + LIMITS.listLength);
-    const keys = keysAfter(before, words, rest);
-    if (!NEGATION.test(lastWords)) named.push(...(PAST.test(lastWords) ? [] : keys));
-    else if (!/^[^.\n]*\?/.test(rest)) denied.push(...keys);
+    const sentence =
+      before
+        .slice(-LIMITS.listLength)
+        .split(/[.!?] /)
+        .at(-1) ?? "";
+    const isQuestion = sentence.trim() !== "" && /^[^.,;\n]*\?/.test(rest);
+    if (isQuestion || isAboutAnotherTask(sentence, ownKey) || PAST.test(lastWords)) continue;
+    (NEGATION.test(lastWords) ? denied : named).push(...keysAfter(before, words, rest));
   }
   return { named, denied };
 }
 
 /** Reads Markdown that people wrote. Code blocks, quotes and struck-out text do not count. */
-export function readReferences(markdown: string, ownUrl?: string): References {
+export function readReferences(markdown: string, { key, url }: Pick<Task, "key" | "url">): References {
   const lines = parseBlocks(markdown).map(proseOf).join("").split("\n");
-  const prose = withUrlsAsKeys(lines.map(rowAsLabel).join("\n"), ownUrl);
-  const blockers = linked(prose, BLOCKER);
+  const prose = withUrlsAsKeys(lines.map(rowAsLabel).join("\n"), url);
+  const blockers = linked(prose, BLOCKER, key);
   return {
-    parents: linked(prose, PARENT).named,
+    parents: linked(prose, PARENT, key).named,
     blockers: blockers.named,
     withdrawn: [
       ...blockers.denied,
-      ...linked(prose, UNBLOCKED).named,
+      ...linked(prose, UNBLOCKED, key).named,
       ...(prose.match(NO_LONGER_BLOCKS) ?? []),
     ],
     mentions: prose.match(KEY) ?? [],
@@ -142,9 +165,9 @@ export function readReferences(markdown: string, ownUrl?: string): References {
 }
 
 /** The parent that a description names. The description is parsed only if it has a phrase that could name one. */
-export function readParent(description: string, ownUrl?: string): string | undefined {
+export function readParent(description: string, own: Pick<Task, "key" | "url">): string | undefined {
   if (description.length > MAX_SCANNED_LENGTH || !MAY_NAME_PARENT.test(description)) return undefined;
-  return readReferences(description, ownUrl).parents[0];
+  return readReferences(description, own).parents[0];
 }
 
 /** Replaces links to tasks of the same board with their keys. Such a link differs from this task's URL only in its end. */

@@ -32,8 +32,8 @@ const LOOK_UP = { words: 10, limit: 30 };
 
 const byKeyPrefix = groupedBy(({ key }) => prefixOf(key));
 
-export const byParent: () => Groups = groupedBy(({ description, url, restricted }) => {
-  const parent = restricted ? undefined : readParent(description, url);
+export const byParent: () => Groups = groupedBy((task) => {
+  const parent = task.restricted ? undefined : readParent(task.description, task);
   return parent && normalKey(parent);
 });
 

@@ -97,7 +97,13 @@ async function askGit(
   if (built.length === 0) return entries;
   const states = await repository
     ?.branchStates?.(
-      built.map(({ task, work }) => ({ key: task.key, branch: work.branch, commit: work.commit })),
+      built.map(({ task: { key, title }, work: { branch, commit, files } }) => ({
+        key,
+        title,
+        branch,
+        commit,
+        files,
+      })),
     )
     .catch((error: unknown) => {
       if (!(error instanceof InputError)) throw error;

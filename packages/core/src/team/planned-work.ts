@@ -19,7 +19,7 @@ function lastCheckOf({ check }: TaskState): LastCheck | undefined {
 
 function namesParent({ task, thread }: TaskState): boolean {
   const texts = [task.title, task.description, ...thread.events.filter(counts).map(({ text }) => text)];
-  return texts.some((text) => readParent(text, task.url) !== undefined);
+  return texts.some((text) => readParent(text, task) !== undefined);
 }
 
 /** Reads the plan itself if that is at hand, and otherwise the comment that summarises it. */

@@ -16,6 +16,9 @@ export const person = (name: string, extra: Partial<Author> = {}): Author => ({
   ...extra,
 });
 
+/** Whether a document is the copy of a replaced revision, and not the task's plan. */
+export const isEarlierPlan = (name: string) => name.includes("-earlier-");
+
 export interface Habits {
   /** Refuses conflicting tags, moves approved cards itself, and ignores idempotency keys. */
   joan?: boolean;
@@ -53,6 +56,7 @@ function rewriteMarkdown(markdown: string): string {
 }
 
 export function tracker(habits: Habits = {}) {
+  const earlierPlans = new Map<string, Document>();
   const { documents = "readable", commentLength = 10_000, descriptionLength = 2 ** 22 } = habits;
   const cards = new Map<string, Card>();
   const tags = new Set(habits.joan ? ["Plan-Approved", "Plan-Rejected", "Clarification-Answered"] : []);
@@ -187,13 +191,19 @@ export function tracker(habits: Habits = {}) {
         : {
             put: write(
               () => "document",
-              (id, { content }) => {
-                card(id).document = { content: store(content), updatedAt: now() };
+              (id, { name, content }) => {
+                const document = { content: store(content), updatedAt: now() };
+                if (isEarlierPlan(name)) earlierPlans.set(name, document);
+                else card(id).document = document;
                 return {};
               },
             ),
             get:
-              documents === "readable" ? read("getDocument", (id: string) => card(id).document) : undefined,
+              documents === "readable"
+                ? read("getDocument", (id: string, name: string) =>
+                    isEarlierPlan(name) ? earlierPlans.get(name) : card(id).document,
+                  )
+                : undefined,
           },
   };
 
