@@ -69,12 +69,15 @@ test("compares committed, renamed, deleted and untracked files by code alone, an
   expect(existsSync(`${program}.ran`)).toBe(false);
 });
 
-test("a planned file that is renamed out of use counts as deleted", async () => {
-  const { root, client } = await onBranch();
-  git(root, "mv", "src/invoices.ts", "src/invoices.ts.bak");
-  write(root, { "test/export.test.ts": "test();\n" });
-  expect(await client.verify()).toMatchObject({ ok: false, deleted: ["src/invoices.ts"] });
-});
+test.each(["src/invoices.ts.bak", "src/invoices.old"])(
+  "a planned file that is renamed to %s counts as deleted",
+  async (name) => {
+    const { root, client } = await onBranch();
+    git(root, "mv", "src/invoices.ts", name);
+    write(root, { "test/export.test.ts": "test();\n" });
+    expect(await client.verify()).toMatchObject({ ok: false, deleted: ["src/invoices.ts"] });
+  },
+);
 
 test("says what is missing: git, a merge base, the task or its approval", async () => {
   const { t, root, client } = await onBranch();

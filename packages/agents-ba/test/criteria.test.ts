@@ -48,6 +48,18 @@ test.each([
   [`**Expected**\n- ${FIRST}\n- ${SECOND}`, [FIRST, SECOND]],
   [`Expected results:\n\n${FIRST}.\nTested with the old printer.\n\nBuild 4.2.1`, [CHANGE, `${FIRST}.`]],
   [`- ${FIRST}\n- ${SECOND}`, [FIRST, SECOND]],
+  [
+    "Acceptance criteria:\n- Blocks ISO-8859 uploads with an error",
+    ["Blocks ISO-8859 uploads with an error"],
+  ],
+  [
+    "Acceptance criteria:\n- Totals are hidden\n  - except for admins\n- These never appear:\n  - Drafts\n  - Credit notes",
+    [
+      "Totals are hidden (except for admins)",
+      "These never appear: Drafts",
+      "These never appear: Credit notes",
+    ],
+  ],
   ["What goes wrong today:\n- The header row is missing\n- Drafts are in the file", [CHANGE]],
   ["The list shows number and total. It should also show the due date of each invoice.", [CHANGE]],
   [
@@ -56,4 +68,13 @@ test.each([
   ],
 ])("only what is listed or labelled in %j is a criterion", async (description, criteria) => {
   expect((await byRules("Export", description)).criteria).toEqual(criteria);
+});
+
+test("the boxes below the empty fields of a stock template are no criteria", async () => {
+  const form = [
+    "**Is your feature request related to a problem? Please describe.**",
+    "**Describe the solution you'd like**",
+    "- [ ] Willing to submit a pull request for this\n- [ ] Needs a change to the documentation",
+  ];
+  expect((await byRules("Export invoices", form.join("\n\n"))).verdict).toBe("unclear");
 });

@@ -52,15 +52,19 @@ const KEY_STARTS = [
   /(?=MII[\w+/]{3}IBA(?:DANBg|AK)|MIGHAgEAMBMG|MHcCAQEE|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE)/,
   // A whole PEM file in base64, as Kubernetes stores one, unless it is a certificate or a public key.
   /(?=LS0tLS1CRUdJTiB(?!DRVJU|QVUJM))/,
+  // The same inside other data, such as a service account's JSON, where it can start at either of two more offsets.
+  /(?=0tLS0tQkVHSU4g(?!Q0VSV|UFVCT)|tLS0tLUJFR0lOI(?!ENFUl|FBVQk))/,
 ];
 /** A line of base64. A shorter one needs a digit, which few identifiers have. */
-const KEY_LINE = /(?=[\w+/=]{0,39}\d|[\w+/=]{40})[A-Za-z0-9+/=]{20}[A-Za-z0-9+/=]*/.source;
+const KEY_LINE = /(?=[\w+/=]{0,39}\d|[\w+/=]{40})[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*/.source;
 /** Whatever wraps the lines of a key: quotes, escapes, comment marks, indentation, markup or PEM's own headers. */
 const WRAPPING = /(?:(?!-{4,5} ?END )[\s\S]){0,200}?/.source;
 
 const anyOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join("|");
 
-const TOKEN = new RegExp(`(?<!\\w-?)(?:${anyOf(TOKENS)})`, "g");
+/** A token does not start inside a word, but it can follow an escape such as `\n` or `%20`. */
+const TOKEN_START = /(?:(?<!\w-?)|(?<=\\[nrt]|%[0-9A-Fa-f]{2}))/.source;
+const TOKEN = new RegExp(`${TOKEN_START}(?:${anyOf(TOKENS)})`, "g");
 const PRIVATE_KEY = new RegExp(
   `(${anyOf(KEY_STARTS)})((?:${WRAPPING}${KEY_LINE})+(?:${WRAPPING}(?=-{4,5} ?END ))?)`,
   "g",

@@ -35,6 +35,16 @@ describe("a command that is refused", () => {
     },
   );
 
+  it("is answered again when a colleague asks for something else, and not when they repeat it", async () => {
+    const t = await pending({}, { approvers: ["lead"] });
+    const writes: string[][] = [];
+    for (const feedback of ["use UTC", "use UTC", "drop the footer"]) {
+      t.say("1", `@revise-plan ${feedback}`, person("sam"));
+      writes.push((await t.pass()).writes);
+    }
+    expect(writes).toEqual([["comment"], [], ["comment"]]);
+  });
+
   it("names the approvers, without the domains of their addresses", async () => {
     const t = await pending({}, { approvers: ["ann", "lead@example.com"] });
     t.say("1", "@revise-plan smaller", person("sam"));

@@ -26,7 +26,8 @@ function structureOf(text: string): string[] {
   });
 }
 
-const inputOf = (body = "") => /· input (\w+)[^\n]*$/.exec(body)?.[1];
+/** The fingerprint of the task's text in a comment's footer. Throws if there is none. */
+const inputOf = (body: string) => / · i\w{8} t(\w{8})[^\n]*$/.exec(body)[1];
 
 describe("whatever an analyst says", () => {
   const text = agentText();
@@ -42,7 +43,10 @@ describe("whatever an analyst says", () => {
     fc.record({
       verdict: fc.constant("unclear"),
       score: fc.constant(0),
-      questions: some(fc.record({ text: text.map((words) => `${words} q`), suggestion: fc.option(text) })),
+      // Two questions with the same words count as one.
+      questions: some(fc.record({ text, suggestion: fc.option(text) })).map((questions) =>
+        questions.map((question, at) => ({ ...question, text: `${question.text} q${at}` })),
+      ),
     }),
   );
 
@@ -141,6 +145,8 @@ describe("a plan that is split over comments", () => {
 
 describe("whatever a description says", () => {
   async function planned(description: string) {
+    // The scripted analyst writes criteria of its own, and is not allowed to drop the author's.
+    fc.pre(listedCriteria(description).length === 0);
     const t = team();
     t.add({ description });
     await t.run();

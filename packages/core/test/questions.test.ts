@@ -58,6 +58,8 @@ describe("a reply settles the questions whose numbers it carries", () => {
     ["3: no\n1: CSV", [1, 3]],
     ["1: CSV\n2. a week", [1, 2]],
     ["1-3: yes", [1, 2, 3]],
+    ["1 to 3: your call", [1, 2, 3]],
+    ["1, 2, and 3: your call", [1, 2, 3]],
     ["1: 500, 2: 30", [1, 2]],
     ["1: at most 2, 3: no", [1, 3]],
     ["1, 2: yes", [1, 2]],

@@ -12,6 +12,8 @@ describe("maskSecrets", () => {
     ["sk-proj-", 60],
     ["{KEY:-sk-proj-", 60],
     ["ghp_", 36],
+    ["x\\nghp_", 36],
+    ["Bearer%20ghp_", 36],
     ["github_pat_", 60],
     ["lin_api_", 40],
     ["xoxb-", 40],
@@ -53,6 +55,16 @@ describe("maskSecrets", () => {
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 1024 });
   const pem = String(privateKey.export({ type: "pkcs8", format: "pem" })).trim();
   const eachLine = (wrap: (line: string) => string) => pem.split("\n").map(wrap).join("\n");
+
+  test.each(["", "a", "ab"])("a private key in JSON that is in base64, at the offset of %j", (padding) => {
+    const encoded = Buffer.from(JSON.stringify({ id: padding, private_key: pem })).toString("base64");
+    expect(maskSecrets(encoded)).not.toContain(encoded.slice(200, 220));
+  });
+
+  test("a private key in short lines", () => {
+    const lines = pem.replace(/[\w+/]{16}/g, "$&\n").replaceAll("\n\n", "\n");
+    expect(maskSecrets(lines)).not.toMatch(/[\w+/]{16}/);
+  });
 
   test.each([
     ["concatenated strings", eachLine((line) => `    "${line}\\n" +`)],

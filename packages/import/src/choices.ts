@@ -3,8 +3,8 @@ import type { Priority } from "@joan-agents/core";
 import type { Source } from "./sources.js";
 import { foldName, namesIn, PRIORITIES, STATUSES, type Status } from "./vocabulary.js";
 
-const YES = /^(true|yes|y|x|\[x\]|✓|✔|✅|☑)\ufe0f?$/iu;
-const NO = /^(false|no|n|0|-|\[ ?\]|❌|☐)$/iu;
+const YES = /^(true|t|yes|y|x|\[x\]|✓|✔|✅|☑)\ufe0f?$/iu;
+const NO = /^(false|f|no|n|0|-|\[ ?\]|❌|☐)$/iu;
 
 function meaningOf<Meaning extends string>(
   word: string,
@@ -13,17 +13,42 @@ function meaningOf<Meaning extends string>(
   return (Object.keys(words) as Meaning[]).find((meaning) => namesIn(words[meaning]).includes(word));
 }
 
-/** What a status means, if we know it. A note in brackets or a date does not count, as in "Done (March)". */
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+const DATE = new RegExp(
+  String.raw`\d{1,4}[-./]\d\d?[-./]\d{1,4}|\b${MONTH}\b\.?(?: \d{1,4},?)*|\b\d{4}\b`,
+  "gi",
+);
+
+/** Whether more than a date stands beside a word for done, as in "20% done" and "Done (not yet)". */
+function isQualified(text: string, source?: Source): boolean {
+  const rest = text.replace(DATE, "").replace(/^\W*\d\d?\W*(?<![%/] ?)(?=\p{L})/u, "");
+  const notes = [...rest.matchAll(/\(([^()]*)\)/g)].map(([, note = ""]) => foldName(note));
+  const isDone = (word: string): boolean =>
+    (meaningOf(word, source?.statuses) ?? meaningOf(word, STATUSES)) === "done";
+  return (
+    /\d|^!|[❌✗✘🚫⛔]/u.test(rest.replace(/\b100 ?%/, "")) ||
+    notes.some((note) => note !== "" && !isDone(note))
+  );
+}
+
+/** What a status means, if we know it. A date does not count, as in "Done (March)". */
 export function statusOf(text: string, source?: Source): Status | undefined {
   if (text.includes("?")) return undefined;
   const word = foldName(text.slice(0, 200).replace(/\([^()]*\)|\d/g, ""));
   if (word === "") return YES.test(text) ? "done" : NO.test(text) ? "open" : undefined;
-  return meaningOf(word, source?.statuses) ?? meaningOf(word, STATUSES);
+  const meaning = meaningOf(word, source?.statuses) ?? meaningOf(word, STATUSES);
+  return meaning === "done" && isQualified(text.slice(0, 200), source) ? undefined : meaning;
 }
 
 /** What a cell under a name such as "Done" says. `undefined` is neither yes nor no. */
 export function flagOf(cell: string): boolean | undefined {
   return YES.test(cell) ? true : NO.test(cell) ? false : undefined;
+}
+
+/** What a cell under a name such as "deleted" or "deleted_at" says: a flag, a time, or a database's word for no value. */
+export function deletionOf(cell: string): boolean | undefined {
+  if (/^(null|nil|none|n\/?a|\\N|0000-.*|0001-01-01.*)$/i.test(cell)) return false;
+  return flagOf(cell) ?? (/^1$|\d{4}|\d[-./]\d/.test(cell) || undefined);
 }
 
 /** Reads `High`, `P1`, `2 - High`, `p1 - High`, `priority::high` or `High (red)`. */

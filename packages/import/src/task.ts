@@ -2,12 +2,12 @@ import { createHash } from "node:crypto";
 import type { Priority } from "@joan-agents/core";
 import { InputError } from "@joan-agents/core";
 import { textAt, wordsIn } from "./cells.js";
-import { flagOf, isNoPriority, priorityOf, statusOf } from "./choices.js";
+import { deletionOf, flagOf, isNoPriority, priorityOf, statusOf } from "./choices.js";
 import { placeOf, type Row } from "./columns.js";
 import { paragraphs, readDescription, section, withStory } from "./description.js";
 import { MAX_ROW_BYTES, rowTooLarge } from "./limits.js";
 import { emptyUsage, firstFilled, RowReader, type Usage } from "./row-reader.js";
-import { withoutInvisibleSpace } from "./text.js";
+import { asItLooks, withoutInvisibleSpace } from "./text.js";
 import type { Status } from "./vocabulary.js";
 
 /** A task of an exported backlog. */
@@ -71,8 +71,9 @@ function readStatus(cells: RowReader, usage: Usage): Status {
   const { source, doneDates, deleted, columns } = header;
   const words = [...cells.words("status"), ...cells.extracted("status")];
   const meanings = words.map((word) => statusOf(word, source));
-  const isMarkedDeleted = deleted.flatMap((at) => wordsIn(values[at])).some((word) => flagOf(word) !== false);
-  if (isMarkedDeleted || meanings.includes("deleted")) return "deleted";
+  const marks = deleted.flatMap((at) => wordsIn(values[at]));
+  if (marks.some(deletionOf) || meanings.includes("deleted")) return "deleted";
+  for (const mark of marks) if (deletionOf(mark) === undefined) usage.unknownStatuses.add(mark);
 
   const ticked = columns.done.filter((at) => wordsIn(values[at]).some(flagOf));
   if (cells.words("done", [...ticked, ...doneDates]).length > 0 || meanings.includes("done")) return "done";
@@ -168,7 +169,10 @@ export function entryReader(usage: Usage): (row: Row) => Entry {
     const plain = readPlain(row);
     // An id is made from the plain text where it can be, so that it does not depend on how markup is converted.
     const isPlain = plain.title === title && !row.depth;
-    const id = ownId || (isPlain && plain.id) || makeId(title, isPlain ? plain.description : description);
+    const id =
+      ownId ||
+      (isPlain && plain.id) ||
+      makeId(asItLooks(title), asItLooks(isPlain ? plain.description : description));
     const skippedKind = cells.extracted("skip").length > 0 ? header.source.skips : undefined;
     const status = skippedKind ? "open" : readStatus(cells, usage);
 

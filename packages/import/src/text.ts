@@ -42,3 +42,6 @@ export function withoutInvisibleSpace(text: string): string {
     .replace(/^\n+/, "")
     .trimEnd();
 }
+
+/** For ids only. The text itself keeps these characters, because some scripts and emoji need them. */
+export const asItLooks = (text: string): string => text.replace(/\p{Cf}/gu, "").replace(/\p{Zs}/gu, " ");

@@ -301,7 +301,33 @@ describe("statuses", () => {
     ]);
   });
 
+  it.each(["0% complete", "20% done", "Complete (50%)", "Done 2/5", "Done (not yet)", "❌ Done", "!Done"])(
+    "that qualify a word for done are unknown: %s",
+    (status) => {
+      expect(parse(`title,status\nA,${status}`)).toMatchObject({
+        tasks: [{ closed: false }],
+        warnings: [expect.stringContaining(`"${status}"`)],
+      });
+    },
+  );
+
+  it.each(["5 - Done", "✅ Done", "100% complete", "Done 2026-03-01", "Closed (fixed)"])(
+    "can be done in other words: %s",
+    (status) => {
+      expect(parse(`title,status\nA,${status}`)).toMatchObject({ tasks: [{ closed: true }], warnings: [] });
+    },
+  );
+
+  it("keep a row whose mark of deletion is unknown, and report the mark", () => {
+    expect(parse("title,deleted\nA,nein")).toMatchObject({
+      tasks: [{ title: "A" }],
+      warnings: [expect.stringContaining('"nein"')],
+    });
+  });
+
   it.each([
+    "title,is_deleted\nKept,f\nGone,t",
+    "title,deleted_at\nKept,NULL\nGone,2026-01-02 10:00:00",
     "title,status\nKept,Open\nGone,Deleted",
     "title,is_deleted\nKept,false\nGone,true",
     '{"title": "Kept", "deleted_at": null}\n{"title": "Gone", "deleted_at": "2026-01-02"}',
@@ -516,4 +542,11 @@ it("leaves out a sheet's rows of units and totals, and says so", () => {
 
 it.each(["1.0", "１"])("links to the task 1 when a cell has %s", (cell) => {
   expect(parse(`id,title,blocked by\n1,Lend,\n2,Renew,${cell}`).tasks[1].blockers).toEqual(["1"]);
+});
+
+it("gives one id to titles that look the same", () => {
+  const ids = ["Add export", "Add\u3000export", "Add export\u200e"].map(
+    (title) => parse(`title\n${title}`).tasks[0].id,
+  );
+  expect(new Set(ids).size).toBe(1);
 });

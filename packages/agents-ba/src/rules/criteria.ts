@@ -65,10 +65,10 @@ function scenarios(lines: Line[]): string[] {
 /** The criteria under a heading or in a list, and any scenario. `own` is `allLines` without a form's text. */
 export function listedIn(markdown: string, allLines: Line[], own: Line[]): string[] {
   const headed = withScenariosJoined(underHeading(markdown, allLines, own));
-  const listed = headed.length > 0 ? headed : unlabelledList(own);
+  const listed = headed.length > 0 ? headed : unlabelledList(own).filter((text) => !isTaskLink(text));
   const known = wordingOf(listed.slice(0, 100).join(" "));
   return [...listed, ...scenarios(own).filter((text) => !known.includes(wordingOf(text)))].filter(
-    (text) => !isTaskLink(text) && !isOnlyPlaceholder(text),
+    (text) => !isOnlyPlaceholder(text),
   );
 }
 

@@ -25,7 +25,7 @@ export const withoutStoryFrame = (text: string): string => STORY.exec(text.repla
 
 function isDefinite(text: string): boolean {
   const isOpen = isQuestion(text) || PLACEHOLDER.test(ownWords(text)) || isTemplate(text);
-  return !isOpen && !isVague(text) && !PROCESS.test(text) && !isTaskLink(text);
+  return !isOpen && !isVague(text) && !PROCESS.test(text);
 }
 
 export function givesResult({ title, lines, sentences, listed, hasCode }: ParsedTask): boolean {
@@ -37,7 +37,7 @@ export function givesResult({ title, lines, sentences, listed, hasCode }: Parsed
   const quotes = lines.filter(({ form }) => form === "quote");
   const statements = [...sentences, ...quotes]
     .map(({ text }) => withoutStoryFrame(withoutReferences(text.slice(0, 2000))))
-    .filter((text) => wordsOf(text).length > 2 && isDefinite(text));
+    .filter((text) => wordsOf(text).length > 2 && isDefinite(text) && !isTaskLink(text));
   // A short sentence is enough when it gives a value, or says what "should" happen.
   const isExact = (text: string): boolean =>
     (/[\d"“`]/.test(text) && wordsOf(text).length > 3 && newWordsIn(text).length > 1) ||

@@ -19,7 +19,7 @@ const MAX_LINE_LENGTH = 2000;
 const LABEL_RANK = 7;
 
 const BOX = /^\\?\[([ xX]?)\\?\] ?/;
-const BOLD_LINE = /^(\*\*?|__)[^*]{0,80}[^*.]\1:?$/;
+const BOLD_LINE = /^(\*\*?|__)[^*]{0,80}(?:[^*.]|\? [^*]{1,30}\.)\1:?$/;
 const LABELLED = /^[*_]{0,2}([^:：*_]{2,40})[*_]{0,2}(?::[*_]{0,2} |：) *(\S.*)$/;
 /** Code that nobody put in a fence: a prompt, a traceback, an assignment, a call, or a line that opens a block. */
 const UNFENCED_CODE =

@@ -3,11 +3,11 @@ import type { BranchDiff, ChangedFile, DiffOptions } from "@joan-agents/core";
 import { maskSecrets } from "@joan-agents/core/internal";
 import { FileAccess } from "../access/file-access.js";
 import { CodebaseError, quote } from "../errors.js";
-import { fileKind, isMediaFile } from "../file-kind.js";
+import { fileKind, generatedFolderOf, isMediaFile, isOtherCode } from "../file-kind.js";
 import { decode, isBinary, readTextFile } from "../text-file.js";
 import { findRange } from "./base.js";
 import { type Change, changesBetween, fieldsOf } from "./changes.js";
-import { hiddenCopyTest, mayHideDeletions, wasMovedToHiddenName } from "./moved.js";
+import { mayHideDeletions, oldVersionFilter, wasMovedToHiddenName } from "./moved.js";
 import { gitBytes } from "./run.js";
 
 const namesOf = ({ path, from }: Change): string[] => (from ? [path, from] : [path]);
@@ -51,7 +51,34 @@ function visibleChanges(access: FileAccess, changes: Change[]): Change[] {
   return visible.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-async function withKinds(root: string, changes: Change[], useAttributes: boolean): Promise<ChangedFile[]> {
+/** `isInNewFolder` says that the branch made the folder itself, so a name such as `vendor` proves nothing. */
+function kindOf(path: string, isInNewFolder: boolean): ChangedFile["kind"] {
+  if (isMediaFile(path)) return "media";
+  const kind = fileKind(isInNewFolder ? posix.basename(path) : path);
+  if (kind === "other" && isOtherCode(path)) return "source";
+  return kind === "docs" ? "other" : kind;
+}
+
+/** The folders for generated files that these changes use, and that the base does not have. */
+async function newGeneratedFolders(
+  root: string,
+  base: string,
+  changes: Change[],
+): Promise<Set<string | undefined>> {
+  const folders = new Set(changes.flatMap(({ path }) => generatedFolderOf(path) ?? []));
+  for (const folder of folders) {
+    if (await gitBytes(root, ["cat-file", "-t", `${base}:./${folder}`])) folders.delete(folder);
+  }
+  return folders;
+}
+
+async function withKinds(
+  root: string,
+  base: string,
+  changes: Change[],
+  useAttributes: boolean,
+): Promise<ChangedFile[]> {
+  const newFolders = await newGeneratedFolders(root, base, changes);
   const paths = changes.map(({ path }) => `${path}\0`).join("");
   // Three fields for each path, in the order given: the path, the attribute and its value.
   const attributes = useAttributes
@@ -59,8 +86,11 @@ async function withKinds(root: string, changes: Change[], useAttributes: boolean
     : [];
   return changes.map((change, index) => {
     const isMarked = ["set", "true"].includes(attributes[3 * index + 2] ?? "");
-    const kind = isMarked ? "generated" : isMediaFile(change.path) ? "media" : fileKind(change.path);
-    return { ...change, kind: kind === "docs" ? "other" : kind };
+    const { path } = change;
+    return {
+      ...change,
+      kind: isMarked ? "generated" : kindOf(path, newFolders.has(generatedFolderOf(path))),
+    };
   });
 }
 
@@ -84,12 +114,12 @@ export async function branchDiff(current: FileAccess, options: DiffOptions = {})
   const ignoreFiles = await ignoreFilesAt(top, base, changes);
   const access = new FileAccess(root, current.exclude, ignoreFiles);
   const useAttributes = filesNamed(".gitattributes", changes).length === 0;
-  const files = await withKinds(root, visibleChanges(access, changes), useAttributes);
+  const files = await withKinds(root, base, visibleChanges(access, changes), useAttributes);
   const isOutside = (change: Change): boolean =>
     namesOf(change).every((path) => access.fromTop(path).startsWith("../"));
   const outside = visibleChanges(new FileAccess(top, [], ignoreFiles), changes.filter(isOutside));
   const hidesDeletions = mayHideDeletions(access, changes);
-  const hasHiddenCopy = hiddenCopyTest(access);
+  const withoutHidden = oldVersionFilter(access);
 
   const blobAt = (commit: string, path: string): Promise<Buffer | undefined> =>
     gitBytes(root, ["cat-file", "blob", `${commit}:./${path}`]);
@@ -99,7 +129,7 @@ export async function branchDiff(current: FileAccess, options: DiffOptions = {})
     const bytes = await blobAt(base, from);
     const wasMoved =
       status === "deleted" && (hidesDeletions || (await wasMovedToHiddenName(access, path, base, head)));
-    return !bytes || wasMoved || (await hasHiddenCopy(path, bytes)) ? undefined : bytes;
+    return bytes && !wasMoved ? withoutHidden(path, bytes) : undefined;
   }
 
   return {

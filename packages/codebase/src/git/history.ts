@@ -5,7 +5,7 @@ import { parseQuery } from "../rank/query.js";
 import { decode, isBinary, MAX_SEARCHED_BYTES } from "../text-file.js";
 import type { Commit, History } from "../types.js";
 import { type LoggedCommit, RECENT_COMMITS, readLog } from "./log.js";
-import { hiddenCopyTest, wasMovedToHiddenName } from "./moved.js";
+import { oldVersionFilter, wasMovedToHiddenName } from "./moved.js";
 import { COMMIT_ID, git, gitBytes } from "./run.js";
 import { head } from "./state.js";
 
@@ -64,8 +64,9 @@ export function openHistory(access: FileAccess, search: CommitSearch): History {
     if (isBinary(bytes) || bytes.length > MAX_SEARCHED_BYTES) {
       throw new CodebaseError("not-text", `${quote(path)} is binary, or larger than 1 MiB.`);
     }
-    if (await hiddenCopyTest(access)(path, bytes)) throw moved(path);
-    return decode(bytes).text.replaceAll("\r\n", "\n");
+    const shown = await oldVersionFilter(access)(path, bytes);
+    if (!shown) throw moved(path);
+    return decode(shown).text.replaceAll("\r\n", "\n");
   }
 
   return {

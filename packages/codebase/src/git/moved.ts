@@ -47,17 +47,53 @@ function hasContent(absolute: string, bytes: Buffer): boolean {
   }
 }
 
+const MOVED = "[This line is now in a hidden file.]";
+/** A file of settings or keys is small. */
+const MAX_COMPARED_BYTES = 64 * 1024;
+/** A line that gives a value, such as `password: x`. Every file has other lines, such as a closing brace. */
+const SETTING = /\w["']? ?[:=] ?\S{3}/;
+
+/** The settings in a file, each without the indentation and the comma around it. */
+function settingsIn(absolute: string): string[] {
+  const stats = statsOf(absolute);
+  try {
+    if (!stats?.isFile() || stats.size > MAX_COMPARED_BYTES) return [];
+    return readFileSync(absolute, "latin1")
+      .split("\n")
+      .map(bare)
+      .filter((line) => SETTING.test(line));
+  } catch {
+    return [];
+  }
+}
+
+const bare = (line: string): string => line.trim().replace(/,$/, "");
+
 /**
- * Makes a test of whether an old version of a file is now a hidden file of the working tree. Git may know nothing of
- * such a move. The test lists the hidden files once, so it serves one request.
+ * Makes a filter for old versions of files, whose content may now be in a hidden file of the working tree. Git may know
+ * nothing of such a move. The filter gives `undefined` for a whole copy, and masks each setting that has moved. It lists
+ * the hidden files once, so it serves one request.
  */
-export function hiddenCopyTest(access: FileAccess): (path: string, version: Buffer) => Promise<boolean> {
+export function oldVersionFilter(
+  access: FileAccess,
+): (path: string, version: Buffer) => Promise<Buffer | undefined> {
   let listing: ReturnType<FileAccess["hiddenFiles"]> | undefined;
+  let hiddenSettings: Set<string> | undefined;
   return async (path, version) => {
     const { absolute, stats } = access.resolve(path);
-    if (version.length === 0 || hasContent(absolute, version)) return false;
+    if (version.length === 0 || hasContent(absolute, version)) return version;
     listing ??= access.hiddenFiles();
+    const hidden = await listing;
     // An ignored copy of a file that still exists is a backup or a build's output.
-    return (await listing).some((file) => !(stats && file.isIgnored) && hasContent(file.absolute, version));
+    if (hidden.some((file) => !(stats && file.isIgnored) && hasContent(file.absolute, version)))
+      return undefined;
+
+    hiddenSettings ??= new Set(hidden.flatMap((file) => (file.isIgnored ? [] : settingsIn(file.absolute))));
+    const stillShown = new Set(settingsIn(absolute));
+    const hasMoved = (line: string): boolean =>
+      Boolean(hiddenSettings?.has(bare(line))) && !stillShown.has(bare(line));
+    // Latin-1 keeps every byte as it is, whatever the file's encoding.
+    const text = version.toString("latin1").replace(/^.+$/gm, (line) => (hasMoved(line) ? MOVED : line));
+    return Buffer.from(text, "latin1");
   };
 }

@@ -1,4 +1,5 @@
 // What code alone can tell from a branch's files, and from the lines that a verifier cites.
+import { posix } from "node:path";
 import type { BranchDiff, ChangedFile } from "../contracts/diff.js";
 import type { Concern, CriterionCheck, Findings } from "../contracts/verifier.js";
 import { messageOf } from "../errors.js";
@@ -19,6 +20,11 @@ async function isDeletedOrEmptied({ path, status }: ChangedFile, diff: BranchDif
   }
 }
 
+/** A new extension that is not one of code, such as `.bak` or `.txt`, takes a file out of use as deleting it does. */
+function isPutOutOfUse({ path, from = path, kind }: ChangedFile): boolean {
+  return path.startsWith(`${from}.`) || (kind === "other" && posix.extname(path) !== posix.extname(from));
+}
+
 /** A rename touches both of its paths, and is planned if either is. */
 export async function compareFiles(
   { subtasks }: PlanDocument,
@@ -30,13 +36,7 @@ export async function compareFiles(
   const deleted: string[] = [];
   for (const file of files) {
     if (planned.has(file.path) && (await isDeletedOrEmptied(file, diff))) deleted.push(file.path);
-    // A suffix such as `.bak` or `.disabled` takes a file out of use, as deleting it does.
-    if (
-      file.from &&
-      planned.has(file.from) &&
-      !planned.has(file.path) &&
-      file.path.startsWith(`${file.from}.`)
-    )
+    if (file.from && planned.has(file.from) && !planned.has(file.path) && isPutOutOfUse(file))
       deleted.push(file.from);
   }
   const present = files.filter(({ path, status }) => status !== "deleted" && !deleted.includes(path));

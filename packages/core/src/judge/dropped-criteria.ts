@@ -1,6 +1,6 @@
 import type { Brief } from "../contracts/agent.js";
 import { MAX_VERDICT_CRITERIA, type Verdict } from "../contracts/verdict.js";
-import { listedCriteria } from "../markdown/sections.js";
+import { criteriaWrittenIn, eachItem } from "../markdown/sections.js";
 import { shareIn, stemsOf } from "../markdown/words.js";
 
 /** A question, a blank to fill in, or a form's box such as "I have searched the issues". */
@@ -28,7 +28,8 @@ export function findDroppedCriteria(verdict: Verdict, { task, thread }: Brief): 
   if (verdict.verdict !== "ready") return [];
   const mayBeWithdrawn = thread.some(({ kind }) => kind === "person");
   const texts = [...verdict.criteria, ...(mayBeWithdrawn ? verdict.assumptions : [])].map(stemsOf);
-  const listed = listedCriteria(task.description)
+  // A verdict may group nested items as it likes, so each is looked for on its own.
+  const listed = criteriaWrittenIn(task.description, eachItem)
     .slice(0, MAX_VERDICT_CRITERIA)
     .filter((text) => !NOT_A_CRITERION.test(text))
     .map((text) => ({ text, stems: stemsOf(text.slice(0, 700)) }));

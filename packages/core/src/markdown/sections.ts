@@ -2,12 +2,29 @@ import { withoutRetracted } from "./retracted.js";
 import { writeInline } from "./safe.js";
 import { CHECKBOX, isList, leadOf, listItems, type Node, parseBlocks, textOf } from "./tree.js";
 
-/** The items of the lists among `nodes`, at any depth, each as one line without its box. */
-function itemLines(nodes: Node[]): string[] {
-  return listItems(nodes)
-    .map((item) => writeInline(leadOf(item)).replace(CHECKBOX, ""))
-    .filter(Boolean);
-}
+const lineOf = (item: Node): string => writeInline(leadOf(item)).replace(CHECKBOX, "");
+
+/** Turns lists into one line for each item, without its box. */
+type ReadItems = (lists: Node[]) => string[];
+
+/** The items at any depth, each on its own. */
+export const eachItem: ReadItems = (lists) => listItems(lists).map(lineOf).filter(Boolean);
+
+/**
+ * A nested item can mean the opposite on its own, as it does under "These never appear:". So an item that ends in a
+ * colon is repeated before each of its items, and any other is followed by its items in brackets.
+ */
+const itemsInContext: ReadItems = (lists) =>
+  lists.filter(isList).flatMap(({ children }) =>
+    children.flatMap((item) => {
+      const [line, nested] = [lineOf(item), itemsInContext(item.children)];
+      if (!line) return nested;
+      if (nested.length === 0) return line;
+      return /[:：][*_]*$/.test(line)
+        ? nested.map((each) => `${line} ${each}`)
+        : `${line} (${nested.join("; ")})`;
+    }),
+  );
 
 const isBelow = (node: Node | undefined, heading: Node | undefined): boolean =>
   node?.type === "heading" && heading?.type === "heading" && node.markup.length > heading.markup.length;
@@ -20,7 +37,11 @@ const ASIDE =
  * The items listed under a heading, or under a paragraph whose last line serves as one. A heading that goes straight
  * on to lesser headings has their items.
  */
-export function itemsUnder(blocks: Node[], isLabel: (line: string) => boolean): string[] {
+export function itemsUnder(
+  blocks: Node[],
+  isLabel: (line: string) => boolean,
+  read = itemsInContext,
+): string[] {
   const lists: Node[] = [];
   let label: Node | undefined;
   let isGrouped = false;
@@ -37,7 +58,7 @@ export function itemsUnder(blocks: Node[], isLabel: (line: string) => boolean): 
       } else if (!isInside || ASIDE.test(lastLine)) label = undefined;
     }
   }
-  return itemLines(lists);
+  return read(lists);
 }
 
 const CRITERIA_HEADINGS = [
@@ -62,13 +83,21 @@ export function isCriteriaHeading(text: string): boolean {
 
 const CRITERION_ID = /^[*_]{0,2}AC-?\d{1,3}[*_]{0,2}[:.)][*_]{0,2}\s*/i;
 
-export function criteriaIn(blocks: Node[]): string[] {
-  return itemsUnder(blocks, isCriteriaHeading)
+export function criteriaIn(blocks: Node[], read?: ReadItems): string[] {
+  return itemsUnder(blocks, isCriteriaHeading, read)
     .map((line) => line.replace(CRITERION_ID, ""))
     .filter(Boolean);
 }
 
+/** An item that does nothing but link another task, as "Depends on #12" does. */
+const TASK_LINK =
+  /^(?:blocked (?:by|on)|blocks|depends on|part of|related to|parent|epic):?(?:(?:,| and)? (?:#|[a-z]\w{0,20}-)\d+)+\.?$/i;
+
+export function criteriaWrittenIn(markdown: string, read: ReadItems): string[] {
+  return criteriaIn(parseBlocks(withoutRetracted(markdown)), read).filter((line) => !TASK_LINK.test(line));
+}
+
 /** The acceptance criteria that a text lists under a heading such as "Acceptance criteria" or "Done when". */
 export function listedCriteria(markdown: string): string[] {
-  return criteriaIn(parseBlocks(withoutRetracted(markdown)));
+  return criteriaWrittenIn(markdown, itemsInContext);
 }

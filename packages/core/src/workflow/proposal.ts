@@ -69,15 +69,15 @@ function commandFor(
 
 /**
  * Queues a reply to a refused command. The reply also keeps the command refused if its author is given access later.
- * A confirmed member of the team is told once for each command. Anyone else is told each time, up to a cap.
+ * A confirmed member of the team is not told again when they repeat a comment word for word.
  */
 function refuse(proposal: Proposal, reason: Objection, person: PersonEvent): void {
   const { author } = person.comment;
   const isRepeat = (other: PersonEvent): boolean =>
-    other.comment.author.id === author.id && other.command === person.command;
+    other.comment.author.id === author.id && other.text === person.text;
   const isSilent =
     author.trusted && !author.unconfirmed
-      ? proposal.answered.some(isRepeat)
+      ? proposal.answered.some(isRepeat) || proposal.notices.length >= MAX_NOTICES.team
       : proposal.notices.length >= MAX_NOTICES.outsider;
   if (!isSilent) proposal.refusals.push({ reason, of: person });
 }
