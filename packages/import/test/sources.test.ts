@@ -390,8 +390,9 @@ describe("Markdown", () => {
     expect(story.priority).toBe("medium");
     expect(listedCriteria(story.description)).toHaveLength(1);
     const { tasks } = parse(
-      "- [ ] T001 Table\n- [ ] T002 [P] Form\n- [ ] T003 [US1] Page (depends on T001, T002)",
+      "- [ ] T001 Table\n- [ ] T002 [P] Form\n- [ ] T003 [US1] Page (depends on T001, T002)\n\n## Notes\n\n- [P] can run in parallel\n- Commit often",
     );
+    expect(tasks).toHaveLength(3);
     expect(tasks[2].blockers).toEqual([tasks[0].id, tasks[1].id]);
   });
 
