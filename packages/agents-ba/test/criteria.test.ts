@@ -78,3 +78,14 @@ test("the boxes below the empty fields of a stock template are no criteria", asy
   ];
   expect((await byRules("Export invoices", form.join("\n\n"))).verdict).toBe("unclear");
 });
+
+test("a long nested list is kept whole", async () => {
+  const items = Array.from(
+    { length: 14 },
+    (_, at) => `Column ${at} holds ${"a long value ".repeat(7)}as text`,
+  );
+  const description = `Acceptance criteria:\n- All columns are there\n${items.map((item) => `  - ${item}\n`).join("")}`;
+  expect((await byRules("Export", description)).criteria).toEqual(
+    items.map((item) => `All columns are there (${item})`),
+  );
+});

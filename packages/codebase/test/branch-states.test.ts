@@ -95,6 +95,7 @@ test.each([
   ["Export both\n\nCloses SHOP-11, SHOP-12", "SHOP-12", "merged"],
   ["Tidy up\n\nThis does not fix SHOP-12 yet.", "SHOP-12", "absent"],
   ["Export the invoices (#3)", "SHOP-12", "merged"],
+  ["Export the invoices (#3)\n\nFixes SHOP-11, SHOP-12 needs more work", "SHOP-12", "absent"],
   ["SHOP-123: Print invoices", "SHOP-12", "absent"],
   ["Prepare for SHOP-12", "SHOP-12", "absent"],
   ["Export invoices (#3)\n\nCloses #12", "#12", "merged"],
@@ -115,6 +116,15 @@ test("a commit that cites the key in brackets counts only if it changes a planne
   expect(await stateOf(task)).toBe("pushed");
   change({ "src/export.ts": "" }, "Export invoices (SHOP-12)");
   expect(await stateOf(task)).toBe("merged");
+});
+
+test("a merge commit that cites the key counts by the files that it brings in", async () => {
+  const { run, change, stateOf } = await repository();
+  run("switch", "-qc", "other");
+  change({ "größe.ts": "" }, "Work");
+  run("switch", "-q", "main");
+  run("merge", "--no-ff", "-m", "Export invoices (SHOP-12)", "other");
+  expect(await stateOf({ ...TASK, files: ["größe.ts"] })).toBe("merged");
 });
 
 test("a reverted merge takes its commits with it, until the revert is reverted", async () => {

@@ -71,16 +71,22 @@ test.each([
   expect(await history.change(commit(root), "gone.ts")).toEqual({ before: "old code\n", after: undefined });
 });
 
-test("a setting that was moved to a hidden file is hidden in the old versions of the file that stays", async () => {
-  const { root, history, diff } = await open({ "app.yml": "port: 8080\nlogin: swordfish\n" });
-  const first = commit(root);
-  git(root, "switch", "-qc", "work");
-  write(root, { "app.yml": "port: 8080\n", "secrets.yml": "port: 8080\ndb:\n  login: swordfish\n" });
-  commit(root);
-  const shown = "port: 8080\n[This line is now in a hidden file.]\n";
-  expect((await (await diff()).read("app.yml")).before).toBe(shown);
-  expect((await history.change(first, "app.yml")).after).toBe(shown);
-});
+test.each(["secrets.yml", "app.local.yml"])(
+  "a setting that was moved to %s is hidden in the old versions of the file that stays",
+  async (name) => {
+    const { root, history, diff } = await open({
+      ".gitignore": "*.local.yml\n",
+      "app.yml": "port: 8080\nlogin: swordfish\n",
+    });
+    const first = commit(root);
+    git(root, "switch", "-qc", "work");
+    write(root, { "app.yml": "port: 8080\n", [name]: "port: 8080\ndb:\n  login: swordfish\n" });
+    commit(root);
+    const shown = "port: 8080\n[This line is now in a hidden file.]\n";
+    expect((await (await diff()).read("app.yml")).before).toBe(shown);
+    expect((await history.change(first, "app.yml")).after).toBe(shown);
+  },
+);
 
 test("a search of changes does not look into a file that was moved to a hidden name", async () => {
   const { root, history } = await open({ "prod.json": SETTINGS });

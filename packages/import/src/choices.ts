@@ -14,21 +14,18 @@ function meaningOf<Meaning extends string>(
 }
 
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
-const DATE = new RegExp(
-  String.raw`\d{1,4}[-./]\d\d?[-./]\d{1,4}|\b${MONTH}\b\.?(?: \d{1,4},?)*|\b\d{4}\b`,
-  "gi",
-);
+/** A share of the work, such as "20%" or "2/5", or a sign that denies what follows it. */
+const NOT_ALL = /(?<!\d|100 ?)(?!100 ?%)\d+ ?%|(?<![\d/])\d+\/\d+(?![\d/])|^!|[❌✗✘🚫⛔]/u;
+/** A note that says when, as "March", "Sprint 12" and "v1.2" do. */
+const WHEN = new RegExp(String.raw`\d|^${MONTH}$|^$`);
 
-/** Whether more than a date stands beside a word for done, as in "20% done" and "Done (not yet)". */
+/** Whether something beside a word for done may take it back, as in "20% done" and "Done (not yet)". */
 function isQualified(text: string, source?: Source): boolean {
-  const rest = text.replace(DATE, "").replace(/^\W*\d\d?\W*(?<![%/] ?)(?=\p{L})/u, "");
-  const notes = [...rest.matchAll(/\(([^()]*)\)/g)].map(([, note = ""]) => foldName(note));
-  const isDone = (word: string): boolean =>
-    (meaningOf(word, source?.statuses) ?? meaningOf(word, STATUSES)) === "done";
-  return (
-    /\d|^!|[❌✗✘🚫⛔]/u.test(rest.replace(/\b100 ?%/, "")) ||
-    notes.some((note) => note !== "" && !isDone(note))
-  );
+  const notes = [...text.matchAll(/\(([^()]*)\)/g)].map(([, note = ""]) => foldName(note));
+  const isHarmless = (note: string): boolean =>
+    WHEN.test(note) || (meaningOf(note, source?.statuses) ?? meaningOf(note, STATUSES)) === "done";
+  // A note on a closed task gives the reason for closing it.
+  return NOT_ALL.test(text) || !(/^\W*(?:closed|resolved)\b/i.test(text) || notes.every(isHarmless));
 }
 
 /** What a status means, if we know it. A date does not count, as in "Done (March)". */

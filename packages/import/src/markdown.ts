@@ -43,18 +43,7 @@ function statusOfItem({ box, title, heading }: Item): string {
   return box && `[${box}]`;
 }
 
-/** Beside a real checklist, a letter in brackets in a section of plain bullets is a legend, as in spec-kit's notes. */
-function withCheckboxes(items: Item[]): Item[] {
-  const boxes = items.filter(({ box }) => box !== undefined);
-  const isLetter = ({ box = "" }: Item): boolean => /^(?!x)\p{L}$/iu.test(box);
-  const checklists = new Set(boxes.flatMap((item) => (isLetter(item) ? [] : item.heading)));
-  const notes = new Set(
-    items.flatMap(({ box, level, heading }) => (box === undefined && level === 1 ? heading : [])),
-  );
-  return boxes.filter(
-    ({ heading }) => checklists.size === 0 || checklists.has(heading) || !notes.has(heading),
-  );
-}
+const isLegend = ({ box, heading }: Item): boolean => MARKDOWN_SYNTAX.legend.test(`${heading} [${box}]`);
 
 const isCriteriaLabel = (line: string): boolean =>
   MARKDOWN_SYNTAX.itemCriteria.test(withPlainSpaces(line).replace(/\[[xX]\]/, ""));
@@ -116,7 +105,7 @@ export function readMarkdownRows(text: string, { map, warn }: Reading): Row[] {
     return { line: story.start + 1, header: ITEM_HEADER, values, formerTitle: story.title };
   };
   const stories = findStories(sections).map(readSection);
-  const boxes = withCheckboxes(items).filter(({ start }) => !owners[start]);
+  const boxes = items.filter((item) => item.box !== undefined && !owners[item.start] && !isLegend(item));
   let rows = [...stories, ...readItems(boxes, lines, owners)];
   for (const table of tables) {
     const [head, ...body] = table.rows;

@@ -255,6 +255,8 @@ export const MARKDOWN_SYNTAX = {
   storyLine: /^\*\*user story:?\*\*:? *(.+)/im,
   /** A checkbox, Kiro's star for an optional task, and the title. */
   checkbox: /^\[ ?(\S?)\ufe0f? ?\](?![([:])(\\?\*(?=\s))?\s*(.+)$/u,
+  /** A heading and a mark. The notes of a spec-kit file explain its mark `[P]` in a list item, which is no task. */
+  legend: /^(notes|format)\b.* \[P\]$/i,
   doneMarks: /^[xX✓✔✅]$/u,
 };
 

@@ -311,12 +311,18 @@ describe("statuses", () => {
     },
   );
 
-  it.each(["5 - Done", "✅ Done", "100% complete", "Done 2026-03-01", "Closed (fixed)"])(
-    "can be done in other words: %s",
-    (status) => {
-      expect(parse(`title,status\nA,${status}`)).toMatchObject({ tasks: [{ closed: true }], warnings: [] });
-    },
-  );
+  it.each([
+    "5 - Done",
+    "✅ Done",
+    "100% complete",
+    "Done 2026-03-01",
+    "Done (Sprint 12)",
+    "Done (15 March 2024)",
+    "Done 2024-03-15 10:30",
+    "Closed (not planned)",
+  ])("can be done in other words: %s", (status) => {
+    expect(parse(`title,status\nA,${status}`)).toMatchObject({ tasks: [{ closed: true }], warnings: [] });
+  });
 
   it("keep a row whose mark of deletion is unknown, and report the mark", () => {
     expect(parse("title,deleted\nA,nein")).toMatchObject({

@@ -13,7 +13,7 @@ function ofTask<T extends { name?: string; keys: string[] }>({ branch, key }: Ta
 
 /** Whether a merge that has neither the task's branch name nor its key is that task's work all the same. */
 function isWorkOn({ key = "", title, files = [] }: TaskBranch, merge: Merge): boolean {
-  if (title !== undefined && merge.title === title) return true;
+  if (title !== undefined && merge.title === title && merge.keys.length === 0) return true;
   const { keys, paths } = merge.cites;
   // Git's paths start at the top of the repository, and a plan's paths at the project's folder.
   const isChanged = (file: string): boolean => paths.some((path) => `/${path}`.endsWith(`/${file}`));

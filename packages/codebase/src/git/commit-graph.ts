@@ -45,7 +45,9 @@ export function ancestry(graph: CommitGraph, tip: string): GraphCommit[] {
 
 /** For each range, written as `TIP BASE` or as one commit, the paths that it changes as one string. */
 export async function changedPaths(root: string, ranges: string[]): Promise<Map<string, string>> {
-  const output = await git(root, [...DIFF, "--name-only", "--format=%x00%H"], { input: asInput(ranges) });
+  const output = await git(root, ["-c", "core.quotePath=false", ...DIFF, "--name-only", "--format=%x00%H"], {
+    input: asInput(ranges),
+  });
   const records = (output ?? "").matchAll(/\0(\w+)([^\0]*)/g);
   return new Map([...records].map(([, id = "", paths = ""]) => [id, paths.trim()]));
 }

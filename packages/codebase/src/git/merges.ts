@@ -114,7 +114,9 @@ export async function readMergeHistory(
     const source = /^merge (?:origin\/)?(\S+): Fast-forward/.exec(action)?.[1];
     if (source && mains.some(({ name }) => name === branch)) fastForwards.set(id, source);
   }
-  const citing = kept.filter(({ message }) => keysCitedBy(message).length > 0).map(({ id }) => id);
+  const citing = kept
+    .filter(({ message }) => keysCitedBy(message).length > 0)
+    .map(({ id, parents }) => `${id} ${parents[0]}`.trim());
   const paths = citing.length > 0 ? await changedPaths(root, citing) : undefined;
   const merges = kept.flatMap((commit) => {
     const named = MERGE_SUBJECTS.map((pattern) => pattern.exec(commit.message)?.[1]).find(Boolean);

@@ -1,7 +1,9 @@
 // A file that was moved to a hidden name still has its old versions under the old one. These rules find them.
 import { readFileSync } from "node:fs";
-import { posix } from "node:path";
+import { posix, relative } from "node:path";
 import { type FileAccess, statsOf } from "../access/file-access.js";
+import { fileKind } from "../file-kind.js";
+import { MAX_SEARCHED_BYTES } from "../text-file.js";
 import { type Change, changesBetween } from "./changes.js";
 import { git } from "./run.js";
 
@@ -54,10 +56,10 @@ const MAX_COMPARED_BYTES = 64 * 1024;
 const SETTING = /\w["']? ?[:=] ?\S{3}/;
 
 /** The settings in a file, each without the indentation and the comma around it. */
-function settingsIn(absolute: string): string[] {
+function settingsIn(absolute: string, maxBytes: number): string[] {
   const stats = statsOf(absolute);
   try {
-    if (!stats?.isFile() || stats.size > MAX_COMPARED_BYTES) return [];
+    if (!stats?.isFile() || stats.size > maxBytes) return [];
     return readFileSync(absolute, "latin1")
       .split("\n")
       .map(bare)
@@ -88,8 +90,12 @@ export function oldVersionFilter(
     if (hidden.some((file) => !(stats && file.isIgnored) && hasContent(file.absolute, version)))
       return undefined;
 
-    hiddenSettings ??= new Set(hidden.flatMap((file) => (file.isIgnored ? [] : settingsIn(file.absolute))));
-    const stillShown = new Set(settingsIn(absolute));
+    hiddenSettings ??= new Set(
+      hidden
+        .filter((file) => !file.isIgnored || fileKind(relative(access.root, file.absolute)) === "other")
+        .flatMap((file) => settingsIn(file.absolute, MAX_COMPARED_BYTES)),
+    );
+    const stillShown = new Set(settingsIn(absolute, MAX_SEARCHED_BYTES));
     const hasMoved = (line: string): boolean =>
       Boolean(hiddenSettings?.has(bare(line))) && !stillShown.has(bare(line));
     // Latin-1 keeps every byte as it is, whatever the file's encoding.

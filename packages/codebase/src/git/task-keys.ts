@@ -12,7 +12,10 @@ const IN_BRANCH_NAME = [
   /^(?!(?:releases?|versions?|stable|v)\/)(?:.*\/)?#?(\d+)$/gi,
   /\b(?:issues?|gh)[-_/]?#?(\d+)/gi,
 ];
-const CLOSED_LIST = new RegExp(`${CLOSING_WORD}${ANY_KEY}(?:(?:,? and |, ?)${ANY_KEY})*`, "gi");
+const CLOSED_LIST = new RegExp(
+  `${CLOSING_WORD}${ANY_KEY}(?:(?:,? and |, ?)${ANY_KEY}(?! (?!and )[a-z]))*`,
+  "gi",
+);
 const IN_LIST = [new RegExp(LETTERED_KEY, "gi"), /#(\d+)/g];
 /** At the very start, or in or after the prefix of a conventional commit, such as `feat(export): `. */
 const OPENING_A_SUBJECT = [

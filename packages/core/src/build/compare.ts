@@ -20,9 +20,12 @@ async function isDeletedOrEmptied({ path, status }: ChangedFile, diff: BranchDif
   }
 }
 
-/** A new extension that is not one of code, such as `.bak` or `.txt`, takes a file out of use as deleting it does. */
-function isPutOutOfUse({ path, from = path, kind }: ChangedFile): boolean {
-  return path.startsWith(`${from}.`) || (kind === "other" && posix.extname(path) !== posix.extname(from));
+/** A suffix, or a new extension such as `.old`, takes a file out of use as deleting it does. */
+function isPutOutOfUse({ path, from = path }: ChangedFile): boolean {
+  const extension = posix.extname(path);
+  const isShelved =
+    /^\.(?:bak|old|orig|disabled|off|unused|txt)$/i.test(extension) && extension !== posix.extname(from);
+  return isShelved || path.startsWith(`${from}.`);
 }
 
 /** A rename touches both of its paths, and is planned if either is. */

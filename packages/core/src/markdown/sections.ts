@@ -10,6 +10,9 @@ type ReadItems = (lists: Node[]) => string[];
 /** The items at any depth, each on its own. */
 export const eachItem: ReadItems = (lists) => listItems(lists).map(lineOf).filter(Boolean);
 
+/** Nested items that are longer than this together would not fit into one criterion. */
+const MAX_JOINED_LENGTH = 400;
+
 /**
  * A nested item can mean the opposite on its own, as it does under "These never appear:". So an item that ends in a
  * colon is repeated before each of its items, and any other is followed by its items in brackets.
@@ -20,9 +23,9 @@ const itemsInContext: ReadItems = (lists) =>
       const [line, nested] = [lineOf(item), itemsInContext(item.children)];
       if (!line) return nested;
       if (nested.length === 0) return line;
-      return /[:：][*_]*$/.test(line)
-        ? nested.map((each) => `${line} ${each}`)
-        : `${line} (${nested.join("; ")})`;
+      if (/[:：][*_]*$/.test(line)) return nested.map((each) => `${line} ${each}`);
+      const joined = nested.join("; ");
+      return (joined.length > MAX_JOINED_LENGTH ? nested : [joined]).map((each) => `${line} (${each})`);
     }),
   );
 
@@ -89,9 +92,12 @@ export function criteriaIn(blocks: Node[], read?: ReadItems): string[] {
     .filter(Boolean);
 }
 
-/** An item that does nothing but link another task, as "Depends on #12" does. */
-const TASK_LINK =
-  /^(?:blocked (?:by|on)|blocks|depends on|part of|related to|parent|epic):?(?:(?:,| and)? (?:#|[a-z]\w{0,20}-)\d+)+\.?$/i;
+const KEYS = String.raw`:?(?:(?:,| and)? (?:#|[a-z]\w{0,20}-)\d+)+`;
+/** An item that only links another task, as "Part of #12" and "Blocked by #12: the schema" do. */
+const TASK_LINK = new RegExp(
+  String.raw`^(?:(?:blocks|part of|related to|parent|epic)${KEYS}\.?$|(?:blocked (?:by|on)|depends on)${KEYS}(?:\.?$|: | \(| being ))`,
+  "i",
+);
 
 export function criteriaWrittenIn(markdown: string, read: ReadItems): string[] {
   return criteriaIn(parseBlocks(withoutRetracted(markdown)), read).filter((line) => !TASK_LINK.test(line));

@@ -1,7 +1,7 @@
 // Finds the question numbers that a reply carries. Only their form and position are read, never the words beside them.
 import { isCriteriaHeading } from "../markdown/sections.js";
 
-const NUMBERS = String.raw`\d{1,3}(?:(?:,? and |, ?| to | ?[&+–-] ?)\d{1,3}){0,9}`;
+const NUMBERS = String.raw`\d{1,3}(?:(?:,? and |, ?| to (?=\d{1,3}:)| ?[&+–-] ?)\d{1,3}){0,9}`;
 
 /** `1:`, `2.`, `3)`, `Q4 :`, `1-3:`, `2 and 3:`, `1 - `, `1/ ` or the `1` of `1 yes`. A time or a decimal number is none. */
 const MARKER = new RegExp(

@@ -34,7 +34,7 @@ const UNBLOCKED = introduction(
   "unblocked",
 );
 const NO_LONGER_BLOCKS = new RegExp(
-  String.raw`${KEY.source}(?= (?:is (?:no longer|not) (?:a blocker|blocking)|no longer blocks)\b(?![^.\n]{0,200}\?))`,
+  String.raw`${KEY.source}(?= (?:is no longer (?:a blocker|blocking)|is not (?:a blocker|blocking)(?= any ?more| this|\.|\n)|no longer blocks)\b(?![^.\n]{0,200}\?))`,
   "gi",
 );
 const NEGATION = /(?:\bnot|n['’]t|\bno longer|\bnever) (?:(?:a|be|really) )?$/i;
@@ -78,8 +78,8 @@ function keysInLine(line: string, { isSentence }: { isSentence: boolean }): stri
   const withoutAsides = first.replace(/ ?\([^()]*\)/g, (aside) =>
     aside.match(KEY_IN_BRACKETS) ? aside : "",
   );
-  for (const [at, item] of withoutAsides.split(SEPARATOR).entries()) {
-    const key = leadingKey(item) ?? (isSentence && at > 0 ? undefined : item.match(KEY_IN_BRACKETS)?.[0]);
+  for (const item of withoutAsides.split(SEPARATOR)) {
+    const key = leadingKey(item) ?? (isSentence ? undefined : item.match(KEY_IN_BRACKETS)?.[0]);
     if (key) keys.push(key);
     else if (isSentence && !item.startsWith("which ")) break;
   }
@@ -113,11 +113,16 @@ function keysAfter(before: string, words: string, rest: string): string[] {
   const items = line.replace(/[.;]? ?$/, "").split(SEPARATOR);
   // Imported tasks can have keys of any shape. In a sentence, "depends on 3 things" would pass for one.
   if (startsLine && items.every((item) => /^[#\w][\w.#/-]*$/.test(item))) return items;
-  return keysInLine(line, { isSentence: !words.includes(":") });
+  const keys = keysInLine(line, { isSentence: !words.includes(":") });
+  // "Depends on the locale (T-1)" is ordinary prose, but "blocked by" is always about other work.
+  return keys.length > 0 || !/^blocked/i.test(words)
+    ? keys
+    : keysInLine(items[0] ?? "", { isSentence: false });
 }
 
 /** Whether the words before an introduction make it a statement about some other task, as in an epic's list. */
 function isAboutAnotherTask(sentence: string, ownKey: string): boolean {
+  if (/\b(?:this|we)\b/i.test(sentence)) return false;
   const subject = leadingKey(
     sentence.replace(/^\p{L}+: /u, (label) => (/ (?:is|are) $/.test(sentence) ? "" : label)),
   );
@@ -140,7 +145,7 @@ function linked(prose: string, pattern: RegExp, ownKey: string): { named: string
         .slice(-LIMITS.listLength)
         .split(/[.!?] /)
         .at(-1) ?? "";
-    const isQuestion = sentence.trim() !== "" && /^[^.,;\n]*\?/.test(rest);
+    const isQuestion = sentence.trim() !== "" && /^(?:(?! [-–—] )[^.,;(—\n])*\?/.test(rest);
     if (isQuestion || isAboutAnotherTask(sentence, ownKey) || PAST.test(lastWords)) continue;
     (NEGATION.test(lastWords) ? denied : named).push(...keysAfter(before, words, rest));
   }
