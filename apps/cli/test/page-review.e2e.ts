@@ -152,6 +152,9 @@ test("attachments can be added and seen, and none can run", async () => {
     buffer: script,
   }));
   await region("Next step").locator("[type=file]").setInputFiles(scripts);
+  await page.getByRole("link", { name: "← Board" }).click();
+  await page.goBack();
+  await button("Remove drawing.svg").waitFor();
   await button("Comment").click();
   const [download] = await Promise.all([
     page.waitForEvent("download"),

@@ -70,13 +70,19 @@ test("a short file name in a plan opens the planned file, and not another of tha
   const { planner, agents } = easyAgents();
   planner.repository = {
     ...planner.repository,
-    listFiles: async () => ["old/invoices.ts", "src/invoices.ts"],
+    listFiles: async () => ["old/invoices.ts", "src/invoices.ts", "app/[id]/page.tsx"],
   };
-  planner.plan.mockResolvedValue({ ...(await planner.plan()), analysis: "See `invoices.ts:4`." });
+  planner.plan.mockResolvedValue({
+    ...(await planner.plan()),
+    analysis: "See `invoices.ts:4` and `app/[id]/page.tsx:9`.",
+  });
   const { id } = await person.add({ title: "Export invoices", description: "As CSV." });
   const { get } = testApp({ board, agents, settleMs: 0 });
   await until(async () =>
-    expect((await get(`/tasks/${id}/code`)).cited["invoices.ts"]).toBe("src/invoices.ts"),
+    expect((await get(`/tasks/${id}/code`)).cited).toMatchObject({
+      "invoices.ts": "src/invoices.ts",
+      "app/[id]/page.tsx": "app/[id]/page.tsx",
+    }),
   );
 });
 

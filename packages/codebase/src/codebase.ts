@@ -59,7 +59,7 @@ export async function openCodebase(options: CodebaseOptions): Promise<Codebase> 
     grep: async (pattern, grepOptions) => grep(access, await walk(), pattern, grepOptions),
     prepareEdit: (request) => prepareEdit(access, request),
     public: options.public,
-    remoteUrls: () => remoteUrls(root),
+    remoteUrls: () => remoteUrls(access),
     head: () => head(root),
     branches: () => branches(root),
     currentBranches: () => currentBranches(root),

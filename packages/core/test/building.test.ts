@@ -251,3 +251,14 @@ it("a note below the checklist's heading does not hide the checklist", async () 
   await t.client.tick("1", "DEV-1");
   expect(t.card("1").task.description).toBe(description.replace("[ ] DEV-1", "[x] DEV-1"));
 });
+
+it("the brief names a file that came with a comment, although the comment's text does not", async () => {
+  const t = await handedOver();
+  t.say("1", "Make it look like this");
+  const commentId = t.card("1").comments.at(-1).id;
+  t.board.listAttachments = async () => [
+    { name: "design.png", commentId, read: async () => new Uint8Array() },
+  ];
+  const { markdown } = await boardClient(t.options).brief("1");
+  expect(markdown).toContain("- design.png, with a comment by owner");
+});

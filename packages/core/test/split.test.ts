@@ -48,6 +48,18 @@ describe("a split", () => {
       expect(t.card(id).task.description).toMatch(/owner wrote:.*> But leave out returned parcels\n\n/s);
   });
 
+  it("keeps the stars and underscores of its titles", async () => {
+    const titles = ["Export from pkg/__init__.py", "Allow 2*3*4 and src/**/*.ts"];
+    const t = await proposed(
+      {},
+      {},
+      titles.map((title) => ({ title, description: "As it says.", dependsOn: [] })),
+    );
+    t.say("1", "@approve-split");
+    await t.ba();
+    expect(["2", "3"].map((id) => t.card(id).task.title)).toEqual(titles);
+  });
+
   it("does not take a stranger's copy of a part's mark for that part", async () => {
     const t = await proposed();
     const board: Board = { ...capable(t), isPublic: async () => true };

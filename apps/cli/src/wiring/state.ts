@@ -91,8 +91,8 @@ function moveBoard(from: string, to: string, linkTarget = to): void {
   for (const log of BOARD_LOGS) rmSync(from + log, { force: true });
 }
 
-/** The journal is a hard link where that is possible, so that a CI cache of `.joan-agents/` holds its lines. */
-function shareJournal(local: string, shared: string): void {
+/** A file that only grows by lines, as the journal does, is a hard link where that is possible, so that a CI cache of `.joan-agents/` holds its lines. */
+function shareLines(local: string, shared: string): void {
   if (isSameFile(local, shared) || linkStats(local)?.isFile() === false) return;
   const linesOf = (path: string): string[] =>
     existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
@@ -111,6 +111,16 @@ function attempt(share: () => void): void {
   } catch {}
 }
 
+/** Keeps a file of lines in the folder that all worktrees share, and returns the path of the link to it. */
+export function shareLog(stateDirectory: string, name: string): string {
+  const folders = sharedFolders(stateDirectory);
+  if (folders) {
+    for (const folder of new Set([folders.main, stateDirectory].filter((each) => existsSync(each))))
+      attempt(() => shareLines(join(folder, name), join(folders.shared, name)));
+  }
+  return join(stateDirectory, name);
+}
+
 /** Makes the folder for local files, which tells git to ignore it, and returns its path. */
 export function ensureStateDirectory({ stateDirectory }: Pick<Project, "stateDirectory">): string {
   const ignoreFile = join(stateDirectory, ".gitignore");
@@ -118,11 +128,7 @@ export function ensureStateDirectory({ stateDirectory }: Pick<Project, "stateDir
     mkdirSync(stateDirectory, { recursive: true });
     writeFileSync(ignoreFile, "*\n");
   }
-  const folders = sharedFolders(stateDirectory);
-  if (folders) {
-    for (const folder of new Set([folders.main, stateDirectory].filter((each) => existsSync(each))))
-      attempt(() => shareJournal(join(folder, JOURNAL), join(folders.shared, JOURNAL)));
-  }
+  shareLog(stateDirectory, JOURNAL);
   return stateDirectory;
 }
 

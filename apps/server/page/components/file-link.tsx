@@ -12,9 +12,15 @@ export const NO_FILES = { cited: new Map<string, string>(), open: (_place: Place
 /** The files that a task's texts name, by the text that names each, and how to open one. */
 export const Files = createContext(NO_FILES);
 
-/** A file's name, perhaps with lines as in `a.ts:4-9`, `a.ts#L4` or `a.ts (lines 4-9)`. */
-const CITATION =
-  /(?<![\w./-])([\w./-]{1,300}\.[a-z]{1,8})\b(?:(?::|#L|`?,? \(?lines? )(\d+)(?:[-–]L?(\d+))?)?/gi;
+/** The lines that can follow a file's name, as in `a.ts:4-9`, `a.ts#L4` or `a.ts (lines 4-9)`. */
+const LINES = /(?:(?::|#L|`?,? \(?lines? )(\d+)(?:[-–]L?(\d+))?)?/.source;
+
+function patternFor(names: string[]): RegExp {
+  const escaped = names
+    .sort((a, b) => b.length - a.length)
+    .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(String.raw`(?<![\w./-])(?:\.{1,2}/)*(${escaped.join("|")})(?![\w/]|\.\w)${LINES}`, "gi");
+}
 
 /** Each place where a text names one of the `cited` files. */
 export function citationsIn(
@@ -22,9 +28,9 @@ export function citationsIn(
   cited: Map<string, string>,
 ): (Place & { start: number; end: number })[] {
   if (cited.size === 0) return [];
-  return [...text.matchAll(CITATION)].flatMap(
+  return [...text.matchAll(patternFor([...cited.keys()]))].flatMap(
     ({ 0: whole, 1: name = "", 2: first, 3: last = first, index }) => {
-      const path = cited.get(name.replace(/^(\.{1,2}\/)+/, ""));
+      const path = cited.get(name);
       const lines: Place["lines"] = first ? [Number(first), Number(last)] : undefined;
       return path ? { path, lines, start: index, end: index + whole.length } : [];
     },

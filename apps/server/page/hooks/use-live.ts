@@ -57,17 +57,25 @@ export function useLive<T>(path: string): Live<T> {
   return live;
 }
 
-/** Reads a path once, for data that does not change or is costly to read. */
+/** Reads a path once, for data that does not change or is costly to read. It tries again while the server cannot be reached. */
 export function useRead<T>(path: string): Live<T> {
   const [result, setResult] = useState<Live<T> & { path?: string }>({});
   useEffect(() => {
     let isWanted = true;
-    read<T>(path).then(
-      (reply) => isWanted && setResult({ path, data: reply?.data }),
-      (thrown) => isWanted && setResult({ path, error: asApiError(thrown) }),
-    );
+    let timer: number | undefined;
+    async function load(): Promise<void> {
+      const outcome = await read<T>(path).then(
+        (reply): Live<T> => ({ data: reply?.data }),
+        (thrown): Live<T> => ({ error: asApiError(thrown) }),
+      );
+      if (!isWanted) return;
+      setResult({ path, ...outcome });
+      if (outcome.error?.status === 0) timer = window.setTimeout(load, CHECK_EVERY_MS);
+    }
+    void load();
     return () => {
       isWanted = false;
+      clearTimeout(timer);
     };
   }, [path]);
   return result.path === path ? result : {};

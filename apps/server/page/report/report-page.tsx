@@ -26,6 +26,15 @@ function Figure({ value, label }: { value: string | number; label: string }): VN
   );
 }
 
+function Cost({ totalUsd, perPlannedTaskUsd, unpricedTokens }: NonNullable<TeamReport["cost"]>): VNode {
+  const tokens = `${unpricedTokens.toLocaleString("en")} tokens`;
+  if (totalUsd === 0 && unpricedTokens > 0)
+    return <Figure value={tokens} label="were used, by a model that has no price" />;
+  const each = perPlannedTaskUsd === null ? "" : `, or ${dollars(perPlannedTaskUsd)} for each planned task`;
+  const unpriced = unpricedTokens > 0 ? `, not counting ${tokens} with no price` : "";
+  return <Figure value={dollars(totalUsd)} label={`was spent${each}${unpriced}`} />;
+}
+
 function Charts({ report, tasks: open }: { report: TeamReport; tasks: TaskSummary[] }): VNode {
   const { tasks, questions, advice, plans, waiting, cost, weeks, coverage } = report;
   const building = Object.entries(BUILD_STATES).map(
@@ -52,16 +61,7 @@ function Charts({ report, tasks: open }: { report: TeamReport; tasks: TaskSummar
           value={`${advice.taken} of ${advice.given}`}
           label="suggestions to close or split were taken"
         />
-        {cost && (
-          <Figure
-            value={dollars(cost.totalUsd)}
-            label={
-              cost.perPlannedTaskUsd === null
-                ? "was spent"
-                : `was spent, or ${dollars(cost.perPlannedTaskUsd)} for each planned task`
-            }
-          />
-        )}
+        {cost && <Cost {...cost} />}
       </ul>
       <Bars
         title="From request to plan"

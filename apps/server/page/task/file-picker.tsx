@@ -25,8 +25,19 @@ function base64Of(file: File): Promise<string> {
   });
 }
 
-export function useUploads(isAllowed: boolean, onChange?: () => void): Uploads {
-  const [files, setFiles] = useState<File[]>([]);
+/** The unsent files of each form. A draft cannot store them, so the browser asks before the page is left. */
+const unsent = new Map<string, File[]>();
+addEventListener("beforeunload", (event) => {
+  if ([...unsent.values()].some((files) => files.length > 0)) event.preventDefault();
+});
+
+/** `form` names the form, so that its files are still there when the person comes back to it. */
+export function useUploads(form: string, isAllowed: boolean, onChange?: () => void): Uploads {
+  const [files, showFiles] = useState(unsent.get(form) ?? []);
+  function setFiles(next: File[]): void {
+    unsent.set(form, next);
+    showFiles(next);
+  }
   function set(next: File[]): void {
     setFiles(next);
     onChange?.();
@@ -34,7 +45,7 @@ export function useUploads(isAllowed: boolean, onChange?: () => void): Uploads {
   return {
     files,
     set,
-    forget: (sent) => setFiles((now) => now.filter((file) => !sent.includes(file))),
+    forget: (sent) => setFiles((unsent.get(form) ?? []).filter((file) => !sent.includes(file))),
     onPaste({ clipboardData }) {
       // A spreadsheet copies its cells both as text and as a picture, and the person means the text.
       const isText = clipboardData?.types.includes("text/plain");

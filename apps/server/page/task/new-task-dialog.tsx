@@ -20,10 +20,11 @@ export function NewTaskDialog({ canAttach, onClose }: { canAttach: boolean; onCl
   const draft = useDraft<NewTask>("new");
   const task = draft.value ?? BLANK;
   const action = useAction();
-  const uploads = useUploads(canAttach);
+  const uploads = useUploads("new", canAttach);
 
   function finish(): void {
     draft.set(undefined);
+    uploads.set([]);
     onClose();
   }
 

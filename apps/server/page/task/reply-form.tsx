@@ -56,7 +56,8 @@ function Cautions({ screen: { task, seen, reply: draft }, main }: { screen: Scre
       )}
       {main === "command" && (
         <p class="hint" role="status">
-          This holds a command. If you send it as written, the agents act on that command.
+          This holds a command. If you send it as written, the agents act on that command, or reply if it is
+          unclear.
         </p>
       )}
       {task.plan?.questionsLeft === 0 && (
@@ -71,7 +72,7 @@ export function ReplyForm({ screen, canAttach }: { screen: Screen; canAttach: bo
   const { task, plan, reply } = screen;
   const box = useRef<HTMLTextAreaElement>(null);
   const action = useAction();
-  const uploads = useUploads(canAttach, () => editReply(screen, {}));
+  const uploads = useUploads(`reply ${task.id}`, canAttach, () => editReply(screen, {}));
   const [main, ...others] = choicesFor(task, reply.value);
   const { label, hint } = INTENTS[main === "command" ? (reply.value?.intent ?? intentsFor(task)[0]) : main];
 

@@ -28,7 +28,8 @@ export interface Reply {
   idempotencyKey: string;
 }
 
-const COMMAND = /@(?:approve|revise|explain)-(?:plan|split)\b/i;
+/** A near miss such as `/approve-plan` counts too, because its writer did not mean to ask for a revision. */
+const COMMAND = /(?<![\w`])[@/](?:approve|revise|explain)[-_ ](?:plan|split)\b/i;
 
 /** The intents that the task accepts in its present state. The first is the default. */
 export function intentsFor({ state, plan }: TaskDetail): [Intent, ...Intent[]] {
@@ -45,7 +46,7 @@ export const revisingIntent = (task: TaskDetail): Intent | undefined =>
 /** The buttons for a reply, the main one first. The agents act on a command, so a text with one is never "only a comment". */
 export function choicesFor(task: TaskDetail, reply: Reply | undefined): [Intent, ...Intent[]] {
   const offered = intentsFor(task);
-  if (!reply) return offered;
+  if (!reply || task.closed) return offered;
   const hasCommand = COMMAND.test(reply.text);
   const hasNotes = Object.keys(reply.notes).length > 0;
   const main = hasNotes ? (revisingIntent(task) ?? "revise") : hasCommand ? "command" : reply.intent;
@@ -67,6 +68,8 @@ export function editReply(
 
 /** One request for changes: the text, then each comment below the item that it is about. */
 export function withNotes(text: string, notes: Reply["notes"]): string {
-  const quoted = Object.entries(notes).map(([subject, note]) => `> ${subject}\n\n${note.trim()}`);
+  const quoted = Object.entries(notes)
+    .filter(([, note]) => note.trim())
+    .map(([subject, note]) => `> ${subject}\n\n${note.trim()}`);
   return [text.trim(), ...quoted].filter(Boolean).join("\n\n");
 }

@@ -157,7 +157,7 @@ export function createMirror({ client, index, board, repository, clock }: Mirror
     list: (fresh) => readBoard(fresh || index.changed.size > fewTasks, catchUp),
     show,
     related: shared("related", slowAge, client.related, (tasks) => tasks.map(({ id }) => id)),
-    code: shared("code", slowAge, client.codeStatus),
+    code: shared("code", board.local ? taskAge : slowAge, client.codeStatus),
     attachments: shared("attachments", slowAge, listAttachments),
     report: shared("report", boardAge, (days) =>
       client.report({ since: days ? new Date(clock.now() - Number(days) * DAY_MS) : undefined }),

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { promises as fs } from "node:fs";
+import { existsSync, promises as fs } from "node:fs";
+import { join } from "node:path";
 import type { AllowedPath } from "../access/allowed-path.js";
 import type { FileAccess } from "../access/file-access.js";
 import { COMMIT_ID, git } from "./run.js";
@@ -62,13 +63,33 @@ async function isUnchanged({ absolute, stats }: AllowedPath, blob: string | unde
   return isBlob(bytes) || isBlob(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
-/** The addresses that the checked-out code comes from: `origin` and the branch's upstream, or else every remote. */
-export async function remoteUrls(root: string): Promise<string[]> {
-  const tracked = await git(root, ["for-each-ref", "--format=%(HEAD)%(upstream:remotename)", "refs/heads"]);
+/** The addresses of `origin` and of the remote that the checked-out commit comes from, or else of every remote. */
+async function sourcesOf(folder: string): Promise<string[]> {
+  const tracked = await git(folder, ["for-each-ref", "--format=%(HEAD)%(upstream:remotename)", "refs/heads"]);
+  const containing = await git(folder, [
+    "for-each-ref",
+    "--contains=HEAD",
+    "--format=%(refname:lstrip=2)",
+    "refs/remotes",
+  ]);
+  const holders = containing?.match(/^[^/\n]+/gm) ?? [];
   const upstream = /^\*(.+)$/m.exec(tracked ?? "")?.[1];
-  const remotes = [
-    ...((await git(root, ["remote", "--verbose"])) ?? "").matchAll(/^(\S+)\t(.+) \(fetch\)/gm),
+  const names = [
+    "origin",
+    ...(upstream ? [upstream] : holders.some((name) => name === "origin") ? [] : holders),
   ];
-  const own = remotes.filter(([, name]) => name === "origin" || name === upstream);
+  const remotes = [
+    ...((await git(folder, ["remote", "--verbose"])) ?? "").matchAll(/^(\S+)\t(.+) \(fetch\)/gm),
+  ];
+  const own = remotes.filter(([, name = ""]) => names.includes(name));
   return (own.length > 0 ? own : remotes).map(([, , url = ""]) => url);
+}
+
+/** The addresses that the checked-out code comes from, with those of the submodules that the agents can read. */
+export async function remoteUrls(access: FileAccess): Promise<string[]> {
+  const listed = await git(access.top, ["config", "--file=.gitmodules", "--get-regexp", "\\.path$"]);
+  const submodules = [...(listed ?? "").matchAll(/\.path (.+)/g)]
+    .flatMap(([, path = ""]) => access.tryResolve(access.fromTop(path))?.absolute ?? [])
+    .filter((folder) => existsSync(join(folder, ".git")));
+  return (await Promise.all([access.root, ...submodules].map(sourcesOf))).flat();
 }

@@ -11,9 +11,11 @@ import { relatedTasks } from "../related/related.js";
 import { findDrift } from "../runner/compose.js";
 import { repositoryName } from "../setup/public-code.js";
 import { conflictsOfTask } from "../team/open-plans.js";
+import { counts } from "../thread/events.js";
 import { wasEditedSince } from "../workflow/changes-since.js";
 import type { Drift } from "../workflow/comments.js";
 import { plannedSubtasks } from "../workflow/earlier-plan.js";
+import type { TaskState } from "../workflow/state.js";
 import { readPlannedTask } from "./approved.js";
 import { renderBuildBrief } from "./render-brief.js";
 import type { BuildBrief } from "./types.js";
@@ -39,6 +41,18 @@ async function closingLineOf(
   return board.closingLine(task, { fromOtherRepository: remotes.length > 0 && !remotes.some(isOwn) });
 }
 
+/** A tracker can keep a comment's files apart from its text, so the text alone may not show that there are any. */
+async function filesOnTask({ board, access }: Connection, { task, thread }: TaskState): Promise<string[]> {
+  const comments = thread.events.filter(counts).map(({ comment }) => comment);
+  const files = await unlessRefused(
+    access.read(async (options) => board.listAttachments?.(task, comments, options)),
+  );
+  return (files ?? []).flatMap(({ name, commentId }) => {
+    const comment = comments.find(({ id }) => id === commentId);
+    return comment ? `${name}, with a comment by ${comment.author.name}` : commentId ? [] : name;
+  });
+}
+
 export async function buildBriefOf(
   connection: Connection,
   id: string,
@@ -60,6 +74,7 @@ export async function buildBriefOf(
   const conflicts = plan ? await conflictsOfTask(connection, state, repository) : [];
   const markdown = renderBuildBrief({
     conflicts,
+    files: await filesOnTask(connection, state),
     closingLine: await closingLineOf(connection, task, repository),
     ...planned,
     guidance,

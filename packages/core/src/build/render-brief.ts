@@ -27,6 +27,8 @@ type Facts = PlannedTask & {
   parent: RelatedTask | undefined;
   blockers: Blocker[];
   conflicts: Conflict[];
+  /** One line for each attached file. */
+  files: string[];
   closingLine: string | undefined;
   drift: Drift | undefined;
   upstream: Upstream | undefined;
@@ -144,6 +146,7 @@ export function renderBuildBrief(facts: Facts): string {
     status(facts),
     DATA_NOTICE,
     section("The task", data(join(title, url, requirementsIn(description)))),
+    section("Files that are attached to the task", data(bullets(facts.files)), "Open them on the board."),
     section("Blocked by", data(bullets(blockers))),
     section("Acceptance criteria", data(bullets(criteria))),
     section(

@@ -156,6 +156,11 @@ export function safeLine(markdown: string): string {
   return escapeLineStart(writeInline(parseInline(maskSecrets(line))));
 }
 
+/** A title is plain text, so the stars and underscores in it, as in `__init__.py`, must not be read as emphasis. */
+export function safeTitle(title: string): string {
+  return safeLine(maskSecrets(title).replace(/(`[^`]*`)|[*_]/g, (mark, code) => code ?? `\\${mark}`));
+}
+
 /** Untrusted Markdown as safe paragraphs, lists and code, with secrets masked. */
 export function safeBlocks(markdown: string): string {
   return writeBlocks(parseBlocks(maskSecrets(markdown.replace(CONTROL_CHARACTERS, ""))));

@@ -51,7 +51,12 @@ function findFile(path: string, files: string[]): string | undefined {
 
 /** Those of `files` that a text names, by the text that names each. */
 export function citedFiles(markdown: string, files: string[]): Record<string, string> {
-  const found = [...new Set(pathsIn(withoutCode(markdown)))].map((path) => [path, findFile(path, files)]);
+  const prose = withoutCode(markdown);
+  // A code span shows where a path ends, so there it can hold spaces and brackets, or have no extension.
+  const known = new Set(files);
+  const spans = [...prose.matchAll(/`([^`\n:#]+)(?:[:#][^`\n]*)?`/g)].map(([, path = ""]) => path);
+  const paths = new Set([...pathsIn(prose), ...spans.filter((path) => known.has(path))]);
+  const found = [...paths].map((path) => [path, findFile(path, files)]);
   return Object.fromEntries(found.filter(([, file]) => file));
 }
 

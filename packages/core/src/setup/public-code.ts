@@ -38,10 +38,10 @@ function requireOwnRepository(remoteUrls: string[], ownUrls: string[]): void {
   const remotes = remoteUrls.map(repositoryName);
   const other = remotes.find((remote) => !own.includes(remote));
   if (remotes.length > 0 && other === undefined) return;
-  const origin = other === undefined ? "has no git remote" : `comes from ${other}`;
+  const origin = other === undefined ? "has no git remote" : `has code from ${other}`;
   throw new InputError(
     `This board is public, and the agents' comments quote code. The checkout ${origin}, so it is not known to be ` +
       'public. If everyone who can read the board may read this code, set "codebase.public" to true in the config. ' +
-      "Otherwise use a private board, or a clone of the board's own public repository.",
+      "Otherwise use a private board, or a clone of the board's own public repository. A private submodule can be hidden with codebase.exclude.",
   );
 }

@@ -3,7 +3,7 @@ import type { Blocker } from "../contracts/related.js";
 import type { Author } from "../contracts/task.js";
 import type { AskedQuestion } from "../contracts/verdict.js";
 import { shortenToFit } from "../markdown/fit.js";
-import { codeSpan, safeBlocks, safeLine, safeQuote } from "../markdown/safe.js";
+import { codeSpan, safeBlocks, safeLine, safeQuote, safeTitle } from "../markdown/safe.js";
 import { criteriaIn, itemsUnder } from "../markdown/sections.js";
 import { type Node, textOf } from "../markdown/tree.js";
 import { AMENDED_LABEL, renderAmended } from "../plan/amendments.js";
@@ -168,7 +168,7 @@ export function closingComment(
     refusals,
     section(
       "Blocked by",
-      blockers.map(({ key, title }) => safeLine(title === undefined ? key : `${key}: ${title}`)),
+      blockers.map(({ key, title }) => safeTitle(title === undefined ? key : `${key}: ${title}`)),
     ),
     section("This plan differs from the one that was posted", differences),
     section("Check these files first", [

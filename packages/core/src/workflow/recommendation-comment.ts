@@ -1,6 +1,6 @@
 // The comment that recommends, and how it is read back. A split's parts are kept nowhere else.
 import type { AskedQuestion, Part, Question, Recommendation } from "../contracts/verdict.js";
-import { safeBlocks, safeLine, writeBlocks, writeInline } from "../markdown/safe.js";
+import { safeBlocks, safeLine, safeTitle, writeBlocks, writeInline } from "../markdown/safe.js";
 import { type Node, textOf } from "../markdown/tree.js";
 import { questionList } from "../questions/list.js";
 import { APPROVE_SPLIT } from "../thread/commands.js";
@@ -45,7 +45,7 @@ export const defaultQuestion = ({ kind }: Recommendation): Question => ({ text: 
 /** An agent's text can open no quote, so a quoted description cannot pass for another part. */
 function partSection({ title, description, dependsOn }: Part, index: number): string {
   return paragraphs(
-    `**Part ${index + 1}:** ${safeLine(title)}`,
+    `**Part ${index + 1}:** ${safeTitle(title)}`,
     safeBlocks(description).replace(/^/gm, "> "),
     dependsOn.length > 0 && `Comes after ${dependsOn.length > 1 ? "parts" : "part"} ${dependsOn.join(", ")}.`,
   );

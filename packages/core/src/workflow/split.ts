@@ -1,7 +1,7 @@
 // An approved split is announced, its tasks are created, and a last comment lists them. The first comment commits to
 // it, so that nothing said later can leave half of the tasks beside a new proposal.
 import type { TaskLink } from "../contracts/board.js";
-import { safeLine } from "../markdown/safe.js";
+import { safeLine, safeTitle } from "../markdown/safe.js";
 import type { Footer } from "../thread/footer.js";
 import { type BoardProfile, type Change, post, type Write } from "./change.js";
 import { paragraphs } from "./comments.js";
@@ -67,7 +67,7 @@ export function splitChange(
   const start = approver && `Split approved by ${safeLine(approver.name)}. Creating ${parts.length} tasks.`;
   const list = paragraphs(
     "This task was split into:",
-    parts.map(({ title }, index) => `${index + 1}. ${safeLine(`${keyOf(index + 1)}: ${title}`)}`).join("\n"),
+    parts.map(({ title }, index) => `${index + 1}. ${safeTitle(`${keyOf(index + 1)}: ${title}`)}`).join("\n"),
     "The agents now work on those tasks, and leave this one alone. Close it when they are done.",
   );
   return {

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import {
   type Backlog,
   type BacklogTask,
@@ -13,7 +13,7 @@ import { boardKey } from "../../wiring/board-key.js";
 import { clientOptions } from "../../wiring/client.js";
 import { withLock } from "../../wiring/lock.js";
 import { loadProject } from "../../wiring/project.js";
-import { ensureStateDirectory } from "../../wiring/state.js";
+import { ensureStateDirectory, shareLog } from "../../wiring/state.js";
 
 export interface ImportFlags {
   openOnly?: boolean;
@@ -80,7 +80,9 @@ async function addToBoard(context: Context, { tasks: all }: Backlog, tasks: Back
       importBacklog(tasks, {
         ...clientOptions(context, project, board),
         signal: board.importTasks ? undefined : context.signal,
-        historyFile: join(ensureStateDirectory(project), `imports-${boardKey(project, board)}.jsonl`),
+        historyFile: board.importTasks
+          ? undefined
+          : shareLog(ensureStateDirectory(project), `imports-${boardKey(project, board)}.jsonl`),
         onProgress: (done, total) => out.progress(`Importing ${done} of ${total}`),
       });
     // A board that takes all rows in one transaction needs no lock.
