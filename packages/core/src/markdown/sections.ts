@@ -15,14 +15,15 @@ const MAX_JOINED_LENGTH = 400;
 
 /**
  * A nested item can mean the opposite on its own, as it does under "These never appear:". So an item that ends in a
- * colon is repeated before each of its items, and any other is followed by its items in brackets.
+ * colon is repeated before each of its items, and any other is followed by its items in brackets. Items that
+ * have ids of their own stand alone.
  */
 const itemsInContext: ReadItems = (lists) =>
   lists.filter(isList).flatMap(({ children }) =>
     children.flatMap((item) => {
       const [line, nested] = [lineOf(item), itemsInContext(item.children)];
       if (!line) return nested;
-      if (nested.length === 0) return line;
+      if (nested.every((each) => CRITERION_ID.test(each))) return [line, ...nested];
       if (/[:：][*_]*$/.test(line)) return nested.map((each) => `${line} ${each}`);
       const joined = nested.join("; ");
       return (joined.length > MAX_JOINED_LENGTH ? nested : [joined]).map((each) => `${line} (${each})`);
