@@ -51,7 +51,10 @@ async function events() {
   for (let done = 1; done <= WARM_UP + count; done++) {
     const id = `task-${done}`;
     if (done % 4 === 0) t.add({ id, title: `Export ${done}`, description: done % 40 ? "TBD" : "All of it." });
-    await service.notify({ taskIds: [done % 2 ? "2" : id], textEdited: done % 4 === 1 });
+    // The index keeps a deleted task until it is told, or until the hourly full read, which this probe never reaches.
+    const deleted = `task-${done - 2}`;
+    const taskId = done % 2 ? "2" : done % 4 === 0 ? id : deleted;
+    await service.notify({ taskIds: [taskId], textEdited: done % 4 === 1 });
     do await nextTurn();
     while ((await service.depth()) > 0);
     t.cards.delete(id);
