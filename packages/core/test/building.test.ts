@@ -261,4 +261,7 @@ it("the brief names a file that came with a comment, although the comment's text
   ];
   const { markdown } = await boardClient(t.options).brief("1");
   expect(markdown).toContain("- design.png, with a comment by owner");
+
+  const turnedOff = boardClient({ ...t.options, workflow: { attachments: false } });
+  expect((await turnedOff.brief("1")).markdown).not.toContain("design.png");
 });

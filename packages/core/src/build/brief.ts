@@ -3,6 +3,7 @@ import { requireTask } from "../board/inspect.js";
 import type { Repository } from "../contracts/agent.js";
 import type { Task } from "../contracts/task.js";
 import { unlessRefused } from "../errors.js";
+import { listAttachedFiles } from "../judge/attachments.js";
 import { isAsPlanned, matchItems } from "../plan/checklist.js";
 import { type ChecklistItem, checklistOf } from "../plan/description-block.js";
 import { inExecutionOrder, type PlanDocument, type Subtask } from "../plan/schema.js";
@@ -11,7 +12,6 @@ import { relatedTasks } from "../related/related.js";
 import { findDrift } from "../runner/compose.js";
 import { repositoryName } from "../setup/public-code.js";
 import { conflictsOfTask } from "../team/open-plans.js";
-import { counts } from "../thread/events.js";
 import { wasEditedSince } from "../workflow/changes-since.js";
 import type { Drift } from "../workflow/comments.js";
 import { plannedSubtasks } from "../workflow/earlier-plan.js";
@@ -42,15 +42,10 @@ async function closingLineOf(
 }
 
 /** A tracker can keep a comment's files apart from its text, so the text alone may not show that there are any. */
-async function filesOnTask({ board, access }: Connection, { task, thread }: TaskState): Promise<string[]> {
-  const comments = thread.events.filter(counts).map(({ comment }) => comment);
-  const files = await unlessRefused(
-    access.read(async (options) => board.listAttachments?.(task, comments, options)),
+async function filesOnTask(connection: Connection, state: TaskState): Promise<string[]> {
+  return (await listAttachedFiles(connection, state)).map(({ file, comment }) =>
+    comment ? `${file.name}, with a comment by ${comment.author.name}` : file.name,
   );
-  return (files ?? []).flatMap(({ name, commentId }) => {
-    const comment = comments.find(({ id }) => id === commentId);
-    return comment ? `${name}, with a comment by ${comment.author.name}` : commentId ? [] : name;
-  });
 }
 
 export async function buildBriefOf(

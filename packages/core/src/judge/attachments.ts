@@ -3,7 +3,7 @@ import { imageDimensionsFromData } from "image-dimensions";
 import type { Connection } from "../board/connection.js";
 import { decodeText } from "../config/decode.js";
 import type { Brief, BriefAttachment } from "../contracts/agent.js";
-import type { Attachment, Comment, Task } from "../contracts/task.js";
+import type { Attachment, Comment } from "../contracts/task.js";
 import { BoardError, unlessRefused } from "../errors.js";
 import { maskSecrets } from "../secrets.js";
 import type { TaskState } from "../workflow/state.js";
@@ -58,19 +58,28 @@ async function download({ access }: Connection, file: Attachment): Promise<Buffe
   }
 }
 
-/** The task's own files come first and then the newest comments' files, so the limits drop the oldest of those. */
-async function readAttachments(
-  connection: Connection,
-  task: Task,
-  comments: readonly Comment[],
-): Promise<BriefAttachment[]> {
-  const { board, access, workflow, emit } = connection;
+/** The task's own files, and then those of the team's and the reporter's comments, newest comment first. */
+export async function listAttachedFiles(
+  { board, access, workflow }: Connection,
+  { task, thread }: TaskState,
+): Promise<{ file: Attachment; comment: Comment | undefined }[]> {
   if (!workflow.attachments || !board.listAttachments) return [];
+  // A comment with no words of its own still brings its files.
+  const comments = thread.events.flatMap((event) =>
+    event.type === "person" && event.role !== "outsider" ? event.comment : [],
+  );
   const listing = access.read(async (options) => board.listAttachments?.(task, comments, options));
   const listed = (await unlessRefused(listing)) ?? [];
-  const files = [undefined, ...comments.toReversed()].flatMap((comment) =>
+  return [undefined, ...comments.toReversed()].flatMap((comment) =>
     listed.filter(({ commentId }) => commentId === comment?.id).map((file) => ({ file, comment })),
   );
+}
+
+/** The limits drop the last files of the list, which are those of the oldest comments. */
+async function readAttachments(connection: Connection, state: TaskState): Promise<BriefAttachment[]> {
+  const { emit } = connection;
+  const { task } = state;
+  const files = await listAttachedFiles(connection, state);
 
   let imageRoom = MAX_IMAGE_BYTES.total;
   async function read(file: Attachment): Promise<Content> {
@@ -98,12 +107,8 @@ async function readAttachments(
 export async function withFiles<B extends Brief>(
   brief: B,
   connection: Connection,
-  { task, thread }: TaskState,
+  state: TaskState,
 ): Promise<B> {
-  // A comment with no words of its own still brings its files.
-  const comments = thread.events.flatMap((event) =>
-    event.type === "person" && event.role !== "outsider" ? event.comment : [],
-  );
-  const attachments = await readAttachments(connection, task, comments);
+  const attachments = await readAttachments(connection, state);
   return attachments.length > 0 ? { ...brief, attachments } : brief;
 }
