@@ -189,6 +189,7 @@ describe("blockers", () => {
     ["Depends on T-2, which adds weights, and on T-3.", ["T-2", "T-3"]],
     ["Blocked by the weights task (T-2)", ["T-2"]],
     ["Is this blocked by T-2?", []],
+    ["Blocked by T-2.\n\nSo this is not blocked by T-2, right?", ["T-2"]],
     ["This is blocked by T-2 - any news?", ["T-2"]],
     ["T-3 is merged, but this still depends on T-2. T-2 is not a blocker for T-4.", ["T-2"]],
     ["The format depends on the locale (T-2).", []],

@@ -147,7 +147,10 @@ function linked(prose: string, pattern: RegExp, ownKey: string): { named: string
         .at(-1) ?? "";
     const isQuestion = sentence.trim() !== "" && /^(?:(?! [-–—] )[^.,;(—\n])*\?/.test(rest);
     if (isQuestion || isAboutAnotherTask(sentence, ownKey) || PAST.test(lastWords)) continue;
-    (NEGATION.test(lastWords) ? denied : named).push(...keysAfter(before, words, rest));
+    const keys = keysAfter(before, words, rest);
+    if (!NEGATION.test(lastWords)) named.push(...keys);
+    // A blocker that is wrongly withdrawn lets work start too early, so here any question mark is reason enough.
+    else if (!/^[^.\n]*\?/.test(rest)) denied.push(...keys);
   }
   return { named, denied };
 }
