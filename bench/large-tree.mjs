@@ -73,8 +73,7 @@ function timesAt(count) {
 export async function measure() {
   const [small, large] = [await timesAt(5000), await timesAt(50_000)];
   return [
-    // Each search checks every file for changes, so the cost may grow with the repository, but no faster.
-    against("A task at 50,000 files, against 5,000", 12, [large.each, small.each, "ms"]),
+    against("A task at 50,000 files, against 5,000", 2, [large.each, small.each, "ms"]),
     against(`The first ${FIRST_TASKS} tasks, with the indexing`, undefined, [large.first, small.first, "ms"]),
   ];
 }

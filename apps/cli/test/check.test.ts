@@ -36,7 +36,7 @@ describe("check", () => {
       "backlog.csv",
     ]);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/A-3.*A-2.*faster”.*How long.*A-1.*1 ready, 1 unclear, 1 invalid/s);
+    expect(stdout).toMatch(/A-3.*A-2.*“Make search faster”.*How long.*A-1.*1 ready, 1 unclear, 1 invalid/s);
     expect(stderr).toContain("1 closed task");
   });
 

@@ -50,7 +50,7 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     }
     const reaches = (id: number, state: object) =>
       until(async () => expect(await read(id)).toMatchObject(state));
-    return { cli, act, say, file, read, reaches };
+    return { repo, cli, act, say, file, read, reaches };
   }
 
   test("webhooks take a stranger's issue to the hand-over, which no passer-by can approve", async () => {
@@ -95,10 +95,12 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
   });
 
   test("the right people are notified, and a lead sees who is waited for, what collides and what is merged", async () => {
-    const { cli, act, say, file, read } = await setUp();
+    const { repo, cli, act, say, file, read } = await setUp();
     async function notified(login: string): Promise<string[]> {
       const headers = { Authorization: `token ${gitea.tokens[login]}` };
-      const threads = await (await fetch(`${gitea.url}/api/v1/notifications`, { headers })).json();
+      const threads = await (
+        await fetch(`${gitea.url}/api/v1/repos/${repo}/notifications`, { headers })
+      ).json();
       return threads.map(({ subject }) => subject.title);
     }
     const asked = await file("stranger", "Tidy the shop", "Make it better. TBD");
@@ -117,8 +119,7 @@ describe.skipIf(skipGitea)("a real Gitea", () => {
     writeFileSync(path, JSON.stringify(config));
     const second = await file("writer", "Export invoices for shop 2", COMPLETE);
     await cli.json(["run"]);
-    await until(async () => expect(await notified("reader")).toContain("Export invoices for shop 2"));
-    expect(await notified("reader")).not.toContain("Export invoices for shop 1");
+    await until(async () => expect(await notified("reader")).toEqual(["Export invoices for shop 2"]));
     expect((await read(second)).comments.at(-1)).toContain(`same files:** #${first} (`);
 
     const conflicts = [{ id: `${first}`, key: `#${first}` }];

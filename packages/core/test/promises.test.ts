@@ -64,7 +64,7 @@ describe.each(BOARDS)("on a board like %s", (_name, habits) => {
         expect(witness.changedOncePlanned() ? [...restful, "stranded"] : restful).toContain(state);
         if (state === "handed-over") handOvers++;
       });
-      await fc.assert(property, { seed: 20260102, numRuns: runs(60, 10_000) });
+      await fc.assert(property, { seed: 20260102, numRuns: runs(100, 10_000) });
       expect(handOvers).toBeGreaterThan(10);
     },
     SOAK_TIMEOUT,
