@@ -3,11 +3,9 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { describe, expect, it } from "vitest";
 import { agentText, fragments, markdown } from "./support/hostile-text.js";
-import { runs } from "./support/schedules.js";
+import { runs, SOAK_TIMEOUT } from "./support/schedules.js";
 import { FREE, PENDING, PLANNED, pending, planFor, type Team, team } from "./support/team.js";
 import type { Habits } from "./support/tracker.js";
-
-const SOAK_TIMEOUT = 3_600_000;
 
 function fuzz<T>(name: string, arbitrary: fc.Arbitrary<T>, check: (value: T) => Promise<void>) {
   const options = { seed: 20260103, numRuns: runs(40, 1000) };

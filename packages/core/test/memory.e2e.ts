@@ -3,12 +3,11 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import { beforeAll, expect, it } from "vitest";
-import { runs } from "./support/schedules.js";
+import { runs, SOAK_TIMEOUT } from "./support/schedules.js";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const PROBE = here("../node_modules/.cache/test/memory-probe.mjs");
 const COUNT = runs(1000, 10_000);
-const SOAK_TIMEOUT = 3_600_000;
 /** Room for caches that, in a short run, are still filling. */
 const ALLOWANCE = 512 * 1024;
 

@@ -16,6 +16,18 @@ const untilAborted = (signal?: AbortSignal) =>
   new Promise<never>((_, reject) => signal?.addEventListener("abort", () => reject(signal.reason)));
 const drained = (service: Service) => until(async () => expect(await service.depth()).toBe(0));
 
+/** One task, and an analyst whose calls end only when they are cancelled. `signals` gets one entry for each call. */
+function withHungAnalyst() {
+  const t = team();
+  t.add();
+  const signals: AbortSignal[] = [];
+  t.minds.analyse = (_brief, { signal }) => {
+    signals.push(signal);
+    return untilAborted(signal);
+  };
+  return { t, signals };
+}
+
 describe("the service", () => {
   it("catches up at start-up, and then reacts to events", async () => {
     const t = team();
@@ -176,13 +188,7 @@ describe("the service", () => {
   });
 
   it("cancels a hung call when its task is paused, and not for a comment", async () => {
-    const t = team();
-    t.add();
-    const signals: AbortSignal[] = [];
-    t.minds.analyse = (_brief, { signal }) => {
-      signals.push(signal);
-      return untilAborted(signal);
-    };
+    const { t, signals } = withHungAnalyst();
     const service = serve(t);
     await until(() => expect(signals).toHaveLength(1));
     t.say("1", "Any progress?");
@@ -197,13 +203,7 @@ describe("the service", () => {
   });
 
   it("cancels a hung call at the next poll when no event tells of the pause", async () => {
-    const t = team();
-    t.add();
-    const signals: AbortSignal[] = [];
-    t.minds.analyse = (_brief, { signal }) => {
-      signals.push(signal);
-      return untilAborted(signal);
-    };
+    const { t, signals } = withHungAnalyst();
     serve(t, { intervalMs: 10 });
     await until(() => expect(signals).toHaveLength(1));
     t.tag("1", "Agents-Paused");
@@ -211,13 +211,7 @@ describe("the service", () => {
   });
 
   it("cancels a worker's hung call, although only another process hears of the pause", async () => {
-    const t = team();
-    t.add();
-    const signals: AbortSignal[] = [];
-    t.minds.analyse = (_brief, { signal }) => {
-      signals.push(signal);
-      return untilAborted(signal);
-    };
+    const { t, signals } = withHungAnalyst();
     const dispatcher = inProcessDispatcher();
     serve(t, { duty: "worker", dispatcher, intervalMs: 10 });
     await dispatcher.dispatch("1");

@@ -13,6 +13,9 @@ function meaningOf<Meaning extends string>(
   return (Object.keys(words) as Meaning[]).find((meaning) => namesIn(words[meaning]).includes(word));
 }
 
+const statusNamed = (word: string, source?: Source): Status | undefined =>
+  meaningOf(word, source?.statuses) ?? meaningOf(word, STATUSES);
+
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
 /** A share of the work, such as "20%" or "2/5", or a sign that denies what follows it. */
 const NOT_ALL = /(?<!\d|100 ?)(?!100 ?%)\d+ ?%|(?<![\d/])\d+\/\d+(?![\d/])|^!|[❌✗✘🚫⛔]/u;
@@ -22,8 +25,7 @@ const WHEN = new RegExp(String.raw`\d|^${MONTH}$|^$`);
 /** Whether something beside a word for done may take it back, as in "20% done" and "Done (not yet)". */
 function isQualified(text: string, source?: Source): boolean {
   const notes = [...text.matchAll(/\(([^()]*)\)/g)].map(([, note = ""]) => foldName(note));
-  const isHarmless = (note: string): boolean =>
-    WHEN.test(note) || (meaningOf(note, source?.statuses) ?? meaningOf(note, STATUSES)) === "done";
+  const isHarmless = (note: string): boolean => WHEN.test(note) || statusNamed(note, source) === "done";
   // A note on a closed task gives the reason for closing it.
   return NOT_ALL.test(text) || !(/^\W*(?:closed|resolved)\b/i.test(text) || notes.every(isHarmless));
 }
@@ -33,7 +35,7 @@ export function statusOf(text: string, source?: Source): Status | undefined {
   if (text.includes("?")) return undefined;
   const word = foldName(text.slice(0, 200).replace(/\([^()]*\)|\d/g, ""));
   if (word === "") return YES.test(text) ? "done" : NO.test(text) ? "open" : undefined;
-  const meaning = meaningOf(word, source?.statuses) ?? meaningOf(word, STATUSES);
+  const meaning = statusNamed(word, source);
   return meaning === "done" && isQualified(text.slice(0, 200), source) ? undefined : meaning;
 }
 

@@ -43,5 +43,5 @@ export function withoutInvisibleSpace(text: string): string {
     .trimEnd();
 }
 
-/** For ids only. The text itself keeps these characters, because some scripts and emoji need them. */
+/** Removes invisible characters before an id is made. The task keeps them, because some scripts and emoji need them. */
 export const asItLooks = (text: string): string => text.replace(/\p{Cf}/gu, "").replace(/\p{Zs}/gu, " ");

@@ -91,7 +91,10 @@ function moveBoard(from: string, to: string, linkTarget = to): void {
   for (const log of BOARD_LOGS) rmSync(from + log, { force: true });
 }
 
-/** A file that only grows by lines, as the journal does, is a hard link where that is possible, so that a CI cache of `.joan-agents/` holds its lines. */
+/**
+ * Adds the local file's new lines to the shared file, and replaces the local file with a link to it. The link is a
+ * hard one where that is possible, so that a CI cache of `.joan-agents/` holds the lines.
+ */
 function shareLines(local: string, shared: string): void {
   if (isSameFile(local, shared) || linkStats(local)?.isFile() === false) return;
   const linesOf = (path: string): string[] =>

@@ -69,7 +69,9 @@ function withoutReverted(main: CommitGraph): GraphCommit[] {
   const [targets, undone] = [new Set<string>(), new Set<string>()];
   const kept: GraphCommit[] = [];
   for (const commit of main.values()) {
-    if (targets.has(commit.id) || targets.delete(pullRequestTitle(commit) ?? ""))
+    // A title is used up by the newest pull request that has it, so older ones with that title stay merged.
+    const isRevertedByTitle = !targets.has(commit.id) && targets.delete(pullRequestTitle(commit) ?? "");
+    if (targets.has(commit.id) || isRevertedByTitle)
       for (const id of broughtInBy(commit, main)) undone.add(id);
     if (undone.has(commit.id)) continue;
     const target =

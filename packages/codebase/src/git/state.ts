@@ -63,21 +63,24 @@ async function isUnchanged({ absolute, stats }: AllowedPath, blob: string | unde
   return isBlob(bytes) || isBlob(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
-/** The addresses of `origin` and of the remote that the checked-out commit comes from, or else of every remote. */
-async function sourcesOf(folder: string): Promise<string[]> {
+/** The remote of the branch's upstream. Without one, the remotes that have this commit, unless `origin` is among them. */
+async function remotesOfHead(folder: string): Promise<string[]> {
   const tracked = await git(folder, ["for-each-ref", "--format=%(HEAD)%(upstream:remotename)", "refs/heads"]);
-  const containing = await git(folder, [
+  const upstream = /^\*(.+)$/m.exec(tracked ?? "")?.[1];
+  if (upstream) return [upstream];
+  const refs = await git(folder, [
     "for-each-ref",
     "--contains=HEAD",
     "--format=%(refname:lstrip=2)",
     "refs/remotes",
   ]);
-  const holders = containing?.match(/^[^/\n]+/gm) ?? [];
-  const upstream = /^\*(.+)$/m.exec(tracked ?? "")?.[1];
-  const names = [
-    "origin",
-    ...(upstream ? [upstream] : holders.some((name) => name === "origin") ? [] : holders),
-  ];
+  const names: string[] = refs?.match(/^[^/\n]+/gm) ?? [];
+  return names.includes("origin") ? [] : names;
+}
+
+/** The addresses of `origin` and of the remote that the checked-out commit comes from, or else of every remote. */
+async function sourcesOf(folder: string): Promise<string[]> {
+  const names = ["origin", ...(await remotesOfHead(folder))];
   const remotes = [
     ...((await git(folder, ["remote", "--verbose"])) ?? "").matchAll(/^(\S+)\t(.+) \(fetch\)/gm),
   ];

@@ -123,9 +123,8 @@ function keysAfter(before: string, words: string, rest: string): string[] {
 /** Whether the words before an introduction make it a statement about some other task, as in an epic's list. */
 function isAboutAnotherTask(sentence: string, ownKey: string): boolean {
   if (/\b(?:this|we)\b/i.test(sentence)) return false;
-  const subject = leadingKey(
-    sentence.replace(/^\p{L}+: /u, (label) => (/ (?:is|are) $/.test(sentence) ? "" : label)),
-  );
+  // "Note: T-2 is blocked by" is about T-2, although a label stands before the key.
+  const subject = leadingKey(/ (?:is|are) $/.test(sentence) ? sentence.replace(/^\p{L}+: /u, "") : sentence);
   return (
     subject !== undefined &&
     prefixOf(subject) === prefixOf(ownKey) &&
